@@ -1,0 +1,133 @@
+/* A checked module: every kernel specialised for each combination of its options and variants, with its C parsed,
+ * its names resolved and its expressions typed. Code that a constant switches off is gone from the trees. */
+#ifndef CHECK_MODULE_H
+#define CHECK_MODULE_H
+
+#include "check/types.h"
+#include "spec/spec.h"
+#include "syntax/tree.h"
+
+typedef enum {
+  SYMBOL_LOCAL,     /* also a helper's parameter */
+  SYMBOL_SHARED,    /* a __shared__ variable that a body or helper declares */
+  SYMBOL_SCALAR,    /* an arg by value; the body may assign to its own copy */
+  SYMBOL_EXTENT,    /* bound by a view; const */
+  SYMBOL_INDEX,     /* of the range, or its lane; const */
+  SYMBOL_VIEW,      /* an arg or a `shared` view; `type` is the pointer that its bare name stands for */
+  SYMBOL_REDUCTION, /* the private variable of a reduce(op) arg */
+  SYMBOL_ENUMERATOR,
+  SYMBOL_TYPE,
+  SYMBOL_GLOBAL, /* a constant or constant table in `helpers` */
+  SYMBOL_FUNCTION,
+  SYMBOL_OPAQUE, /* undeclared, in a module that includes a file */
+} SymbolKind;
+
+typedef struct Arg Arg;
+typedef struct Helper Helper;
+
+typedef struct Symbol {
+  SymbolKind kind;
+  const char *name;
+  const Type *type; /* a function's result; for a reference, what it refers to */
+  bool is_reference;
+  bool is_constant; /* an integer known to be `constant` */
+  int64_t constant;
+  Location at;
+  Arg *arg;       /* of a scalar, view or reduction; for an extent, the view that binds it */
+  int dimension;  /* of an extent, in that view */
+  Helper *helper; /* the declaration in `helpers` that holds it; NULL for one in `types` or in a function */
+} Symbol;
+typedef LIST(Symbol *) SymbolList;
+
+/* One declaration at the top level of `helpers`, as checked under some kernel's constants. Instances whose constants
+ * make no difference to the helpers share them, so a pass copies a tree before it changes it. */
+struct Helper {
+  Node *tree;           /* a NODE_FUNCTION, or a NODE_DECLARATION of constants or types */
+  LIST(Helper *) uses;  /* those it names directly, also in types and array lengths; there are no cycles */
+  ConstantList depends; /* the kernel's constants that shaped it or any helper it uses, sorted by name */
+  bool is_pure;         /* a function that touches no memory but its locals and constants, and has no collective */
+};
+
+typedef enum { LAYOUT_RIGHT, LAYOUT_LEFT, LAYOUT_STRIDE } Layout;
+
+typedef enum {
+  TRAIT_CONST = 1 << 0,
+  TRAIT_RANDOM_ACCESS = 1 << 1,
+  TRAIT_STREAMING = 1 << 2,
+  TRAIT_MAY_ALIAS = 1 << 3,
+  TRAIT_ATOMIC = 1 << 4,
+  TRAIT_ACCUMULATE = 1 << 5,
+} Trait;
+
+typedef enum { ARG_SCALAR, ARG_VIEW, ARG_REDUCTION, ARG_SHARED } ArgKind;
+typedef enum { REDUCE_SUM, REDUCE_PRODUCT, REDUCE_MIN, REDUCE_MAX, REDUCE_HELPER } ReduceOp;
+
+/* An entry of `args` or of `shared`. */
+struct Arg {
+  ArgKind kind;
+  const char *name;
+  const char *declaration; /* as written, on one line */
+  bool exists;             /* false where its `if` is: then only kind, name, declaration and type are set */
+  Symbol *symbol;
+  const Type *type; /* of the value or of one element, without const */
+  NodeList extents; /* one that binds a name is a NODE_NAME whose symbol has this arg and dimension */
+  Layout layout;
+  unsigned traits;  /* of Trait */
+  size_t alignment; /* aligned(N), or 0 */
+  ReduceOp reduce;
+  Symbol *combiner; /* the helper of REDUCE_HELPER */
+  Node *identity;   /* what follows `=`, or NULL */
+  Location at;
+};
+typedef LIST(Arg *) ArgList;
+
+/* begin <= index < end. A spec's `<` on the left or `<=` on the right is folded into the bounds. */
+typedef struct {
+  Symbol *index;
+  Node *begin, *end; /* begin is the constant 0 when left out */
+} Range;
+
+/* A condition that the launcher tests. */
+typedef struct {
+  Node *test;
+  const char *text; /* as written */
+} Condition;
+
+/* A kernel under one combination of options and one variant. Extents, bounds, the grid and conditions are launch
+ * expressions: they name only scalars, extents, constants, min and max, have no side effects, and are valid C++ on
+ * the host without the helpers (a constant from `helpers` has become its number). */
+typedef struct {
+  const KernelSpec *spec;
+  const char *name;           /* the kernel's, followed by its variant and by the options that are not false */
+  ConstantList options;       /* a value for each of spec->options */
+  const VariantSpec *variant; /* or NULL */
+  ArgList args, shared;       /* every instance of a kernel has the same args, and the same types for its scalars */
+  SymbolList extents;         /* in the order in which they are bound */
+  const Type *index_type;
+  LIST(Range) ranges; /* as listed; empty for a grid */
+  Symbol *lane;       /* or NULL */
+  int lanes;          /* 1 without `lanes` */
+  NodeList grid;
+  int block[3];   /* zeros where the spec leaves the size open; else all are at least 1 */
+  int min_blocks; /* or 0 */
+  LIST(Condition) requirements;
+  Condition when;      /* of the variant; test is NULL without one */
+  Node *by;            /* of the variant set, or NULL */
+  Node *body;          /* a block, owned by this instance */
+  LIST(Helper *) uses; /* those it names directly, in any field */
+} Instance;
+
+typedef struct {
+  const KernelSpec *spec;
+  LIST(Instance *) instances; /* variants vary fastest; an instance with a fault is left out */
+} Kernel;
+
+typedef struct {
+  const ModuleSpec *spec;
+  NodeList types; /* the declarations of `types`; a struct's declaration has that struct as its `type` */
+  LIST(Kernel *) kernels;
+} Module;
+
+Module *check_module(Arena *arena, Diagnostics *diagnostics, const ModuleSpec *spec);
+
+#endif

@@ -1,0 +1,59 @@
+/* C's types as CUDA lays them out on a 64-bit Linux host, and the rules for converting between them. */
+#ifndef CHECK_TYPES_H
+#define CHECK_TYPES_H
+
+#include "base/arena.h"
+
+typedef enum {
+  TYPE_OPAQUE, /* declared by an included file, or the result of a fault: every use is accepted */
+  TYPE_VOID,
+  TYPE_BOOL,
+  TYPE_INTEGER, /* enums too */
+  TYPE_FLOAT,   /* half too */
+  TYPE_VECTOR,  /* float3 and the like: `fields` are x, y, z, w and `element` is their type */
+  TYPE_STRUCT,
+  TYPE_UNION,
+  TYPE_POINTER,
+  TYPE_ARRAY,
+} TypeKind;
+
+typedef struct Type Type;
+
+typedef struct {
+  const char *name;
+  const Type *type;
+  size_t offset;
+} Field;
+
+struct Type {
+  TypeKind kind;
+  const char *name; /* without qualifiers, as the author spelt it: "size_t", "particle"; NULL for pointers and arrays */
+  size_t size, alignment;
+  bool is_signed, is_const, is_volatile;
+  const Type *element; /* of a pointer, array or vector */
+  size_t length;       /* of an array or vector */
+  LIST(Field) fields;
+  const Type *canonical; /* the same type without qualifiers or typedef names, at the top level */
+};
+
+/* "int", "unsigned", "int64_t", "float3", "half" and so on; NULL for any other name. */
+const Type *type_builtin(const char *name);
+
+bool type_is_integer(const Type *type);        /* bool too */
+bool type_is_scalar(const Type *type);         /* an integer or a float */
+bool type_equal(const Type *a, const Type *b); /* apart from top-level qualifiers and typedef names */
+
+/* The integer promotions, and the usual arithmetic conversions of two scalars. */
+const Type *type_promote(const Type *type);
+const Type *type_common(const Type *a, const Type *b);
+
+/* The field called `name`, or NULL. */
+const Field *type_field(const Type *type, const char *name);
+
+/* The one scalar type that a vector, struct or array consists of, without padding; else NULL. */
+const Type *type_sole_scalar(const Type *type);
+
+/* As in a cast: "const float *". */
+const char *type_spelling(Arena *arena, const Type *type);
+
+#endif

@@ -1,0 +1,195 @@
+/* The tree of a kernel body, helper, type or launch expression. The parser builds it, check/ fills in `type`,
+ * `symbol` and `constant`, lower/ rewrites copies of it, and the printer turns it back into C. Expressions and
+ * statements share one struct, so that one function can walk or copy any of it. Implicit conversions have no nodes. */
+#ifndef SYNTAX_TREE_H
+#define SYNTAX_TREE_H
+
+#include "base/source.h"
+
+typedef struct Node Node;
+typedef LIST(Node *) NodeList;
+
+typedef enum {
+  /* Expressions */
+  NODE_INTEGER,     /* text, as spelt; also characters, true and false */
+  NODE_FLOAT,       /* text */
+  NODE_STRING,      /* text, with its quotes */
+  NODE_NAME,        /* text */
+  NODE_UNARY,       /* op operand */
+  NODE_BINARY,      /* left op right; also && || and the comma */
+  NODE_ASSIGN,      /* left op= right; op is OP_NONE for plain = */
+  NODE_CONDITIONAL, /* condition ? then : otherwise */
+  NODE_CALL,        /* text(items) */
+  NODE_ELEMENT,     /* text(items), where check/ found that the name is a view's */
+  NODE_SUBSCRIPT,   /* left[right] */
+  NODE_MEMBER,      /* operand.text, or operand->text when op is OP_ARROW */
+  NODE_CAST,        /* (type_name)operand; text is NULL, "static_cast" and the like, or "" for T(operand) */
+  NODE_SIZEOF,      /* text(type_name) or text(operand), where text is "sizeof" or "alignof" */
+  NODE_BRACES,      /* {items}; with a type_name, a compound literal */
+  NODE_DESIGNATED,  /* .text = operand, among braces; check/ puts these in field order */
+
+  /* Statements */
+  NODE_EXPRESSION,  /* operand; */
+  NODE_DECLARATION, /* specifiers items; where each item is a declarator */
+  NODE_BLOCK,       /* {items} */
+  NODE_IF,          /* if (condition) then else otherwise */
+  NODE_FOR,         /* for (init; condition; step) body, where init is a statement; all but body may be NULL */
+  NODE_WHILE,       /* while (condition) body */
+  NODE_DO,          /* do body while (condition); */
+  NODE_SWITCH,      /* switch (condition) body, where body is a block and every case is one of its own items */
+  NODE_CASE,        /* case operand: or, without one, default: */
+  NODE_BREAK,
+  NODE_CONTINUE,
+  NODE_RETURN,        /* operand may be NULL */
+  NODE_EMPTY,         /* a lone semicolon; as an item of a block it prints only its comments */
+  NODE_ASM,           /* asm(text : items); see `assembly` */
+  NODE_STATIC_ASSERT, /* static_assert(operand, text) */
+  NODE_GOTO,          /* goto text; only lower/ makes these two */
+  NODE_LABEL,         /* text: */
+
+  /* Parts */
+  NODE_DECLARATOR,  /* derived text = init; also an enumerator, and text is NULL for an unnamed parameter */
+  NODE_ASM_OPERAND, /* text(operand), where text is the constraint with its quotes */
+  NODE_FUNCTION,    /* specifiers derived text(items) body; each item declares one parameter; no body in a prototype */
+  NODE_FAULTY,      /* stands for a statement or expression whose fault has been reported */
+} NodeKind;
+
+typedef enum {
+  OP_NONE,
+  OP_ADD,
+  OP_SUBTRACT,
+  OP_MULTIPLY,
+  OP_DIVIDE,
+  OP_REMAINDER,
+  OP_SHIFT_LEFT,
+  OP_SHIFT_RIGHT,
+  OP_BIT_AND,
+  OP_BIT_OR,
+  OP_BIT_XOR,
+  OP_LESS,
+  OP_LESS_EQUAL,
+  OP_GREATER,
+  OP_GREATER_EQUAL,
+  OP_EQUAL,
+  OP_NOT_EQUAL,
+  OP_AND,
+  OP_OR,
+  OP_COMMA,
+  OP_PLUS,
+  OP_NEGATE,
+  OP_NOT,
+  OP_COMPLEMENT,
+  OP_ADDRESS,
+  OP_DEREFERENCE,
+  OP_PRE_INCREMENT,
+  OP_PRE_DECREMENT,
+  OP_POST_INCREMENT,
+  OP_POST_DECREMENT,
+  OP_ARROW,
+} Operator;
+
+typedef enum {
+  SPECIFIER_CONST = 1 << 0,
+  SPECIFIER_VOLATILE = 1 << 1,
+  SPECIFIER_RESTRICT = 1 << 2,
+  SPECIFIER_CONSTEXPR = 1 << 3,
+  SPECIFIER_STATIC = 1 << 4,
+  SPECIFIER_EXTERN = 1 << 5,
+  SPECIFIER_TYPEDEF = 1 << 6,
+  SPECIFIER_INLINE = 1 << 7,
+  SPECIFIER_FORCEINLINE = 1 << 8,
+  SPECIFIER_NOINLINE = 1 << 9,
+  SPECIFIER_DEVICE = 1 << 10,
+  SPECIFIER_HOST = 1 << 11,
+  SPECIFIER_SHARED = 1 << 12,
+  SPECIFIER_CONSTANT = 1 << 13,
+} Specifier;
+
+typedef enum { TAG_NONE, TAG_STRUCT, TAG_UNION, TAG_ENUM } TagKind;
+
+/* What stands before the declarators. */
+typedef struct {
+  unsigned flags;   /* of Specifier */
+  const char *name; /* "unsigned long", "float3", "auto", or the tag; NULL for an unnamed struct */
+  TagKind tag;
+  bool defines;     /* has braces */
+  NodeList members; /* declarations, or for an enum declarators */
+  Node *alignment;  /* __align__(alignment) */
+  Location at;
+} Specifiers;
+
+typedef enum { DERIVED_POINTER, DERIVED_REFERENCE, DERIVED_ARRAY } DerivedKind;
+
+/* One step of a declarator, read outwards from the name: `int *a[3]` is an array, then a pointer. */
+typedef struct Derived {
+  DerivedKind kind;
+  unsigned flags; /* a pointer's own qualifiers */
+  Node *length;   /* NULL in [] */
+  struct Derived *next;
+} Derived;
+
+/* What surrounds a statement or declaration in the source. Comments are whole, with their delimiters. */
+typedef struct {
+  StringList before;  /* on lines of their own; "" stands for a blank line */
+  const char *after;  /* at the end of its line, or of the line that opens it */
+  StringList closing; /* before the closing brace of a block or struct */
+  const char *pragma; /* such as "unroll" */
+  Node *pragma_count; /* the 4 of `#pragma unroll 4` */
+} Trivia;
+
+typedef struct {
+  bool is_volatile;
+  size_t output_count; /* the first items */
+  StringList clobbers;
+} Assembly;
+
+struct Node {
+  NodeKind kind;
+  Operator op;
+  Location at; /* where a caret belongs: a name, an operator or a statement's first word */
+  const char *text;
+  union {
+    Node *child[4];
+    struct {
+      union {
+        Node *operand, *left, *condition;
+      };
+      union {
+        Node *right, *then, *body;
+      };
+      union {
+        Node *otherwise, *step;
+      };
+      Node *init;
+    };
+  };
+  NodeList items;
+  Specifiers *specifiers; /* with `derived`, also the type_name of a cast, sizeof or compound literal */
+  Derived *derived;
+  Trivia *trivia; /* NULL when there is none */
+  Assembly *assembly;
+  bool parenthesized; /* by the author, outside any macro */
+
+  /* Filled in by check/. */
+  bool is_constant; /* an integer expression whose value is `constant`, as its type holds it */
+  int64_t constant;
+  const struct Type *type;       /* of an expression or declarator; never a reference, and arrays have not decayed */
+  struct Symbol *symbol;         /* of a name, element, declarator or call of a helper */
+  const struct Builtin *builtin; /* of a call of a builtin, or a name such as threadIdx */
+
+  /* Filled in by facts/, on its own copy of each function. */
+  struct NodeFacts *facts;
+};
+
+Node *tree_new(Arena *arena, NodeKind kind, Location at);
+
+/* Copies the nodes under child[] and items. Specifiers, derived, trivia and what check/ filled in are shared. */
+Node *tree_copy(Arena *arena, const Node *node);
+
+/* Calls `visit` on the node and, where that returns true, on its child[] and items. NULL is skipped. */
+void tree_walk(Node *node, bool (*visit)(Node *node, void *context), void *context);
+
+bool tree_is_loop(const Node *node);
+const char *operator_spelling(Operator op);
+
+#endif

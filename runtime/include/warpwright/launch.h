@@ -1,0 +1,169 @@
+/* What generated launchers call: the checks of their arguments, the choice of a variant, and the launch itself.
+ * Programs have no need of this header. Any change to it that old generated code would notice raises WW_ABI. */
+#ifndef WARPWRIGHT_LAUNCH_H
+#define WARPWRIGHT_LAUNCH_H
+
+#include <warpwright.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define WW_TRY(call)                                                                                                   \
+  do {                                                                                                                 \
+    const ww_status ww_tried = (call);                                                                                 \
+    if (ww_tried != WW_OK) return ww_tried;                                                                            \
+  } while (0)
+
+/* Variants */
+
+/* On `capability` (90 for sm_90; 0 for a GPU with no rules of its own), sizes greater than `above` take `variant`. */
+typedef struct ww_variant_rule {
+  int capability;
+  int64_t above;
+  int variant;
+} ww_variant_rule;
+
+typedef struct ww_variant_set {
+  const char *name;
+  const char *const *variants;
+  int variant_count;
+  const ww_variant_rule *rules; /* sorted by capability, then size */
+  int rule_count;
+} ww_variant_set;
+
+/* The variant that the environment forces, legal or not; or the rules' choice for `size`, giving way to the nearest
+ * legal one; or -1 if the environment names none of the set's. `legal` is NULL when all are. */
+int ww_choose_variant(const ww_variant_set *set, int64_t size, const bool *legal);
+
+/* Kernels */
+
+/* A cache split is one of these, or the percentage that goes to shared memory. */
+enum { WW_CACHE_L1 = -1, WW_CACHE_FIT = -2, WW_CACHE_SHARED = -3, WW_CACHE_DEFAULT = -4 };
+
+/* Like ww_variant_rule; the size is the number of indices or blocks. 0 and WW_CACHE_DEFAULT keep the kernel's own. */
+typedef struct ww_shape_rule {
+  int capability;
+  int64_t above;
+  int block;
+  int cache;
+} ww_shape_rule;
+
+enum {
+  WW_KERNEL_OPEN_BLOCK = 1 << 0, /* works with any power of two from 32 to 1024 threads; `block` is only the default */
+  WW_KERNEL_WIDE_INDEX = 1 << 1, /* extents and range indices are int64_t, not int */
+  WW_KERNEL_COOPERATES = 1 << 2, /* its threads meet, or use shared memory or atomics: on the CPU they need fibers */
+  WW_KERNEL_LOCKS = 1 << 3,      /* always needs the lock array */
+  WW_KERNEL_CAS128 = 1 << 4,     /* needs it where 16-byte atomics take a lock */
+};
+
+/* The lock array as a kernel sees it. NULL tells a kernel to use the 128-bit compare-and-swap where it can. */
+typedef uint32_t *ww_locks;
+
+/* A __device__ or __constant__ ww_locks of one translation unit. */
+typedef struct ww_lock_symbol {
+  const void *address;
+  struct ww_lock_symbol_state *state; /* the runtime's; starts as NULL */
+} ww_lock_symbol;
+
+/* Where the blocks of one launch leave their partial results. */
+typedef struct ww_reduction {
+  unsigned *arrivals; /* zero between launches */
+  char *partials;     /* reduce_bytes for each block */
+  bool empty;         /* the spec's grid has no blocks: one runs, to store the identities, and skips the body */
+} ww_reduction;
+
+#ifdef __cplusplus
+#define WW_DEFAULT(value) = value
+#else
+#define WW_DEFAULT(value)
+#endif
+
+/* One compiled kernel. Generated code names only the fields that it needs, in this order. */
+typedef struct ww_kernel {
+  const char *name WW_DEFAULT(NULL);  /* the spec's name for it, for messages and tuning */
+  const void *entry WW_DEFAULT(NULL); /* WW_ENTRY(function) */
+  int block[3] WW_DEFAULT({});        /* missing sizes are 1 */
+  int cache WW_DEFAULT(WW_CACHE_L1);
+  unsigned traits WW_DEFAULT(0);
+  int lanes WW_DEFAULT(1);                      /* threads for each index of a range */
+  int planes WW_DEFAULT(1);                     /* indices of a range's third axis that one thread takes */
+  size_t static_shared WW_DEFAULT(0);           /* the author's; the CPU back end cannot ask the compiler */
+  size_t reduce_bytes WW_DEFAULT(0);            /* of all its reductions, each rounded up to 16 */
+  ww_lock_symbol *lock_symbol WW_DEFAULT(NULL); /* NULL when the lock array is a parameter */
+  const ww_variant_set *set WW_DEFAULT(NULL);
+  int variant WW_DEFAULT(0);
+  const ww_shape_rule *rules WW_DEFAULT(NULL);
+  int rule_count WW_DEFAULT(0);
+  struct ww_kernel_state *state WW_DEFAULT(NULL); /* the runtime's */
+} ww_kernel;
+
+/* Does, for the current device, all that a first launch would and that a stream capture forbids. */
+ww_status ww_prepare(ww_kernel *const *kernels, int count);
+
+/* Arguments */
+
+enum {
+  WW_ARG_RIGHT = 1 << 0,  /* the last index is contiguous */
+  WW_ARG_LEFT = 1 << 1,   /* the first is */
+  WW_ARG_PACKED = 1 << 2, /* the body uses its pointer, so there may be no gaps */
+  WW_ARG_WRITTEN = 1 << 3,
+  WW_ARG_MAY_ALIAS = 1 << 4,
+};
+
+/* A view that the caller passed, and what the spec says of it. */
+typedef struct ww_arg {
+  const char *name;
+  const ww_view *view;
+  ww_type type;
+  int rank;
+  size_t alignment; /* of the data and of each row */
+  unsigned traits;
+} ww_arg;
+
+/* Refuses a missing view, a wrong type, rank, layout, alignment or memory space, an extent that the kernel's index
+ * cannot hold, and a written view that overlaps another. */
+ww_status ww_check_views(const ww_kernel *kernel, const ww_arg *args, int count);
+
+/* Refuses an extent other than `wanted`. `expression` is the spec's text for it, and `origin` says which args decided
+ * its value, as in "n is from idx"; it is NULL for a constant. */
+ww_status ww_check_extent(const ww_kernel *kernel, const ww_arg *arg, int dimension, int64_t wanted,
+                          const char *expression, const char *origin);
+
+/* Fails with WW_ERROR_ARGUMENT and the message "KERNEL: REASON". */
+ww_status ww_refuse(const char *kernel, const char *reason);
+
+/* Fails with WW_ERROR_VARIANT: the variant of `kernel` was asked for where its `when`, `condition`, is false. */
+ww_status ww_refuse_variant(const ww_kernel *kernel, const char *condition);
+
+/* The extent, or 0 for a NULL view or a dimension that it lacks: for choosing a variant before the views are checked.
+ */
+int64_t ww_extent_or_zero(const ww_view *view, int dimension);
+
+/* The end of a shared view of `rank` extents that starts at the first multiple of `alignment` from `start` on. It is
+ * negative for a negative extent or start, and saturates, so that the launch refuses both. */
+int64_t ww_shared_end(int64_t start, size_t alignment, size_t element_size, int rank, const int64_t *extents);
+
+/* Launches. `params` points at each parameter of the kernel, as for cudaLaunchKernel, but starts with a free slot for
+ * each that the runtime supplies: first the ww_locks, if that is a parameter, then the ww_reduction, if there is one.
+ */
+
+typedef struct ww_range {
+  const char *index;
+  int64_t begin, end;
+} ww_range;
+
+/* Axes come fastest first. The grid's x covers the first, with `lanes` threads an index. Its y covers the second, and
+ * its z the product of the others, with the third counted in steps of `planes`; the kernel strides along both, so
+ * they may fall short. A kernel that reduces strides along x too, and gets only as many blocks as fill the device.
+ * With several axes, a block of one dimension that is a power of two is folded into x and y to suit the range. */
+ww_status ww_launch_range(ww_kernel *kernel, ww_stream stream, const ww_range *axes, int rank, const void **params);
+
+ww_status ww_launch_grid(ww_kernel *kernel, ww_stream stream, const int64_t grid[3], int64_t dynamic_shared,
+                         const void **params);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
