@@ -1,0 +1,18 @@
+/* How any part of the runtime reports a failure: a status for the program, and a message for its user. */
+#ifndef WARPWRIGHT_CORE_ERROR_H
+#define WARPWRIGHT_CORE_ERROR_H
+
+#include <warpwright.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Sets the calling thread's message and returns `status`. The old message may be one of the arguments. */
+ww_status ww_fail(ww_status status, const char *format, ...) __attribute__((cold, format(printf, 2, 3)));
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
