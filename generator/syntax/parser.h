@@ -1,0 +1,81 @@
+/* Parses preprocessed tokens. A fault is reported and leaves a NODE_FAULTY, and parsing goes on at the next statement.
+ * A declaration with a fault in an initializer still declares its names.
+ *
+ * Some C++ is reduced to what the tree has:
+ *   using a = b;                 a typedef
+ *   if constexpr (c)             a plain if
+ *   if (T x = e), if (init; c)   a block of the declaration and the if; likewise switch, and while in its body
+ *   T x(e); T x{a}; T x(a, b);   T x = e; T x = {a}; T x = {a, b};
+ *   T{a}, T(a, b), T()           NODE_BRACES with a type_name, and "" for text
+ *   std::f, ::f                  f; any other a::b is one name, "a::b"
+ *   nullptr                      a NODE_NAME
+ *   f(void)                      no parameters; a default argument is the `init` of the parameter's declarator
+ *   "a" "b"                      one NODE_STRING, whose text has both
+ * A built-in type's name has one spelling: void, bool, char, signed char, unsigned char, short, unsigned short, int,
+ * unsigned, long, unsigned long, long long, unsigned long long, float, double, long double or auto. */
+#ifndef SYNTAX_PARSER_H
+#define SYNTAX_PARSER_H
+
+#include "syntax/token.h"
+#include "syntax/tree.h"
+
+typedef struct {
+  Arena *arena;
+  Diagnostics *diagnostics;
+  /* Whether a name that these tokens do not declare is a type: float3, size_t, a struct of `types`. The parser tracks
+   * what the tokens declare, and takes an unknown name for a type where nothing else would parse, as in `foo x`,
+   * `foo *p = q` and `(foo)x`. An unknown `foo(x)` is a call. May be NULL. */
+  bool (*is_type)(const char *name, void *context);
+  void *context;
+} ParseOptions;
+
+/* A NODE_BLOCK. */
+Node *parse_body(const ParseOptions *options, TokenList tokens);
+
+/* The whole of `tokens` as one expression, or a NODE_FAULTY. */
+Node *parse_expression(const ParseOptions *options, TokenList tokens);
+
+typedef struct {
+  /* A NODE_FUNCTION, NODE_DECLARATION, NODE_STATIC_ASSERT or NODE_FAULTY; or, last, a NODE_EMPTY with the comments that
+   * follow them. The `text` of a NODE_FAULTY is the name that it seems to declare, or NULL. */
+  Node *tree;
+  const Token *tokens;
+  size_t token_count;
+} TopLevel;
+typedef LIST(TopLevel) TopLevelList;
+
+/* The text of `types` or `helpers`. */
+TopLevelList parse_top_level(const ParseOptions *options, TokenList tokens);
+
+/* Any word before an arg's name that is no part of its type; the parser does not know which are right. */
+typedef struct {
+  const char *name;
+  Node *argument; /* of aligned(N) and reduce(op); else NULL */
+  Location at;
+} TraitSyntax;
+
+typedef struct {
+  LIST(TraitSyntax) traits;
+  Specifiers *specifiers; /* `const` is among its flags */
+  const char *name;
+  Location at;  /* of the name */
+  bool is_view; /* has parentheses */
+  NodeList extents;
+  Node *identity;  /* after `=`, or NULL */
+  Node *condition; /* after `if`, or NULL */
+} ArgSyntax;
+
+/* An entry of `args` or `shared`. After a fault it returns false, with `name` set if that much was found. */
+bool parse_arg(const ParseOptions *options, TokenList tokens, ArgSyntax *arg);
+
+typedef struct {
+  const char *name;
+  Location at;       /* of the name */
+  Node *begin, *end; /* begin is NULL when left out */
+  bool excludes_begin, includes_end;
+} RangeSyntax;
+
+/* An entry of `range`, or `lanes`. After a fault it returns false, with `name` set if that much was found. */
+bool parse_range(const ParseOptions *options, TokenList tokens, RangeSyntax *range);
+
+#endif

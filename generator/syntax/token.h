@@ -1,0 +1,68 @@
+/* The tokens of a spec's C. Each knows where it stands in the spec, the comments round it and, once preprocessed,
+ * which of a kernel's constants put it there. */
+#ifndef SYNTAX_TOKEN_H
+#define SYNTAX_TOKEN_H
+
+#include "base/diagnostics.h"
+
+typedef enum {
+  TOKEN_END,
+  TOKEN_NAME,    /* also keywords */
+  TOKEN_INTEGER, /* numbers have lost their digit separators */
+  TOKEN_FLOAT,
+  TOKEN_CHARACTER,
+  TOKEN_STRING,
+  TOKEN_PUNCTUATOR,
+  TOKEN_PRAGMA, /* text is "unroll"; the tokens of its count follow, then TOKEN_PRAGMA_END */
+  TOKEN_PRAGMA_END,
+  TOKEN_INVALID, /* reported by the preprocessor unless an #if drops it */
+} TokenKind;
+
+/* An immutable set of the names of kernel constants. NULL is the empty set. */
+typedef struct Dependency {
+  const char *name;
+  const struct Dependency *next;
+} Dependency;
+
+/* Comments are whole, with their delimiters. */
+typedef struct {
+  StringList before; /* "" stands for a blank line */
+  const char *after; /* starts on the token's line, and no token follows it there */
+} Comments;
+
+typedef struct {
+  TokenKind kind;
+  bool starts_line, follows_space;
+  bool from_macro;    /* out of a macro's definition, so `at` is where the author used that macro */
+  bool never_expands; /* a macro's name, met inside its own expansion */
+  const char *text;
+  Location at;
+  const Comments *comments;      /* NULL when there are none */
+  const Dependency *depends;     /* what made this token */
+  const Dependency *gap_depends; /* what dropped tokens just before it */
+} Token;
+
+/* A list that the lexer or the preprocessor returns ends with a TOKEN_END. */
+typedef LIST(Token) TokenList;
+
+TokenList lex(Arena *arena, const Text *text);
+
+/* Whether it is the name or punctuator `text`. */
+bool token_is(const Token *token, const char *text);
+
+const Dependency *dependency_union(Arena *arena, const Dependency *left, const Dependency *right);
+
+/* The sorted names of the kernel constants that shaped `count` preprocessed tokens. */
+StringList tokens_dependencies(Arena *arena, const Token *tokens, size_t count);
+
+typedef struct {
+  uint64_t value; /* a negative character is sign-extended */
+  bool is_unsigned, is_decimal, is_character, is_boolean;
+  int longs; /* how many times its suffix has `l` */
+} IntegerLiteral;
+
+/* Reads the text of a NODE_INTEGER. False when it needs more than 64 bits or is not one character. The preprocessor
+ * reports those, so it succeeds for every literal in a tree. */
+bool integer_literal(const char *text, IntegerLiteral *literal);
+
+#endif
