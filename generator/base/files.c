@@ -1,0 +1,174 @@
+/* A file is written as a draft beside its final place, and renamed only when every draft is whole. The writer holds a
+ * lock on the folder, which the system releases if it is killed; so a draft that the holder finds is a leftover. */
+#include "base/files.h"
+
+#include "base/buffer.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define DRAFT_PREFIX ".warpwright-draft-"
+
+const char *path_join(Arena *arena, const char *folder, const char *name) {
+  if (name[0] == '/' || !folder[0] || strcmp(folder, ".") == 0) return name;
+  return arena_format(arena, "%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/", name);
+}
+
+const char *path_folder(Arena *arena, const char *path) {
+  const char *slash = strrchr(path, '/');
+  if (!slash) return ".";
+  return slash == path ? "/" : arena_string(arena, path, (size_t)(slash - path));
+}
+
+const char *path_name(const char *path) {
+  const char *slash = strrchr(path, '/');
+  return slash ? slash + 1 : path;
+}
+
+const char *path_resolve(Arena *arena, const char *path) {
+  char *resolved = realpath(path, NULL);
+  if (!resolved) return NULL;
+  const char *copy = arena_string(arena, resolved, strlen(resolved));
+  free(resolved);
+  return copy;
+}
+
+const char *path_of_executable(Arena *arena) { return path_resolve(arena, "/proc/self/exe"); }
+
+bool file_exists(const char *path) {
+  struct stat status;
+  return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+/* Returns whether `error` is 0, having made it errno. */
+static bool finish(int error) {
+  errno = error;
+  return error == 0;
+}
+
+bool file_read(Arena *arena, const char *path, size_t limit, File *file) {
+  const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0) return false;
+  Buffer bytes = {.arena = arena};
+  char piece[1 << 16];
+  int error = 0;
+  for (ssize_t count; !error && (count = read(descriptor, piece, sizeof piece)) != 0;) {
+    if (count < 0)
+      error = errno == EINTR ? 0 : errno;
+    else if ((size_t)count > limit - bytes.length)
+      error = EFBIG;
+    else
+      buffer_add_bytes(&bytes, piece, (size_t)count);
+  }
+  close(descriptor);
+  *file = (File){path, buffer_text(&bytes), bytes.length};
+  return finish(error);
+}
+
+bool file_is_current(Arena *arena, const File *file) {
+  File found;
+  return file_exists(file->path) && file_read(arena, file->path, file->length, &found) &&
+         found.length == file->length && memcmp(found.bytes, file->bytes, file->length) == 0;
+}
+
+static StringList list_folder(Arena *arena, const char *path) {
+  StringList names = {0};
+  DIR *folder = opendir(path);
+  if (!folder) return names;
+  for (const struct dirent *entry; (entry = readdir(folder));)
+    if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
+      PUSH(arena, names, arena_string(arena, entry->d_name, strlen(entry->d_name)));
+  closedir(folder);
+  return names;
+}
+
+static void remove_leftover_drafts(Arena *arena, const char *folder) {
+  const StringList names = list_folder(arena, folder);
+  FOR_EACH (name, names)
+    if (strncmp(*name, DRAFT_PREFIX, strlen(DRAFT_PREFIX)) == 0) unlink(path_join(arena, folder, *name));
+}
+
+/* Returns 0 or an errno. A file that is replaced keeps its permissions. */
+static int write_draft(const char *draft, const File *file) {
+  struct stat old;
+  const bool replaces = stat(file->path, &old) == 0;
+  if (!replaces && errno == ENAMETOOLONG) return errno;
+  if (replaces && !S_ISREG(old.st_mode)) return S_ISDIR(old.st_mode) ? EISDIR : EINVAL;
+  const int descriptor = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+  if (descriptor < 0) return errno;
+  if (replaces) fchmod(descriptor, old.st_mode & 0777);
+  int error = 0;
+  for (size_t done = 0; !error && done < file->length;) {
+    const ssize_t count = write(descriptor, file->bytes + done, file->length - done);
+    if (count >= 0)
+      done += (size_t)count;
+    else if (errno != EINTR)
+      error = errno;
+  }
+  return close(descriptor) == 0 || error ? error : errno;
+}
+
+static int replace_files(Arena *arena, const char *folder, const File *files, size_t count) {
+  const char **drafts = NEW_ARRAY(arena, const char *, count);
+  int error = 0;
+  for (size_t i = 0; i < count && !error; i++) {
+    if (file_is_current(arena, &files[i])) continue;
+    drafts[i] = path_join(arena, folder, arena_format(arena, DRAFT_PREFIX "%ld-%zu", (long)getpid(), i));
+    error = write_draft(drafts[i], &files[i]);
+  }
+  for (size_t i = 0; i < count; i++) {
+    if (!drafts[i]) continue;
+    if (!error && rename(drafts[i], files[i].path) != 0) error = errno;
+    if (error) unlink(drafts[i]);
+  }
+  return error;
+}
+
+bool files_write(Arena *arena, const File *files, size_t count) {
+  if (count == 0) return true;
+  const char *folder = path_folder(arena, files[0].path);
+  const int lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  if (lock < 0) return false;
+  /* Some network file systems lock no folders. Each file is still replaced whole there. */
+  if (flock(lock, LOCK_EX) == 0) remove_leftover_drafts(arena, folder);
+
+  /* A Ctrl-C waits until the files agree again. */
+  sigset_t all, before;
+  sigfillset(&all);
+  sigprocmask(SIG_BLOCK, &all, &before);
+  const int error = replace_files(arena, folder, files, count);
+  sigprocmask(SIG_SETMASK, &before, NULL);
+  close(lock);
+  return finish(error);
+}
+
+bool folder_make(Arena *arena, const char *path) {
+  struct stat status;
+  if (stat(path, &status) == 0) return finish(S_ISDIR(status.st_mode) ? 0 : ENOTDIR);
+  if (errno != ENOENT) return false;
+  const char *parent = path_folder(arena, path);
+  if (strcmp(parent, path) != 0 && !folder_make(arena, parent)) return false;
+  return mkdir(path, 0777) == 0 || errno == EEXIST;
+}
+
+const char *folder_make_temporary(Arena *arena) {
+  const char *root = getenv("TMPDIR");
+  return mkdtemp(arena_format(arena, "%s/warpwright-XXXXXX", root && root[0] ? root : "/tmp"));
+}
+
+void folder_remove(Arena *arena, const char *path) {
+  struct stat status;
+  if (lstat(path, &status) == 0 && S_ISDIR(status.st_mode)) {
+    const StringList names = list_folder(arena, path);
+    FOR_EACH (name, names) folder_remove(arena, path_join(arena, path, *name));
+  }
+  remove(path);
+}

@@ -1,0 +1,43 @@
+/* Paths, and the files and folders that they name. A function that fails returns false or NULL, and leaves the reason
+ * in errno. */
+#ifndef BASE_FILES_H
+#define BASE_FILES_H
+
+#include "base/arena.h"
+
+typedef struct {
+  const char *path;
+  const char *bytes; /* after file_read, a NUL follows them */
+  size_t length;
+} File;
+
+/* `name` itself if it is absolute, or if `folder` is ".". */
+const char *path_join(Arena *arena, const char *folder, const char *name);
+/* "." for a bare name. */
+const char *path_folder(Arena *arena, const char *path);
+const char *path_name(const char *path);
+/* Absolute, and free of links and dots. The file must exist. */
+const char *path_resolve(Arena *arena, const char *path);
+const char *path_of_executable(Arena *arena);
+
+/* True for an ordinary file, or a link to one. */
+bool file_exists(const char *path);
+
+/* Fails with EFBIG on more than `limit` bytes. */
+bool file_read(Arena *arena, const char *path, size_t limit, File *file);
+
+/* Whether the file on disk has just these bytes. */
+bool file_is_current(Arena *arena, const File *file);
+
+/* Writes those of `files` that are not current: all of them or none. They share one folder, which exists. A reader
+ * never sees a part of a file, and processes that write to one folder take turns. */
+bool files_write(Arena *arena, const File *files, size_t count);
+
+/* Makes its parents too, and succeeds if it exists. */
+bool folder_make(Arena *arena, const char *path);
+/* A new, private folder in $TMPDIR. */
+const char *folder_make_temporary(Arena *arena);
+/* Removes it with all that it holds, and follows no link. */
+void folder_remove(Arena *arena, const char *path);
+
+#endif
