@@ -47,7 +47,7 @@ void *arena_grow(Arena *arena, void *items, size_t count, size_t *capacity, size
 
 /* `item` points at each element in turn. The list must not grow meanwhile. */
 #define FOR_EACH(item, list)                                                                                           \
-  for (__typeof__((list).items) item = (list).items; item && item != (list).items + (list).count; item++)
+  for (__typeof__(&*(list).items) item = (list).items; item && item != (list).items + (list).count; item++)
 
 typedef LIST(const char *) StringList;
 
