@@ -3,7 +3,7 @@
 #ifndef CHECK_BUILTINS_H
 #define CHECK_BUILTINS_H
 
-#include <stdbool.h>
+#include "base/spelling.h"
 
 typedef enum {
   /* Names */
@@ -46,6 +46,14 @@ typedef enum {
   BUILTIN_ATOMIC_UPDATE, /* the second argument is a NODE_NAME whose symbol is the helper */
 } BuiltinKind;
 
+/* A name's signature is its type, and for an integer constant its value: "int = 32". A function's is
+ * "result(parameter, ...)", where `?` marks a parameter as optional and these words stand for several types:
+ *   real    float if every such argument is a float, else double
+ *   number  the usual arithmetic conversions of all such arguments
+ *   addend  a scalar or vector, after the integer promotions
+ *   word    a scalar after the integer promotions, or a half2
+ *   T       any type; the first argument that has it decides
+ *   width   a constant power of two up to 32 */
 typedef struct Builtin {
   const char *name;
   BuiltinKind kind;
@@ -53,5 +61,18 @@ typedef struct Builtin {
 } Builtin;
 
 const Builtin *builtin_find(const char *name);
+
+/* The whole table. */
+const Builtin *builtin_table(size_t *count);
+
+void builtin_offer_names(Speller *speller);
+
+bool builtin_is_function(const Builtin *builtin);
+
+/* Acts over lanes of a warp and takes no mask: warp_sum up to warp_sync. */
+bool builtin_is_warp_collective(const Builtin *builtin);
+
+/* Needs every thread of the block: a barrier or a block collective. */
+bool builtin_is_block_wide(const Builtin *builtin);
 
 #endif

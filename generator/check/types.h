@@ -2,7 +2,7 @@
 #ifndef CHECK_TYPES_H
 #define CHECK_TYPES_H
 
-#include "base/arena.h"
+#include "base/spelling.h"
 
 typedef enum {
   TYPE_OPAQUE, /* declared by an included file, or the result of a fault: every use is accepted */
@@ -27,18 +27,43 @@ typedef struct {
 
 struct Type {
   TypeKind kind;
-  const char *name; /* without qualifiers, as the author spelt it: "size_t", "particle"; NULL for pointers and arrays */
+  const char *name; /* as the author spelt it, unqualified: "size_t", "particle"; NULL for a plain pointer or array */
   size_t size, alignment;
   bool is_signed, is_const, is_volatile;
+  bool is_enum;
+  bool is_incomplete;  /* a struct that is declared but not yet defined, or an array without a length */
   const Type *element; /* of a pointer, array or vector */
   size_t length;       /* of an array or vector */
   LIST(Field) fields;
   const Type *canonical; /* the same type without qualifiers or typedef names, at the top level */
+  LIST(Type *) copies;   /* qualified or renamed while it was incomplete, and so to be completed with it */
 };
 
 /* "int", "unsigned", "int64_t", "float3", "half" and so on; NULL for any other name. */
 const Type *type_builtin(const char *name);
+void type_offer_builtins(Speller *speller);
 
+const Type *type_opaque(void);
+const Type *type_null_pointer(void); /* of NULL and nullptr */
+
+/* The built-in vector of `length` elements, or NULL. */
+const Type *type_vector(const Type *element, size_t length);
+
+const Type *type_pointer(Arena *arena, const Type *element);
+const Type *type_array(Arena *arena, const Type *element, size_t length);
+const Type *type_renamed(Arena *arena, const Type *type, const char *name);
+
+/* With these qualifiers added to its own, or with none. An array's qualifiers are also its elements'. */
+const Type *type_qualified(Arena *arena, const Type *type, bool is_const, bool is_volatile);
+const Type *type_unqualified(Arena *arena, const Type *type);
+
+/* A struct or union is built by adding its fields to an incomplete one. `alignment` is a least one, or 0. */
+Type *type_new_record(Arena *arena, TypeKind kind, const char *name);
+void type_add_field(Arena *arena, Type *record, const char *name, const Type *type, size_t alignment);
+void type_complete(Type *record, size_t alignment);
+
+bool type_is_record(const Type *type); /* a struct or a union */
+bool type_is_half(const Type *type);
 bool type_is_integer(const Type *type);        /* bool too */
 bool type_is_scalar(const Type *type);         /* an integer or a float */
 bool type_equal(const Type *a, const Type *b); /* apart from top-level qualifiers and typedef names */
