@@ -1,0 +1,42 @@
+# Language standards, warnings and sanitizers for this project's own code, and the search for nvcc.
+# Sets WARPWRIGHT_BACKENDS to the back ends that can be built.
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Debug, Release, RelWithDebInfo or MinSizeRel" FORCE)
+endif()
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CUDA_STANDARD 17)
+
+set(WARPWRIGHT_BACKENDS cpu)
+if(WARPWRIGHT_CUDA)
+  include(CheckLanguage)
+  check_language(CUDA)
+  if(CMAKE_CUDA_COMPILER)
+    if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+      # The generations at which the device headers change; later GPUs compile the last one's PTX.
+      set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90 CACHE STRING "GPU architectures to compile for")
+    endif()
+    # A kernel is registered with one copy of the CUDA runtime, so a program and the library must share theirs.
+    set(CMAKE_CUDA_RUNTIME_LIBRARY Shared)
+    enable_language(CUDA)
+    find_package(CUDAToolkit REQUIRED)
+    list(APPEND WARPWRIGHT_BACKENDS cuda)
+  endif()
+endif()
+
+add_compile_options(
+  "$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra>"
+  "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra>")
+if(WARPWRIGHT_WERROR)
+  add_compile_options(
+    "$<$<COMPILE_LANGUAGE:C,CXX>:-Werror>"
+    "$<$<COMPILE_LANGUAGE:CUDA>:-Werror=all-warnings>")
+endif()
+
+if(WARPWRIGHT_SANITIZE)
+  add_compile_options(
+    "$<$<COMPILE_LANGUAGE:C,CXX>:-fsanitize=${WARPWRIGHT_SANITIZE};-fno-sanitize-recover=all;-fno-omit-frame-pointer;-g>")
+  add_link_options("-fsanitize=${WARPWRIGHT_SANITIZE}")
+endif()

@@ -1,0 +1,35 @@
+# The tool. All but its main function is a library, so that unit tests can link to any pass.
+
+if(WARPWRIGHT_LUAJIT)
+  set(lua LUAJIT)
+  find_path(LUAJIT_INCLUDE_DIR luajit.h PATH_SUFFIXES luajit-2.1 REQUIRED)
+  find_library(LUAJIT_LIBRARY NAMES libluajit-5.1.a luajit-5.1 REQUIRED)
+else()
+  set(lua LUA54)
+  find_path(LUA54_INCLUDE_DIR lua.h PATH_SUFFIXES lua5.4 lua-5.4 lua54 REQUIRED)
+  find_library(LUA54_LIBRARY NAMES liblua5.4.a liblua.a lua5.4 lua-5.4 lua54 lua REQUIRED)
+endif()
+
+file(GLOB templates CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/templates/*")
+add_custom_command(
+  OUTPUT template_files.c
+  COMMAND "${CMAKE_COMMAND}" "-DFOLDER=${PROJECT_SOURCE_DIR}/templates" -DOUTPUT=template_files.c
+          -P "${PROJECT_SOURCE_DIR}/cmake/EmbedTemplates.cmake"
+  DEPENDS ${templates} "${PROJECT_SOURCE_DIR}/cmake/EmbedTemplates.cmake"
+  COMMENT "Embedding the templates"
+  VERBATIM)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+list(REMOVE_ITEM sources "${CMAKE_CURRENT_SOURCE_DIR}/cli/main.c")
+add_library(warpwright-generator STATIC ${sources} template_files.c)
+target_include_directories(warpwright-generator PUBLIC .)
+target_include_directories(warpwright-generator SYSTEM PUBLIC "${${lua}_INCLUDE_DIR}")
+target_compile_definitions(warpwright-generator PUBLIC WARPWRIGHT_VERSION="${PROJECT_VERSION}")
+target_link_libraries(warpwright-generator PUBLIC "${${lua}_LIBRARY}" m ${CMAKE_DL_LIBS})
+
+if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/cli/main.c")
+add_executable(warpwright cli/main.c)
+add_executable(warpwright::tool ALIAS warpwright)
+set_target_properties(warpwright PROPERTIES EXPORT_NAME tool)
+target_link_libraries(warpwright PRIVATE warpwright-generator)
+endif()

@@ -1,0 +1,20 @@
+# One shared library for each back end: core/ plus the folder of that name.
+
+find_package(Threads REQUIRED)
+file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/include" "${PROJECT_BINARY_DIR}/include" SYMBOLIC)
+
+foreach(backend IN LISTS WARPWRIGHT_BACKENDS)
+  set(library warpwright-${backend})
+  file(GLOB sources CONFIGURE_DEPENDS core/*.c ${backend}/*.c ${backend}/*.cpp ${backend}/*.cu)
+  add_library(${library} SHARED ${sources} include/warpwright/launch.h)
+  add_library(warpwright::${backend} ALIAS ${library})
+  set_target_properties(${library} PROPERTIES EXPORT_NAME ${backend} LINKER_LANGUAGE CXX)
+  target_include_directories(${library} PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>" PRIVATE .)
+  target_link_libraries(${library} PRIVATE Threads::Threads m)
+  # Calls within the library skip the PLT; they are on the path of every launch.
+  target_link_options(${library} PRIVATE LINKER:-Bsymbolic-functions)
+endforeach()
+
+if(TARGET warpwright-cuda)
+  target_link_libraries(warpwright-cuda PUBLIC CUDA::cudart)
+endif()
