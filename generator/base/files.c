@@ -79,7 +79,11 @@ bool file_is_current(Arena *arena, const File *file) {
          found.length == file->length && memcmp(found.bytes, file->bytes, file->length) == 0;
 }
 
-static StringList list_folder(Arena *arena, const char *path) {
+static int compare_names(const void *a, const void *b) {
+  return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+StringList folder_list(Arena *arena, const char *path) {
   StringList names = {0};
   DIR *folder = opendir(path);
   if (!folder) return names;
@@ -87,11 +91,12 @@ static StringList list_folder(Arena *arena, const char *path) {
     if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
       PUSH(arena, names, arena_string(arena, entry->d_name, strlen(entry->d_name)));
   closedir(folder);
+  if (names.count) qsort(names.items, names.count, sizeof *names.items, compare_names);
   return names;
 }
 
 static void remove_leftover_drafts(Arena *arena, const char *folder) {
-  const StringList names = list_folder(arena, folder);
+  const StringList names = folder_list(arena, folder);
   FOR_EACH (name, names)
     if (strncmp(*name, DRAFT_PREFIX, strlen(DRAFT_PREFIX)) == 0) unlink(path_join(arena, folder, *name));
 }
@@ -167,7 +172,7 @@ const char *folder_make_temporary(Arena *arena) {
 void folder_remove(Arena *arena, const char *path) {
   struct stat status;
   if (lstat(path, &status) == 0 && S_ISDIR(status.st_mode)) {
-    const StringList names = list_folder(arena, path);
+    const StringList names = folder_list(arena, path);
     FOR_EACH (name, names) folder_remove(arena, path_join(arena, path, *name));
   }
   remove(path);

@@ -37,6 +37,8 @@ bool files_write(Arena *arena, const File *files, size_t count);
 bool folder_make(Arena *arena, const char *path);
 /* A new, private folder in $TMPDIR. */
 const char *folder_make_temporary(Arena *arena);
+/* The names in a folder, sorted; none if it cannot be read. */
+StringList folder_list(Arena *arena, const char *path);
 /* Removes it with all that it holds, and follows no link. */
 void folder_remove(Arena *arena, const char *path);
 

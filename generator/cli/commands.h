@@ -1,0 +1,53 @@
+/* The commands, and the command line as they see it. Each returns the exit status of the process. */
+#ifndef CLI_COMMANDS_H
+#define CLI_COMMANDS_H
+
+#include "plan/plan.h"
+
+enum {
+  STATUS_OK = 0,
+  STATUS_FAULT = 1, /* a fault in a spec, a failed test, stale output, or a file that cannot be read or written */
+  STATUS_USAGE = 2,
+};
+
+/* A flag that was not given leaves its field zero. */
+typedef struct {
+  StringList specs; /* at least one, and just one for `explain` */
+  SpecOptions spec;
+  PlanOptions plan;
+  bool warnings_are_errors;
+
+  /* generate */
+  const char *output_folder;
+  const char *depfile;
+  bool check;
+  bool line_directives;
+
+  /* explain */
+  bool json;
+  const char *architecture; /* "sm_90" */
+
+  /* test */
+  bool gpu;
+  const char *wrapper;
+  const char *filter;
+
+  /* test and tune */
+  const char *keep;
+  int timeout; /* in seconds */
+
+  /* tune, which has either `command` or `logs` */
+  StringList command; /* the words after `--` */
+  StringList logs;    /* --from */
+  const char *search;
+  const char *kernels;
+  int repeats;
+  bool dry_run;
+} Options;
+
+int command_generate(Arena *arena, const Options *options);
+int command_explain(Arena *arena, const Options *options);
+int command_test(Arena *arena, const Options *options);
+int command_tune(Arena *arena, const Options *options);
+
+#endif
