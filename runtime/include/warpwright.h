@@ -43,13 +43,25 @@ const char *ww_error_message(void);
 /* The same type as cudaStream_t. NULL is the default stream. */
 typedef struct CUstream_st *ww_stream;
 
+/* No GPU has this compute capability, so tuning on the CPU back end changes nothing for GPUs. */
+#define WW_CAPABILITY_CPU 1
+
 typedef struct ww_device_info {
   char name[256];
   bool is_gpu;    /* false on the CPU back end */
-  int capability; /* 90 for sm_90; 0 on the CPU back end */
+  int capability; /* 90 for sm_90; WW_CAPABILITY_CPU on the CPU back end */
   int multiprocessors;
   size_t shared_per_block; /* the most shared memory that a kernel may ask for */
 } ww_device_info;
+
+/* How often the runtime has done each piece of set-up on a device. None grows with the number of launches. */
+typedef struct ww_device_counters {
+  int64_t cache_splits_set;
+  int64_t shared_opt_ins;
+  int64_t lock_arrays;
+  int64_t symbol_copies;
+  int64_t scratch_buffers;
+} ww_device_counters;
 
 ww_status ww_device_count(int *count);
 
@@ -58,6 +70,7 @@ ww_status ww_device_select(int device);
 
 /* Describes the current device. */
 ww_status ww_device_describe(ww_device_info *info);
+ww_status ww_device_read_counters(ww_device_counters *counters);
 
 /* Waits for the current device, then frees and forgets all that the runtime keeps on it. Call it just before
  * cudaDeviceReset, while no other thread uses the device. Graphs captured earlier must not be launched again. */
@@ -91,7 +104,7 @@ size_t ww_type_size(ww_type type);
 typedef enum ww_layout {
   WW_LAYOUT_RIGHT = 0, /* the last index is contiguous, as in C */
   WW_LAYOUT_LEFT,      /* the first is, as in Fortran */
-  WW_LAYOUT_STRIDE,    /* the strides say it all, and a zero stride repeats an element */
+  WW_LAYOUT_STRIDE,    /* neither need be; a zero stride repeats an element */
 } ww_layout;
 
 typedef enum ww_space { WW_SPACE_DEVICE = 0, WW_SPACE_HOST } ww_space;
@@ -104,7 +117,7 @@ typedef struct ww_view {
   ww_layout layout;
   int rank;
   int64_t extent[WW_MAX_RANK];
-  int64_t stride[WW_MAX_RANK]; /* in elements, not negative; all zero means packed, unless WW_LAYOUT_STRIDE */
+  int64_t stride[WW_MAX_RANK]; /* in elements, not negative; all zero means packed */
   ww_space space;
   bool owns_data; /* set by ww_view_alloc and ww_view_mirror */
 } ww_view;

@@ -57,8 +57,15 @@ enum {
   WW_KERNEL_CAS128 = 1 << 4,     /* needs it where 16-byte atomics take a lock */
 };
 
-/* The lock array as a kernel sees it. NULL tells a kernel to use the 128-bit compare-and-swap where it can. */
+/* The lock array as a kernel sees it; NULL may stand for it where the kernel takes no lock. */
 typedef uint32_t *ww_locks;
+
+/* The words in the lock array. Zero is a free lock. */
+#define WW_LOCK_COUNT (1u << 20)
+
+/* Whether aligned 16-byte elements take a lock, not the 128-bit compare-and-swap. All kernels on a device must agree,
+ * also those that have the array for other elements, so the answer is in its address: it then starts at an odd word. */
+#define WW_LOCKS_16_BYTES(locks) (((uintptr_t)(locks) & sizeof(uint32_t)) != 0)
 
 /* A __device__ or __constant__ ww_locks of one translation unit. */
 typedef struct ww_lock_symbol {
