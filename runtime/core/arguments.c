@@ -1,0 +1,170 @@
+/* The checks that a launcher makes of its arguments. Each launch pays for them, so the way through is a few
+ * comparisons for each view, and all the wording is on the ways out. */
+#include "error.h"
+#include "host.h"
+#include "shape.h"
+
+#include <warpwright/launch.h>
+
+#include <inttypes.h>
+#include <limits.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+/* As many pointers as fit in the 4 KB of parameters that every GPU allows. */
+enum { MAX_VIEWS = 512 };
+
+typedef struct bounds {
+  uintptr_t begin, end;
+} bounds;
+
+ww_status ww_refuse(const char *kernel, const char *reason) {
+  return ww_fail(WW_ERROR_ARGUMENT, "%s: %s", kernel, reason);
+}
+
+/* "KERNEL: ARG (labelled "LABEL") REASON" */
+__attribute__((cold, format(printf, 3, 4))) static ww_status refuse(const ww_kernel *kernel, const ww_arg *arg,
+                                                                    const char *format, ...) {
+  char reason[512];
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(reason, sizeof reason, format, arguments);
+  va_end(arguments);
+  const char *label = arg->view ? arg->view->label : NULL;
+  if (label && strcmp(label, arg->name) != 0)
+    return ww_fail(WW_ERROR_ARGUMENT, "%s: %s (labelled \"%.200s\") %s", kernel->name, arg->name, label, reason);
+  return ww_fail(WW_ERROR_ARGUMENT, "%s: %s %s", kernel->name, arg->name, reason);
+}
+
+static ww_status check_kind(const ww_kernel *kernel, const ww_arg *arg) {
+  const ww_view *view = arg->view;
+  if (view->type != arg->type)
+    return refuse(kernel, arg, "has the wrong element type: %s, where the kernel takes %s",
+                  ww_name_of_type(view->type).text, ww_name_of_type(arg->type).text);
+  if (view->rank != arg->rank)
+    return refuse(kernel, arg, "has rank %d, where the kernel takes rank %d", view->rank, arg->rank);
+  if (view->space == WW_SPACE_HOST)
+    return refuse(kernel, arg, "is in the host's memory space, where the kernel takes the device's");
+  if (kernel->traits & WW_KERNEL_WIDE_INDEX) return WW_OK;
+  for (int d = 0; d < view->rank; d++)
+    if (view->extent[d] > INT_MAX)
+      return refuse(kernel, arg,
+                    "has an extent of %" PRId64
+                    ", which the kernel's int index cannot hold; it needs index = \"int64\"",
+                    view->extent[d]);
+  return WW_OK;
+}
+
+/* -1 where the spec leaves it open. */
+static int contiguous_dimension(const ww_arg *arg) {
+  if (arg->traits & WW_ARG_RIGHT) return arg->rank - 1;
+  return arg->traits & WW_ARG_LEFT && arg->rank > 0 ? 0 : -1;
+}
+
+static bool has_no_gaps(const ww_arg *arg, const ww_shape *shape) {
+  if (contiguous_dimension(arg) < 0) {
+    const ww_shape packed = ww_shape_packed(shape, NULL);
+    return ww_shapes_match(shape, &packed);
+  }
+  int64_t stride = 1;
+  for (int i = 0; i < shape->rank; i++) {
+    const int d = arg->traits & WW_ARG_LEFT ? i : shape->rank - 1 - i;
+    if (shape->extent[d] > 1 && shape->stride[d] != stride) return false;
+    stride *= shape->extent[d];
+  }
+  return true;
+}
+
+/* Goes by the strides, not by the view's `layout`: a single row or column is in either order. */
+static ww_status check_layout(const ww_kernel *kernel, const ww_arg *arg, const ww_shape *shape) {
+  const int d = contiguous_dimension(arg);
+  if (d >= 0 && shape->extent[d] > 1 && shape->stride[d] != 1)
+    return refuse(kernel, arg, "has the wrong layout: the kernel takes %s, but its stride is %" PRId64,
+                  arg->traits & WW_ARG_LEFT ? "layout_left, where the first index is contiguous"
+                                            : "layout_right, where the last index is contiguous",
+                  shape->stride[d]);
+  if (arg->traits & WW_ARG_PACKED && !has_no_gaps(arg, shape))
+    return refuse(kernel, arg, "has the wrong layout: the kernel uses it as a pointer, so it must be contiguous");
+  if (arg->traits & WW_ARG_WRITTEN && ww_shape_repeats(shape))
+    return refuse(kernel, arg, "is written, but overlaps itself through a zero stride");
+  return WW_OK;
+}
+
+static ww_status check_alignment(const ww_kernel *kernel, const ww_arg *arg, const ww_shape *shape) {
+  if (arg->alignment <= 1) return WW_OK;
+  const uint64_t low_bits = arg->alignment - 1;
+  if ((uintptr_t)shape->data & low_bits)
+    return refuse(kernel, arg, "is not aligned to %zu bytes: its data is at %p", arg->alignment, (void *)shape->data);
+  for (int d = 0; d < shape->rank; d++) {
+    if (shape->extent[d] == 1) continue;
+    const int contiguous = contiguous_dimension(arg);
+    const bool along_row = contiguous < 0 ? shape->stride[d] == 1 : d == contiguous;
+    const int64_t step = shape->stride[d] * shape->element_size;
+    if (!along_row && (uint64_t)step & low_bits)
+      return refuse(kernel, arg, "has rows that are not aligned to %zu bytes: they are %" PRId64 " bytes apart",
+                    arg->alignment, step);
+  }
+  return WW_OK;
+}
+
+static ww_status check_view(const ww_kernel *kernel, const ww_arg *arg, bounds *bytes) {
+  if (arg->view) WW_TRY(check_kind(kernel, arg));
+  ww_shape shape;
+  const char *problem = ww_shape_of_data(arg->view, &shape);
+  if (problem) return refuse(kernel, arg, "%s", problem);
+  *bytes = (bounds){(uintptr_t)shape.data, (uintptr_t)shape.data + (uintptr_t)shape.span};
+  if (shape.count == 0) return WW_OK;
+  WW_TRY(check_layout(kernel, arg, &shape));
+  return check_alignment(kernel, arg, &shape);
+}
+
+/* For two sound views whose bounds meet. */
+static ww_status check_overlap(const ww_kernel *kernel, const ww_arg *a, const ww_arg *b) {
+  if (!((a->traits | b->traits) & WW_ARG_WRITTEN) || a->traits & b->traits & WW_ARG_MAY_ALIAS) return WW_OK;
+  ww_shape a_shape;
+  ww_shape b_shape;
+  ww_shape_of(a->view, &a_shape);
+  ww_shape_of(b->view, &b_shape);
+  if (!ww_shapes_may_overlap(&a_shape, &b_shape)) return WW_OK;
+  const ww_arg *written = a->traits & WW_ARG_WRITTEN ? a : b;
+  return refuse(kernel, written, "is written and overlaps %s; the spec must give both may_alias to allow that",
+                (written == a ? b : a)->name);
+}
+
+ww_status ww_check_views(const ww_kernel *kernel, const ww_arg *args, int count) {
+  if (count > MAX_VIEWS) return ww_fail(WW_ERROR_ARGUMENT, "%s: has more than %d views", kernel->name, MAX_VIEWS);
+  bounds bytes[MAX_VIEWS];
+  for (int i = 0; i < count; i++) WW_TRY(check_view(kernel, &args[i], &bytes[i]));
+  for (int i = 1; i < count; i++)
+    for (int j = 0; j < i; j++)
+      if (bytes[i].begin < bytes[j].end && bytes[j].begin < bytes[i].end)
+        WW_TRY(check_overlap(kernel, &args[i], &args[j]));
+  return WW_OK;
+}
+
+ww_status ww_check_extent(const ww_kernel *kernel, const ww_arg *arg, int dimension, int64_t wanted,
+                          const char *expression, const char *origin) {
+  const int64_t extent = ww_extent_or_zero(arg->view, dimension);
+  if (extent == wanted) return WW_OK;
+  if (!origin)
+    return refuse(kernel, arg, "has extent %" PRId64 " in dimension %d, where the kernel takes %" PRId64, extent,
+                  dimension, wanted);
+  return refuse(kernel, arg, "has extent %" PRId64 " in dimension %d, where the kernel takes %s = %" PRId64 " (%s)",
+                extent, dimension, expression, wanted, origin);
+}
+
+int64_t ww_extent_or_zero(const ww_view *view, int dimension) {
+  return view && dimension >= 0 && dimension < view->rank && dimension < WW_MAX_RANK ? view->extent[dimension] : 0;
+}
+
+int64_t ww_shared_end(int64_t start, size_t alignment, size_t element_size, int rank, const int64_t *extents) {
+  if (start < 0) return -1;
+  int64_t bytes = (int64_t)element_size;
+  for (int d = 0; d < rank; d++) {
+    if (extents[d] < 0) return -1;
+    bytes = ww_saturated_product(bytes, extents[d]);
+  }
+  const int64_t step = ww_larger((int64_t)alignment, 1);
+  return ww_saturated_sum(ww_saturated_product(ww_divide_up(start, step), step), bytes);
+}

@@ -1,0 +1,115 @@
+/* All that the core asks of a back end; cuda/ and cpu/ each implement it, and the linker picks one. A back end makes
+ * no decisions. A function that fails has set the message and keeps nothing. `device` is always the current one. */
+#ifndef WARPWRIGHT_CORE_BACKEND_H
+#define WARPWRIGHT_CORE_BACKEND_H
+
+#include "transfer.h"
+
+#include <warpwright/launch.h>
+
+#pragma GCC visibility push(hidden)
+
+enum { WW_MAX_DEVICES = 64 };
+
+typedef struct ww_hardware {
+  ww_device_info info;
+  bool has_cas128;
+  int threads_per_multiprocessor;
+  int blocks_per_multiprocessor;
+  int registers_per_multiprocessor;
+  int shared_per_multiprocessor;
+  int shared_reserved_per_block;
+} ww_hardware;
+
+/* Devices */
+
+ww_status ww_backend_device_count(int *count);
+ww_status ww_backend_current_device(int *device);
+ww_status ww_backend_select_device(int device);
+
+/* Comes before any other call that takes `device`. */
+ww_status ww_backend_open(int device, ww_hardware *hardware);
+ww_status ww_backend_wait_for_device(void);
+void ww_backend_close(int device);
+
+/* Streams */
+
+/* Where the work given to a stream goes. Work in queues with the same id never overlaps; ids are never reused. */
+typedef struct ww_queue {
+  bool capturing; /* into a graph; then there is no id */
+  uint64_t id;
+} ww_queue;
+
+ww_status ww_backend_create_stream(ww_stream *stream);
+ww_status ww_backend_destroy_stream(ww_stream stream);
+ww_status ww_backend_wait(ww_stream stream);
+ww_status ww_backend_queue_of(ww_stream stream, ww_queue *queue);
+
+/* Calls `done`, on any thread, once the graph that `stream` is capturing can never run again, or this has failed. */
+ww_status ww_backend_after_graph(ww_stream stream, void (*done)(void *), void *argument);
+
+/* Memory */
+
+/* Zeroed, aligned to WW_ALIGNMENT and ready for any stream. It disturbs no capture. */
+ww_status ww_backend_allocate(int device, size_t bytes, void **memory);
+ww_status ww_backend_free(void *memory);
+
+/* Uninitialised memory for the work that `stream` is given between the two calls. */
+ww_status ww_backend_borrow(int device, ww_stream stream, size_t bytes, void **memory);
+ww_status ww_backend_give_back(ww_stream stream, void *memory);
+
+/* WW_LOCK_COUNT + 1 words, as from ww_backend_allocate. */
+ww_status ww_backend_allocate_locks(int device, ww_locks *locks);
+ww_status ww_backend_free_locks(ww_locks locks);
+
+/* Is complete on return, and disturbs no capture. */
+ww_status ww_backend_write_symbol(int device, const void *symbol, ww_locks value);
+
+ww_status ww_backend_zero(ww_stream stream, void *memory, size_t bytes);
+
+/* Between any two spaces. */
+ww_status ww_backend_copy_bytes(ww_stream stream, void *to, const void *from, size_t bytes);
+
+/* Within the device. */
+ww_status ww_backend_copy(ww_stream stream, const ww_transfer *transfer);
+
+/* To the device from a single run on the host, which is read before the call returns. */
+ww_status ww_backend_fill(ww_stream stream, const ww_transfer *transfer);
+
+/* `type` is WW_U32, WW_U64, WW_F32 or WW_F64. */
+ww_status ww_backend_scan(int device, ww_stream stream, void *to, const void *from, int64_t count, ww_type type,
+                          ww_scan kind);
+
+/* Kernels */
+
+/* What the compiler made of a kernel. */
+typedef struct ww_binary {
+  size_t static_shared; /* with the generator's scratch */
+  int registers;        /* of each thread; 0 if they set no limit */
+  int max_threads;
+  bool has_cas128;
+} ww_binary;
+
+enum { WW_OWN_CARVEOUT = -1 };
+
+typedef struct ww_launch {
+  const ww_kernel *kernel;
+  ww_stream stream;
+  unsigned grid[3];
+  unsigned block[3];
+  size_t dynamic_shared;
+  int carveout; /* a percentage for this launch alone, or WW_OWN_CARVEOUT */
+  const void **params;
+} ww_launch;
+
+ww_status ww_backend_load(const ww_kernel *kernel, ww_binary *binary);
+ww_status ww_backend_set_carveout(const ww_kernel *kernel, int percentage);
+ww_status ww_backend_allow_dynamic_shared(const ww_kernel *kernel, size_t bytes);
+ww_status ww_backend_launch(const ww_launch *launch);
+
+/* Launches, and waits to learn how long the kernel took. */
+ww_status ww_backend_launch_timed(const ww_launch *launch, int64_t *nanoseconds);
+
+#pragma GCC visibility pop
+
+#endif

@@ -1,0 +1,23 @@
+/* From a range, or a grid as a spec gives it, to the grid and block of a launch. */
+#ifndef WARPWRIGHT_CORE_GEOMETRY_H
+#define WARPWRIGHT_CORE_GEOMETRY_H
+
+#include "backend.h"
+
+#pragma GCC visibility push(hidden)
+
+/* Counts the indices, and refuses a range that the kernel's index cannot hold. */
+ww_status ww_measure_range(const ww_kernel *kernel, const ww_range *axes, int rank, int64_t *indices);
+
+/* Counts the blocks, and refuses a grid that no GPU can launch. */
+ww_status ww_measure_grid(const int64_t grid[3], int64_t *blocks);
+
+/* Sets the grid for a range that is not empty, and folds the block. `max_blocks` is 0 unless the kernel strides along
+ * every axis. */
+ww_status ww_cover_range(ww_launch *launch, const ww_range *axes, int rank, int64_t max_blocks);
+
+static inline int64_t ww_volume(const unsigned sizes[3]) { return (int64_t)sizes[0] * sizes[1] * sizes[2]; }
+
+#pragma GCC visibility pop
+
+#endif

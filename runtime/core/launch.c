@@ -1,0 +1,160 @@
+/* A launch, from its checked arguments to the back end. After a kernel's first launch on a device, the way through
+ * takes no lock, allocates nothing, and asks CUDA only for the current device and, for a reduction, about the stream.
+ */
+#include "binding.h"
+#include "error.h"
+#include "geometry.h"
+#include "host.h"
+#include "occupancy.h"
+#include "tuning_log.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+/* A launch on its way. */
+typedef struct request {
+  ww_launch launch;
+  ww_binding *binding;
+  const ww_hardware *hardware;
+  int64_t size; /* indices or blocks; 0 if there are none */
+  int cache;
+} request;
+
+/* The checker's messages start with the kernel's name already. */
+static ww_status in_name_of(const ww_kernel *kernel, ww_status status) {
+  if (status == WW_OK || (status == WW_ERROR_KERNEL && strstr(ww_error_message(), kernel->name))) return status;
+  return ww_fail(status, "%s: %s", kernel->name, ww_error_message());
+}
+
+static const ww_shape_rule *find_rule(const ww_kernel *kernel, int capability, int64_t size) {
+  const ww_shape_rule *found = NULL;
+  for (int i = 0; i < kernel->rule_count; i++)
+    if (kernel->rules[i].capability == capability && size > kernel->rules[i].above) found = &kernel->rules[i];
+  return found;
+}
+
+/* The environment overrides the tuning, which overrides the spec. */
+static void choose_block_and_cache(request *job) {
+  const ww_kernel *kernel = job->launch.kernel;
+  const ww_binding *binding = job->binding;
+  const ww_shape_rule *rule = find_rule(kernel, job->hardware->info.capability, job->size);
+  if (!rule) rule = find_rule(kernel, 0, job->size);
+
+  job->cache = kernel->cache;
+  if (rule && rule->cache != WW_CACHE_DEFAULT) job->cache = rule->cache;
+  if (binding->forced_cache != WW_CACHE_DEFAULT) job->cache = binding->forced_cache;
+
+  unsigned *block = job->launch.block;
+  for (int d = 0; d < 3; d++) block[d] = (unsigned)ww_larger(kernel->block[d], 1);
+  if (!(kernel->traits & WW_KERNEL_OPEN_BLOCK)) return;
+  if (rule && rule->block > 0) block[0] = (unsigned)rule->block;
+  /* An edit may have given the kernel more registers since it was tuned. */
+  while (block[0] > (unsigned)binding->binary.max_threads) block[0] /= 2;
+  if (binding->forced_block > 0) block[0] = (unsigned)binding->forced_block;
+}
+
+static ww_status check_resources(const request *job, int64_t dynamic_shared) {
+  const ww_binary *binary = &job->binding->binary;
+  const int64_t threads = ww_volume(job->launch.block);
+  if (threads > binary->max_threads)
+    return ww_fail(WW_ERROR_ARGUMENT,
+                   "a block has %" PRId64 " threads, but the device can run at most %d of this kernel", threads,
+                   binary->max_threads);
+  if (dynamic_shared < 0) return ww_fail(WW_ERROR_ARGUMENT, "a shared view has a negative extent");
+  const int64_t shared = ww_saturated_sum(dynamic_shared, (int64_t)binary->static_shared);
+  const size_t limit = job->hardware->info.shared_per_block;
+  if (shared <= (int64_t)limit) return WW_OK;
+  return ww_fail(WW_ERROR_ARGUMENT, "a block needs %" PRId64 " bytes of shared memory, but the device allows %zu",
+                 shared, limit);
+}
+
+static int wanted_carveout(const request *job) {
+  ww_binary binary = job->binding->binary;
+  size_t dynamic_shared = job->launch.dynamic_shared;
+  if (job->cache == WW_CACHE_L1) {
+    binary.static_shared -=
+        (size_t)ww_smaller((int64_t)job->launch.kernel->static_shared, (int64_t)binary.static_shared);
+    dynamic_shared = 0;
+  }
+  return ww_carveout(job->hardware, &binary, (int)ww_volume(job->launch.block), dynamic_shared, job->cache);
+}
+
+/* Settles all but the grid, which is left at one block. */
+static ww_status begin(request *job, ww_kernel *kernel, int64_t dynamic_shared) {
+  WW_TRY(ww_bind(kernel, &job->binding));
+  job->hardware = &job->binding->record.device->hardware;
+  job->launch.kernel = kernel;
+  for (int d = 0; d < 3; d++) job->launch.grid[d] = 1;
+  choose_block_and_cache(job);
+  WW_TRY(check_resources(job, dynamic_shared));
+  job->launch.dynamic_shared = (size_t)dynamic_shared;
+  return ww_binding_configure(job->binding, &job->launch, wanted_carveout(job));
+}
+
+static ww_status submit(const request *job) {
+  if (!job->binding->logged) return ww_backend_launch(&job->launch);
+  return ww_launch_and_log(&job->launch, job->hardware->info.capability, job->size, job->cache);
+}
+
+/* Fills the parameters that the runtime supplies, and launches. */
+static ww_status finish(const request *job) {
+  const ww_launch *launch = &job->launch;
+  const ww_kernel *kernel = launch->kernel;
+  const void **slot = launch->params;
+  if (kernel->traits & (WW_KERNEL_LOCKS | WW_KERNEL_CAS128) && !kernel->lock_symbol) *slot++ = &job->binding->locks;
+  if (kernel->reduce_bytes == 0) return submit(job);
+
+  ww_scratch scratch;
+  const int64_t partial_bytes = ww_saturated_product(ww_volume(launch->grid), (int64_t)kernel->reduce_bytes);
+  WW_TRY(ww_scratch_take(job->binding->record.device, launch->stream, partial_bytes, &scratch));
+  scratch.reduction.empty = job->size == 0;
+  *slot = &scratch.reduction;
+  const ww_status status = submit(job);
+  *slot = NULL;
+  return ww_scratch_return(&scratch, launch->stream, status);
+}
+
+/* One wave: more blocks would only add partial results. It depends on the device and the binary alone, and so do the
+ * bits of the result. */
+static int64_t blocks_to_fill_device(const request *job) {
+  const int threads = (int)ww_volume(job->launch.block);
+  return (int64_t)job->hardware->info.multiprocessors *
+         ww_resident_blocks(job->hardware, &job->binding->binary, threads, job->launch.dynamic_shared);
+}
+
+static ww_status launch_range(ww_kernel *kernel, request *job, const ww_range *axes, int rank) {
+  const bool reduces = kernel->reduce_bytes > 0;
+  WW_TRY(ww_measure_range(kernel, axes, rank, &job->size));
+  if (job->size == 0 && !reduces) return WW_OK;
+  WW_TRY(begin(job, kernel, 0));
+  if (job->size > 0) WW_TRY(ww_cover_range(&job->launch, axes, rank, reduces ? blocks_to_fill_device(job) : 0));
+  return finish(job);
+}
+
+ww_status ww_launch_range(ww_kernel *kernel, ww_stream stream, const ww_range *axes, int rank, const void **params) {
+  request job = {.launch = {.stream = stream, .params = params}};
+  return in_name_of(kernel, launch_range(kernel, &job, axes, rank));
+}
+
+static ww_status launch_grid(ww_kernel *kernel, request *job, const int64_t grid[3], int64_t dynamic_shared) {
+  WW_TRY(ww_measure_grid(grid, &job->size));
+  if (job->size == 0 && kernel->reduce_bytes == 0) return WW_OK;
+  WW_TRY(begin(job, kernel, dynamic_shared));
+  for (int d = 0; d < 3 && job->size > 0; d++) job->launch.grid[d] = (unsigned)grid[d];
+  return finish(job);
+}
+
+ww_status ww_launch_grid(ww_kernel *kernel, ww_stream stream, const int64_t grid[3], int64_t dynamic_shared,
+                         const void **params) {
+  request job = {.launch = {.stream = stream, .params = params}};
+  return in_name_of(kernel, launch_grid(kernel, &job, grid, dynamic_shared));
+}
+
+ww_status ww_prepare(ww_kernel *const *kernels, int count) {
+  for (int i = 0; i < count; i++) {
+    /* Attributes wait for the first launch, whose size decides them; a capture allows setting them. */
+    ww_binding *binding;
+    WW_TRY(in_name_of(kernels[i], ww_bind(kernels[i], &binding)));
+  }
+  return WW_OK;
+}

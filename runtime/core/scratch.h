@@ -1,0 +1,41 @@
+/* Memory for the partial results of reductions, which no two launches that may overlap can share. */
+#ifndef WARPWRIGHT_CORE_SCRATCH_H
+#define WARPWRIGHT_CORE_SCRATCH_H
+
+#include <warpwright/launch.h>
+
+#include <stdatomic.h>
+
+#pragma GCC visibility push(hidden)
+
+struct ww_device;
+
+enum { WW_SCRATCH_QUEUES = 64 };
+
+/* One device's. */
+typedef struct ww_scratch_pool {
+  struct {
+    uint64_t queue;
+    void *memory;
+  } kept[WW_SCRATCH_QUEUES];
+  atomic_int kept_count;
+  struct ww_graph_buffer *graph_buffers;
+} ww_scratch_pool;
+
+/* One launch's. */
+typedef struct ww_scratch {
+  ww_reduction reduction;
+  bool borrowed;
+} ww_scratch;
+
+ww_status ww_scratch_take(struct ww_device *device, ww_stream stream, int64_t partial_bytes, ww_scratch *scratch);
+
+/* Follows the launch, and passes on its status, `launched`. */
+ww_status ww_scratch_return(const ww_scratch *scratch, ww_stream stream, ww_status launched);
+
+/* Under ww_setup_mutex, with the device idle. */
+ww_status ww_scratch_free_all(ww_scratch_pool *pool);
+
+#pragma GCC visibility pop
+
+#endif

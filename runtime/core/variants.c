@@ -1,0 +1,53 @@
+/* Chooses a variant: the one that the environment forces, or the one that the rules give for this device and size. */
+#include "device.h"
+#include "error.h"
+#include "settings.h"
+#include "tuning_log.h"
+
+static int forced_variant(const ww_variant_set *set, ww_word name) {
+  for (int variant = 0; variant < set->variant_count; variant++)
+    if (ww_word_is(name, set->variants[variant])) return variant;
+  ww_fail(WW_ERROR_VARIANT, "WW_VARIANT names the variant \"%.*s\", which the set %s does not have", (int)name.length,
+          name.text, set->name);
+  return -1;
+}
+
+/* The current device's capability if the set has rules for it, or else 0. Without a device, the launch will say so. */
+static int capability_with_rules(const ww_variant_set *set) {
+  ww_device *device;
+  if (set->rule_count == 0 || set->rules[set->rule_count - 1].capability == 0) return 0;
+  if (ww_device_current(&device) != WW_OK) return 0;
+  for (int i = 0; i < set->rule_count; i++)
+    if (set->rules[i].capability == device->hardware.info.capability) return set->rules[i].capability;
+  return 0;
+}
+
+static int variant_by_rules(const ww_variant_set *set, int64_t size) {
+  const int capability = capability_with_rules(set);
+  int variant = 0;
+  for (int i = 0; i < set->rule_count; i++)
+    if (set->rules[i].capability == capability && size > set->rules[i].above) variant = set->rules[i].variant;
+  return variant;
+}
+
+/* In the spec's order, earlier before later. If none is legal, the launcher refuses `wanted` and quotes its `when`. */
+static int nearest_legal(const ww_variant_set *set, int wanted, const bool *legal) {
+  for (int distance = 0; legal && distance < set->variant_count; distance++) {
+    if (wanted - distance >= 0 && legal[wanted - distance]) return wanted - distance;
+    if (wanted + distance < set->variant_count && legal[wanted + distance]) return wanted + distance;
+  }
+  return wanted;
+}
+
+int ww_choose_variant(const ww_variant_set *set, int64_t size, const bool *legal) {
+  const ww_word forced = ww_forced_variant(set->name);
+  const int variant =
+      forced.text ? forced_variant(set, forced) : nearest_legal(set, variant_by_rules(set, size), legal);
+  if (variant >= 0 && ww_log_path()) ww_log_choice(set, variant, size);
+  return variant;
+}
+
+ww_status ww_refuse_variant(const ww_kernel *kernel, const char *condition) {
+  return ww_fail(WW_ERROR_VARIANT, "%s: the variant %s of %s is legal only when %s", kernel->name,
+                 kernel->set->variants[kernel->variant], kernel->set->name, condition);
+}

@@ -1,0 +1,138 @@
+/* Making views: wrapping, allocating, slicing and freeing. A call that fails leaves its result as it was. */
+#include "view.h"
+
+#include "device.h"
+#include "error.h"
+#include "host.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+const char *ww_view_name(const ww_view *view, const char *role) { return view && view->label ? view->label : role; }
+
+static ww_status refuse_problem(const char *function, const char *role, const ww_view *view, const char *problem) {
+  return problem ? ww_fail(WW_ERROR_ARGUMENT, "%s: %s %s", function, ww_view_name(view, role), problem) : WW_OK;
+}
+
+ww_status ww_view_inspect(const char *function, const char *role, const ww_view *view, ww_shape *shape) {
+  return refuse_problem(function, role, view, ww_shape_of_data(view, shape));
+}
+
+ww_view ww_view_0d(const void *data, ww_type type) { return (ww_view){.data = (void *)data, .type = type}; }
+
+ww_view ww_view_1d(const void *data, ww_type type, int64_t n) {
+  return (ww_view){.data = (void *)data, .type = type, .rank = 1, .extent = {n}};
+}
+
+ww_view ww_view_2d(const void *data, ww_type type, int64_t n0, int64_t n1) {
+  return (ww_view){.data = (void *)data, .type = type, .rank = 2, .extent = {n0, n1}};
+}
+
+ww_view ww_view_3d(const void *data, ww_type type, int64_t n0, int64_t n1, int64_t n2) {
+  return (ww_view){.data = (void *)data, .type = type, .rank = 3, .extent = {n0, n1, n2}};
+}
+
+ww_view ww_view_on_host(ww_view view) {
+  view.space = WW_SPACE_HOST;
+  return view;
+}
+
+static ww_status allocate_in(ww_space space, size_t bytes, void **memory) {
+  if (space == WW_SPACE_HOST) {
+    *memory = ww_host_allocate(bytes);
+    return *memory ? WW_OK : WW_ERROR_MEMORY;
+  }
+  ww_device *device;
+  WW_TRY(ww_device_current(&device));
+  return ww_backend_allocate(device->ordinal, bytes, memory);
+}
+
+ww_status ww_view_alloc(ww_view *view) {
+  ww_shape shape;
+  WW_TRY(refuse_problem(__func__, "the view", view, ww_shape_of(view, &shape)));
+  if (view->owns_data) return refuse_problem(__func__, "the view", view, "owns memory already; free it first");
+  void *memory = NULL;
+  /* An empty view gets memory too, so that `data` tells whether any view has been allocated. */
+  const ww_status status = allocate_in(view->space, (size_t)ww_larger(shape.span, 1), &memory);
+  if (status != WW_OK)
+    return ww_fail(status, "cannot allocate %s: %s", ww_view_name(view, "a view"), ww_error_message());
+  view->data = memory;
+  view->owns_data = true;
+  return WW_OK;
+}
+
+ww_status ww_view_free(ww_view *view) {
+  if (!view) return WW_OK;
+  if (view->owns_data && view->space == WW_SPACE_HOST)
+    ww_host_free(view->data);
+  else if (view->owns_data)
+    WW_TRY(ww_backend_free(view->data));
+  view->data = NULL;
+  view->owns_data = false;
+  return WW_OK;
+}
+
+static ww_status cut(const char *function, ww_view *part, const ww_view *whole, int dimension, int64_t begin,
+                     int64_t end) {
+  ww_shape shape;
+  WW_TRY(ww_view_inspect(function, "the view", whole, &shape));
+  const char *name = ww_view_name(whole, "the view");
+  if (dimension < 0 || dimension >= shape.rank)
+    return ww_fail(WW_ERROR_ARGUMENT, "%s: %s has rank %d, and so no dimension %d", function, name, shape.rank,
+                   dimension);
+  if (begin < 0 || end < begin || end > shape.extent[dimension])
+    return ww_fail(WW_ERROR_ARGUMENT,
+                   "%s: %" PRId64 " up to %" PRId64 " is not within dimension %d of %s, whose extent is %" PRId64,
+                   function, begin, end, dimension, name, shape.extent[dimension]);
+  *part = *whole;
+  part->owns_data = false;
+  part->extent[dimension] = end - begin;
+  memcpy(part->stride, shape.stride, (size_t)shape.rank * sizeof *shape.stride);
+  if (shape.count > 0 && begin < end) part->data = shape.data + begin * shape.stride[dimension] * shape.element_size;
+  return WW_OK;
+}
+
+/* Stores a view made from `whole`, unless that would lose the only record of its memory. */
+static ww_status store(const char *function, ww_view *result, const ww_view *made, const ww_view *whole) {
+  if (!result) return refuse_problem(function, "the result", NULL, "is NULL");
+  if (result == whole && whole->owns_data)
+    return refuse_problem(function, "the view", whole, "owns its memory, so the result must go elsewhere");
+  *result = *made;
+  return WW_OK;
+}
+
+ww_status ww_view_slice(ww_view *part, const ww_view *whole, int dimension, int64_t begin, int64_t end) {
+  ww_view slice;
+  WW_TRY(cut(__func__, &slice, whole, dimension, begin, end));
+  return store(__func__, part, &slice, whole);
+}
+
+ww_status ww_view_pick(ww_view *part, const ww_view *whole, int dimension, int64_t index) {
+  ww_view slice = {0};
+  WW_TRY(cut(__func__, &slice, whole, dimension, index, ww_saturated_sum(index, 1)));
+  const int contiguous = slice.layout == WW_LAYOUT_LEFT ? 0 : slice.rank - 1;
+  if (dimension == contiguous && slice.rank > 1) slice.layout = WW_LAYOUT_STRIDE;
+  slice.rank--;
+  int64_t any_stride = 0;
+  for (int d = 0; d < slice.rank; d++) {
+    slice.extent[d] = slice.extent[d + (d >= dimension)];
+    slice.stride[d] = slice.stride[d + (d >= dimension)];
+    any_stride |= slice.stride[d];
+  }
+  slice.extent[slice.rank] = slice.stride[slice.rank] = 0;
+  if (any_stride == 0 && ww_view_count(&slice) > 1)
+    return refuse_problem(__func__, "the view", whole, "would have only zero strides left, and those mean packed");
+  return store(__func__, part, &slice, whole);
+}
+
+ww_status ww_view_mirror(ww_view *mirror, const ww_view *view) {
+  ww_shape shape;
+  WW_TRY(refuse_problem(__func__, "the view", view, ww_shape_of(view, &shape)));
+  ww_view made = {.label = view->label, .type = view->type, .layout = view->layout, .rank = view->rank};
+  memcpy(made.extent, view->extent, sizeof made.extent);
+  made.space = WW_SPACE_HOST;
+  WW_TRY(ww_view_alloc(&made));
+  const ww_status status = store(__func__, mirror, &made, view);
+  if (status != WW_OK) ww_host_free(made.data);
+  return status;
+}

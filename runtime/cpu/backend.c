@@ -1,0 +1,196 @@
+/* The CPU back end, but for running kernels. Its device memory is the host's, and work is done on the calling thread
+ * before the call returns. WW_CPU_DEVICES makes it pose as several devices, which all share that memory. */
+#include "../core/backend.h"
+
+#include "../core/error.h"
+#include "../core/host.h"
+#include "execute.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+static _Thread_local int current_device;
+
+ww_status ww_backend_device_count(int *count) {
+  const char *text = getenv("WW_CPU_DEVICES");
+  if (!text || *text == '\0') text = "1";
+  char *end;
+  const long wanted = strtol(text, &end, 10);
+  if (*end != '\0' || wanted < 1 || wanted > WW_MAX_DEVICES)
+    return ww_fail(WW_ERROR_SETTING, "WW_CPU_DEVICES is \"%.200s\", but must be from 1 to %d", text, WW_MAX_DEVICES);
+  *count = (int)wanted;
+  return WW_OK;
+}
+
+ww_status ww_backend_current_device(int *device) {
+  *device = current_device;
+  return WW_OK;
+}
+
+ww_status ww_backend_select_device(int device) {
+  current_device = device;
+  return WW_OK;
+}
+
+/* The limits of sm_90, with just enough multiprocessors that a reduction has several blocks. */
+ww_status ww_backend_open(int device, ww_hardware *hardware) {
+  (void)device;
+  *hardware = (ww_hardware){
+      .info = {.name = "CPU", .capability = WW_CAPABILITY_CPU, .multiprocessors = 2, .shared_per_block = 232448},
+      .has_cas128 = true,
+      .threads_per_multiprocessor = 2048,
+      .blocks_per_multiprocessor = 32,
+      .registers_per_multiprocessor = 65536,
+      .shared_per_multiprocessor = 233472,
+      .shared_reserved_per_block = 1024,
+  };
+  return WW_OK;
+}
+
+ww_status ww_backend_wait_for_device(void) { return WW_OK; }
+
+void ww_backend_close(int device) { (void)device; }
+
+/* A stream is only an address of its own. */
+ww_status ww_backend_create_stream(ww_stream *stream) {
+  *stream = ww_host_allocate(1);
+  return *stream ? WW_OK : WW_ERROR_MEMORY;
+}
+
+ww_status ww_backend_destroy_stream(ww_stream stream) { return ww_backend_free(stream); }
+
+ww_status ww_backend_wait(ww_stream stream) {
+  (void)stream;
+  return WW_OK;
+}
+
+/* Here it is threads that overlap, whatever their streams. */
+ww_status ww_backend_queue_of(ww_stream stream, ww_queue *queue) {
+  static atomic_uint_fast64_t last_id;
+  static _Thread_local uint64_t id;
+  (void)stream;
+  if (id == 0) id = ++last_id;
+  *queue = (ww_queue){.id = id};
+  return WW_OK;
+}
+
+ww_status ww_backend_after_graph(ww_stream stream, void (*done)(void *), void *argument) {
+  (void)stream;
+  done(argument);
+  return ww_fail(WW_ERROR_UNSUPPORTED, "the CPU back end has no graphs");
+}
+
+ww_status ww_backend_allocate(int device, size_t bytes, void **memory) {
+  (void)device;
+  *memory = ww_host_allocate(bytes);
+  return *memory ? WW_OK : WW_ERROR_MEMORY;
+}
+
+ww_status ww_backend_free(void *memory) {
+  ww_host_free(memory);
+  return WW_OK;
+}
+
+ww_status ww_backend_borrow(int device, ww_stream stream, size_t bytes, void **memory) {
+  (void)stream;
+  return ww_backend_allocate(device, bytes, memory);
+}
+
+ww_status ww_backend_give_back(ww_stream stream, void *memory) {
+  (void)stream;
+  return ww_backend_free(memory);
+}
+
+/* A module's symbol is one variable for all the devices, so they must have one array too. */
+ww_status ww_backend_allocate_locks(int device, ww_locks *locks) {
+  static _Alignas(WW_ALIGNMENT) uint32_t words[WW_LOCK_COUNT + 1];
+  (void)device;
+  *locks = words;
+  return WW_OK;
+}
+
+ww_status ww_backend_free_locks(ww_locks locks) { // NOLINT(readability-non-const-parameter): cuda/ frees it
+  (void)locks;
+  return WW_OK;
+}
+
+/* Only the first write changes it; a kernel on another device may be reading it during the later ones. */
+ww_status ww_backend_write_symbol(int device, const void *symbol, ww_locks value) {
+  (void)device;
+  ww_locks *variable = (ww_locks *)symbol;
+  if (*variable != value) *variable = value;
+  return WW_OK;
+}
+
+ww_status ww_backend_zero(ww_stream stream, void *memory, size_t bytes) {
+  (void)stream;
+  memset(memory, 0, bytes);
+  return WW_OK;
+}
+
+ww_status ww_backend_copy_bytes(ww_stream stream, void *to, const void *from, size_t bytes) {
+  (void)stream;
+  memcpy(to, from, bytes);
+  return WW_OK;
+}
+
+ww_status ww_backend_copy(ww_stream stream, const ww_transfer *transfer) {
+  (void)stream;
+  ww_transfer_on_host(transfer);
+  return WW_OK;
+}
+
+ww_status ww_backend_fill(ww_stream stream, const ww_transfer *transfer) { return ww_backend_copy(stream, transfer); }
+
+/* Floats add up in double: a GPU adds them as a tree, which loses far less than one long chain of floats would. */
+#define SCAN(Element, Sum)                                                                                             \
+  do {                                                                                                                 \
+    Sum sum = 0;                                                                                                       \
+    for (int64_t i = 0; i < count; i++) {                                                                              \
+      const Sum before = sum;                                                                                          \
+      sum += ((const Element *)from)[i];                                                                               \
+      ((Element *)to)[i] = (Element)(kind == WW_SCAN_INCLUSIVE ? sum : before);                                        \
+    }                                                                                                                  \
+  } while (0)
+
+ww_status ww_backend_scan(int device, ww_stream stream, void *to, const void *from, int64_t count, ww_type type,
+                          ww_scan kind) {
+  (void)device;
+  (void)stream;
+  switch (type) {
+  case WW_U32: SCAN(uint32_t, uint32_t); break;
+  case WW_U64: SCAN(uint64_t, uint64_t); break;
+  case WW_F32: SCAN(float, double); break;
+  default: SCAN(double, double); break;
+  }
+  return WW_OK;
+}
+
+ww_status ww_backend_load(const ww_kernel *kernel, ww_binary *binary) {
+  *binary = (ww_binary){.static_shared = kernel->static_shared, .max_threads = 1024, .has_cas128 = true};
+  return WW_OK;
+}
+
+ww_status ww_backend_set_carveout(const ww_kernel *kernel, int percentage) {
+  (void)kernel;
+  (void)percentage;
+  return WW_OK;
+}
+
+ww_status ww_backend_allow_dynamic_shared(const ww_kernel *kernel, size_t bytes) {
+  (void)kernel;
+  (void)bytes;
+  return WW_OK;
+}
+
+ww_status ww_backend_launch(const ww_launch *launch) {
+  return ww_cpu_execute(launch->kernel, launch->grid, launch->block, launch->dynamic_shared, launch->params);
+}
+
+ww_status ww_backend_launch_timed(const ww_launch *launch, int64_t *nanoseconds) {
+  const int64_t start = ww_host_nanoseconds();
+  const ww_status status = ww_backend_launch(launch);
+  *nanoseconds = ww_host_nanoseconds() - start;
+  return status;
+}

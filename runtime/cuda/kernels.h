@@ -1,0 +1,31 @@
+/* The runtime's own kernels, behind plain C, so that only they need nvcc. */
+#ifndef WARPWRIGHT_CUDA_KERNELS_H
+#define WARPWRIGHT_CUDA_KERNELS_H
+
+#include <cuda_runtime_api.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#include "../core/transfer.h"
+
+#pragma GCC visibility push(hidden)
+
+cudaError_t ww_cuda_copy(cudaStream_t stream, const ww_transfer *transfer);
+cudaError_t ww_cuda_fill(cudaStream_t stream, const ww_transfer *transfer);
+
+/* Keeps the stream busy for some tens of microseconds. */
+cudaError_t ww_cuda_delay(cudaStream_t stream);
+
+/* As in CUB: with no `workspace`, it only says how many bytes of one it needs. */
+cudaError_t ww_cuda_scan(cudaStream_t stream, void *workspace, size_t *bytes, void *to, const void *from, int64_t count,
+                         ww_type type, ww_scan kind);
+
+#pragma GCC visibility pop
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

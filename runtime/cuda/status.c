@@ -1,0 +1,51 @@
+/* Sorts CUDA's errors by what a caller can do about them, and says so. */
+#include "status.h"
+
+#include "../core/error.h"
+
+static ww_status status_of(cudaError_t error) {
+  switch (error) {
+  case cudaErrorNoDevice:
+  case cudaErrorInsufficientDriver:
+  case cudaErrorStubLibrary:
+  case cudaErrorInitializationError:
+  case cudaErrorDevicesUnavailable:
+  case cudaErrorSystemNotReady:
+  case cudaErrorSystemDriverMismatch:
+  case cudaErrorCompatNotSupportedOnDevice: return WW_ERROR_NO_DEVICE;
+  case cudaErrorMemoryAllocation: return WW_ERROR_MEMORY;
+  case cudaErrorNoKernelImageForDevice:
+  case cudaErrorInvalidDeviceFunction:
+  case cudaErrorUnsupportedPtxVersion: return WW_ERROR_UNSUPPORTED;
+  case cudaErrorStreamCaptureUnsupported:
+  case cudaErrorStreamCaptureInvalidated:
+  case cudaErrorStreamCaptureImplicit: return WW_ERROR_CAPTURE;
+  case cudaErrorAssert:
+  case cudaErrorIllegalAddress:
+  case cudaErrorIllegalInstruction:
+  case cudaErrorMisalignedAddress:
+  case cudaErrorInvalidAddressSpace:
+  case cudaErrorInvalidPc:
+  case cudaErrorHardwareStackError:
+  case cudaErrorLaunchTimeout:
+  case cudaErrorLaunchFailure: return WW_ERROR_KERNEL;
+  default: return WW_ERROR_DEVICE;
+  }
+}
+
+static const char *advice_for(ww_status status) {
+  switch (status) {
+  case WW_ERROR_NO_DEVICE: return "; there is no usable GPU, or no NVIDIA driver recent enough for this CUDA";
+  case WW_ERROR_UNSUPPORTED: return "; compile the module for this GPU's architecture";
+  case WW_ERROR_KERNEL: return "; an earlier kernel has faulted, and CUDA refuses all further work";
+  default: return "";
+  }
+}
+
+ww_status ww_cuda_fail(cudaError_t error, const char *action) {
+  /* The caller hears of it from us. Left pending, it would be blamed on the program's next launch of its own. */
+  cudaGetLastError();
+  const ww_status status = status_of(error);
+  return ww_fail(status, "cannot %s: %s (%s)%s", action, cudaGetErrorString(error), cudaGetErrorName(error),
+                 advice_for(status));
+}
