@@ -1,0 +1,1 @@
+require "lib.nest_kernel" "nest"

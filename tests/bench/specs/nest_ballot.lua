@@ -1,0 +1,2 @@
+-- Generated with --masks ballot.
+require "lib.nest_kernel" "nest_ballot"
