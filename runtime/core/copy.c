@@ -13,7 +13,7 @@ static const char SOURCE[] = "the source";
 static ww_status inspect_destination(const char *function, const ww_view *view, ww_shape *shape) {
   WW_TRY(ww_view_inspect(function, DESTINATION, view, shape));
   if (!ww_shape_repeats(shape)) return WW_OK;
-  return ww_fail(WW_ERROR_ARGUMENT, "%s: %s has a zero stride, so it cannot be written", function,
+  return ww_fail(WW_ERROR_ARGUMENT, "%s: the strides of %s make it overlap itself, so it cannot be written", function,
                  ww_view_name(view, DESTINATION));
 }
 

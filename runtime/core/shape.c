@@ -134,8 +134,18 @@ bool ww_shapes_match(const ww_shape *a, const ww_shape *b) {
 }
 
 bool ww_shape_repeats(const ww_shape *shape) {
-  for (int d = 0; d < shape->rank; d++)
-    if (shape->extent[d] > 1 && shape->stride[d] == 0) return shape->count > 0;
+  if (shape->count == 0) return false;
+  for (int inner = 0; inner < shape->rank; inner++) {
+    if (shape->extent[inner] == 1) continue;
+    const int64_t step = shape->stride[inner];
+    if (step == 0) return true;
+    for (int outer = 0; outer < shape->rank; outer++) {
+      const int64_t stride = shape->stride[outer];
+      if (outer != inner && shape->extent[outer] > 1 && stride <= (shape->extent[inner] - 1) * step &&
+          stride % step == 0)
+        return true;
+    }
+  }
   return false;
 }
 

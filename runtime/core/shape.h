@@ -31,7 +31,7 @@ ww_shape ww_shape_packed(const ww_shape *shape, void *data);
 /* Whether two shapes of the same extents put every element at the same offset. */
 bool ww_shapes_match(const ww_shape *a, const ww_shape *b);
 
-/* Whether a zero stride gives several indices the same element. */
+/* Whether several indices have the same element, through a zero stride or rows that are too close together. */
 bool ww_shape_repeats(const ww_shape *shape);
 
 /* False only if no byte is in both. It is exact for boxes cut from one array, and for fields of one. */

@@ -182,7 +182,7 @@ ww_status ww_backend_give_back(ww_stream stream, void *memory) {
 }
 
 ww_status ww_backend_allocate_locks(int device, ww_locks *locks) {
-  void *memory;
+  void *memory = NULL;
   WW_TRY(ww_backend_allocate(device, (WW_LOCK_COUNT + 1) * sizeof **locks, &memory));
   *locks = memory;
   return WW_OK;

@@ -16,9 +16,13 @@ static ww_status status_of(cudaError_t error) {
   case cudaErrorMemoryAllocation: return WW_ERROR_MEMORY;
   case cudaErrorNoKernelImageForDevice:
   case cudaErrorInvalidDeviceFunction:
+  case cudaErrorInvalidKernelImage:
+  case cudaErrorJitCompilerNotFound:
+  case cudaErrorJitCompilationDisabled:
   case cudaErrorUnsupportedPtxVersion: return WW_ERROR_UNSUPPORTED;
   case cudaErrorStreamCaptureUnsupported:
   case cudaErrorStreamCaptureInvalidated:
+  case cudaErrorStreamCaptureIsolation:
   case cudaErrorStreamCaptureImplicit: return WW_ERROR_CAPTURE;
   case cudaErrorAssert:
   case cudaErrorIllegalAddress:
@@ -33,8 +37,10 @@ static ww_status status_of(cudaError_t error) {
   }
 }
 
-static const char *advice_for(ww_status status) {
-  switch (status) {
+static const char *advice_for(cudaError_t error) {
+  if (error == cudaErrorInvalidResourceHandle || error == cudaErrorContextIsDestroyed)
+    return "; the stream must be one of the current device, and ww_device_release must precede cudaDeviceReset";
+  switch (status_of(error)) {
   case WW_ERROR_NO_DEVICE: return "; there is no usable GPU, or no NVIDIA driver recent enough for this CUDA";
   case WW_ERROR_UNSUPPORTED: return "; compile the module for this GPU's architecture";
   case WW_ERROR_KERNEL: return "; an earlier kernel has faulted, and CUDA refuses all further work";
@@ -45,7 +51,6 @@ static const char *advice_for(ww_status status) {
 ww_status ww_cuda_fail(cudaError_t error, const char *action) {
   /* The caller hears of it from us. Left pending, it would be blamed on the program's next launch of its own. */
   cudaGetLastError();
-  const ww_status status = status_of(error);
-  return ww_fail(status, "cannot %s: %s (%s)%s", action, cudaGetErrorString(error), cudaGetErrorName(error),
-                 advice_for(status));
+  return ww_fail(status_of(error), "cannot %s: %s (%s)%s", action, cudaGetErrorString(error), cudaGetErrorName(error),
+                 advice_for(error));
 }
