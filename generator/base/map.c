@@ -45,3 +45,24 @@ void map_put(Arena *arena, Map *map, const char *key, const void *value) {
   if (!entry->key) map->count++;
   *entry = (MapEntry){key, value, hash};
 }
+
+typedef struct {
+  char chars[2 * sizeof(uintptr_t) + 1];
+} AddressKey;
+
+static AddressKey key_of(const void *address) {
+  AddressKey key = {{0}};
+  char *next = key.chars;
+  for (uintptr_t bits = (uintptr_t)address; bits; bits >>= 6) *next++ = (char)('0' + (bits & 63));
+  return key;
+}
+
+void *map_get_at(const Map *map, const void *address) {
+  const AddressKey key = key_of(address);
+  return map_get(map, key.chars);
+}
+
+void map_put_at(Arena *arena, Map *map, const void *address, const void *value) {
+  const AddressKey key = key_of(address);
+  map_put(arena, map, arena_copy(arena, &key, sizeof key), value);
+}

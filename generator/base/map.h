@@ -14,4 +14,8 @@ typedef struct {
 void *map_get(const Map *map, const char *key);
 void map_put(Arena *arena, Map *map, const char *key, const void *value);
 
+/* The same, for a map whose keys are addresses. */
+void *map_get_at(const Map *map, const void *address);
+void map_put_at(Arena *arena, Map *map, const void *address, const void *value);
+
 #endif
