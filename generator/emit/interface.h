@@ -3,8 +3,8 @@
 #ifndef EMIT_INTERFACE_H
 #define EMIT_INTERFACE_H
 
-#include "base/map.h"
 #include "check/module.h"
+#include "emit/names.h"
 
 /* A parameter of a launcher or of SET_select. */
 typedef struct {
@@ -29,6 +29,7 @@ typedef struct {
   StringList enumerators; /* for each of spec->variants: "SET_small" */
   const char *unknown;    /* the enumerator -1, which launchers refuse: WW_VARIANT names none of the set's */
   ParameterList parameters;
+  const Instance **samples; /* for each variant, the first instance of it in any kernel; NULL if there is none */
 } SetInterface;
 
 /* `ww_status launcher(ww_stream, [options_type,] args...)` */
@@ -47,7 +48,7 @@ typedef struct {
   const char *prepare;           /* "MODULE_prepare" */
   LIST(KernelInterface) kernels; /* one for each of module->kernels */
   LIST(SetInterface *) sets;
-  Map names; /* all that the header declares */
+  Names names; /* all that the header declares */
 } ModuleInterface;
 
 /* For a module without faults. */
@@ -58,5 +59,14 @@ const char *interface_type_code(Arena *arena, const ModuleInterface *interface, 
 
 /* A scalar's or element's type, as a C or C++ file that includes STEM.h spells it. */
 const char *interface_type_name(const ModuleInterface *interface, const Type *type);
+
+/* Whether STEM.h, or a header that it includes, declares the type under this very name. */
+bool interface_knows_type(const ModuleInterface *interface, const Type *type);
+
+/* The C name of an arg or extent in a function whose names are `scope`: its own, unless that would hide something. */
+const char *interface_claim_variable(Names *scope, const char *name);
+
+/* "const ww_view *idx", "int n" */
+const char *parameter_declaration(Arena *arena, const char *type, const char *name);
 
 #endif

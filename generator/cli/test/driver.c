@@ -1,0 +1,96 @@
+/* Every name here starts with ww_, since the driver shares a file with the author's helpers. */
+#include "cli/test/driver.h"
+
+#include <string.h>
+
+#define FUNCTION_START "\nstatic ww_status ww_test_call%zu(const void *const *ww_arguments) {\n"
+
+static const char prologue[] = "\n#line 1 \"test driver\"\n"
+                               "#include <warpwright/test.h>\n\n"
+                               "template <typename ww_T> static ww_T ww_test_value(const void *ww_bytes) {\n"
+                               "  ww_T ww_value{};\n"
+                               "  if (ww_bytes) __builtin_memcpy((void *)&ww_value, ww_bytes, sizeof ww_value);\n"
+                               "  return ww_value;\n"
+                               "}\n";
+
+/* Launchers come first in the table, then selectors. */
+static size_t selector_function(const ModuleInterface *interface, const SetInterface *set) {
+  size_t place = 0;
+  while (interface->sets.items[place] != set) place++;
+  return interface->kernels.count + place;
+}
+
+size_t driver_function(const ModuleInterface *interface, const TestCall *call) {
+  return call->set ? selector_function(interface, call->set) : (size_t)(call->kernel - interface->kernels.items);
+}
+
+static void add_arguments(Buffer *out, ParameterList parameters, size_t first, const char *separator) {
+  FOR_EACH (parameter, parameters) {
+    const bool is_view = strchr(parameter->type, '*');
+    buffer_format(out, "%s\n      %s<%s>(ww_arguments[%zu])", separator, is_view ? "static_cast" : "ww_test_value",
+                  parameter->type, first++);
+    separator = ",";
+  }
+}
+
+static void add_selector(Buffer *out, const SetInterface *set, size_t place) {
+  buffer_format(out, "\nstatic %s ww_test_choice%zu;\n" FUNCTION_START, set->type, place, place);
+  buffer_format(out, "  ww_test_choice%zu = %s(", place, set->select);
+  add_arguments(out, set->parameters, 0, "");
+  buffer_add(out, ");\n  return WW_OK;\n}\n");
+}
+
+static void add_options(Buffer *out, const ModuleInterface *interface, const KernelInterface *kernel) {
+  buffer_format(out, "  %s ww_options{};\n", kernel->options_type);
+  for (size_t i = 0; i < kernel->options.count; i++) {
+    const OptionInterface *option = &kernel->options.items[i];
+    buffer_format(out, "  static const %s ww_values%zu[] = {", option->type, i);
+    FOR_EACH (value, option->values) buffer_format(out, "%s, ", *value);
+    buffer_format(out, "};\n  ww_options.%s = ww_values%zu[ww_test_value<int64_t>(ww_arguments[%zu])];\n",
+                  option->spec->name, i, i);
+  }
+  if (kernel->set)
+    buffer_format(out, "  ww_options.%s = ww_test_choice%zu;\n", kernel->variant_field,
+                  selector_function(interface, kernel->set));
+}
+
+static void add_launcher(Buffer *out, const ModuleInterface *interface, size_t place) {
+  const KernelInterface *kernel = &interface->kernels.items[place];
+  buffer_format(out, FUNCTION_START, place);
+  if (kernel->options_type) add_options(out, interface, kernel);
+  buffer_format(out, "  return %s(nullptr%s", kernel->launcher, kernel->options_type ? ", ww_options" : "");
+  add_arguments(out, kernel->args, kernel->options.count, ",");
+  buffer_add(out, ");\n}\n");
+}
+
+static void add_types(Buffer *out, const ModuleInterface *interface, RunList runs) {
+  Map first_of_type = {0};
+  buffer_add(out, "  static const ww_type ww_types[] = {");
+  FOR_EACH (run, runs) {
+    FOR_EACH (view, (*run)->views) {
+      const char *code = interface_type_code(out->arena, interface, (*view)->shape.type);
+      const TestView *first = map_get(&first_of_type, code);
+      (*view)->type_index = first ? first->type_index : first_of_type.count;
+      if (first) continue;
+      map_put(out->arena, &first_of_type, code, *view);
+      buffer_format(out, "%s, ", code);
+    }
+  }
+  buffer_add(out, "0};\n");
+}
+
+const char *driver_text(Arena *arena, const ModuleInterface *interface, RunList runs) {
+  Buffer out = {.arena = arena};
+  buffer_add(&out, prologue);
+  FOR_EACH (set, interface->sets) add_selector(&out, *set, selector_function(interface, *set));
+  for (size_t i = 0; i < interface->kernels.count; i++) add_launcher(&out, interface, i);
+
+  buffer_add(&out, "\nint main(int ww_count, char **ww_words) {\n  static const ww_test_function ww_functions[] = {");
+  for (size_t i = 0; i < interface->kernels.count + interface->sets.count; i++)
+    buffer_format(&out, "ww_test_call%zu, ", i);
+  buffer_add(&out, "};\n");
+  add_types(&out, interface, runs);
+  buffer_add(&out, "  const ww_test_module ww_module = {ww_functions, ww_types};\n"
+                   "  return ww_count == 3 ? ww_test_main(&ww_module, ww_words[1], ww_words[2]) : 2;\n}\n");
+  return buffer_text(&out);
+}

@@ -1,0 +1,16 @@
+/* Starts a test program as often as it takes to give every run an outcome. */
+#ifndef CLI_TEST_EXECUTE_H
+#define CLI_TEST_EXECUTE_H
+
+#include "cli/test/run.h"
+
+typedef struct {
+  const ModuleInterface *interface;
+  StringList words; /* that start it */
+  int seconds;      /* for each run */
+} Program;
+
+/* False after a fault that belongs to no run, such as a missing GPU; it has been reported, and runs may be pending. */
+bool execute_runs(Arena *arena, const Program *program, RunList runs);
+
+#endif

@@ -1,0 +1,111 @@
+/* One call of the compiler builds the program. For the CPU it does not optimise, since the wait for the compiler is
+ * most of the time that a test takes. */
+#include "cli/test/program.h"
+
+#include "base/files.h"
+#include "base/process.h"
+#include "cli/terminal.h"
+#include "cli/toolchain.h"
+#include "cli/workspace.h"
+#include "emit/emit.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Splits `text`, which may be NULL, at blanks. Nothing in it is quoted or expanded. */
+static void add_words(Arena *arena, StringList *words, const char *text) {
+  static const char blanks[] = " \t\n";
+  while (text && *(text += strspn(text, blanks))) {
+    const size_t length = strcspn(text, blanks);
+    PUSH(arena, *words, arena_string(arena, text, length));
+    text += length;
+  }
+}
+
+static void add_library_folder(Arena *arena, StringList *words, const char *folder) {
+  add_words(arena, words, "-Xlinker -rpath -Xlinker");
+  PUSH(arena, *words, folder);
+}
+
+static bool add_host_compiler(Arena *arena, StringList *words) {
+  const char *chosen = getenv("CXX");
+  if (chosen && file_exists(chosen))
+    PUSH(arena, *words, chosen);
+  else
+    add_words(arena, words, chosen);
+  if (!words->count) PUSH(arena, *words, "c++");
+  add_words(arena, words, "-std=c++17 -pipe -w");
+  add_words(arena, words, getenv("CXXFLAGS"));
+  return true;
+}
+
+static bool add_nvcc(Arena *arena, StringList *words) {
+  const char *nvcc = toolchain_nvcc(arena), *flags = getenv("CUDAFLAGS");
+  if (!nvcc) return false;
+  PUSH(arena, *words, nvcc);
+  add_words(arena, words, "-std=c++17 -cudart=shared");
+  if (!flags || !(strstr(flags, "-arch") || strstr(flags, "-gencode"))) add_words(arena, words, "-arch=native");
+  add_words(arena, words, flags);
+  /* The loader may not know the toolkit's libraries, which lie in one of these. */
+  const char *resolved = path_resolve(arena, nvcc);
+  const char *toolkit = path_folder(arena, path_folder(arena, resolved ? resolved : nvcc));
+  add_library_folder(arena, words, path_join(arena, toolkit, "lib64"));
+  add_library_folder(arena, words, path_join(arena, toolkit, "lib"));
+  return true;
+}
+
+static bool add_runtime(Arena *arena, StringList *words, bool gpu) {
+  const char *prefix = toolchain_prefix(arena), *libraries = path_join(arena, prefix, "lib");
+  const char *backend = gpu ? "cuda" : "cpu";
+  const char *const needed[] = {path_join(arena, prefix, "include/warpwright/test.h"),
+                                arena_format(arena, "%s/libwarpwright-%s.so", libraries, backend)};
+  for (size_t i = 0; i < COUNT_OF(needed); i++) {
+    if (file_exists(needed[i])) continue;
+    print_error("this copy of warpwright lacks the %s back end: there is no %s", backend, needed[i]);
+    return false;
+  }
+  PUSH(arena, *words, arena_format(arena, "-I%s/include", prefix));
+  PUSH(arena, *words, arena_format(arena, "-L%s", libraries));
+  PUSH(arena, *words, arena_format(arena, "-lwarpwright-%s", backend));
+  add_library_folder(arena, words, libraries);
+  return true;
+}
+
+/* Returns the path of the source, or NULL. */
+static const char *write_sources(Arena *arena, bool gpu, ModulePlan *plan, const char *driver) {
+  const char *header = workspace_file(arena, arena_format(arena, "%s.h", plan->module->spec->stem));
+  const ModuleText module = emit_module(arena, plan, true);
+  const char *source = arena_format(arena, "%s%s", module.source, driver);
+  const File files[] = {{workspace_file(arena, gpu ? "program.cu" : "program.cpp"), source, strlen(source)},
+                        {header, module.header, strlen(module.header)}};
+  if (files_write(arena, files, COUNT_OF(files))) return files[0].path;
+  print_error("cannot write %s: %s", files[0].path, strerror(errno));
+  return NULL;
+}
+
+static bool compile(Arena *arena, const Options *options, const char *spec, const char *source, const char *program) {
+  Command command = {.capture = true};
+  StringList *words = &command.arguments;
+  if (!(options->gpu ? add_nvcc : add_host_compiler)(arena, words)) return false;
+  PUSH(arena, *words, source);
+  PUSH(arena, *words, "-o");
+  PUSH(arena, *words, program);
+  if (!add_runtime(arena, words, options->gpu)) return false;
+  PUSH(arena, *words, arena_format(arena, "-I%s", path_folder(arena, spec)));
+  FOR_EACH (folder, options->spec.include_folders) PUSH(arena, *words, arena_format(arena, "-I%s", *folder));
+
+  const ProcessResult result = process_run(arena, &command);
+  fputs(result.output, stderr);
+  if (!result.succeeded) print_error("cannot compile the tests of %s: %s %s", spec, words->items[0], result.failure);
+  return result.succeeded;
+}
+
+StringList program_build(Arena *arena, const Options *options, ModulePlan *plan, const char *driver) {
+  StringList words = {0};
+  const char *source = write_sources(arena, options->gpu, plan, driver), *program = workspace_file(arena, "program");
+  if (!source || !compile(arena, options, plan->module->spec->path, source, program)) return words;
+  add_words(arena, &words, options->wrapper);
+  PUSH(arena, words, program);
+  return words;
+}

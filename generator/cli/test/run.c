@@ -1,0 +1,326 @@
+/* Matches a test block with the kernels that it names, and makes a run for each way of choosing their variants.
+ * Whether a variant's `when` holds is left to the launcher, which is the one judge of it. */
+#include "cli/test/run.h"
+
+#include "base/spelling.h"
+#include "cli/test/evaluate.h"
+#include "cli/test/views.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+  Arena *arena;
+  Diagnostics *diagnostics;
+  const TestSpec *test;
+  LaunchList launches; /* without what depends on the variants */
+  ChoiceList choices;
+  RunList forced;
+  bool skips_a_variant;
+} Binder;
+
+TestView *run_view(const Run *run, const char *name) {
+  FOR_EACH (view, run->views) {
+    if (!strcmp((*view)->name, name)) return *view;
+  }
+  return NULL;
+}
+
+bool run_is_forced(const Run *run) { return run->choices.count && run->choices.items[0].variant; }
+
+/* Names */
+
+static bool value_is(const TestValue *value, const Constant *constant) {
+  const char *text = constant->value.chars;
+  switch (constant->kind) {
+  case CONSTANT_BOOLEAN: return value->kind == TEST_BOOLEAN && value->integer == !strcmp(text, "true");
+  case CONSTANT_NUMBER: return value->kind == TEST_INTEGER && value->integer == strtoll(text, NULL, 10);
+  default: return value->kind == TEST_STRING && !strcmp(value->string, text);
+  }
+}
+
+static int64_t choose_option(Binder *binder, const OptionSpec *option) {
+  const TestEntry *given = test_entry(binder->test->given, option->name);
+  if (!given) return 0;
+  Buffer known = {.arena = binder->arena};
+  FOR_EACH (value, option->values) {
+    if (value_is(&given->value, value)) return value - option->values.items;
+    const char *quote = value->kind == CONSTANT_WORD ? "\"" : "";
+    buffer_format(&known, "%s%s%s%s", known.length ? ", " : "", quote, value->value.chars, quote);
+  }
+  diag_error(binder->diagnostics, given->at, "the option '%s' must be one of %s", option->name, buffer_text(&known));
+  return 0;
+}
+
+static void add_set(Binder *binder, const VariantSetSpec *set) {
+  FOR_EACH (choice, binder->choices) {
+    if (choice->set == set) return;
+  }
+  if (set) PUSH(binder->arena, binder->choices, (Choice){set, NULL});
+}
+
+static void add_launch(Binder *binder, const ModulePlan *plan, const ModuleInterface *interface, const Text *name) {
+  Speller speller = {.wrong = name->chars};
+  for (size_t k = 0; k < plan->kernels.count; k++) {
+    const KernelSpec *spec = plan->kernels.items[k]->kernel->spec;
+    if (strcmp(spec->name, name->chars) != 0) continue;
+    int64_t *options = NEW_ARRAY(binder->arena, int64_t, spec->options.count);
+    for (size_t i = 0; i < spec->options.count; i++) options[i] = choose_option(binder, &spec->options.items[i]);
+    PUSH(binder->arena, binder->launches,
+         (Launch){plan->kernels.items[k], &interface->kernels.items[k], .options = options});
+    add_set(binder, spec->variants);
+    return;
+  }
+  FOR_EACH (kernel, plan->kernels) speller_offer(&speller, (*kernel)->kernel->spec->name);
+  diag_error(binder->diagnostics, text_location(name, 0), "there is no kernel '%s'%s", name->chars,
+             speller_hint(binder->arena, &speller));
+}
+
+static bool offer(Speller *speller, const char *name) {
+  speller_offer(speller, name);
+  return !strcmp(speller->wrong, name);
+}
+
+static void check_name(Binder *binder, const TestEntry *entry, bool is_expected) {
+  Speller speller = {.wrong = entry->name};
+  bool is_view = false, is_other = false;
+  FOR_EACH (launch, binder->launches) {
+    FOR_EACH (option, launch->plan->kernel->spec->options) is_other |= offer(&speller, option->name);
+    FOR_EACH (instance, launch->plan->kernel->instances) {
+      FOR_EACH (arg, (*instance)->args)
+        *((*arg)->kind == ARG_SCALAR ? &is_other : &is_view) |= offer(&speller, (*arg)->name);
+      FOR_EACH (extent, (*instance)->extents) is_other |= offer(&speller, (*extent)->name);
+    }
+  }
+  if (!is_view && !is_other)
+    diag_error(binder->diagnostics, entry->at, "'%s' is no arg%s of this test's kernel%s%s", entry->name,
+               is_expected ? "" : ", option or extent", binder->launches.count > 1 ? "s" : "",
+               speller_hint(binder->arena, &speller));
+  else if (!is_view && is_expected)
+    diag_error(binder->diagnostics, entry->at, "'%s' is no view, so a kernel cannot change it; it belongs in 'given'",
+               entry->name);
+}
+
+static void check_only(Binder *binder, const Text *name) {
+  Speller speller = {.wrong = name->chars};
+  FOR_EACH (choice, binder->choices) {
+    FOR_EACH (variant, choice->set->variants) {
+      if (offer(&speller, variant->name)) return;
+    }
+  }
+  diag_error(binder->diagnostics, text_location(name, 0), "this test's kernels have no variant '%s'%s", name->chars,
+             speller_hint(binder->arena, &speller));
+}
+
+/* One run */
+
+static bool has_options(const Launch *launch, const Instance *instance) {
+  for (size_t i = 0; i < instance->options.count; i++) {
+    const Constant *wanted = &instance->spec->options.items[i].values.items[launch->options[i]];
+    if (strcmp(instance->options.items[i].value.chars, wanted->value.chars) != 0) return false;
+  }
+  return true;
+}
+
+/* For options that are excluded, any instance will do to shape the views, since the launcher refuses them. */
+static const InstancePlan *find_instance(const Binder *binder, const Launch *launch) {
+  const VariantSpec *variant = NULL;
+  FOR_EACH (choice, binder->choices) {
+    if (choice->set == launch->plan->kernel->spec->variants) variant = choice->variant;
+  }
+  const InstancePlan *found = NULL;
+  FOR_EACH (plan, launch->plan->instances) {
+    const Instance *instance = (*plan)->instance;
+    if (instance->variant == variant && (!found || has_options(launch, instance))) found = *plan;
+  }
+  return found;
+}
+
+static ArgList args_of(const Launch *launch) {
+  return (launch->instance ? launch->instance : launch->plan->instances.items[0])->instance->args;
+}
+
+static void bind_value(Binder *binder, Launch *launch, const char *name, const Type *type) {
+  const TestEntry *given = test_entry(binder->test->given, name);
+  char *bytes = arena_alloc(binder->arena, type->size);
+  const char *fault = given ? value_store(binder->arena, name, &given->value, &(Shape){.type = type}, bytes) : NULL;
+  if (fault) diag_error(binder->diagnostics, given->at, "%s", fault);
+  map_put(binder->arena, &launch->values, name, bytes);
+}
+
+static void bind_values(Binder *binder, Launch *launch) {
+  const TestSpec *test = binder->test;
+  const ArgList args = args_of(launch);
+  FOR_EACH (item, args) {
+    const Arg *arg = *item;
+    if (arg->kind != ARG_SCALAR) continue;
+    if (launch->instance && arg->exists && !test_entry(test->given, arg->name))
+      diag_error(binder->diagnostics, test->at, "this test must give '%s', a scalar arg of '%s'", arg->name,
+                 launch->plan->kernel->spec->name);
+    bind_value(binder, launch, arg->name, arg->type);
+  }
+  if (!launch->instance) return;
+  FOR_EACH (extent, launch->instance->instance->extents) {
+    if (test_entry(test->given, (*extent)->name)) bind_value(binder, launch, (*extent)->name, type_builtin("int64_t"));
+  }
+}
+
+/* The number of indices or blocks, on which a set without `by` is selected. */
+static int64_t launch_size(const Launch *launch) {
+  const Instance *instance = launch->instance->instance;
+  double size = 1;
+  int64_t begin = 0, end = 0;
+  FOR_EACH (range, instance->ranges) {
+    evaluate_integer(&launch->values, range->begin, &begin);
+    evaluate_integer(&launch->values, range->end, &end);
+    size *= end > begin ? (double)end - (double)begin : 0;
+  }
+  FOR_EACH (blocks, instance->grid)
+    size *= evaluate_integer(&launch->values, *blocks, &end) && end > 0 ? (double)end : 0;
+  return size < 0x1p63 ? (int64_t)size : INT64_MAX;
+}
+
+/* Of a scalar arg or an extent. */
+static const Type *value_type(const Launch *launch, const char *name) {
+  const ArgList args = args_of(launch);
+  FOR_EACH (arg, args)
+    if (!strcmp((*arg)->name, name)) return (*arg)->type;
+  return type_builtin("int64_t");
+}
+
+/* A selector takes every integer as an int64_t. */
+static TestArgument select_argument(Arena *arena, const Launch *launch, const Parameter *parameter) {
+  int64_t wide = parameter->spec_name ? 0 : launch_size(launch);
+  if (parameter->spec_name) {
+    const Type *type = value_type(launch, parameter->spec_name);
+    const char *bytes = map_get(&launch->values, parameter->spec_name);
+    if (!bytes || !type_is_integer(type)) return (TestArgument){NULL, bytes, type->size};
+    wide = value_load(type, bytes).integer;
+  }
+  return (TestArgument){NULL, arena_copy(arena, &wide, sizeof wide), sizeof wide};
+}
+
+static void add_selection(Arena *arena, Run *run, const Launch *launch) {
+  TestCall call = {.set = launch->interface->set};
+  if (!call.set || !launch->instance) return;
+  FOR_EACH (earlier, run->calls) {
+    if (earlier->set == call.set) return;
+  }
+  FOR_EACH (parameter, call.set->parameters) PUSH(arena, call.arguments, select_argument(arena, launch, parameter));
+  PUSH(arena, run->calls, call);
+}
+
+static void add_launch_call(Arena *arena, Run *run, const Launch *launch) {
+  TestCall call = {.kernel = launch->interface};
+  for (size_t i = 0; i < call.kernel->options.count; i++)
+    PUSH(arena, call.arguments, (TestArgument){NULL, &launch->options[i], sizeof(int64_t)});
+  const ArgList args = args_of(launch);
+  FOR_EACH (arg, args) {
+    const char *name = (*arg)->name;
+    const TestArgument value = {NULL, map_get(&launch->values, name), (*arg)->type->size};
+    PUSH(arena, call.arguments, (*arg)->kind == ARG_SCALAR ? value : (TestArgument){.view = name});
+  }
+  PUSH(arena, run->calls, call);
+}
+
+static Run *new_run(Binder *binder) {
+  Run *run = NEW(binder->arena, Run);
+  run->test = binder->test;
+  FOR_EACH (choice, binder->choices) PUSH(binder->arena, run->choices, *choice);
+  return run;
+}
+
+static void add_forced_run(Binder *binder) {
+  Run *run = new_run(binder);
+  LaunchList launches = {0};
+  FOR_EACH (launch, binder->launches) PUSH(binder->arena, launches, *launch);
+  const size_t errors = diag_error_count(binder->diagnostics);
+  FOR_EACH (launch, launches) {
+    launch->instance = find_instance(binder, launch);
+    bind_values(binder, launch);
+  }
+  if (diag_error_count(binder->diagnostics) > errors) return;
+  views_set_up(binder->arena, binder->diagnostics, run, launches);
+  FOR_EACH (launch, launches) add_selection(binder->arena, run, launch);
+  FOR_EACH (launch, launches) add_launch_call(binder->arena, run, launch);
+  PUSH(binder->arena, binder->forced, run);
+}
+
+/* All runs */
+
+static bool is_listed(TextList names, const VariantSpec *variant) {
+  FOR_EACH (name, names) {
+    if (!strcmp(name->chars, variant->name)) return true;
+  }
+  return false;
+}
+
+/* A test's `only` restricts just the sets that it names a variant of. */
+static bool applies(const Binder *binder, const Choice *choice) {
+  FOR_EACH (variant, choice->set->variants) {
+    if (is_listed(binder->test->only, variant) && !is_listed(binder->test->only, choice->variant)) return false;
+  }
+  FOR_EACH (launch, binder->launches) {
+    if (launch->plan->kernel->spec->variants == choice->set && find_instance(binder, launch)) return true;
+  }
+  return false;
+}
+
+static void add_combinations(Binder *binder, size_t chosen) {
+  if (chosen == binder->choices.count) {
+    add_forced_run(binder);
+    return;
+  }
+  Choice *choice = &binder->choices.items[chosen];
+  FOR_EACH (variant, choice->set->variants) {
+    choice->variant = variant;
+    if (applies(binder, choice))
+      add_combinations(binder, chosen + 1);
+    else
+      binder->skips_a_variant = true;
+  }
+  choice->variant = NULL;
+}
+
+static bool same_form(const TestView *a, const TestView *b) {
+  return type_equal(a->shape.type, b->shape.type) && a->shape.rank == b->shape.rank && a->layout == b->layout &&
+         !memcmp(a->shape.extent, b->shape.extent, sizeof a->shape.extent);
+}
+
+/* With the views of every variant, since any may be chosen. NULL if variants need different forms of one view: then no
+ * caller can leave the choice to the launcher either. */
+static Run *own_choice(Binder *binder) {
+  Run *run = new_run(binder);
+  run->calls = binder->forced.items[0]->calls;
+  FOR_EACH (forced, binder->forced) {
+    FOR_EACH (view, (*forced)->views) {
+      const TestView *known = run_view(run, (*view)->name);
+      if (known && !same_form(known, *view)) return NULL;
+      if (!known) PUSH(binder->arena, run->views, *view);
+    }
+  }
+  return run;
+}
+
+void runs_add(Arena *arena, Diagnostics *diagnostics, const ModulePlan *plan, const ModuleInterface *interface,
+              const TestSpec *test, RunList *runs) {
+  Binder binder = {arena, diagnostics, .test = test};
+  const size_t errors = diag_error_count(diagnostics);
+  FOR_EACH (name, test->kernels) add_launch(&binder, plan, interface, name);
+  if (binder.launches.count < test->kernels.count) return;
+  FOR_EACH (entry, test->given) check_name(&binder, entry, false);
+  FOR_EACH (entry, test->expect) check_name(&binder, entry, true);
+  FOR_EACH (name, test->only) check_only(&binder, name);
+  if (diag_error_count(diagnostics) > errors) return;
+
+  add_combinations(&binder, 0);
+  if (diag_error_count(diagnostics) > errors) return;
+  if (!binder.forced.count) {
+    diag_error(diagnostics, test->at, "this test's 'only' leaves no variant that its kernels belong to");
+    return;
+  }
+  Run *own = binder.choices.count && !binder.skips_a_variant ? own_choice(&binder) : NULL;
+  if (own) PUSH(arena, *runs, own);
+  FOR_EACH (run, binder.forced) PUSH(arena, *runs, *run);
+}

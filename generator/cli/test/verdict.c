@@ -1,0 +1,93 @@
+/* A test passes if it is right in every run whose variants are legal, and there is such a run. A failure starts like
+ * a compiler's error, so that an editor can jump to the test. */
+#include "cli/test/verdict.h"
+
+#include "cli/terminal.h"
+
+#include <string.h>
+
+/* "path=small width=four" */
+static void add_choices(Buffer *out, const Run *run, bool with_sets) {
+  FOR_EACH (choice, run->choices) {
+    if (choice != run->choices.items) buffer_add(out, " ");
+    if (with_sets || run->choices.count > 1) buffer_format(out, "%s=", choice->set->name);
+    buffer_add(out, choice->variant->name);
+  }
+}
+
+static void add_wrong_values(Buffer *faults, const Run *run) {
+  FOR_EACH (each, run->views) {
+    const TestView *view = *each;
+    if (!view->expected) continue;
+    const char *bytes = map_get(&run->results, view->name);
+    if (bytes)
+      value_compare(faults, run->test, view->expected, &view->shape, bytes);
+    else
+      buffer_format(faults, "  %s could not be read back\n", view->name);
+  }
+}
+
+/* Adds an indented line for each thing that is wrong. */
+static void add_faults(Buffer *faults, const Run *run) {
+  const char *wanted = run->test->fails;
+  const bool is_done = run->outcome == OUTCOME_DONE;
+  if (wanted ? !is_done && run->outcome != OUTCOME_CRASH && strstr(run->message, wanted) : is_done) {
+    add_wrong_values(faults, run);
+    return;
+  }
+  buffer_format(faults, "  %s\n", is_done ? "every launch succeeded" : run->message);
+  if (!wanted) return;
+  buffer_add(faults, "  expected an error with the text ");
+  buffer_add_json_string(faults, wanted);
+  buffer_add(faults, "\n");
+}
+
+static void add_failure(Buffer *out, const Run *run) {
+  Buffer faults = {.arena = out->arena};
+  add_faults(&faults, run);
+  if (!faults.length) return;
+  const Location at = run->test->at;
+  if (at.source) buffer_format(out, "%s:%d:%d: ", at.source->path, location_line(at), location_column(at));
+  buffer_add(out, "error: the test ");
+  buffer_add_json_string(out, run->test->name);
+  buffer_add(out, " failed");
+  if (run_is_forced(run)) {
+    buffer_format(out, " under the variant%s ", run->choices.count > 1 ? "s" : "");
+    add_choices(out, run, true);
+  } else if (run->choices.count) {
+    buffer_add(out, " under the launcher's own choice of variant");
+  }
+  buffer_format(out, "\n%s", buffer_text(&faults));
+}
+
+/* " (own choice, one; not legal: four)", or nothing for a test without variants. */
+static void add_coverage(Buffer *out, RunList runs) {
+  if (!runs.items[0]->choices.count) return;
+  Buffer legal = {.arena = out->arena}, illegal = legal;
+  FOR_EACH (run, runs) {
+    Buffer *list = (*run)->outcome == OUTCOME_ILLEGAL ? &illegal : &legal;
+    if (list->length) buffer_add(list, ", ");
+    if (run_is_forced(*run))
+      add_choices(list, *run, false);
+    else
+      buffer_add(list, "own choice");
+  }
+  buffer_format(out, " (%s%s%s%s)", buffer_text(&legal), legal.length && illegal.length ? "; " : "",
+                illegal.length ? "not legal: " : "", buffer_text(&illegal));
+}
+
+bool verdict_print(Arena *arena, RunList runs) {
+  bool any_is_legal = false;
+  FOR_EACH (run, runs) any_is_legal |= (*run)->outcome != OUTCOME_ILLEGAL;
+  Buffer failures = {.arena = arena}, title = failures;
+  FOR_EACH (run, runs)
+    if ((*run)->outcome != OUTCOME_ILLEGAL || !any_is_legal) add_failure(&failures, *run);
+
+  buffer_add_json_string(&title, runs.items[0]->test->name);
+  add_coverage(&title, runs);
+  const bool passed = !failures.length, colour = wants_colour(stdout);
+  const char *tint = passed ? "\033[32m" : "\033[1;31m";
+  printf("%s%s%s %s\n%s", colour ? tint : "", passed ? "ok  " : "FAIL", colour ? "\033[0m" : "", buffer_text(&title),
+         buffer_text(&failures));
+  return passed;
+}

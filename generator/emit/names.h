@@ -1,0 +1,24 @@
+/* Gives generated names that are not taken: one that is gains underscores until it is free. */
+#ifndef EMIT_NAMES_H
+#define EMIT_NAMES_H
+
+#include "base/map.h"
+#include "syntax/tree.h"
+
+/* A scope. Start one with `Names names = {.arena = arena, .outer = ...}`. */
+typedef struct Names {
+  Arena *arena;
+  const struct Names *outer; /* or NULL; its names are taken here too */
+  Map taken;
+} Names;
+
+bool names_has(const Names *names, const char *name);
+void names_take(Names *names, const char *name);
+
+/* Takes what a function or declaration at the top level of a file declares. */
+void names_take_declared(Names *names, const Node *declaration);
+
+/* Takes and returns the first free one of NAME, NAME_, and so on. */
+const char *names_claim(Names *names, const char *format, ...) PRINTF_LIKE(2, 3);
+
+#endif

@@ -1,0 +1,106 @@
+/* Stacks are mapped with a guard page, and take memory only where they are touched. AddressSanitizer is told of each
+ * switch if the program has it, even if this library was built without. ThreadSanitizer is not: it rightly sees the
+ * fibers as one thread, and could not keep track of a thousand for each host thread. */
+#include "fiber.h"
+
+#include "../core/error.h"
+
+#include <sys/mman.h>
+
+enum {
+  GUARD_BYTES = 64 * 1024,  /* a whole number of pages on any host */
+  STACK_BYTES = 640 * 1024, /* a GPU's thread may have 512 KB */
+};
+
+void __sanitizer_start_switch_fiber(void **fake_stack, const void *stack, size_t bytes) __attribute__((weak));
+void __sanitizer_finish_switch_fiber(void *fake_stack, const void **old_stack, size_t *old_bytes) __attribute__((weak));
+void __asan_unpoison_memory_region(const volatile void *address, size_t bytes) __attribute__((weak));
+
+static _Thread_local __attribute__((tls_model("initial-exec"))) ww_fiber *arriving;
+
+static void finish_switch(ww_fiber *self) {
+  if (__sanitizer_finish_switch_fiber)
+    __sanitizer_finish_switch_fiber(self->fake_stack, &self->resumed_by->stack, &self->resumed_by->stack_bytes);
+}
+
+static void enter(void) {
+  finish_switch(arriving);
+  arriving->body();
+}
+
+#ifdef WW_UCONTEXT
+
+static void prepare(ww_fiber *fiber, size_t usable_bytes) {
+  getcontext(&fiber->context);
+  fiber->context.uc_stack = (stack_t){.ss_sp = (void *)fiber->stack, .ss_size = usable_bytes};
+  makecontext(&fiber->context, enter, 0);
+}
+
+static void jump(ww_fiber *from, ww_fiber *to) { swapcontext(&from->context, &to->context); }
+
+#else
+
+enum { SAVED_REGISTERS = 6 };
+
+__attribute__((naked, noinline)) static void swap_stacks(__attribute__((unused)) void **save,
+                                                         __attribute__((unused)) void *load) {
+  __asm__("push %rbp; push %rbx; push %r12; push %r13; push %r14; push %r15\n"
+          "mov %rsp, (%rdi); mov %rsi, %rsp\n"
+          "pop %r15; pop %r14; pop %r13; pop %r12; pop %rbx; pop %rbp; ret");
+}
+
+/* Lays out the stack as if swap_stacks had been called from the start of `enter`, and `enter` from nowhere. */
+static void prepare(ww_fiber *fiber, size_t usable_bytes) {
+  uintptr_t *top = (uintptr_t *)((uintptr_t)fiber->stack + usable_bytes);
+  *--top = 0;
+  *--top = (uintptr_t)enter;
+  for (int i = 0; i < SAVED_REGISTERS; i++) *--top = 0;
+  fiber->stack_pointer = top;
+}
+
+/* Through a pointer, so that the compiler assumes nothing about which registers and memory the call leaves alone. */
+static void (*const volatile opaque_swap)(void **, void *) = swap_stacks;
+
+static void jump(ww_fiber *from, ww_fiber *to) { opaque_swap(&from->stack_pointer, to->stack_pointer); }
+
+#endif
+
+static ww_status map_stack(ww_fiber *fiber) {
+  const int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK;
+  char *memory = mmap(NULL, GUARD_BYTES + STACK_BYTES, PROT_READ | PROT_WRITE, flags, -1, 0);
+  if (memory == MAP_FAILED) return ww_fail(WW_ERROR_MEMORY, "the host is out of memory for the stacks of its threads");
+  mprotect(memory, GUARD_BYTES, PROT_NONE);
+  fiber->stack = memory + GUARD_BYTES;
+  fiber->stack_bytes = STACK_BYTES;
+  return WW_OK;
+}
+
+/* Frames that never returned have left their red zones behind. */
+static void clear_red_zones(const ww_fiber *fiber) {
+  if (__asan_unpoison_memory_region) __asan_unpoison_memory_region(fiber->stack, STACK_BYTES);
+}
+
+ww_status ww_fiber_start(ww_fiber *fiber, void (*body)(void)) {
+  if (fiber->stack)
+    clear_red_zones(fiber);
+  else if (map_stack(fiber) != WW_OK)
+    return WW_ERROR_MEMORY;
+  fiber->body = body;
+  /* The tops are staggered, or they would all compete for the same few lines of the cache. */
+  prepare(fiber, STACK_BYTES - (uintptr_t)fiber->stack / (GUARD_BYTES + STACK_BYTES) % 32 * 320);
+  return WW_OK;
+}
+
+void ww_fiber_switch(ww_fiber *from, ww_fiber *to) {
+  arriving = to;
+  to->resumed_by = from;
+  if (__sanitizer_start_switch_fiber) __sanitizer_start_switch_fiber(&from->fake_stack, to->stack, to->stack_bytes);
+  jump(from, to);
+  finish_switch(from);
+}
+
+void ww_fiber_free(ww_fiber *fiber) {
+  if (!fiber->stack) return;
+  clear_red_zones(fiber);
+  munmap((char *)fiber->stack - GUARD_BYTES, GUARD_BYTES + STACK_BYTES);
+}

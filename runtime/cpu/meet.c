@@ -1,0 +1,186 @@
+/* Warp collectives and block barriers. A thread leaves what it brings in its own record and waits; the last to arrive
+ * works out every result. As on a GPU, lanes meet if they name the same mask and operation, from whichever call site.
+ *
+ * CUDA excuses a thread that has exited. So does this, if the thread returned early and the call is one of CUDA's own
+ * or block_sync. A thread that ran to the end of the kernel went round the call, and the generator's own collectives
+ * count on every lane they name; both are faults. */
+#include "block.h"
+
+static ww_block *cooperating_block(const char *call) {
+  if (!ww_running->has_fibers)
+    ww_cpu_fail("it reached %s in code that the generator could not see, so its threads were not set up to meet", call);
+  return ww_running;
+}
+
+static const char *fate_of(const ww_block *block, int rank) {
+  if (rank >= block->thread_count) return "lies past the end of the block";
+  return block->warps[rank / WW_WARP].ran_to_end >> rank % WW_WARP & 1 ? "went round it" : "has returned";
+}
+
+/* Warps */
+
+static uint64_t combine(ww_cpu_operation operation, uint64_t a, uint64_t b) {
+  switch (operation) {
+  case WW_CPU_ADD: return a + b;
+  case WW_CPU_MIN: return (int64_t)a < (int64_t)b ? a : b;
+  case WW_CPU_MAX: return (int64_t)a > (int64_t)b ? a : b;
+  case WW_CPU_AND: return a & b;
+  case WW_CPU_XOR: return a ^ b;
+  default: return a | b;
+  }
+}
+
+static void share_total(ww_thread *lanes, unsigned present, ww_cpu_operation operation) {
+  if (operation == WW_CPU_BALLOT) WW_EACH_LANE(lane, present) lanes[lane].meeting.value <<= lane;
+  uint64_t total = lanes[__builtin_ctz(present)].meeting.value;
+  WW_EACH_LANE(lane, present & (present - 1)) total = combine(operation, total, lanes[lane].meeting.value);
+  WW_EACH_LANE(lane, present) lanes[lane].meeting.result = total;
+}
+
+static void shuffle(ww_thread *lanes, unsigned present) {
+  WW_EACH_LANE(lane, present) {
+    ww_meeting *meeting = &lanes[lane].meeting;
+    meeting->result =
+        present >> meeting->source & 1 ? lanes[meeting->source].meeting.value : WW_CPU_POISON * UINT64_C(0x100000001);
+  }
+}
+
+static void match(ww_thread *lanes, unsigned present) {
+  WW_EACH_LANE(lane, present) {
+    unsigned alike = 0;
+    WW_EACH_LANE(other, present) alike |= (unsigned)(lanes[other].meeting.value == lanes[lane].meeting.value) << other;
+    lanes[lane].meeting.result = alike;
+  }
+}
+
+static bool is_same_collective(const ww_meeting *a, const ww_meeting *b) {
+  return a->mask == b->mask && a->operation == b->operation;
+}
+
+/* Completes the collective that `rank` waits at, if all its lanes are there. */
+static void try_collective(ww_block *block, int rank) {
+  const int first = rank - rank % WW_WARP;
+  ww_warp *warp = &block->warps[rank / WW_WARP];
+  ww_thread *lanes = &block->threads[first];
+  const ww_meeting *meeting = &block->threads[rank].meeting;
+  const unsigned present = meeting->mask & warp->alive;
+  if (present & ~warp->at_collective) return;
+  WW_EACH_LANE(lane, present) if (!is_same_collective(&lanes[lane].meeting, meeting)) return;
+
+  const unsigned missed = meeting->mask & (meeting->needs_all ? ~warp->alive : warp->ran_to_end);
+  if (missed)
+    WW_FAIL_THREAD(block, rank, "the mask 0x%08x of %s names lane %d, which never arrives: it %s", meeting->mask,
+                   meeting->call, __builtin_ctz(missed), fate_of(block, first + __builtin_ctz(missed)));
+  switch (meeting->operation) {
+  case WW_CPU_SYNC: ww_races_order_lanes(block, rank / WW_WARP, present); break;
+  case WW_CPU_SHUFFLE: shuffle(lanes, present); break;
+  case WW_CPU_MATCH: match(lanes, present); break;
+  default: share_total(lanes, present, meeting->operation); break;
+  }
+  warp->at_collective &= ~present;
+  warp->ready |= present;
+}
+
+/* Takes the running thread out of the ready ones and into `waiting`. */
+static ww_meeting *arrive(ww_block *block, unsigned *waiting, const char *call) {
+  const unsigned self = 1u << block->rank % WW_WARP;
+  block->warps[block->rank / WW_WARP].ready &= ~self;
+  *waiting |= self;
+  ww_meeting *meeting = &block->threads[block->rank].meeting;
+  meeting->call = ww_cpu_collective ? ww_cpu_collective : call;
+  meeting->needs_all = ww_cpu_collective != NULL;
+  return meeting;
+}
+
+uint64_t ww_cpu_meet_warp(const char *call, ww_cpu_operation operation, unsigned mask, uint64_t value, int source) {
+  ww_block *block = cooperating_block(call);
+  ww_meeting *meeting = arrive(block, &block->warps[block->rank / WW_WARP].at_collective, call);
+  if (!(mask >> block->rank % WW_WARP & 1))
+    ww_cpu_fail("the mask 0x%08x of %s leaves out lane %d, which calls it", mask, meeting->call, block->rank % WW_WARP);
+  meeting->operation = operation;
+  meeting->mask = mask;
+  meeting->value = value;
+  meeting->source = source;
+  try_collective(block, block->rank);
+  ww_reschedule(block);
+  return meeting->result;
+}
+
+/* Blocks */
+
+static int first_at_barrier(const ww_block *block) {
+  int warp = 0;
+  while (!block->warps[warp].at_barrier) warp++;
+  return warp * WW_WARP + __builtin_ctz(block->warps[warp].at_barrier);
+}
+
+static void check_barrier(ww_block *block) {
+  const int first = first_at_barrier(block);
+  const ww_meeting *meeting = &block->threads[first].meeting;
+  for (int rank = 0; rank < block->thread_count; rank++) {
+    const ww_warp *warp = &block->warps[rank / WW_WARP];
+    const ww_meeting *other = &block->threads[rank].meeting;
+    const unsigned lane = 1u << rank % WW_WARP;
+    if (!(warp->alive & lane) && (meeting->needs_all || (warp->ran_to_end & lane)))
+      WW_FAIL_THREAD(block, first, "divergent barrier: it waits at %s for %s, which %s", meeting->call,
+                     ww_thread_name(block, rank).text, fate_of(block, rank));
+    if ((warp->alive & lane) && other->line != meeting->line)
+      WW_FAIL_THREAD(block, first, "divergent barrier: it waits at %s for %s, which waits at a different %s",
+                     meeting->call, ww_thread_name(block, rank).text, other->call);
+  }
+}
+
+static void try_barrier(ww_block *block) {
+  if (block->at_barrier < block->alive) return;
+  check_barrier(block);
+  for (int rank = 0; rank < block->thread_count; rank++) block->threads[rank].meeting.result = (uint64_t)block->votes;
+  for (ww_warp *warp = block->warps; warp < block->warps + block->warp_count; warp++) {
+    warp->ready = warp->at_barrier;
+    warp->at_barrier = 0;
+  }
+  block->at_barrier = block->votes = 0;
+  ww_races_order_block(block);
+}
+
+int ww_cpu_meet_block(const char *call, int line, bool vote) {
+  ww_block *block = cooperating_block(call);
+  ww_meeting *meeting = arrive(block, &block->warps[block->rank / WW_WARP].at_barrier, call);
+  meeting->line = line;
+  block->at_barrier++;
+  block->votes += vote;
+  try_barrier(block);
+  ww_reschedule(block);
+  return (int)meeting->result;
+}
+
+/* Ends */
+
+void ww_cpu_kernel_end(void) {
+  ww_running->warps[ww_running->rank / WW_WARP].ran_to_end |= 1u << ww_running->rank % WW_WARP;
+}
+
+void ww_excuse_thread(ww_block *block) {
+  const int first = block->rank - block->rank % WW_WARP;
+  const ww_warp *warp = &block->warps[block->rank / WW_WARP];
+  WW_EACH_LANE(lane, warp->at_collective) if (warp->at_collective >> lane & 1) try_collective(block, first + (int)lane);
+  try_barrier(block);
+}
+
+/* A barrier that all live threads wait at has been released, so some thread waits at a collective. */
+void ww_report_deadlock(ww_block *block) {
+  const ww_warp *warp = block->warps;
+  while (!warp->at_collective) warp++;
+  const int first = (int)(warp - block->warps) * WW_WARP, rank = first + __builtin_ctz(warp->at_collective);
+  const ww_meeting *meeting = &block->threads[rank].meeting;
+  WW_EACH_LANE(lane, meeting->mask & warp->alive) {
+    const ww_meeting *other = &block->threads[first + lane].meeting;
+    if (warp->at_barrier >> lane & 1)
+      WW_FAIL_THREAD(block, rank, "the mask 0x%08x of %s names lane %u, which never arrives: it waits at %s",
+                     meeting->mask, meeting->call, lane, other->call);
+    if (!is_same_collective(meeting, other))
+      WW_FAIL_THREAD(block, rank,
+                     "the mask 0x%08x of %s names lane %u, which never arrives: it waits at %s with the mask 0x%08x",
+                     meeting->mask, meeting->call, lane, other->call, other->mask);
+  }
+  WW_FAIL_THREAD(block, rank, "%s never completes", meeting->call);
+}

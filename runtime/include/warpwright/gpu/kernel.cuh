@@ -1,0 +1,77 @@
+/* The GPU's side of kernel.cuh, which describes it. Without WW_CHECKED, all that serves the checker vanishes. */
+#ifndef WARPWRIGHT_GPU_KERNEL_CUH
+#define WARPWRIGHT_GPU_KERNEL_CUH
+
+#include <warpwright/vector_structs.h>
+
+#define WW_INLINE __device__ __forceinline__
+#define WW_UNROLL _Pragma("unroll")
+
+#include <warpwright/traits.cuh>
+
+#define WW_ENTRY(function) ((const void *)(function))
+#define WW_PTX(...) __VA_ARGS__
+#define WW_SHARED(variable) ((void)0)
+#define WW_READ(...) (__VA_ARGS__)
+#define WW_WRITE(...) (__VA_ARGS__)
+#define WW_VOLATILE(...) (__VA_ARGS__)
+#define WW_KERNEL_END ((void)0)
+#define WW_COLLECTIVE(name) ((void)0)
+
+extern __shared__ __align__(128) char ww_dynamic_shared[];
+#define WW_DYNAMIC_SHARED(T, name, offset, count) [[maybe_unused]] T *const name = (T *)(ww_dynamic_shared + (offset))
+
+#ifdef WW_CHECKED
+
+/* As assert does, whatever NDEBUG says: the driver prints the message, the block and the thread. */
+#define WW_CHECKING true
+#define WW_EXPECT(condition, message) ((condition) ? (void)0 : __assert_fail(message, __FILE__, __LINE__, __func__))
+#define WW_INDEX(view, dimension, index, extent)                                                                       \
+  ww_checked_index(index, extent, "index " #dimension " of " #view " is out of bounds", __FILE__, __LINE__, __func__)
+
+WW_INLINE int64_t ww_checked_index(int64_t index, int64_t extent, const char *message, const char *file, int line,
+                                   const char *function) {
+  if (index < 0 || index >= extent) __assert_fail(message, file, line, function);
+  return index;
+}
+
+#else
+
+#define WW_CHECKING false
+#define WW_EXPECT(condition, message) ((void)sizeof(condition))
+#define WW_INDEX(view, dimension, index, extent) ((int64_t)(index))
+
+#endif
+
+WW_INLINE int ww_lane() {
+  int lane;
+  asm("mov.u32 %0, %%laneid;" : "=r"(lane));
+  __builtin_assume(lane >= 0 && lane < 32);
+  return lane;
+}
+
+WW_INLINE void ww_block_sync() { __syncthreads(); }
+
+template <class T, class Load> WW_INLINE T ww_load_chunks(const T &element, Load load) {
+  ww_chunks<T> chunks;
+  WW_UNROLL
+  for (int i = 0; i < chunks.count; i++) chunks.word[i] = load(((const ww_chunks<T> *)&element)->word + i);
+  return ww_bit_cast<T>(chunks);
+}
+
+template <class T> WW_INLINE T ww_load_cached(const T &element) {
+  return ww_load_chunks(element, [](auto *word) { return __ldg(word); });
+}
+
+template <class T> WW_INLINE T ww_load_streaming(const T &element) {
+  return ww_load_chunks(element, [](auto *word) { return __ldcs(word); });
+}
+
+template <class T> WW_INLINE T ww_store_streaming(T &element, ww_as<T> value) {
+  const ww_chunks<T> chunks = ww_bit_cast<ww_chunks<T>>(value);
+  WW_UNROLL
+  for (int i = 0; i < chunks.count; i++) __stcs(((ww_chunks<T> *)&element)->word + i, chunks.word[i]);
+  return value;
+}
+
+#endif

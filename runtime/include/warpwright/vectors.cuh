@@ -1,0 +1,106 @@
+/* Arithmetic on CUDA's vector types, field by field, and the operations and identities of reductions, which take
+ * scalars and vectors alike. The operators are templates, so an author's own overloads come before them. */
+#ifndef WARPWRIGHT_VECTORS_CUH
+#define WARPWRIGHT_VECTORS_CUH
+
+#include <warpwright/traits.cuh>
+
+/* To these headers, whatever is not a vector is a single field. */
+template <class Scalar, int fields, bool vector = true> struct ww_shape {
+  using scalar = Scalar;
+  static constexpr int count = fields;
+  static constexpr bool is_vector = vector;
+};
+template <class T> struct ww_shape_of : ww_shape<T, 1, false> {};
+
+#define WW_DESCRIBE_VECTORS(stem, scalar)                                                                              \
+  template <> struct ww_shape_of<stem##1> : ww_shape<scalar, 1> {};                                                    \
+  template <> struct ww_shape_of<stem##2> : ww_shape<scalar, 2> {};                                                    \
+  template <> struct ww_shape_of<stem##3> : ww_shape<scalar, 3> {};                                                    \
+  template <> struct ww_shape_of<stem##4> : ww_shape<scalar, 4> {};
+WW_VECTOR_FAMILIES(WW_DESCRIBE_VECTORS)
+#undef WW_DESCRIBE_VECTORS
+template <> struct ww_shape_of<dim3> : ww_shape<unsigned, 3> {};
+
+template <class T> using ww_scalar = typename ww_shape_of<T>::scalar;
+template <class T> using ww_if_vector = ww_if<ww_shape_of<T>::is_vector, T>;
+
+/* A T with `value` in each field. */
+template <class T> WW_INLINE T ww_spread(ww_scalar<T> value) {
+  T all;
+  WW_UNROLL
+  for (int i = 0; i < ww_shape_of<T>::count; i++) ((ww_scalar<T> *)&all)[i] = value;
+  return all;
+}
+
+template <class T, class Operation> WW_INLINE T ww_by_field(T a, T b, Operation operation) {
+  using Scalar = ww_scalar<T>;
+  WW_UNROLL
+  for (int i = 0; i < ww_shape_of<T>::count; i++)
+    ((Scalar *)&a)[i] = (Scalar)operation(((Scalar *)&a)[i], ((Scalar *)&b)[i]);
+  return a;
+}
+
+#define WW_VECTOR_OPERATOR(op)                                                                                         \
+  template <class V> WW_INLINE ww_if_vector<V> operator op(V a, V b) {                                                 \
+    return ww_by_field(a, b, [](ww_scalar<V> x, ww_scalar<V> y) { return x op y; });                                   \
+  }                                                                                                                    \
+  template <class V> WW_INLINE ww_if_vector<V> operator op(V a, ww_scalar<V> b) { return a op ww_spread<V>(b); }       \
+  template <class V> WW_INLINE ww_if_vector<V> operator op(ww_scalar<V> a, V b) { return ww_spread<V>(a) op b; }       \
+  template <class V> WW_INLINE ww_if_vector<V> &operator op##=(V &a, ww_as<V> b) { return a = a op b; }                \
+  template <class V> WW_INLINE ww_if_vector<V> &operator op##=(V &a, ww_scalar<V> b) { return a = a op b; }
+WW_VECTOR_OPERATOR(+)
+WW_VECTOR_OPERATOR(-)
+WW_VECTOR_OPERATOR(*)
+WW_VECTOR_OPERATOR(/)
+#undef WW_VECTOR_OPERATOR
+
+template <class V> WW_INLINE ww_if_vector<V> operator+(V a) { return a; }
+template <class V> WW_INLINE ww_if_vector<V> operator-(V a) {
+  return ww_by_field(a, a, [](ww_scalar<V> x, ww_scalar<V>) { return -x; });
+}
+
+/* CUDA's min and max of floats ignore NaN, and put -0 below +0. A half goes through float. */
+template <class S> using ww_comparable = ww_either<__is_class(S), float, decltype(+S())>;
+
+struct ww_sum_operation {
+  template <class T> WW_INLINE T operator()(T a, ww_as<T> b) const {
+    return ww_by_field(a, b, [](ww_wrapping<ww_scalar<T>> x, ww_wrapping<ww_scalar<T>> y) { return x + y; });
+  }
+};
+struct ww_product_operation {
+  template <class T> WW_INLINE T operator()(T a, ww_as<T> b) const { return (T)(a * b); }
+};
+struct ww_min_operation {
+  template <class T> WW_INLINE T operator()(T a, ww_as<T> b) const {
+    return ww_by_field(a, b, [](ww_comparable<ww_scalar<T>> x, ww_comparable<ww_scalar<T>> y) { return min(x, y); });
+  }
+};
+struct ww_max_operation {
+  template <class T> WW_INLINE T operator()(T a, ww_as<T> b) const {
+    return ww_by_field(a, b, [](ww_comparable<ww_scalar<T>> x, ww_comparable<ww_scalar<T>> y) { return max(x, y); });
+  }
+};
+
+/* Each can be called, or passed on. They are macros because device code may not name the host's constants. */
+#define ww_sum ww_sum_operation()
+#define ww_product ww_product_operation()
+#define ww_min ww_min_operation()
+#define ww_max ww_max_operation()
+
+template <class S> WW_INLINE S ww_extreme(bool highest) {
+  if constexpr (ww_is_same<S, bool>) {
+    return highest;
+  } else if constexpr (ww_is_integer<S>) {
+    const unsigned long long sign = (S)-1 < (S)1 ? 1ull << (8 * sizeof(S) - 1) : 0;
+    return (S)(highest ? ~sign : sign);
+  } else {
+    return (S)(highest ? INFINITY : -INFINITY);
+  }
+}
+
+#define WW_ONE(T) ww_spread<T>(1)
+#define WW_LOWEST(T) ww_spread<T>(ww_extreme<ww_scalar<T>>(false))
+#define WW_HIGHEST(T) ww_spread<T>(ww_extreme<ww_scalar<T>>(true))
+
+#endif
