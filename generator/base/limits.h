@@ -18,4 +18,20 @@
 /* The combinations of one kernel's options and variants. Each is a kernel that nvcc must compile. */
 #define LIMIT_COMBINATIONS 1024
 
+/* Brackets, statements and chained operators inside one another. Every pass recurses this deep. */
+#define LIMIT_NESTING 2000
+
+/* The same, summed along a chain of helpers that call each other. The stack of cli/main.c is sized for it. */
+#define LIMIT_CALL_NESTING 40000
+
+/* Macros inside macros, and the tokens that macros may make of one text. */
+#define LIMIT_MACRO_NESTING 200
+#define LIMIT_MACRO_TOKENS 2000000
+
+/* The bytes of one array or struct: far more than a thread or a block can hold. */
+#define LIMIT_OBJECT_BYTES (1 << 24)
+
+/* CUDA's own limit on the parameters of a kernel is 4 KB before sm_70 and CUDA 12.1; 200 views stay near it. */
+#define LIMIT_ARGS 200
+
 #endif

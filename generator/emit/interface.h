@@ -4,7 +4,7 @@
 #define EMIT_INTERFACE_H
 
 #include "check/module.h"
-#include "emit/names.h"
+#include "syntax/names.h"
 
 /* A parameter of a launcher or of SET_select. */
 typedef struct {

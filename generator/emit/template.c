@@ -3,7 +3,7 @@
 #include "emit/template.h"
 
 #include "base/buffer.h"
-#include "emit/lines.h"
+#include "base/lines.h"
 
 #include <inttypes.h>
 #include <lauxlib.h>

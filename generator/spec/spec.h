@@ -100,6 +100,7 @@ typedef struct {
 typedef struct {
   StringList include_folders;
   StringList defines; /* "NAME=VALUE" */
+  bool ignore_tuning; /* for `tune`, which replaces the file */
 } SpecOptions;
 
 /* Runs the spec and reads its tuning file. After a fault it returns all that was declared soundly, so that later

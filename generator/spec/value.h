@@ -26,11 +26,11 @@ typedef struct {
   const char *name; /* a key that is no string is spelt "[90]" or "[true]" */
   Value value;
   Location at; /* of the key */
-} Field;
+} TableField;
 
 struct Table {
   LIST(Value) items;                     /* at 1, 2, ...; a hole is a VALUE_NIL */
-  LIST(Field) fields;                    /* all other entries, sorted by name */
+  LIST(TableField) fields;                 /* all other entries, sorted by name */
   const struct Declaration *declaration; /* that took this table before, as in `variants = path`; or NULL */
 };
 

@@ -36,8 +36,8 @@ Node *parse_body(const ParseOptions *options, TokenList tokens);
 Node *parse_expression(const ParseOptions *options, TokenList tokens);
 
 typedef struct {
-  /* A NODE_FUNCTION, NODE_DECLARATION, NODE_STATIC_ASSERT or NODE_FAULTY; or, last, a NODE_EMPTY with the comments that
-   * follow them. The `text` of a NODE_FAULTY is the name that it seems to declare, or NULL. */
+  /* A NODE_FUNCTION, NODE_DECLARATION, NODE_STATIC_ASSERT or NODE_FAULTY. The `text` of a NODE_FAULTY is the name that
+   * it seems to declare, or NULL. */
   Node *tree;
   const Token *tokens;
   size_t token_count;

@@ -14,10 +14,10 @@ Macros *macros_new(Arena *arena, const Macros *parent);
 /* An object-like macro that nothing is said to depend on, such as one from -D. */
 void macros_define(Macros *macros, const char *name, const Text *value);
 
-/* An object-like macro that is watched. A #define that gives it another value is an error. */
+/* An object-like macro that tables made from this one do not see. A #define that gives it another value is an error. */
 void macros_define_constant(Macros *macros, const char *name, const Text *value);
 
-/* Watches a name without defining it, so that `#ifdef NAME` depends on a constant that only other kernels have. */
+/* Watches a name, defined or not: `#ifdef NAME` also depends on a constant that only other kernels have. */
 void macros_watch(Macros *macros, const char *name);
 
 bool macros_has(const Macros *macros, const char *name);

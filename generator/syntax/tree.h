@@ -169,6 +169,7 @@ struct Node {
   Trivia *trivia; /* NULL when there is none */
   Assembly *assembly;
   bool parenthesized; /* by the author, outside any macro */
+  bool from_macro;    /* a literal that a macro supplied */
 
   /* Filled in by check/. */
   bool is_constant; /* an integer expression whose value is `constant`, as its type holds it */

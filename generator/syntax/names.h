@@ -1,6 +1,6 @@
 /* Gives generated names that are not taken: one that is gains underscores until it is free. */
-#ifndef EMIT_NAMES_H
-#define EMIT_NAMES_H
+#ifndef SYNTAX_NAMES_H
+#define SYNTAX_NAMES_H
 
 #include "base/map.h"
 #include "syntax/tree.h"

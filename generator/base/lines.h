@@ -1,8 +1,10 @@
 /* Lays out text in lines of at most 120 columns: host code, comments and the prose of `explain`. */
-#ifndef EMIT_LINES_H
-#define EMIT_LINES_H
+#ifndef BASE_LINES_H
+#define BASE_LINES_H
 
 #include "base/buffer.h"
+
+enum { COLUMN_LIMIT = 120 };
 
 /* Adds one line of C, broken where a reader would break it if it is too long. A line that starts with `//` is prose:
  * it may hold any text, newlines too, and all of it stays a comment. */

@@ -1,5 +1,5 @@
-/* Scopes of names for the host side of the output. */
-#include "emit/names.h"
+/* Scopes of names for generated code. */
+#include "syntax/names.h"
 
 bool names_has(const Names *names, const char *name) {
   for (; names; names = names->outer)

@@ -1,11 +1,10 @@
 /* Code is broken greedily: of the places that fit, the one that is least deep in brackets and binds most loosely.
  * Prose is broken between words, after losing whatever could end a comment or hide what follows it. */
-#include "emit/lines.h"
+#include "base/lines.h"
 
 #include <string.h>
 
 enum {
-  COLUMN_LIMIT = 120,
   DEEPEST_ALIGNMENT = 60, /* past this, a continued line is indented, not lined up with its bracket */
   TRACKED_BRACKETS = 32,
 };
@@ -163,7 +162,7 @@ typedef struct {
   Nesting nesting;
 } Break;
 
-enum { COST_OF_BRACKET = 10, COST_OF_LAST_RESORT = 1000, COST_OF_SPLIT_STRING = 2000 };
+enum { COST_OF_BRACKET = 20, COST_OF_ASSIGNMENT = 50, COST_OF_LAST_RESORT = 1000, COST_OF_SPLIT_STRING = 2000 };
 
 static bool follows(const char *start, const char *at, const char *word) {
   const size_t length = strlen(word);
@@ -172,16 +171,20 @@ static bool follows(const char *start, const char *at, const char *word) {
 
 /* The cost of a break at the space `at`; SIZE_MAX where there should be none. */
 static size_t break_cost(const char *start, const char *at, const Nesting *nesting) {
-  static const char *const loosest_first[] = {",", " ||", " &&", " ?", " :", " ==", " !=", " +", " -", " *"};
+  static const char *const loosest_first[] = {";", ",", " ||", " &&", " ?", " :", " ==", " !=", " +", " -", " *", " /"};
   if (nesting->in_string) return COST_OF_SPLIT_STRING;
   if (nesting->depth == 0 && strncmp(at, " return ", strlen(" return ")) == 0) return 0;
   for (size_t i = 0; i < COUNT_OF(loosest_first); i++)
     if (follows(start, at, loosest_first[i])) return nesting->depth * COST_OF_BRACKET + i + 1;
-  return COST_OF_LAST_RESORT;
+  return nesting->depth == 0 && follows(start, at, "=") ? COST_OF_ASSIGNMENT : COST_OF_LAST_RESORT;
 }
 
 /* Steps over one character, or an escape in a string, which stands at `column`. */
 static const char *advance(Nesting *nesting, const char *at, size_t column) {
+  if (*at == '\'' && !nesting->in_string) {
+    const char *end = strchr(at + (at[1] == '\\' && at[2] ? 3 : 1), '\'');
+    return end ? end + 1 : at + 1;
+  }
   if (*at == '"') nesting->in_string = !nesting->in_string;
   if (nesting->in_string) return at + (*at == '\\' && at[1] ? 2 : 1);
   if (strchr("([{", *at)) {

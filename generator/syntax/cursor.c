@@ -1,0 +1,193 @@
+/* Moving over tokens, reporting and recovering from faults, and the scopes that tell a type's name from a variable's. */
+#include "syntax/cursor.h"
+
+#include "base/limits.h"
+
+#include <string.h>
+
+static const char MEANS_TYPE, MEANS_VALUE;
+
+Parser parser_new(const ParseOptions *options, TokenList tokens) {
+  return (Parser){.options = options, .arena = options->arena, .next = tokens.items};
+}
+
+const Token *parser_peek(const Parser *parser, int ahead) {
+  const Token *token = parser->next;
+  while (ahead-- > 0 && token->kind != TOKEN_END) token++;
+  return token;
+}
+
+void parser_claim_comments(Parser *parser, StringList *comments) {
+  if (parser->claimed == parser->next || !parser->next->comments) return;
+  parser->claimed = parser->next;
+  FOR_EACH (comment, parser->next->comments->before) PUSH(parser->arena, *comments, *comment);
+}
+
+/* A statement is laid out afresh, so comments from inside it move above it. */
+static void take_comments(Parser *parser, Trivia *trivia) {
+  const Comments *comments = parser->next->comments;
+  if (parser->claimed != parser->next)
+    FOR_EACH (comment, comments->before)
+      if (**comment) PUSH(parser->arena, trivia->before, *comment);
+  if (comments->after && trivia->after) PUSH(parser->arena, trivia->before, trivia->after);
+  if (comments->after) trivia->after = comments->after;
+}
+
+const Token *parser_advance(Parser *parser) {
+  const Token *token = parser->next;
+  if (token->kind == TOKEN_END || parser->is_lost) return token;
+  if (token->comments && parser->trivia) take_comments(parser, parser->trivia);
+  parser->next++;
+  return token;
+}
+
+bool parser_at(const Parser *parser, const char *text) { return !parser->is_lost && token_is(parser->next, text); }
+
+bool parser_accept(Parser *parser, const char *text) { return parser_at(parser, text) && parser_advance(parser); }
+
+void parser_fail(Parser *parser, Location at, const char *format, ...) {
+  if (!parser->is_lost && parser->next->kind != TOKEN_INVALID) {
+    va_list args;
+    va_start(args, format);
+    diag_error(parser->options->diagnostics, at, "%s", arena_vformat(parser->arena, format, args));
+    va_end(args);
+  }
+  parser->is_lost = true;
+}
+
+static const struct {
+  const char *word, *message;
+} refusals[] = {
+    {"goto", "goto is not supported; use break, continue or return, or move the code into a helper"},
+    {"template", "templates are not supported; stamp out the code in Lua, or name the type in `defines`"},
+    {"typename", "templates are not supported; stamp out the code in Lua, or name the type in `defines`"},
+    {"class", "classes are not supported; write a struct, and helpers that take it"},
+    {"public", "classes are not supported; write a struct, and helpers that take it"},
+    {"private", "classes are not supported; write a struct, and helpers that take it"},
+    {"this", "classes are not supported; write a struct, and helpers that take it"},
+    {"namespace", "namespaces are not supported; put the declarations straight into `helpers`"},
+    {"new", "new is not supported; pass a view for the memory"},
+    {"delete", "delete is not supported; pass a view for the memory"},
+    {"try", "device code has no exceptions"},
+    {"throw", "device code has no exceptions"},
+    {"decltype", "decltype is not supported; write the type, or auto"},
+    {"__global__", "a __global__ function cannot stand here; make it a `kernel`, with its statements as the body"},
+};
+
+static const char *refusal_of(const char *word) {
+  for (size_t i = 0; i < COUNT_OF(refusals); i++)
+    if (refusals[i].word[0] == word[0] && strcmp(refusals[i].word, word) == 0) return refusals[i].message;
+  return NULL;
+}
+
+bool is_keyword(const char *word) {
+  static const char *const keywords[] = {
+      "alignas", "alignof", "and", "asm", "auto", "bool", "break", "case", "catch", "char", "const", "const_cast",
+      "constexpr", "continue", "default", "do", "double", "else", "enum", "explicit", "export", "extern", "false",
+      "float", "for", "friend", "if", "inline", "int", "long", "mutable", "not", "operator", "or", "protected",
+      "register", "reinterpret_cast", "return", "short", "signed", "sizeof", "static", "static_assert", "static_cast",
+      "struct", "switch", "true", "typedef", "typeid", "union", "unsigned", "using", "virtual", "void", "volatile",
+      "while", "xor"};
+  for (size_t i = 0; i < COUNT_OF(keywords); i++)
+    if (keywords[i][0] == word[0] && strcmp(keywords[i], word) == 0) return true;
+  return refusal_of(word) != NULL;
+}
+
+void parser_fail_expected(Parser *parser, const char *what) {
+  const Token *token = parser->next;
+  if (token->kind == TOKEN_NAME && refusal_of(token->text))
+    parser_fail(parser, token->at, "%s", refusal_of(token->text));
+  else if (token->kind == TOKEN_END || token->kind == TOKEN_PRAGMA_END)
+    parser_fail(parser, token->at, "expected %s, but the text ends", what);
+  else
+    parser_fail(parser, token->at, "expected %s, not '%s'", what, token->text);
+}
+
+void parser_expect(Parser *parser, const char *text) {
+  if (parser->is_lost || parser_accept(parser, text)) return;
+  /* What is missing at the end of a line is reported on that line. */
+  if (*text == ';' && (parser->next->starts_line || parser->next->kind == TOKEN_END))
+    parser_fail(parser, parser->next[-1].at, "expected ';' after '%s'", parser->next[-1].text);
+  else
+    parser_fail_expected(parser, arena_format(parser->arena, "'%s'", text));
+}
+
+const char *parser_expect_name(Parser *parser, const char *what) {
+  if (!parser->is_lost && parser->next->kind == TOKEN_NAME && !is_keyword(parser->next->text))
+    return parser_advance(parser)->text;
+  parser_fail_expected(parser, what);
+  return "";
+}
+
+bool parser_descend(Parser *parser) {
+  if (++parser->depth > LIMIT_NESTING)
+    parser_fail(parser, parser->next->at, "the code nests, or chains operators, deeper than the limit of %d",
+                LIMIT_NESTING);
+  return !parser->is_lost;
+}
+
+Node *parser_node(const Parser *parser, NodeKind kind) { return tree_new(parser->arena, kind, parser->next->at); }
+
+void parser_declare(Parser *parser, const char *name, bool is_type) {
+  if (!name) return;
+  PUSH(parser->arena, parser->hidden, (HiddenName){name, map_get(&parser->meanings, name)});
+  map_put(parser->arena, &parser->meanings, name, is_type ? &MEANS_TYPE : &MEANS_VALUE);
+}
+
+void parser_close_scope(Parser *parser, size_t hidden_count) {
+  while (parser->hidden.count > hidden_count) {
+    const HiddenName *hidden = &parser->hidden.items[--parser->hidden.count];
+    map_put(parser->arena, &parser->meanings, hidden->name, hidden->meaning);
+  }
+}
+
+bool parser_is_declared(const Parser *parser, const char *name) { return map_get(&parser->meanings, name) != NULL; }
+
+bool parser_is_type_name(const Parser *parser, const char *name) {
+  const void *meaning = map_get(&parser->meanings, name);
+  if (meaning) return meaning == &MEANS_TYPE;
+  return parser->options->is_type && parser->options->is_type(name, parser->options->context);
+}
+
+/* Skips from the start of the faulty item to its end: a semicolon or closing brace that is outside its brackets and
+ * not before the fault. A statement that only lacks its semicolon ends with its line. */
+static void recover(Parser *parser, const Token *start) {
+  const Token *fault = parser->next, *token = start;
+  const bool is_for = token_is(start, "for");
+  for (int braces = 0, brackets = 0; token->kind != TOKEN_END; token++) {
+    if (token == fault && token > start && token->starts_line && braces == 0 && brackets == 0) break;
+    if (token_is(token, "}") && braces == 0 && token > start) break;
+    braces += token_is(token, "{") - (token_is(token, "}") && braces > 0);
+    brackets += token_is(token, "(") - token_is(token, ")");
+    const bool ends = token_is(token, "}") ? !token_is(token + 1, ";") && !token_is(token + 1, "else")
+                                           : token_is(token, ";") && !(is_for && brackets > 0);
+    if (!ends || braces > 0 || token < fault) continue;
+    token++;
+    break;
+  }
+  parser->next = token;
+  parser->is_lost = false;
+}
+
+static bool is_empty(const Trivia *trivia) {
+  return !trivia->before.count && !trivia->after && !trivia->closing.count && !trivia->pragma;
+}
+
+Node *parser_item(Parser *parser, Node *(*rule)(Parser *parser)) {
+  if (parser->is_lost) return parser_node(parser, NODE_FAULTY);
+  const Token *start = parser->next;
+  const int depth = parser->depth;
+  Trivia trivia = {0}, *outer = parser->trivia;
+  parser->trivia = &trivia;
+  parser_claim_comments(parser, &trivia.before);
+  Node *item = parser_descend(parser) ? rule(parser) : parser_node(parser, NODE_FAULTY);
+  parser->trivia = outer;
+  parser->depth = depth;
+  if (parser->is_lost) {
+    recover(parser, start);
+    if (item->kind != NODE_DECLARATION) *item = (Node){NODE_FAULTY, .at = start->at, .text = item->text};
+  }
+  if (item->trivia) trivia.closing = item->trivia->closing;
+  item->trivia = is_empty(&trivia) ? NULL : arena_copy(parser->arena, &trivia, sizeof trivia);
+  return item;
+}

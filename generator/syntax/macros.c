@@ -1,0 +1,253 @@
+/* The table of macros, and their expansion by C's rules: arguments are expanded first, the result is scanned again
+ * together with what follows it, and a macro's name inside its own expansion is left alone for good. */
+#include "syntax/macros.h"
+
+#include "base/limits.h"
+#include "base/lines.h"
+
+#include <string.h>
+
+void macros_add(Macros *macros, Macro macro) {
+  Map *map = macro.is_constant ? &macros->constants : &macros->defined;
+  map_put(macros->arena, map, macro.name, arena_copy(macros->arena, &macro, sizeof macro));
+  PUSH(macros->arena, macros->names, macro.name);
+}
+
+static void define_object(Macros *macros, const char *name, const Text *value, bool is_constant) {
+  Macro macro = {.name = name, .is_constant = is_constant, .body = lex(macros->arena, value)};
+  macro.body.count--;
+  macros_add(macros, macro);
+}
+
+void macros_define(Macros *macros, const char *name, const Text *value) { define_object(macros, name, value, false); }
+
+void macros_define_constant(Macros *macros, const char *name, const Text *value) {
+  define_object(macros, name, value, true);
+}
+
+Macros *macros_new(Arena *arena, const Macros *parent) {
+  Macros *macros = NEW(arena, Macros);
+  *macros = (Macros){.arena = arena, .parent = parent};
+  if (parent) return macros;
+  /* One file serves every GPU, so pasted code takes the branches for the oldest. */
+  const Text one = text_made_up(arena, "1", (Location){0}), oldest = text_made_up(arena, "750", (Location){0});
+  macros_define(macros, "__CUDACC__", &one);
+  macros_define(macros, "__CUDA_ARCH__", &oldest);
+  return macros;
+}
+
+void macros_watch(Macros *macros, const char *name) {
+  map_put(macros->arena, &macros->watched, name,
+          arena_copy(macros->arena, &(Dependency){.name = name}, sizeof(Dependency)));
+}
+
+const Macro *macros_find(const Macros *macros, const char *name, const Dependency **depends) {
+  const Macro *macro = map_get(&macros->constants, name);
+  for (const Macros *table = macros; table; table = table->parent) {
+    *depends = dependency_union(macros->arena, *depends, map_get(&table->watched, name));
+    if (!macro) macro = map_get(&table->defined, name);
+  }
+  if (macro) *depends = dependency_union(macros->arena, *depends, macro->depends);
+  return macro && !macro->is_undefined ? macro : NULL;
+}
+
+bool macros_has(const Macros *macros, const char *name) {
+  const Dependency *ignored = NULL;
+  return macros_find(macros, name, &ignored) != NULL;
+}
+
+void macros_list(const Macros *macros, Arena *arena, StringList *names) {
+  for (const Macros *table = macros; table; table = table->parent)
+    FOR_EACH (name, table->names)
+      if (macros_has(macros, *name)) PUSH(arena, *names, *name);
+}
+
+/* Expansion */
+
+typedef struct {
+  const Token *next, *end;
+} Run;
+
+/* The runs that are still to be scanned, innermost last. Each but the first is the expansion of an active macro. */
+typedef struct {
+  Expander *expander;
+  LIST(Run) runs;
+  StringList before; /* the comments of macros' names, for the next token out */
+  const char *after; /* of a call's last token, for the last token of its expansion */
+} Scan;
+
+typedef LIST(TokenList) Arguments;
+
+static const Token *peek(Scan *scan) {
+  for (;;) {
+    const Run *run = &scan->runs.items[scan->runs.count - 1];
+    if (run->next != run->end) return run->next;
+    if (scan->runs.count == 1) return NULL;
+    scan->runs.count--;
+    scan->expander->active.count--;
+  }
+}
+
+static Token take(Scan *scan) { return *scan->runs.items[scan->runs.count - 1].next++; }
+
+static bool is_active(const Expander *expander, const Macro *macro) {
+  FOR_EACH (active, expander->active)
+    if (*active == macro) return true;
+  return false;
+}
+
+static bool is_within_limits(Expander *expander, const Token *name) {
+  if (expander->gave_up) return false;
+  if (expander->depth + expander->active.count >= LIMIT_MACRO_NESTING)
+    diag_error(expander->diagnostics, name->at, "macros nest deeper than the limit of %d", LIMIT_MACRO_NESTING);
+  else if (expander->tokens_made > LIMIT_MACRO_TOKENS)
+    diag_error(expander->diagnostics, name->at, "macros expand to more than the limit of %d tokens", LIMIT_MACRO_TOKENS);
+  else
+    return true;
+  expander->gave_up = true;
+  return false;
+}
+
+static bool has_right_count(Expander *expander, const Macro *macro, const Token *name, Arguments *arguments) {
+  const size_t wanted = macro->parameters.count;
+  if (wanted == 0 && arguments->count == 1 && arguments->items[0].count == 0) return true;
+  if (macro->is_variadic && arguments->count + 1 == wanted) PUSH(expander->arena, *arguments, (TokenList){0});
+  if (arguments->count == wanted) return true;
+  diag_error(expander->diagnostics, name->at, "the macro '%s' takes %zu argument%s, not %zu", macro->name, wanted,
+             wanted == 1 ? "" : "s", arguments->count);
+  return false;
+}
+
+/* The scan stands at the opening parenthesis. */
+static bool read_arguments(Scan *scan, const Macro *macro, const Token *name, Arguments *arguments) {
+  Arena *arena = scan->expander->arena;
+  take(scan);
+  PUSH(arena, *arguments, (TokenList){0});
+  for (int depth = 0; peek(scan); scan->expander->tokens_made++) {
+    const Token token = take(scan);
+    if (token_is(&token, ")") && depth == 0) {
+      if (token.comments && token.comments->after) scan->after = token.comments->after;
+      return has_right_count(scan->expander, macro, name, arguments);
+    }
+    depth += token_is(&token, "(") - token_is(&token, ")");
+    if (token_is(&token, ",") && depth == 0 && !(macro->is_variadic && arguments->count == macro->parameters.count))
+      PUSH(arena, *arguments, (TokenList){0});
+    else
+      PUSH(arena, arguments->items[arguments->count - 1], token);
+  }
+  diag_error(scan->expander->diagnostics, name->at, "the call of the macro '%s' lacks its ')'", macro->name);
+  return false;
+}
+
+static const TokenList *argument_for(const Macro *macro, const Arguments *arguments, const Token *token) {
+  for (size_t i = 0; token->kind == TOKEN_NAME && i < macro->parameters.count; i++)
+    if (strcmp(macro->parameters.items[i], token->text) == 0) return &arguments->items[i];
+  return NULL;
+}
+
+static Token stringized(Expander *expander, const TokenList *argument, const Token *name) {
+  Buffer text = {.arena = expander->arena};
+  FOR_EACH (token, *argument) buffer_format(&text, "%s%s", text.length && token->follows_space ? " " : "", token->text);
+  expander->tokens_made += text.length;
+  return (Token){.kind = TOKEN_STRING, .text = quoted(expander->arena, buffer_text(&text)), .at = name->at};
+}
+
+static void paste(Expander *expander, Token *left, const Token *right) {
+  const Text text = text_made_up(expander->arena, arena_format(expander->arena, "%s%s", left->text, right->text), left->at);
+  const TokenList tokens = lex(expander->arena, &text);
+  expander->tokens_made += text.length;
+  if (tokens.count == 2)
+    *left = (Token){tokens.items[0].kind, .follows_space = left->follows_space, .text = text.chars, .at = left->at};
+  else
+    diag_error(expander->diagnostics, left->at, "## makes '%s', which is not one token", text.chars);
+}
+
+static TokenList substitute(Expander *expander, const Macro *macro, const Token *name, const Arguments *arguments) {
+  TokenList out = {0};
+  bool pastes = false, left_is_empty = false;
+  for (size_t i = 0; i < macro->body.count && is_within_limits(expander, name); i++) {
+    Token token = macro->body.items[i];
+    const Token *next = i + 1 < macro->body.count ? &macro->body.items[i + 1] : NULL;
+    if (token_is(&token, "##")) {
+      pastes = true;
+      continue;
+    }
+    const TokenList *argument = argument_for(macro, arguments, &token);
+    token = (Token){token.kind, .follows_space = token.follows_space, .from_macro = true, .text = token.text, name->at};
+    if (token_is(&token, "#") && next && argument_for(macro, arguments, next))
+      token = stringized(expander, argument_for(macro, arguments, &macro->body.items[++i]), name);
+    TokenList piece = argument ? *argument : (TokenList){&token, 1, 1};
+    if (argument && !pastes && !(next && token_is(next, "##"))) {
+      piece = (TokenList){0};
+      expand_macros(expander, argument->items, argument->count, &piece);
+    }
+    size_t first = 0;
+    if (pastes && !left_is_empty && out.count && token_is(&out.items[out.count - 1], ","))
+      out.count -= piece.count == 0; /* GNU's `, ##__VA_ARGS__` */
+    else if (pastes && !left_is_empty && out.count && piece.count)
+      paste(expander, &out.items[out.count - 1], &piece.items[first++]);
+    for (; first < piece.count; first++) PUSH(expander->arena, out, piece.items[first]);
+    expander->tokens_made += piece.count + 1;
+    left_is_empty = piece.count == 0 && (!pastes || left_is_empty);
+    pastes = false;
+  }
+  return out;
+}
+
+static void keep_comments(Scan *scan, const Token *name) {
+  if (!name->comments) return;
+  FOR_EACH (comment, name->comments->before) PUSH(scan->expander->arena, scan->before, *comment);
+  if (name->comments->after) scan->after = name->comments->after;
+}
+
+/* False if the name turns out to be no call. */
+static bool begin_expansion(Scan *scan, const Macro *macro, const Token *name) {
+  Expander *expander = scan->expander;
+  Arguments arguments = {0};
+  if (macro->is_function && !(peek(scan) && token_is(peek(scan), "("))) return false;
+  keep_comments(scan, name);
+  if (macro->is_function && !read_arguments(scan, macro, name, &arguments)) return true;
+  const TokenList body = substitute(expander, macro, name, &arguments);
+  if (body.count == 0) return true;
+  body.items[0].follows_space = name->follows_space;
+  PUSH(expander->arena, scan->runs, (Run){body.items, body.items + body.count});
+  PUSH(expander->arena, expander->active, macro);
+  return true;
+}
+
+static void put_out(Scan *scan, Token token, TokenList *out) {
+  Expander *expander = scan->expander;
+  const bool ends_call = scan->after && (!peek(scan) || scan->runs.count == 1);
+  if (scan->before.count || ends_call) {
+    Comments *comments = NEW(expander->arena, Comments);
+    if (token.comments) *comments = *token.comments;
+    FOR_EACH (comment, comments->before) PUSH(expander->arena, scan->before, *comment);
+    comments->before = scan->before;
+    if (ends_call) comments->after = scan->after;
+    token.comments = comments;
+    scan->before = (StringList){0};
+    if (ends_call) scan->after = NULL;
+  }
+  token.depends = dependency_union(expander->arena, token.depends, expander->touched);
+  expander->touched = NULL;
+  PUSH(expander->arena, *out, token);
+}
+
+void expand_macros(Expander *expander, const Token *tokens, size_t count, TokenList *out) {
+  if (count == 0) return;
+  Scan scan = {.expander = expander};
+  PUSH(expander->arena, scan.runs, (Run){tokens, tokens + count});
+  expander->depth++;
+  while (peek(&scan)) {
+    Token token = take(&scan);
+    expander->touched = dependency_union(expander->arena, expander->touched, token.depends);
+    const bool may_expand = token.kind == TOKEN_NAME && !token.never_expands && !expander->gave_up;
+    const Macro *macro = may_expand ? macros_find(expander->macros, token.text, &expander->touched) : NULL;
+    if (macro && is_active(expander, macro))
+      token.never_expands = true;
+    else if (macro && is_within_limits(expander, &token) && begin_expansion(&scan, macro, &token))
+      continue;
+    put_out(&scan, token, out);
+  }
+  expander->depth--;
+}

@@ -1,0 +1,280 @@
+/* Expressions, by recursive descent, with precedence climbing for the binary operators. */
+#include "syntax/cursor.h"
+#include "syntax/operators.h"
+
+#include <string.h>
+
+static Node *parse_unary(Parser *parser);
+
+static Node *faulty(Parser *parser, const char *expected) {
+  parser_fail_expected(parser, expected);
+  return parser_node(parser, NODE_FAULTY);
+}
+
+const char *parse_qualified_name(Parser *parser) {
+  parser_accept(parser, "::");
+  if (parser_at(parser, "std") && token_is(parser_peek(parser, 1), "::")) {
+    parser_advance(parser);
+    parser_advance(parser);
+  }
+  const char *name = parser_expect_name(parser, "an expression");
+  for (int parts = 0; parts < 8 && parser_accept(parser, "::"); parts++)
+    name = arena_format(parser->arena, "%s::%s", name, parser_expect_name(parser, "a name"));
+  return name;
+}
+
+void parse_arguments(Parser *parser, NodeList *arguments) {
+  if (parser_accept(parser, ")")) return;
+  do PUSH(parser->arena, *arguments, parse_initializer(parser));
+  while (parser_accept(parser, ","));
+  parser_expect(parser, ")");
+}
+
+static Node *parse_brace_item(Parser *parser) {
+  if (!parser_at(parser, ".")) return parse_initializer(parser);
+  parser_advance(parser);
+  Node *node = parser_node(parser, NODE_DESIGNATED);
+  node->text = parser_expect_name(parser, "the name of a field");
+  parser_expect(parser, "=");
+  node->operand = parse_initializer(parser);
+  return node;
+}
+
+static Node *parse_braces(Parser *parser, Node *node) {
+  const int depth = parser->depth;
+  node->kind = NODE_BRACES;
+  parser_expect(parser, "{");
+  parser_descend(parser);
+  while (!parser->is_lost && !parser_at(parser, "}")) {
+    PUSH(parser->arena, node->items, parse_brace_item(parser));
+    if (!parser_accept(parser, ",")) break;
+  }
+  parser_expect(parser, "}");
+  parser->depth = depth;
+  return node;
+}
+
+Node *parse_initializer(Parser *parser) {
+  return parser_at(parser, "{") ? parse_braces(parser, parser_node(parser, NODE_BRACES)) : parse_assignment(parser);
+}
+
+/* T(x), T(a, b) and T{a, b}. */
+static Node *parse_construction(Parser *parser) {
+  Node *node = parser_node(parser, NODE_BRACES);
+  node->text = "";
+  node->specifiers = parse_specifiers(parser);
+  if (parser_at(parser, "{")) return parse_braces(parser, node);
+  if (!parser_accept(parser, "(")) parser_fail(parser, node->at, "expected a value, but '%s' is a type", node->specifiers->name);
+  parse_arguments(parser, &node->items);
+  if (node->items.count != 1 || node->items.items[0]->kind == NODE_BRACES) return node;
+  node->kind = NODE_CAST;
+  node->operand = node->items.items[0];
+  node->items = (NodeList){0};
+  return node;
+}
+
+static Node *parse_named_cast(Parser *parser) {
+  Node *node = parser_node(parser, NODE_CAST);
+  node->text = parser_advance(parser)->text;
+  parser_expect(parser, "<");
+  parse_type_name(parser, node);
+  parser_expect(parser, ">");
+  parser_expect(parser, "(");
+  node->operand = parse_comma(parser);
+  parser_expect(parser, ")");
+  return node;
+}
+
+static Node *parse_name_or_call(Parser *parser) {
+  Node *node = parser_node(parser, NODE_NAME);
+  node->text = parse_qualified_name(parser);
+  if (parser_at(parser, "<") && starts_type(parser, 1) && token_is(parser_peek(parser, 2), ">"))
+    parser_fail(parser, node->at, "templates are not supported; stamp out '%s' in Lua, or name the type in `defines`",
+                node->text);
+  if (!parser_accept(parser, "(")) return node;
+  node->kind = NODE_CALL;
+  parse_arguments(parser, &node->items);
+  return node;
+}
+
+static Node *parse_literal(Parser *parser, NodeKind kind) {
+  Node *node = parser_node(parser, kind);
+  node->from_macro = parser->next->from_macro;
+  node->text = parser_advance(parser)->text;
+  for (int joined = 0; kind == NODE_STRING && parser->next->kind == TOKEN_STRING && joined < 1000; joined++)
+    node->text = arena_format(parser->arena, "%s %s", node->text, parser_advance(parser)->text);
+  return node;
+}
+
+static Node *parse_primary(Parser *parser) {
+  const Token *token = parser->next;
+  if (parser->is_lost) return parser_node(parser, NODE_FAULTY);
+  if (token->kind == TOKEN_INTEGER || token->kind == TOKEN_CHARACTER || token_is(token, "true") || token_is(token, "false"))
+    return parse_literal(parser, NODE_INTEGER);
+  if (token->kind == TOKEN_FLOAT) return parse_literal(parser, NODE_FLOAT);
+  if (token->kind == TOKEN_STRING) return parse_literal(parser, NODE_STRING);
+  if (parser_accept(parser, "(")) {
+    Node *inner = parse_comma(parser);
+    parser_expect(parser, ")");
+    inner->parenthesized |= !token->from_macro;
+    return inner;
+  }
+  if (token_is(token, "[")) parser_fail(parser, token->at, "lambdas are not supported; write a function in `helpers`");
+  if (token_is(token, "static_cast") || token_is(token, "reinterpret_cast") || token_is(token, "const_cast"))
+    return parse_named_cast(parser);
+  if (starts_type(parser, 0)) return parse_construction(parser);
+  if (token->kind == TOKEN_NAME || token_is(token, "::")) return parse_name_or_call(parser);
+  return faulty(parser, "an expression");
+}
+
+static Node *parse_postfix(Parser *parser, Node *operand) {
+  for (;;) {
+    const Location at = parser->next->at;
+    Node node = {.at = at, .operand = operand};
+    if (parser_accept(parser, "[")) {
+      node.kind = NODE_SUBSCRIPT;
+      node.right = parse_comma(parser);
+      parser_expect(parser, "]");
+    } else if (parser_at(parser, ".") || parser_at(parser, "->")) {
+      node.kind = NODE_MEMBER;
+      node.op = token_is(parser_advance(parser), "->") ? OP_ARROW : OP_NONE;
+      node.at = parser->next->at;
+      node.text = parser_expect_name(parser, "the name of a field");
+      if (parser_at(parser, "("))
+        parser_fail(parser, node.at, "classes are not supported; make '%s' a helper that takes the struct", node.text);
+    } else if (parser_at(parser, "++") || parser_at(parser, "--")) {
+      node.kind = NODE_UNARY;
+      node.op = token_is(parser_advance(parser), "++") ? OP_POST_INCREMENT : OP_POST_DECREMENT;
+    } else {
+      return operand;
+    }
+    operand = arena_copy(parser->arena, &node, sizeof node);
+    parser_descend(parser);
+  }
+}
+
+/* Also `(foo)x` and `(foo *)`, for a name that only an included file can have declared. */
+static bool starts_parenthesized_type(const Parser *parser) {
+  if (!parser_at(parser, "(")) return false;
+  const Token *name = parser_peek(parser, 1), *after = parser_peek(parser, 2), *third = parser_peek(parser, 3);
+  if (starts_type(parser, 1)) return !token_is(after, "{") && !(token_is(after, "(") && !token_is(third, "*"));
+  if (name->kind != TOKEN_NAME || is_keyword(name->text) || parser_is_declared(parser, name->text)) return false;
+  if (token_is(after, "*")) return token_is(third, ")");
+  return token_is(after, ")") && third->kind >= TOKEN_NAME && third->kind <= TOKEN_FLOAT && !is_keyword(third->text);
+}
+
+static Node *parse_sizeof(Parser *parser) {
+  Node *node = parser_node(parser, NODE_SIZEOF);
+  node->text = token_is(parser_advance(parser), "sizeof") ? "sizeof" : "alignof";
+  if (starts_parenthesized_type(parser) && parser_advance(parser)) {
+    parse_type_name(parser, node);
+    parser_expect(parser, ")");
+  } else {
+    node->operand = parse_unary(parser);
+    node->operand->parenthesized = false;
+  }
+  return node;
+}
+
+static Node *parse_cast(Parser *parser) {
+  Node *node = parser_node(parser, NODE_CAST);
+  parser_advance(parser);
+  parse_type_name(parser, node);
+  parser_expect(parser, ")");
+  if (parser_at(parser, "{")) return parse_postfix(parser, parse_braces(parser, node));
+  node->operand = parse_unary(parser);
+  return node;
+}
+
+static const char *operator_text(const Token *token) {
+  if (token->kind == TOKEN_PUNCTUATOR) return token->text;
+  return token_is(token, "and") ? "&&" : token_is(token, "or") ? "||" : token_is(token, "not") ? "!" : "?";
+}
+
+static Node *parse_unary(Parser *parser) {
+  const int depth = parser->depth;
+  const Operator op = prefix_operator(operator_text(parser->next));
+  Node *node;
+  if (!parser_descend(parser)) {
+    node = parser_node(parser, NODE_FAULTY);
+  } else if (op != OP_NONE) {
+    node = parser_node(parser, NODE_UNARY);
+    parser_advance(parser);
+    node->op = op;
+    node->operand = parse_unary(parser);
+  } else if (parser_at(parser, "sizeof") || parser_at(parser, "alignof") || parser_at(parser, "__alignof__")) {
+    node = parse_sizeof(parser);
+  } else {
+    node = starts_parenthesized_type(parser) ? parse_cast(parser) : parse_postfix(parser, parse_primary(parser));
+  }
+  parser->depth = depth;
+  return node;
+}
+
+static Node *parse_binary(Parser *parser, Precedence loosest) {
+  const int depth = parser->depth;
+  Node *left = parse_unary(parser);
+  for (Operator op; (op = binary_operator(operator_text(parser->next))) != OP_NONE;) {
+    if (operator_precedence(op) < loosest || !parser_descend(parser)) break;
+    Node *node = parser_node(parser, NODE_BINARY);
+    parser_advance(parser);
+    node->op = op;
+    node->left = left;
+    node->right = parse_binary(parser, operator_precedence(op) + 1);
+    left = node;
+  }
+  parser->depth = depth;
+  return left;
+}
+
+Node *parse_bound(Parser *parser) { return parse_binary(parser, PRECEDENCE_SHIFT); }
+
+Node *parse_conditional(Parser *parser) {
+  Node *condition = parse_binary(parser, PRECEDENCE_OR);
+  if (!parser_at(parser, "?")) return condition;
+  Node *node = parser_node(parser, NODE_CONDITIONAL);
+  parser_advance(parser);
+  parser_descend(parser);
+  node->condition = condition;
+  node->then = parse_comma(parser);
+  parser_expect(parser, ":");
+  node->otherwise = parse_assignment(parser);
+  parser->depth--;
+  return node;
+}
+
+Node *parse_assignment(Parser *parser) {
+  Node *left = parse_conditional(parser);
+  const Operator op = compound_operator(operator_text(parser->next));
+  if (parser->is_lost || (op == OP_NONE && !parser_at(parser, "="))) return left;
+  Node *node = parser_node(parser, NODE_ASSIGN);
+  parser_advance(parser);
+  parser_descend(parser);
+  node->op = op;
+  node->left = left;
+  node->right = parse_initializer(parser);
+  parser->depth--;
+  return node;
+}
+
+Node *parse_comma(Parser *parser) {
+  const int depth = parser->depth;
+  Node *left = parse_assignment(parser);
+  while (parser_at(parser, ",") && parser_descend(parser)) {
+    Node *node = parser_node(parser, NODE_BINARY);
+    parser_advance(parser);
+    node->op = OP_COMMA;
+    node->left = left;
+    node->right = parse_assignment(parser);
+    left = node;
+  }
+  parser->depth = depth;
+  return left;
+}
+
+Node *parse_expression(const ParseOptions *options, TokenList tokens) {
+  Parser parser = parser_new(options, tokens);
+  Node *expression = parse_comma(&parser);
+  if (parser.next->kind != TOKEN_END) parser_fail_expected(&parser, "the end of the expression");
+  return parser.is_lost ? parser_node(&parser, NODE_FAULTY) : expression;
+}

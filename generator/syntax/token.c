@@ -1,0 +1,150 @@
+/* Makes tokens of lexemes, giving each its comments, and reads the values of integer literals. */
+#include "syntax/token.h"
+
+#include "base/buffer.h"
+#include "syntax/scanner.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+  Arena *arena;
+  const Text *text;
+  TokenList tokens;
+  Token next;          /* what is known so far of the coming token */
+  StringList comments; /* since the last token */
+  bool line_is_blank;
+  const char *line_start;
+} Lexer;
+
+/* The printer indents a comment itself, so further lines lose the indentation of the first. A backslash at the end of
+ * a line comment would swallow the line that the printer puts next. */
+static const char *tidy_comment(const Lexer *lexer, const char *start, const char *end) {
+  const size_t indent = strspn(lexer->line_start, " \t");
+  Buffer out = {.arena = lexer->arena};
+  while (start[1] == '/' && end > start + 2 && strchr(" \t\\", end[-1])) end--;
+  for (const char *at = start; at < end; at++) {
+    if (start[1] == '/' && at[0] == '\\' && at[1] == '\n') continue;
+    buffer_add_bytes(&out, at, 1);
+    if (*at != '\n') continue;
+    if (start[1] == '/') buffer_add(&out, "// ");
+    for (size_t skipped = 0; skipped < indent && (at[1] == ' ' || at[1] == '\t'); skipped++) at++;
+  }
+  return buffer_text(&out);
+}
+
+static void end_line(Lexer *lexer, const char *next_line) {
+  if (!lexer->next.starts_line && lexer->comments.count == 1 && !strchr(lexer->comments.items[0], '\n')) {
+    Token *last = &lexer->tokens.items[lexer->tokens.count - 1];
+    Comments *comments = NEW(lexer->arena, Comments);
+    if (last->comments) *comments = *last->comments;
+    comments->after = lexer->comments.items[0];
+    last->comments = comments;
+    lexer->comments = (StringList){0};
+  }
+  const size_t count = lexer->comments.count;
+  if (lexer->line_is_blank && (count == 0 || *lexer->comments.items[count - 1]))
+    PUSH(lexer->arena, lexer->comments, "");
+  lexer->next.starts_line = lexer->line_is_blank = true;
+  lexer->line_start = next_line;
+}
+
+static void add_token(Lexer *lexer, TokenKind kind, const char *start, const char *end) {
+  char *text = arena_string(lexer->arena, start, (size_t)(end - start));
+  if (kind == TOKEN_INTEGER || kind == TOKEN_FLOAT)
+    for (char *separator; (separator = strchr(text, '\''));) memmove(separator, separator + 1, strlen(separator));
+  lexer->next.kind = kind;
+  lexer->next.text = text;
+  lexer->next.at = text_location(lexer->text, (size_t)(start - lexer->text->chars));
+  if (lexer->comments.count)
+    lexer->next.comments = arena_copy(lexer->arena, &(Comments){.before = lexer->comments}, sizeof(Comments));
+  PUSH(lexer->arena, lexer->tokens, lexer->next);
+  lexer->next = (Token){0};
+  lexer->comments = (StringList){0};
+  lexer->line_is_blank = false;
+}
+
+TokenList lex(Arena *arena, const Text *text) {
+  Lexer lexer = {.arena = arena, .text = text, .next.starts_line = true, .line_start = text->chars};
+  const char *cursor = text->chars, *end = text->chars + text->length;
+  for (Lexeme lexeme = LEXEME_SPACE; lexeme != LEXEME_END;) {
+    const char *start = cursor;
+    lexeme = scan_lexeme(&cursor, end);
+    if (lexeme == LEXEME_END) end_line(&lexer, cursor);
+    if (lexeme < LEXEME_SPACE) {
+      add_token(&lexer, (TokenKind)lexeme, start, cursor);
+      continue;
+    }
+    lexer.next.follows_space = true;
+    if (lexeme == LEXEME_NEWLINE) end_line(&lexer, cursor);
+    if (lexeme != LEXEME_COMMENT) continue;
+    PUSH(arena, lexer.comments, tidy_comment(&lexer, start, cursor));
+    lexer.line_is_blank = false;
+  }
+  return lexer.tokens;
+}
+
+bool token_is(const Token *token, const char *text) {
+  return (token->kind == TOKEN_NAME || token->kind == TOKEN_PUNCTUATOR) && token->text[0] == text[0] &&
+         strcmp(token->text, text) == 0;
+}
+
+static bool dependency_has(const Dependency *set, const char *name) {
+  while (set && strcmp(set->name, name) != 0) set = set->next;
+  return set != NULL;
+}
+
+const Dependency *dependency_union(Arena *arena, const Dependency *left, const Dependency *right) {
+  if (!left || left == right) return right;
+  for (; right; right = right->next)
+    if (!dependency_has(left, right->name)) left = arena_copy(arena, &(Dependency){right->name, left}, sizeof *left);
+  return left;
+}
+
+static int compare_names(const void *a, const void *b) { return strcmp(*(const char **)a, *(const char **)b); }
+
+StringList tokens_dependencies(Arena *arena, const Token *tokens, size_t count) {
+  const Dependency *all = NULL;
+  for (size_t i = 0; i < count; i++) {
+    all = dependency_union(arena, all, tokens[i].depends);
+    if (i > 0) all = dependency_union(arena, all, tokens[i].gap_depends);
+  }
+  StringList names = {0};
+  for (; all; all = all->next) PUSH(arena, names, all->name);
+  if (names.count) qsort(names.items, names.count, sizeof *names.items, compare_names);
+  return names;
+}
+
+static bool character_literal(const char *text, IntegerLiteral *literal) {
+  static const char escapes[] = "n\nt\tr\ra\ab\bf\fv\v\\\\''\"\"??";
+  char *end = (char *)text + 2;
+  unsigned long code = (unsigned char)text[1];
+  if (code == '\\' && (text[2] == 'x' || isdigit((unsigned char)text[2]))) {
+    code = text[2] == 'x' ? strtoul(text + 3, &end, 16) : strtoul(text + 2, &end, 8);
+  } else if (code == '\\') {
+    const char *escape = escapes;
+    while (*escape && *escape != text[2]) escape += 2;
+    code = *escape ? (unsigned char)escape[1] : 256;
+    end++;
+  }
+  *literal = (IntegerLiteral){.value = (uint64_t)(int64_t)(signed char)code, .is_character = true};
+  return code < 256 && strcmp(end, "'") == 0;
+}
+
+bool integer_literal(const char *text, IntegerLiteral *literal) {
+  if (text[0] == '\'') return character_literal(text, literal);
+  *literal = (IntegerLiteral){.value = text[0] == 't', .is_boolean = text[0] == 't' || text[0] == 'f'};
+  if (literal->is_boolean) return true;
+  const bool is_binary = text[0] == '0' && (text[1] == 'b' || text[1] == 'B');
+  char *suffix;
+  errno = 0;
+  literal->value = strtoull(text + (is_binary ? 2 : 0), &suffix, is_binary ? 2 : 0);
+  literal->is_decimal = text[0] != '0';
+  for (; *suffix; suffix++) {
+    literal->is_unsigned |= *suffix == 'u' || *suffix == 'U';
+    literal->longs += *suffix == 'l' || *suffix == 'L';
+  }
+  return errno == 0;
+}
