@@ -10,26 +10,24 @@ else()
   find_library(LUA54_LIBRARY NAMES liblua5.4.a liblua.a lua5.4 lua-5.4 lua54 lua REQUIRED)
 endif()
 
-file(GLOB templates CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/templates/*")
+file(GLOB embedded CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/templates/*" spec/lua/*.lua)
 add_custom_command(
-  OUTPUT template_files.c
-  COMMAND "${CMAKE_COMMAND}" "-DFOLDER=${PROJECT_SOURCE_DIR}/templates" -DOUTPUT=template_files.c
-          -P "${PROJECT_SOURCE_DIR}/cmake/EmbedTemplates.cmake"
-  DEPENDS ${templates} "${PROJECT_SOURCE_DIR}/cmake/EmbedTemplates.cmake"
+  OUTPUT embedded.c
+  COMMAND "${CMAKE_COMMAND}" "-DFILES=${embedded}" -DOUTPUT=embedded.c -P "${PROJECT_SOURCE_DIR}/cmake/EmbedFiles.cmake"
+  DEPENDS ${embedded} "${PROJECT_SOURCE_DIR}/cmake/EmbedFiles.cmake"
   COMMENT "Embedding the templates"
   VERBATIM)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(REMOVE_ITEM sources "${CMAKE_CURRENT_SOURCE_DIR}/cli/main.c")
-add_library(warpwright-generator STATIC ${sources} template_files.c)
+add_library(warpwright-generator STATIC ${sources} embedded.c)
 target_include_directories(warpwright-generator PUBLIC .)
 target_include_directories(warpwright-generator SYSTEM PUBLIC "${${lua}_INCLUDE_DIR}")
 target_compile_definitions(warpwright-generator PUBLIC WARPWRIGHT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(warpwright-generator PUBLIC "${${lua}_LIBRARY}" m ${CMAKE_DL_LIBS})
 
-if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/cli/main.c")
+find_package(Threads REQUIRED)
 add_executable(warpwright cli/main.c)
 add_executable(warpwright::tool ALIAS warpwright)
 set_target_properties(warpwright PROPERTIES EXPORT_NAME tool)
-target_link_libraries(warpwright PRIVATE warpwright-generator)
-endif()
+target_link_libraries(warpwright PRIVATE warpwright-generator Threads::Threads)

@@ -12,6 +12,16 @@
 /* The processor time that Lua may take for one spec. Real ones take milliseconds. */
 #define LIMIT_LUA_SECONDS 4
 
+/* The copies of all that a spec declares: some five million numbers in its tests. */
+#define LIMIT_DECLARED_BYTES (320 << 20)
+#define LIMIT_DECLARATIONS 100000
+
+/* The name of a kernel, set, variant or constant. Several of them make one symbol. */
+#define LIMIT_NAME_BYTES 200
+
+/* The dimensions of a view or a range; WW_MAX_RANK of the runtime. */
+#define LIMIT_RANK 8
+
 /* Tables inside tables in a declaration: a view has 8 dimensions, and its element may be a nest of structs. */
 #define LIMIT_TABLE_NESTING 32
 

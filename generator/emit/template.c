@@ -3,6 +3,7 @@
 #include "emit/template.h"
 
 #include "base/buffer.h"
+#include "base/embedded.h"
 #include "base/lines.h"
 
 #include <inttypes.h>
@@ -150,8 +151,7 @@ typedef struct {
 static Filling *filling_of(lua_State *lua) { return lua_touserdata(lua, lua_upvalueindex(1)); }
 
 static void push_compiled(lua_State *lua, Arena *arena, const char *name, const char *text) {
-  for (const struct TemplateFile *file = template_files; !text && file->name; file++)
-    if (strcmp(file->name, name) == 0) text = file->text;
+  if (!text) text = embedded_text(name);
   if (!text) {
     luaL_error(lua, "there is no template '%s'", name);
     return;

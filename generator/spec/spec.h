@@ -103,6 +103,13 @@ typedef struct {
   bool ignore_tuning; /* for `tune`, which replaces the file */
 } SpecOptions;
 
+/* Each gives NULL if there is none. */
+const Constant *constant_named(ConstantList constants, const char *name);
+const VariantSpec *variant_named(const VariantSetSpec *set, const char *name);
+
+/* Whether it starts with ww_ or WW_. */
+bool is_reserved_name(const char *name);
+
 /* Runs the spec and reads its tuning file. After a fault it returns all that was declared soundly, so that later
  * passes can report their faults too. */
 ModuleSpec *spec_load(Arena *arena, Diagnostics *diagnostics, const char *path, const SpecOptions *options);

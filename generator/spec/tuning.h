@@ -4,6 +4,35 @@
 
 #include "spec/spec.h"
 
+#define TUNING_FORMAT 1
+
+typedef struct {
+  const char *candidate;
+  double microseconds;
+} TunedTime;
+
+/* The winner for one set or kernel on one capability, from just above one size up to that of its next entry. */
+typedef struct {
+  int capability;
+  const char *set, *kernel; /* one of them is NULL */
+  const char *variant;      /* a set's winner; or the variant of the kernel, if it has any */
+  int64_t above;            /* -1 in the first entry */
+  int64_t size;             /* at which it was measured */
+  int block;                /* a kernel's winner; 0 keeps the default */
+  CacheSpec cache;
+  LIST(TunedTime) times;
+  Location at;
+} TuningEntry;
+typedef LIST(TuningEntry) TuningEntries;
+
+const char *tuning_path(Arena *arena, const ModuleSpec *module);
+
+/* Reports a damaged file. The entries are sorted by subject, capability and size; a missing file has none. */
+TuningEntries tuning_read(Arena *arena, Diagnostics *diagnostics, const char *path);
+
+void tuning_sort(TuningEntries entries);
+const char *tuning_text(Arena *arena, TuningEntries entries);
+
 /* If the module has a tuning file, adds it to the dependencies and fills in `tuning` of the sets and kernels. */
 void tuning_load(Arena *arena, Diagnostics *diagnostics, ModuleSpec *module);
 

@@ -1,0 +1,232 @@
+/* Of equal literals, the one meant is the first after the anchor in the same table constructor, or else the last before
+ * it. A string that Lua put together is matched line by line; a line that no literal has is matched by its two ends,
+ * which finds the text round what `..`, format or gsub put in. */
+#include "spec/positions.h"
+
+#include "base/buffer.h"
+
+#include <ctype.h>
+#include <string.h>
+
+enum { NEARBY_PIECES = 400, SHORTEST_MATCH = 3 };
+
+typedef struct Piece {
+  const char *chars; /* a line of a string, without the blanks at its ends; "" for a name */
+  size_t length;
+  Location at;
+} Piece;
+
+typedef LIST(size_t) Indices;
+
+typedef struct {
+  size_t first_piece, end_piece;
+  Indices table_ends; /* the offsets at which its outermost table constructors end */
+} ScannedFile;
+
+static void add_to(Positions *positions, Map *map, const char *text) {
+  Indices *indices = map_get(map, text);
+  if (!indices) map_put(positions->arena, map, text, indices = NEW(positions->arena, Indices));
+  PUSH(positions->arena, *indices, positions->pieces.count);
+}
+
+/* Returns the first character that is no blank, and shortens `length` to what lies between the blanks. */
+static const char *trim(const char *line, size_t *length) {
+  while (*length && isspace((unsigned char)*line)) line++, --*length;
+  while (*length && isspace((unsigned char)line[*length - 1])) --*length;
+  return line;
+}
+
+/* `offsets` has the place of each character; without it they follow one another from `at`. */
+static void add_literal(Positions *positions, const char *text, Location at, const size_t *offsets) {
+  if (text[strspn(text, " \t\n")]) add_to(positions, &positions->literals, text);
+  for (const char *line = text; *line; line += *line == '\n') {
+    size_t length = strcspn(line, "\n");
+    const char *next = line + length, *start = trim(line, &length);
+    line = next;
+    if (!length) continue;
+    const char *chars = arena_string(positions->arena, start, length);
+    add_to(positions, &positions->lines, chars);
+    const Location place = {at.source, offsets ? offsets[start - text] : at.offset + (size_t)(start - text)};
+    PUSH(positions->arena, positions->pieces, (Piece){chars, length, place});
+  }
+}
+
+/* If a long bracket opens at `at`, returns the end of its closing bracket and sets `level`; else NULL. */
+static const char *past_long_bracket(const char *at, size_t *level) {
+  if (*at != '[') return NULL;
+  *level = strspn(at + 1, "=");
+  if (at[1 + *level] != '[') return NULL;
+  for (const char *close = strchr(at, ']'); close; close = strchr(close + 1, ']'))
+    if (strspn(close + 1, "=") == *level && close[1 + *level] == ']') return close + *level + 2;
+  return NULL;
+}
+
+static const char *scan_quoted(Positions *positions, const Source *source, const char *at) {
+  Buffer text = {.arena = positions->arena};
+  Indices offsets = {0};
+  const char quote = *at++;
+  for (; *at && *at != quote; at++) {
+    PUSH(positions->arena, offsets, (size_t)(at - source->chars));
+    const bool is_escape = *at == '\\' && at[1];
+    at += is_escape;
+    buffer_add_bytes(&text, is_escape && *at == 'n' ? "\n" : is_escape && *at == 't' ? "\t" : at, 1);
+  }
+  add_literal(positions, buffer_text(&text), (Location){source, 0}, offsets.items);
+  return at + (*at != '\0');
+}
+
+static const char *scan_name(Positions *positions, const Source *source, const char *start) {
+  const char *end = start;
+  while (isalnum((unsigned char)*end) || *end == '_') end++;
+  const char *after = end + strspn(end, " \t");
+  if (isdigit((unsigned char)*start) || !*after || !strchr("=\"'[({", *after)) return end;
+  add_to(positions, *after == '=' ? &positions->keys : &positions->names,
+         arena_string(positions->arena, start, (size_t)(end - start)));
+  PUSH(positions->arena, positions->pieces, (Piece){"", 0, {source, (size_t)(start - source->chars)}});
+  return end;
+}
+
+void positions_add_file(Positions *positions, const Source *source) {
+  ScannedFile *file = NEW(positions->arena, ScannedFile);
+  file->first_piece = positions->pieces.count;
+  size_t level, depth = 0;
+  for (const char *at = source->chars, *end; *at;) {
+    if (at[0] == '-' && at[1] == '-') {
+      at = (end = past_long_bracket(at + 2, &level)) ? end : at + strcspn(at, "\n");
+    } else if ((end = past_long_bracket(at, &level))) {
+      at += level + 2;
+      at += *at == '\n';
+      add_literal(positions, arena_string(positions->arena, at, (size_t)(end - at) - level - 2),
+                  (Location){source, (size_t)(at - source->chars)}, NULL);
+      at = end;
+    } else if (*at == '"' || *at == '\'') {
+      at = scan_quoted(positions, source, at);
+    } else if (isalnum((unsigned char)*at) || *at == '_') {
+      at = scan_name(positions, source, at);
+    } else {
+      depth += *at == '{';
+      if (*at == '}' && depth && !--depth) PUSH(positions->arena, file->table_ends, (size_t)(at - source->chars));
+      at++;
+    }
+  }
+  file->end_piece = positions->pieces.count;
+  map_put_at(positions->arena, &positions->files, source, file);
+}
+
+/* How many of the ascending `indices` are below `bound`. */
+static size_t count_below(const Indices *indices, size_t bound) {
+  size_t low = 0;
+  for (size_t high = indices->count; low < high;) {
+    const size_t middle = low + (high - low) / 2;
+    if (indices->items[middle] < bound)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return low;
+}
+
+static size_t first_piece_from(const Positions *positions, Location anchor) {
+  const ScannedFile *file = map_get_at(&positions->files, anchor.source);
+  size_t low = file->first_piece;
+  for (size_t high = file->end_piece; low < high;) {
+    const size_t middle = low + (high - low) / 2;
+    if (positions->pieces.items[middle].at.offset < anchor.offset)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return low;
+}
+
+static const Piece *choose(const Positions *positions, const Indices *candidates, Location anchor) {
+  if (!candidates) return NULL;
+  const ScannedFile *file = map_get_at(&positions->files, anchor.source);
+  const size_t before = count_below(candidates, first_piece_from(positions, anchor));
+  const size_t table = count_below(&file->table_ends, anchor.offset);
+  const Piece *later = before < candidates->count ? &positions->pieces.items[candidates->items[before]] : NULL;
+  const Piece *earlier = before ? &positions->pieces.items[candidates->items[before - 1]] : NULL;
+  if (later && later->at.source == anchor.source &&
+      (table == file->table_ends.count || later->at.offset < file->table_ends.items[table]))
+    return later;
+  return earlier && (!later || earlier->at.source == anchor.source) ? earlier : later;
+}
+
+Location positions_find_key(const Positions *positions, const char *key, Location anchor) {
+  const Piece *piece = choose(positions, map_get(&positions->keys, key), anchor);
+  if (!piece) piece = choose(positions, map_get(&positions->literals, key), anchor);
+  return piece ? piece->at : anchor;
+}
+
+Location positions_find_name(const Positions *positions, const char *name, Location anchor) {
+  const Piece *piece = choose(positions, map_get(&positions->names, name), anchor);
+  return piece && piece->at.source == anchor.source && location_line(piece->at) == location_line(anchor) ? piece->at
+                                                                                                         : anchor;
+}
+
+static size_t shared_end(const Piece *piece, const char *line, size_t length, bool is_tail) {
+  size_t count = 0;
+  while (count < length && count < piece->length &&
+         (is_tail ? line[length - 1 - count] == piece->chars[piece->length - 1 - count] : line[count] == piece->chars[count]))
+    count++;
+  return count;
+}
+
+/* The piece near `anchor` that shares the most with one end of `line`. */
+static const Piece *best_partial(const Positions *positions, const char *line, size_t length, bool is_tail,
+                                 Location anchor, size_t *shared) {
+  const size_t centre = first_piece_from(positions, anchor);
+  const Piece *best = NULL;
+  *shared = SHORTEST_MATCH - 1;
+  for (size_t step = 0; step < NEARBY_PIECES; step++) {
+    const size_t index = step % 2 ? centre - 1 - step / 2 : centre + step / 2;
+    if (index >= positions->pieces.count) continue;
+    const size_t count = shared_end(&positions->pieces.items[index], line, length, is_tail);
+    if (count <= *shared) continue;
+    best = &positions->pieces.items[index];
+    *shared = count;
+  }
+  if (!best) *shared = 0;
+  return best;
+}
+
+static const Piece *add_partial_spans(const Positions *positions, Text *text, size_t start, size_t length, Location anchor) {
+  const char *line = text->chars + start;
+  size_t head_length, tail_length;
+  const Piece *head = best_partial(positions, line, length, false, anchor, &head_length);
+  const Piece *tail = best_partial(positions, line + head_length, length - head_length, true, head ? head->at : anchor,
+                                   &tail_length);
+  if (head) PUSH(positions->arena, text->spans, (TextSpan){start, head->at, true});
+  Location middle = head ? (Location){head->at.source, head->at.offset + head_length} : anchor;
+  if (tail) {
+    const Location at = {tail->at.source, tail->at.offset + tail->length - tail_length};
+    PUSH(positions->arena, text->spans, (TextSpan){start + head_length, head ? middle : at, false});
+    PUSH(positions->arena, text->spans, (TextSpan){start + length - tail_length, at, true});
+  } else {
+    PUSH(positions->arena, text->spans, (TextSpan){start + head_length, middle, false});
+  }
+  return tail ? tail : head;
+}
+
+void positions_find_text(const Positions *positions, Text *text, Location anchor) {
+  const Piece *expected = choose(positions, map_get(&positions->literals, text->chars), anchor);
+  const Piece *const end = positions->pieces.items + positions->pieces.count;
+  size_t last = 0;
+  for (const char *line = text->chars; *line; line += *line == '\n') {
+    size_t length = strcspn(line, "\n");
+    const char *next = line + length, *start = trim(line, &length);
+    line = next;
+    if (!length) continue;
+    const Piece *piece = expected;
+    if (!piece || piece == end || piece->length != length || memcmp(piece->chars, start, length) != 0)
+      piece = choose(positions, map_get(&positions->lines, arena_string(positions->arena, start, length)), anchor);
+    const size_t index = (size_t)(start - text->chars);
+    if (piece) PUSH(positions->arena, text->spans, (TextSpan){index, piece->at, true});
+    if (!piece) piece = add_partial_spans(positions, text, index, length, anchor);
+    if (piece) anchor = piece->at;
+    expected = piece ? piece + 1 : NULL;
+    last = index + length;
+  }
+  /* The end of the text is just after its last character, whatever blanks follow. */
+  PUSH(positions->arena, text->spans, (TextSpan){last, text->spans.count ? text_location(text, last) : anchor, false});
+}

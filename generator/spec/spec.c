@@ -1,0 +1,144 @@
+/* Runs a spec, and sorts what it declared into a module. */
+#include "spec/spec.h"
+
+#include "base/files.h"
+#include "base/map.h"
+#include "spec/sandbox.h"
+#include "spec/test_spec.h"
+#include "spec/tuning.h"
+#include "spec/vocabulary.h"
+
+#include <ctype.h>
+#include <string.h>
+
+enum { WORD_KERNEL, WORD_TEST, WORD_VARIANTS, WORD_TYPES, WORD_HELPERS, WORD_INCLUDE };
+static const Word words[] = {{"kernel", true},   {"test", true},     {"variants", true}, {"types", false},
+                             {"helpers", false}, {"include", false}, {NULL, false}};
+
+typedef struct {
+  Reader reader;
+  ModuleSpec *module;
+  Map kernels, sets;   /* by name */
+  Map declared_sets;   /* by the address of their Declaration */
+} Loader;
+
+bool is_reserved_name(const char *name) { return strncmp(name, "ww_", 3) == 0 || strncmp(name, "WW_", 3) == 0; }
+
+static void name_module(Arena *arena, ModuleSpec *module) {
+  const char *file = path_name(module->path);
+  const size_t length = strlen(file);
+  module->stem = arena_string(arena, file, length > 4 && strcmp(file + length - 4, ".lua") == 0 ? length - 4 : length);
+  char *name = arena_format(arena, "%s%s", isalpha((unsigned char)*file) && !is_reserved_name(file) ? "" : "module_", module->stem);
+  for (char *at = name; *at; at++)
+    if (!isalnum((unsigned char)*at)) *at = '_';
+  module->name = name;
+}
+
+/* NULL after a fault. */
+static const char *declared_name(Loader *loader, const Declaration *declaration, const Map *taken) {
+  const char *word = declaration->word->word, *name;
+  const char *what = arena_format(loader->reader.arena, "the name after '%s'", word);
+  if (!read_string(&loader->reader, &declaration->name, what, &name)) return NULL;
+  if (taken && !check_name(&loader->reader, name, what, declaration->name.at)) return NULL;
+  if (declaration->table.kind != VALUE_TABLE)
+    diag_error(loader->reader.diagnostics, declaration->at, "%s \"%s\" needs a table of fields after it", word, name);
+  else if (taken && map_get(taken, name))
+    diag_error(loader->reader.diagnostics, declaration->name.at, "%s \"%s\" is declared twice", word, name);
+  else
+    return name;
+  return NULL;
+}
+
+/* NULL after a fault. */
+static VariantSetSpec *add_set(Loader *loader, const char *name, const Value *table, Location at) {
+  const size_t errors = diag_error_count(loader->reader.diagnostics);
+  VariantSetSpec *set = NEW(loader->reader.arena, VariantSetSpec);
+  *set = (VariantSetSpec){.name = name, .at = at};
+  if (map_get(&loader->sets, name)) diag_error(loader->reader.diagnostics, at, "there are two sets of variants called '%s'", name);
+  map_put(loader->reader.arena, &loader->sets, name, set);
+  read_variant_set(&loader->reader, table, set);
+  if (diag_error_count(loader->reader.diagnostics) > errors) return NULL;
+  PUSH(loader->reader.arena, loader->module->variant_sets, set);
+  return set;
+}
+
+static void resolve_variants(Loader *loader, const Value *value, KernelSpec *kernel) {
+  VariantSetSpec *set = NULL;
+  if (read_kind(&loader->reader, value, "'variants'", VALUE_TABLE)) {
+    const Declaration *declaration = value->table->declaration;
+    const bool is_declared = declaration && declaration->word == &words[WORD_VARIANTS];
+    set = is_declared ? map_get_at(&loader->declared_sets, declaration) : add_set(loader, kernel->name, value, value->at);
+  }
+  if (set) set->user_count++;
+  kernel->variants = set;
+  kernel->faulty = !set;
+}
+
+static void add_kernel(Loader *loader, const Declaration *declaration) {
+  KernelSpec *kernel = NEW(loader->reader.arena, KernelSpec);
+  *kernel = (KernelSpec){.name = declared_name(loader, declaration, &loader->kernels), .at = declaration->at};
+  if (!kernel->name) return;
+  map_put(loader->reader.arena, &loader->kernels, kernel->name, kernel);
+  const Value *variants = value_field(&declaration->table, "variants");
+  if (variants) resolve_variants(loader, variants, kernel);
+  read_kernel(&loader->reader, &declaration->table, kernel);
+  PUSH(loader->reader.arena, loader->module->kernels, kernel);
+}
+
+static void add_text(Loader *loader, const Declaration *declaration, TextList *texts) {
+  const char *what = arena_format(loader->reader.arena, "what follows '%s'", declaration->word->word), *chars;
+  if (!read_string(&loader->reader, &declaration->name, what, &chars)) return;
+  if (texts == &loader->module->includes && (!*chars || strpbrk(chars, "\"\\\n\r")))
+    diag_error(loader->reader.diagnostics, declaration->name.at, "an included name cannot be empty, or hold a quote, a backslash or a newline");
+  PUSH(loader->reader.arena, *texts, *declaration->name.text);
+}
+
+static void add_declaration(Loader *loader, const Declaration *declaration) {
+  Arena *arena = loader->reader.arena;
+  const char *name;
+  TestSpec *test;
+  switch (declaration->word - words) {
+  case WORD_KERNEL: add_kernel(loader, declaration); break;
+  case WORD_TYPES: add_text(loader, declaration, &loader->module->types); break;
+  case WORD_HELPERS: add_text(loader, declaration, &loader->module->helpers); break;
+  case WORD_INCLUDE: add_text(loader, declaration, &loader->module->includes); break;
+  case WORD_VARIANTS:
+    if ((name = declared_name(loader, declaration, &loader->sets)))
+      map_put_at(arena, &loader->declared_sets, declaration, add_set(loader, name, &declaration->table, declaration->at));
+    break;
+  default:
+    if (declared_name(loader, declaration, NULL) && (test = test_read(arena, loader->reader.diagnostics, declaration)))
+      PUSH(arena, loader->module->tests, test);
+  }
+}
+
+static void add_defines(Arena *arena, ModuleSpec *module, StringList defines) {
+  FOR_EACH (define, defines) {
+    const size_t length = strcspn(*define, "=");
+    PUSH(arena, module->defines,
+         (Constant){arena_string(arena, *define, length), CONSTANT_CODE, .value = text_made_up(arena, *define + length + 1, (Location){0})});
+  }
+}
+
+ModuleSpec *spec_load(Arena *arena, Diagnostics *diagnostics, const char *path, const SpecOptions *options) {
+  Loader loader = {{arena, diagnostics}, .module = NEW(arena, ModuleSpec)};
+  Script script = {path, words, .defines = options->defines};
+  PUSH(arena, script.folders, path_folder(arena, path));
+  FOR_EACH (folder, options->include_folders) PUSH(arena, script.folders, *folder);
+  const Evaluation evaluation = sandbox_run(arena, diagnostics, &script);
+
+  ModuleSpec *module = loader.module;
+  module->path = path;
+  module->dependencies = evaluation.files;
+  name_module(arena, module);
+  if (strpbrk(module->stem, "\"\\\n\r"))
+    diag_error(diagnostics, (Location){0}, "a spec's file name goes into an #include, so it cannot hold a quote, a backslash or a newline");
+  add_defines(arena, module, options->defines);
+  /* A script that stopped may not have declared all that its kernels use; past a limit, it may have declared much. */
+  FOR_EACH (declaration, evaluation.declarations)
+    if (evaluation.finished || ((*declaration)->table.kind != VALUE_NIL && declaration < evaluation.declarations.items + 100))
+      add_declaration(&loader, *declaration);
+  FOR_EACH (kernel, module->kernels) (*kernel)->faulty |= !evaluation.finished;
+  if (evaluation.finished && !options->ignore_tuning) tuning_load(arena, diagnostics, module);
+  return module;
+}
