@@ -41,6 +41,9 @@
 /* The bytes of one array or struct: far more than a thread or a block can hold. */
 #define LIMIT_OBJECT_BYTES (1 << 24)
 
+/* The fields of one struct, which are searched one by one. */
+#define LIMIT_FIELDS 1000
+
 /* CUDA's own limit on the parameters of a kernel is 4 KB before sm_70 and CUDA 12.1; 200 views stay near it. */
 #define LIMIT_ARGS 200
 

@@ -24,6 +24,7 @@ typedef enum {
 
 typedef struct Arg Arg;
 typedef struct Helper Helper;
+typedef LIST(Helper *) HelperList;
 
 typedef struct Symbol {
   SymbolKind kind;
@@ -35,6 +36,7 @@ typedef struct Symbol {
   Location at;
   Arg *arg;       /* of a scalar, view or reduction; for an extent, the view that binds it */
   int dimension;  /* of an extent, in that view */
+  const char *output_name; /* of one in `helpers`; chosen by lower/ */
   Helper *helper; /* the declaration in `helpers` that holds it; NULL for one in `types` or in a function */
 } Symbol;
 typedef LIST(Symbol *) SymbolList;
@@ -43,8 +45,10 @@ typedef LIST(Symbol *) SymbolList;
  * make no difference to the helpers share them, so a pass copies a tree before it changes it. */
 struct Helper {
   Node *tree;           /* a NODE_FUNCTION, or a NODE_DECLARATION of constants or types */
-  LIST(Helper *) uses;  /* those it names directly, also in types and array lengths; there are no cycles */
-  ConstantList depends; /* the kernel's constants that shaped it or any helper it uses, sorted by name */
+  HelperList uses;      /* those it names directly, also in types and array lengths; there are no cycles */
+  StringList depends;   /* the kernels' constants that shaped it or any helper it uses */
+  bool is_overloaded;
+  int depth; /* of its tree, and of those of the helpers that it calls, added up */
   bool is_pure;         /* a function that touches no memory but its locals and constants, and has no collective */
 };
 
@@ -114,7 +118,7 @@ typedef struct {
   Condition when;      /* of the variant; test is NULL without one */
   Node *by;            /* of the variant set, or NULL */
   Node *body;          /* a block, owned by this instance */
-  LIST(Helper *) uses; /* those it names directly, in any field */
+  HelperList uses; /* those that its body and args name directly */
 } Instance;
 
 typedef struct {
@@ -127,6 +131,9 @@ typedef struct {
   NodeList types; /* the declarations of `types`; a struct's declaration has that struct as its `type` */
   LIST(Kernel *) kernels;
 } Module;
+
+/* What names an option's value in a symbol: "_energy", "_rf", "_tile32"; "" for false. */
+const char *constant_suffix(Arena *arena, const Constant *constant);
 
 Module *check_module(Arena *arena, Diagnostics *diagnostics, const ModuleSpec *spec);
 

@@ -203,7 +203,10 @@ Type *type_new_record(Arena *arena, TypeKind kind, const char *name) {
   return new_type(arena, (Type){.kind = kind, .name = name, .alignment = 1, .is_incomplete = true});
 }
 
+int type_depth(const Type *type) { return type->kind == TYPE_ARRAY ? 1 + type_depth(type->element) : type->canonical->depth; }
+
 void type_add_field(Arena *arena, Type *record, const char *name, const Type *type, size_t alignment) {
+  if (type_depth(type) >= record->depth) record->depth = type_depth(type) + 1;
   alignment = larger(alignment, type->alignment);
   const size_t offset = record->kind == TYPE_UNION ? 0 : round_up(record->size, alignment);
   PUSH(arena, record->fields, (Field){name, type, offset});
@@ -301,3 +304,7 @@ static const char *spell_around(Arena *arena, const Type *type, const char *inne
 }
 
 const char *type_spelling(Arena *arena, const Type *type) { return spell_around(arena, type, ""); }
+
+size_t type_field_count(const Type *type) {
+  return type->kind == TYPE_VECTOR ? type->length : type->size / type_sole_scalar(type)->size;
+}

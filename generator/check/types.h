@@ -35,6 +35,7 @@ struct Type {
   const Type *element; /* of a pointer, array or vector */
   size_t length;       /* of an array or vector */
   LIST(Field) fields;
+  int depth;             /* of a record: how deep its fields nest */
   const Type *canonical; /* the same type without qualifiers or typedef names, at the top level */
   LIST(Type *) copies;   /* qualified or renamed while it was incomplete, and so to be completed with it */
 };
@@ -77,6 +78,12 @@ const Field *type_field(const Type *type, const char *name);
 
 /* The one scalar type that a vector, struct or array consists of, without padding; else NULL. */
 const Type *type_sole_scalar(const Type *type);
+
+/* The levels of records and arrays in it. */
+int type_depth(const Type *type);
+
+/* How many of that scalar it holds. */
+size_t type_field_count(const Type *type);
 
 /* As in a cast: "const float *". */
 const char *type_spelling(Arena *arena, const Type *type);

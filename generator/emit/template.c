@@ -14,12 +14,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The build writes these from templates/. */
-extern const struct TemplateFile {
-  const char *name;
-  const char *text;
-} template_files[];
-
 typedef enum { DATUM_TEXT, DATUM_FLAG, DATUM_LIST, DATUM_RECORD } DatumKind;
 
 struct Datum {

@@ -116,6 +116,7 @@ typedef struct {
   NodeList members; /* declarations, or for an enum declarators */
   Node *alignment;  /* __align__(alignment) */
   Location at;
+  struct Symbol *symbol; /* that `name` stands for, if the author declared it; filled in by check/ */
 } Specifiers;
 
 typedef enum { DERIVED_POINTER, DERIVED_REFERENCE, DERIVED_ARRAY } DerivedKind;
@@ -190,6 +191,18 @@ Node *tree_copy(Arena *arena, const Node *node);
 /* Calls `visit` on the node and, where that returns true, on its child[] and items. NULL is skipped. */
 void tree_walk(Node *node, bool (*visit)(Node *node, void *context), void *context);
 
+/* Calls `visit` on every node, also those in the types and pragmas that copies share. */
+void tree_walk_all(Node *node, void (*visit)(Node *node, void *context), void *context);
+
+/* Whether `test` holds for the node or one under its child[] and items. */
+bool tree_contains(const Node *node, bool (*test)(const Node *node));
+
+/* Makes `node` into `replacement`, but keeps its comments. */
+void tree_replace(Node *node, const Node *replacement);
+
+/* An assignment, ++ or --. */
+bool tree_is_store(const Node *node);
+bool tree_is_jump(const Node *node);
 bool tree_is_loop(const Node *node);
 const char *operator_spelling(Operator op);
 

@@ -1,0 +1,175 @@
+/* Checks a use of a builtin against its signature, whose little language builtins.h describes. */
+#include "check/access.h"
+#include "check/builtins.h"
+#include "check/checker.h"
+#include "check/fold.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+  const char *word; /* "real", "const T", "unsigned" */
+  bool is_pointer, is_optional;
+} Slot;
+
+typedef struct {
+  Checker *checker;
+  Node *call;
+  Slot result;
+  LIST(Slot) parameters;
+  const Type *generic; /* what number, addend, word and T stand for */
+  bool has_double;     /* among the arguments for `real` */
+} Match;
+
+const Type *check_builtin_name(Node *node) {
+  char name[32] = "";
+  const char *signature = node->builtin->signature, *value = strstr(signature, " = ");
+  strncat(name, signature, value ? (size_t)(value - signature) : sizeof name - 1);
+  if (strcmp(name, "nullptr_t") == 0) return type_null_pointer();
+  node->is_constant = value != NULL;
+  if (value) node->constant = fold_convert(type_builtin(name), (int64_t)strtoull(value + 3, NULL, 0));
+  return type_builtin(name);
+}
+
+static Slot read_slot(Arena *arena, const char **text) {
+  *text += strspn(*text, "(, ");
+  size_t length = strcspn(*text, "(,)");
+  Slot slot = {.word = *text};
+  *text += length;
+  slot.is_optional = slot.word[length - 1] == '?';
+  slot.is_pointer = slot.word[length - 1] == '*';
+  slot.word = arena_string(arena, slot.word, length - slot.is_optional - 2 * slot.is_pointer);
+  return slot;
+}
+
+static bool is(const Slot *slot, const char *word) { return strcmp(slot->word, word) == 0; }
+
+static const Type *slot_type(const Match *match, const Slot *slot) {
+  Arena *arena = match->checker->arena;
+  const bool is_const = strncmp(slot->word, "const ", 6) == 0;
+  const char *word = slot->word + (is_const ? 6 : 0);
+  const Type *type = type_builtin(is(slot, "real") ? (match->has_double ? "double" : "float") : is(slot, "width") ? "int" : word);
+  if (!type) type = match->generic ? match->generic : type_opaque();
+  return slot->is_pointer ? type_pointer(arena, type_qualified(arena, type, is_const, false)) : type;
+}
+
+static void refuse_argument(Match *match, const Node *argument, const char *wanted) {
+  REPORT(match->checker, argument->at, "%s takes %s here, not %s", match->call->text, wanted, spelt(match->checker, argument->type));
+  match->generic = type_opaque();
+}
+
+static void deduce(Match *match, const Slot *slot, Node *argument) {
+  const Type *type = value_type(match->checker, argument);
+  const bool is_any = is(slot, "T") || is(slot, "const T");
+  if (is_opaque(type)) {
+    if (is_any || is(slot, "number") || is(slot, "addend") || is(slot, "word")) match->generic = type;
+  } else if (is(slot, "real")) {
+    match->has_double |= type->kind != TYPE_FLOAT || type->size == sizeof(double);
+  } else if (is_any && !match->generic) {
+    if (slot->is_pointer ? type->kind != TYPE_POINTER : type->kind == TYPE_VOID) refuse_argument(match, argument, slot->is_pointer ? "a pointer" : "a value");
+    else match->generic = slot->is_pointer ? type_unqualified(match->checker->arena, type->element) : type;
+  } else if (is(slot, "number")) {
+    if (!type_is_scalar(type)) refuse_argument(match, argument, "a number");
+    else if (!match->generic || !is_opaque(match->generic)) match->generic = type_common(type, match->generic ? match->generic : type);
+  } else if (is(slot, "addend") || is(slot, "word")) {
+    const bool takes_vector = type->kind == TYPE_VECTOR && is(slot, "addend") != type_is_half(type->element);
+    if (!type_is_scalar(type) && !takes_vector) refuse_argument(match, argument, is(slot, "word") ? "a number" : "a number or a vector");
+    else match->generic = type_promote(type);
+  }
+}
+
+static void check_width(Match *match, Node *width) {
+  if (check_constant(match->checker, width, "the width of a collective") &&
+      (width->constant < 1 || width->constant > 32 || (width->constant & (width->constant - 1))))
+    REPORT(match->checker, width->at, "the width of %s must be a power of two up to 32", match->call->text);
+}
+
+static bool has_right_count(Match *match) {
+  const size_t given = match->call->items.count;
+  size_t least = 0, most = match->parameters.count;
+  FOR_EACH (slot, match->parameters) {
+    least += !slot->is_optional && !is(slot, "...");
+    if (is(slot, "...")) most = SIZE_MAX;
+  }
+  if (match->call->builtin->kind == BUILTIN_ATOMIC_UPDATE) least = most = 3;
+  if (given >= least && given <= most) return true;
+  const size_t bound = given < least ? least : most;
+  REPORT(match->checker, match->call->at, "%s takes %s%zu argument%s, not %zu", match->call->text,
+         least == most ? "" : given < least ? "at least " : "at most ", bound, bound == 1 ? "" : "s", given);
+  return false;
+}
+
+static const Type *check_atomic(Checker *checker, Node *call) {
+  Node **arguments = call->items.items;
+  const Type *element = type_unqualified(checker->arena, check_expression(checker, arguments[0]));
+  const Arg *view = element_view(place_root(arguments[0]));
+  if (!is_opaque(element) && !(view && (view->traits & (TRAIT_ATOMIC | TRAIT_ACCUMULATE))))
+    REPORT(checker, arguments[0]->at, "%s takes an element of an atomic view%s", call->text,
+           view ? arena_format(checker->arena, ", and '%s' lacks that trait", view->name) : "");
+  if (call->builtin->kind == BUILTIN_ATOMIC_UPDATE) {
+    const Type *operand = is_bare_braces(arguments[2]) ? check_initializer(checker, arguments[2], element) : check_expression(checker, arguments[2]);
+    if (!is_opaque(element)) resolve_combiner(checker, arguments[1], element, type_unqualified(checker->arena, operand));
+    return element;
+  }
+  for (size_t i = 1; i < call->items.count; i++) check_initializer(checker, arguments[i], element);
+  const bool adds = strcmp(call->text, "atomic_add") == 0;
+  if (!is_opaque(element) && (adds ? !is_summable(element) : !strstr(call->text, "exchange") && !type_is_scalar(element) && element->kind != TYPE_VECTOR))
+    REPORT(checker, call->at, "%s cannot take %s; use atomic_update with a helper", call->text, spelt(checker, element));
+  return element;
+}
+
+static bool has_pointer(const Match *match) {
+  FOR_EACH (slot, match->parameters)
+    if (slot->is_pointer && !is(slot, "const char")) return true;
+  return false;
+}
+
+/* A function of the math library that writes through a pointer changes nothing but what its caller hands it. */
+static bool is_impure(const Match *match) {
+  const Builtin *builtin = match->call->builtin;
+  if (builtin->kind != BUILTIN_EFFECT) return builtin->kind > BUILTIN_EFFECT && builtin->kind != BUILTIN_WARP_LANE;
+  return !has_pointer(match) || strncmp(builtin->name, "atomic", 6) == 0 || strncmp(builtin->name, "__st", 4) == 0;
+}
+
+static void fold_extremum(Node *call, const Type *type) {
+  const bool is_min = strcmp(call->text, "min") == 0;
+  if ((!is_min && strcmp(call->text, "max") != 0) || !call->items.items[0]->is_constant || !call->items.items[1]->is_constant) return;
+  const int64_t a = fold_convert(type, call->items.items[0]->constant), b = fold_convert(type, call->items.items[1]->constant);
+  int64_t is_less;
+  call->is_constant = fold_binary(OP_LESS, type, a, b, &is_less);
+  call->constant = (is_less != 0) == is_min ? a : b;
+}
+
+/* nvcc finds min(int, long) and sqrt(half) ambiguous, and a template would take a char as a char. */
+static void make_conversion_explicit(Match *match, const Slot *slot, Node *argument, const Type *type) {
+  if (!type_is_scalar(type) || !type_is_scalar(argument->type) || type_equal(type, argument->type)) return;
+  const bool differs_in_sign_alone = type_is_integer(type) && type_promote(argument->type)->size == type->size && type->size == sizeof(int);
+  if (is(slot, "addend") || (is(slot, "number") && !differs_in_sign_alone) || (is(slot, "real") && match->call->builtin->kind == BUILTIN_PURE)) {
+    const Node before = *argument;
+    insert_cast(match->checker, argument, type);
+    argument->is_constant = before.is_constant && type_is_integer(type);
+    if (argument->is_constant) argument->constant = fold_convert(type, before.constant);
+  }
+}
+
+const Type *check_builtin_call(Checker *checker, Node *node) {
+  const char *signature = node->builtin->signature;
+  Match match = {checker, node, .result = read_slot(checker->arena, &signature)};
+  while (*signature != ')' && signature[1] != ')') PUSH(checker->arena, match.parameters, read_slot(checker->arena, &signature));
+  checker->is_impure |= is_impure(&match);
+  if (!has_right_count(&match)) return node->builtin = NULL, type_opaque();
+  if (node->builtin->kind >= BUILTIN_ATOMIC) return check_atomic(checker, node);
+  FOR_EACH (argument, node->items) check_expression(checker, *argument);
+  size_t count = node->items.count < match.parameters.count ? node->items.count : match.parameters.count;
+  count -= count && is(&match.parameters.items[count - 1], "...");
+  for (size_t i = 0; i < count; i++) deduce(&match, &match.parameters.items[i], node->items.items[i]);
+  for (size_t i = 0; i < count; i++) {
+    const Slot *slot = &match.parameters.items[i];
+    if (is(slot, "width")) check_width(&match, node->items.items[i]);
+    check_conversion(checker, node->items.items[i], slot_type(&match, slot));
+    make_conversion_explicit(&match, slot, node->items.items[i], slot_type(&match, slot));
+  }
+  const Type *result = slot_type(&match, &match.result);
+  if (type_is_integer(result)) fold_extremum(node, result);
+  return result;
+}

@@ -1,0 +1,171 @@
+/* Sorts `name(...)` into a view's element, a call of a helper and a call of a builtin, and chooses among overloads. */
+#include "check/access.h"
+#include "check/builtins.h"
+#include "check/library.h"
+
+#include <limits.h>
+#include <string.h>
+
+enum { COST_OF_PROMOTION = 1, COST_OF_CONVERSION = 1 << 10, NOT_VIABLE = INT_MAX };
+
+static void check_arguments(Checker *checker, Node *call) {
+  FOR_EACH (argument, call->items)
+    if (!is_bare_braces(*argument)) check_expression(checker, *argument);
+}
+
+static const Type *check_element(Checker *checker, Node *node, Symbol *view) {
+  const Arg *arg = view->arg;
+  FOR_EACH (index, node->items) {
+    const Type *type = check_expression(checker, *index);
+    if (!type_is_integer(type) && !is_opaque(type))
+      REPORT(checker, (*index)->at, "an index of '%s' must be an integer, not %s", view->name, spelt(checker, type));
+  }
+  if (!arg->exists) {
+    REPORT(checker, node->at, "'%s' does not exist under these options (\"%s\"); put this code under the same condition", view->name, arg->declaration);
+    return type_opaque();
+  }
+  if (node->items.count != arg->extents.count)
+    REPORT(checker, node->at, "'%s' has rank %zu, so it takes that many indices, not %zu", view->name, arg->extents.count, node->items.count);
+  node->kind = NODE_ELEMENT;
+  node->symbol = view;
+  return view->type->element;
+}
+
+static int argument_cost(Checker *checker, const Node *argument, const Symbol *parameter) {
+  if (is_bare_braces(argument)) return COST_OF_CONVERSION;
+  const Type *to = parameter->type, *from = parameter->is_reference ? argument->type : value_type(checker, argument);
+  if (type_equal(from, to)) return parameter->is_reference && from->is_const && !to->is_const ? NOT_VIABLE : 0;
+  if ((parameter->is_reference && !to->is_const && !is_opaque(from)) || !converts(checker, argument, to)) return NOT_VIABLE;
+  const bool promotes = type_is_scalar(from) && (type_equal(type_promote(from), to) || (from->kind == TYPE_FLOAT && to->kind == TYPE_FLOAT && from->size < to->size));
+  return promotes || to->kind == TYPE_POINTER ? COST_OF_PROMOTION : COST_OF_CONVERSION;
+}
+
+static bool takes_count(const Helper *helper, size_t count) {
+  return count == helper->tree->items.count || (count < helper->tree->items.count && helper_parameter(helper, count)->init);
+}
+
+/* The cheapest function, or NULL if none is viable; an opaque symbol if one has a fault. */
+static Symbol *best_overload(Checker *checker, SymbolList candidates, NodeList arguments, int *least, bool *is_tied) {
+  Symbol *best = NULL;
+  *least = NOT_VIABLE;
+  FOR_EACH (each, candidates) {
+    if ((*each)->kind != SYMBOL_FUNCTION) return *each;
+    int total = takes_count((*each)->helper, arguments.count) ? 0 : NOT_VIABLE;
+    for (size_t i = 0; i < arguments.count && total != NOT_VIABLE; i++) {
+      const int cost = argument_cost(checker, arguments.items[i], helper_parameter((*each)->helper, i)->symbol);
+      total = cost == NOT_VIABLE ? cost : total + cost;
+    }
+    if (total <= *least) *is_tied = best && total == *least;
+    if (total < *least) best = *each, *least = total;
+  }
+  return best;
+}
+
+static const Type *call_helper(Checker *checker, Node *call, Symbol *function) {
+  const Helper *helper = function->helper;
+  const size_t given = call->items.count, wanted = helper->tree->items.count;
+  library_use(checker, function, call->at);
+  if (!takes_count(helper, given)) {
+    REPORT(checker, call->at, "'%s' takes %zu argument%s, not %zu", function->name, wanted, wanted == 1 ? "" : "s", given);
+    return type_opaque();
+  }
+  for (size_t i = 0; i < wanted; i++) {
+    const Node *parameter = helper_parameter(helper, i);
+    if (i >= given) PUSH(checker->arena, call->items, parameter->init ? tree_copy(checker->arena, parameter->init) : call->items.items[0]);
+    if (i < given) (parameter->symbol->is_reference ? check_reference_binding : check_conversion)(checker, call->items.items[i], parameter->symbol->type);
+  }
+  call->symbol = function;
+  return function->type ? function->type : type_opaque();
+}
+
+static const Type *call_opaque(Checker *checker, Node *call, Symbol *symbol) {
+  FOR_EACH (argument, call->items)
+    if (is_bare_braces(*argument)) check_initializer(checker, *argument, type_opaque());
+  call->symbol = symbol;
+  return type_opaque();
+}
+
+static const Type *call_overloaded(Checker *checker, Node *call, SymbolList candidates) {
+  int cost;
+  bool is_tied = false;
+  check_arguments(checker, call);
+  Symbol *best = best_overload(checker, candidates, call->items, &cost, &is_tied);
+  if (best && best->kind == SYMBOL_OPAQUE) return call_opaque(checker, call, best);
+  const Builtin *builtin = builtin_find(call->text);
+  if (builtin && builtin_is_function(builtin) && cost > 0) {
+    bool takes_aggregate = false;
+    FOR_EACH (argument, call->items) takes_aggregate |= !is_bare_braces(*argument) && !type_is_scalar((*argument)->type);
+    if (!best || !takes_aggregate) return call->builtin = builtin, check_builtin_call(checker, call);
+  }
+  if (candidates.count == 1 && candidates.items[0]->kind == SYMBOL_FUNCTION) return call_helper(checker, call, candidates.items[0]);
+  if (best && best->kind == SYMBOL_FUNCTION && !is_tied) return call_helper(checker, call, best);
+  REPORT(checker, call->at, best ? "several helpers called '%s' suit these arguments equally" : "no helper called '%s' takes these arguments", call->text);
+  return call_opaque(checker, call, NULL);
+}
+
+const Type *check_call(Checker *checker, Node *node) {
+  Symbol *symbol = look_up(checker, node->text);
+  if (symbol && symbol->kind == SYMBOL_VIEW) return check_element(checker, node, symbol);
+  if (symbol && symbol->kind == SYMBOL_FUNCTION) return call_overloaded(checker, node, library_overloads(checker, node->text));
+  const Builtin *builtin = symbol ? NULL : builtin_find(node->text);
+  if (builtin && builtin_is_function(builtin)) return node->builtin = builtin, check_builtin_call(checker, node);
+  if (symbol && symbol->kind == SYMBOL_REDUCTION && node->items.count == 0) {
+    node->kind = NODE_NAME;
+    return check_expression(checker, node);
+  }
+  if (builtin || (symbol && !is_opaque(symbol->type))) REPORT(checker, node->at, "'%s' is no view or function, so it takes no parentheses", node->text);
+  if (!symbol && !builtin) symbol = resolve_unknown(checker, node->text, node->at);
+  check_arguments(checker, node);
+  return call_opaque(checker, node, symbol && symbol->kind == SYMBOL_OPAQUE ? symbol : NULL);
+}
+
+bool resolve_operator(Checker *checker, Node *node) {
+  Node *operands[] = {node->left, node->right};
+  const NodeList arguments = {operands, node->right ? 2 : 1, 2};
+  bool has_aggregate = false;
+  FOR_EACH (operand, arguments) has_aggregate |= type_is_record((*operand)->type) || (*operand)->type->kind == TYPE_VECTOR;
+  if (!has_aggregate || (node->kind == NODE_UNARY && tree_is_store(node))) return false;
+  const char *name = arena_format(checker->arena, "operator%s%s", operator_spelling(node->op), node->kind == NODE_ASSIGN ? "=" : "");
+  int cost;
+  bool is_tied = false;
+  Symbol *best = best_overload(checker, library_overloads(checker, name), arguments, &cost, &is_tied);
+  if (!best) return false;
+  *node = (Node){NODE_CALL, .at = node->at, .text = name, .trivia = node->trivia, .parenthesized = node->parenthesized};
+  FOR_EACH (operand, arguments) PUSH(checker->arena, node->items, *operand);
+  node->type = best->kind == SYMBOL_FUNCTION ? call_helper(checker, node, best) : type_opaque();
+  return true;
+}
+
+static bool takes_values(const Helper *helper) {
+  for (size_t i = 0; i < helper->tree->items.count; i++) {
+    const Symbol *parameter = helper_parameter(helper, i)->symbol;
+    if (parameter->type->kind == TYPE_POINTER || (parameter->is_reference && !parameter->type->is_const)) return false;
+  }
+  return true;
+}
+
+Symbol *resolve_combiner(Checker *checker, Node *name, const Type *element, const Type *operand) {
+  const SymbolList candidates = name->kind == NODE_NAME && !look_up_local(checker, name->text) ? library_overloads(checker, name->text) : (SymbolList){0};
+  Node *operands[] = {&(Node){NODE_FAULTY, .type = element}, &(Node){NODE_FAULTY, .type = operand}};
+  int cost;
+  bool is_tied = false;
+  Symbol *best = best_overload(checker, candidates, (NodeList){operands, 2, 2}, &cost, &is_tied);
+  name->type = type_opaque();
+  if (!candidates.count) {
+    Speller speller = {.wrong = name->kind == NODE_NAME ? name->text : ""};
+    offer_names(checker, &speller, false);
+    REPORT(checker, name->at, "expected the name of a helper, not '%s'%s", speller.wrong, speller_hint(checker->arena, &speller));
+    return NULL;
+  }
+  if (best && best->kind == SYMBOL_OPAQUE) return NULL;
+  if (best && best->kind == SYMBOL_FUNCTION) library_use(checker, best, name->at);
+  if (best && (checker->is_unsound || !best->type)) return NULL;
+  if (!best || best->kind != SYMBOL_FUNCTION || best->helper->tree->items.count != 2 || !converts(checker, &(Node){NODE_FAULTY, .type = best->type}, element))
+    REPORT(checker, name->at, "the helper '%s' must take %s and %s, and return %s", name->text, spelt(checker, element), spelt(checker, operand), spelt(checker, element));
+  else if (!best->helper->is_pure || !takes_values(best->helper))
+    REPORT(checker, name->at, "the helper '%s' must be pure, since it may run any number of times: it may take only values, and "
+           "use no collective, atomic, shared memory or other effect", name->text);
+  else
+    return name->symbol = best;
+  return NULL;
+}

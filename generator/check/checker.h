@@ -1,0 +1,137 @@
+/* The state that the parts of the checker share. An expression with a fault gets the opaque type, which every rule
+ * accepts, so that one mistake draws one message. */
+#ifndef CHECK_CHECKER_H
+#define CHECK_CHECKER_H
+
+#include "base/map.h"
+#include "check/module.h"
+#include "syntax/parser.h"
+#include "syntax/preprocessor.h"
+
+typedef struct Library Library; /* library.h */
+
+typedef struct Binding {
+  const char *name;
+  Symbol *symbol;
+  const struct Binding *hidden;
+  int level;
+} Binding;
+
+/* What all checkers of a module share. */
+typedef struct {
+  Arena *arena;
+  Diagnostics *diagnostics;
+  const ModuleSpec *spec;
+  Map type_bindings; /* of `types` */
+  StringList type_names;
+  int helper_nesting;
+} ModuleScope;
+
+/* Checks one kernel instance, one helper, or `types`. */
+typedef struct {
+  Arena *arena;
+  Diagnostics *diagnostics;
+  ModuleScope *module;
+  Library *library; /* NULL in `types` */
+  const Macros *macros;
+  Instance *instance; /* or NULL */
+  Helper *helper;     /* or NULL */
+  Symbol *function;   /* whose body this is, or NULL */
+
+  Map bindings;
+  LIST(const Binding *) declared;
+  int level; /* of the scope; 0 outside any function or kernel */
+  int loops, switches;
+  int depth, deepest;
+  HelperList uses;
+  bool is_impure;
+  bool is_unsound;     /* it rests on a fault that was reported earlier */
+  bool has_lost_names; /* a syntax error hides names that the body may use */
+} Checker;
+
+/* scope.c */
+
+#define REPORT(checker, at, ...) diag_error((checker)->diagnostics, at, __VA_ARGS__)
+void open_scope(Checker *checker);
+void close_scope(Checker *checker);
+Symbol *declare(Checker *checker, SymbolKind kind, const char *name, const Type *type, Location at);
+/* What the kernel or function declares, else `helpers`, else `types`; NULL for a builtin or an unknown name. */
+Symbol *look_up(Checker *checker, const char *name);
+Symbol *look_up_local(const Checker *checker, const char *name);
+/* An opaque symbol if an included file may declare it; otherwise NULL, after an error. */
+Symbol *resolve_unknown(Checker *checker, const char *name, Location at);
+void offer_names(const Checker *checker, Speller *speller, bool only_types);
+ParseOptions parse_options(Checker *checker);
+
+/* conversions.c */
+
+static inline bool is_opaque(const Type *type) { return type->kind == TYPE_OPAQUE; }
+const char *spelt(const Checker *checker, const Type *type);
+/* The type of the node's value: without qualifiers, and an array as a pointer. */
+const Type *value_type(Checker *checker, const Node *node);
+bool converts(Checker *checker, const Node *node, const Type *to);
+/* Checks `node`, which may be braces, as the value for an object of `type`. Gives the type with its length filled in. */
+const Type *check_initializer(Checker *checker, Node *node, const Type *type);
+/* For a node that has been checked, unless it is bare braces. */
+void check_conversion(Checker *checker, Node *node, const Type *to);
+void check_reference_binding(Checker *checker, Node *node, const Type *referent);
+void insert_cast(Checker *checker, Node *node, const Type *to);
+bool is_bare_braces(const Node *node);
+/* Has only numbers in it, so that it can be added field to field. */
+bool is_summable(const Type *type);
+
+/* expressions.c */
+
+/* Sets and returns the node's type. */
+const Type *check_expression(Checker *checker, Node *node);
+void check_condition(Checker *checker, Node *node);
+/* False after an error. `what` names it there. */
+bool check_constant(Checker *checker, Node *node, const char *what);
+void make_literal(Checker *checker, Node *node, const Type *type, int64_t value);
+bool is_lvalue(const Node *node);
+
+/* operators.c */
+
+const Type *check_unary(Checker *checker, Node *node);
+const Type *check_binary(Checker *checker, Node *node);
+const Type *check_assignment(Checker *checker, Node *node);
+const Type *check_conditional(Checker *checker, Node *node);
+
+/* calls.c */
+
+const Type *check_call(Checker *checker, Node *node);
+/* Makes an operator whose operands have been checked into a call, if a helper overloads it for them. */
+bool resolve_operator(Checker *checker, Node *node);
+/* The pure helper that `name` names, which gives an `element` for an `element` and an `operand`; or NULL after an error. */
+Symbol *resolve_combiner(Checker *checker, Node *name, const Type *element, const Type *operand);
+
+/* builtin_calls.c */
+
+const Type *check_builtin_name(Node *node);
+const Type *check_builtin_call(Checker *checker, Node *node);
+
+/* declarations.c */
+
+const Type *check_type_name(Checker *checker, Node *node);
+const Type *check_specifiers(Checker *checker, Specifiers *specifiers);
+void check_declaration(Checker *checker, Node *node);
+void check_static_assert(Checker *checker, Node *node);
+/* The first leaves the scope of the parameters open for the second. */
+void check_signature(Checker *checker, Node *function);
+void check_function_body(Checker *checker, Node *function);
+
+/* statements.c */
+
+/* In the scope that is open. */
+void check_items(Checker *checker, Node *block);
+
+/* view_uses.c */
+
+void check_view_uses(Checker *checker, Node *body);
+
+/* fields.c */
+
+/* Fills in checker->instance from its spec. */
+void check_fields(Checker *checker, Macros *macros);
+
+#endif

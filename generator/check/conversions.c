@@ -1,0 +1,155 @@
+/* Implicit conversions and initializers, by C++'s rules, since that is what CUDA compiles. Where C is more lenient
+ * inside braces, the tree is changed to suit: designators become positions, and narrowing gets a cast. */
+#include "check/access.h"
+#include "check/checker.h"
+#include "check/fold.h"
+#include "syntax/build.h"
+
+#include <string.h>
+
+const char *spelt(const Checker *checker, const Type *type) { return type_spelling(checker->arena, type); }
+
+const Type *value_type(Checker *checker, const Node *node) {
+  return node->type->kind == TYPE_ARRAY ? type_pointer(checker->arena, node->type->element) : type_unqualified(checker->arena, node->type);
+}
+
+bool is_bare_braces(const Node *node) { return node->kind == NODE_BRACES && !node->specifiers; }
+
+bool is_summable(const Type *type) {
+  if (type->kind == TYPE_ARRAY) return is_summable(type->element);
+  if (type->kind != TYPE_STRUCT) return type->kind == TYPE_VECTOR || (type_is_scalar(type) && type->kind != TYPE_BOOL && !type->is_enum);
+  FOR_EACH (field, type->fields)
+    if (!is_summable(field->type)) return false;
+  return true;
+}
+
+static bool keeps_qualifiers(const Type *from, const Type *to) {
+  return (to->is_const || !from->is_const) && (to->is_volatile || !from->is_volatile);
+}
+
+bool converts(Checker *checker, const Node *node, const Type *to) {
+  const Type *from = value_type(checker, node);
+  if (is_opaque(from) || is_opaque(to)) return true;
+  if (type_is_scalar(to)) return type_is_scalar(from) || (to->kind == TYPE_BOOL && from->kind == TYPE_POINTER);
+  if (to->kind != TYPE_POINTER) return to->kind != TYPE_VOID && type_equal(from, to);
+  if (from == type_null_pointer() || (node->kind == NODE_INTEGER && node->constant == 0)) return true;
+  if (from->kind != TYPE_POINTER || !keeps_qualifiers(from->element, to->element)) return false;
+  return to->element->kind == TYPE_VOID || is_opaque(to->element) || is_opaque(from->element) || type_equal(from->element, to->element);
+}
+
+/* " of 'x'", if the node's value or address is that of a view. */
+static const char *view_clause(const Checker *checker, const Node *node) {
+  while (!place_root(node) && (node->kind == NODE_UNARY || node->kind == NODE_BINARY)) node = node->left;
+  const Node *root = place_root(node);
+  return root && root->symbol && root->symbol->kind == SYMBOL_VIEW ? arena_format(checker->arena, " from the view '%s'", root->symbol->name) : "";
+}
+
+void check_conversion(Checker *checker, Node *node, const Type *to) {
+  if (is_bare_braces(node))
+    check_initializer(checker, node, to);
+  else if (!converts(checker, node, to))
+    REPORT(checker, node->at, "cannot convert %s%s to %s", spelt(checker, value_type(checker, node)), view_clause(checker, node),
+           spelt(checker, type_unqualified(checker->arena, to)));
+}
+
+void check_reference_binding(Checker *checker, Node *node, const Type *referent) {
+  if (referent->is_const && referent->kind != TYPE_ARRAY)
+    check_conversion(checker, node, referent);
+  else if (is_bare_braces(node) || !(is_opaque(node->type) || is_opaque(referent) || (is_lvalue(node) && type_equal(node->type, referent) && keeps_qualifiers(node->type, referent))))
+    REPORT(checker, node->at, "a reference to %s needs a writable variable or element of just that type, not this value%s",
+           spelt(checker, referent), view_clause(checker, node));
+}
+
+void insert_cast(Checker *checker, Node *node, const Type *to) {
+  Node *cast = build_cast(checker->arena, type_is_integer(to) && to->is_enum ? "int" : to->canonical->name, build_moved(checker->arena, node));
+  cast->type = to->canonical;
+  cast->at = node->at;
+  tree_replace(node, cast);
+}
+
+static bool narrows(const Node *node, const Type *to) {
+  const Type *from = node->type;
+  if (!type_is_scalar(from) || !type_is_scalar(to) || type_equal(from, to) || to->is_enum || type_is_half(to)) return false;
+  const bool is_literal = node->kind == NODE_FLOAT || (node->kind == NODE_UNARY && node->operand->kind == NODE_FLOAT);
+  if (to->kind == TYPE_FLOAT)
+    return from->kind == TYPE_FLOAT ? from->size > to->size && !is_literal : !node->is_constant || node->constant > 1 << 24 || node->constant < -(1 << 24);
+  if (from->kind == TYPE_FLOAT) return true;
+  if (node->is_constant) return fold_convert(to, node->constant) != node->constant || (node->constant < 0 && from->is_signed != to->is_signed);
+  return to->kind == TYPE_BOOL || (from->is_signed == to->is_signed ? from->size > to->size : from->is_signed || from->size >= to->size);
+}
+
+static bool is_aggregate(const Type *type) { return type->kind == TYPE_ARRAY || type->kind == TYPE_VECTOR || type_is_record(type); }
+
+static size_t part_count(const Type *type) {
+  if (type->kind == TYPE_ARRAY) return type->length ? type->length : SIZE_MAX;
+  return !is_aggregate(type) ? 1 : type->kind == TYPE_UNION ? type->fields.count > 0 : type->fields.count;
+}
+
+static const Type *part_type(const Type *type, size_t index) {
+  return type->kind == TYPE_ARRAY ? type->element : is_aggregate(type) ? type->fields.items[index].type : type;
+}
+
+static void place_designated(Checker *checker, Node *braces, const Type *type) {
+  NodeList placed = {0};
+  size_t next = 0;
+  FOR_EACH (each, braces->items) {
+    Node *item = *each;
+    const Field *field = item->kind == NODE_DESIGNATED ? type_field(type, item->text) : NULL;
+    if (item->kind == NODE_DESIGNATED && !field) REPORT(checker, item->at, "%s has no field '%s'", spelt(checker, type), item->text);
+    if (item->kind == NODE_DESIGNATED && !field) continue;
+    if (field) next = (size_t)(field - type->fields.items);
+    while (placed.count <= next) PUSH(checker->arena, placed, tree_new(checker->arena, NODE_BRACES, item->at));
+    placed.items[next++] = field ? item->operand : item;
+  }
+  braces->items = placed;
+}
+
+/* Takes items from `*next` on for the parts of `type`, and returns how many parts it filled. As in C, the braces of an
+ * inner aggregate may be left out. */
+static size_t fill_parts(Checker *checker, Node *braces, size_t *next, const Type *type) {
+  size_t filled = 0;
+  for (; filled < part_count(type) && *next < braces->items.count; filled++) {
+    Node *item = braces->items.items[*next];
+    const Type *part = part_type(type, filled);
+    if (!is_bare_braces(item) && !item->type) check_expression(checker, item);
+    if (!is_bare_braces(item) && is_aggregate(part) && part_count(part) && item->kind != NODE_STRING && !converts(checker, item, part)) {
+      fill_parts(checker, braces, next, part);
+      continue;
+    }
+    if (item->kind != NODE_STRING) check_conversion(checker, item, part);
+    if (!is_bare_braces(item) && narrows(item, part)) insert_cast(checker, item, part);
+    ++*next;
+  }
+  return filled;
+}
+
+static const Type *check_braces(Checker *checker, Node *braces, const Type *type) {
+  Node *first = braces->items.count ? braces->items.items[0] : NULL;
+  braces->type = type;
+  if (is_opaque(type) || (first && first->kind == NODE_DESIGNATED && type->kind == TYPE_UNION && type_field(type, first->text))) {
+    FOR_EACH (item, braces->items) {
+      const Field *field = (*item)->kind == NODE_DESIGNATED ? type_field(type, (*item)->text) : NULL;
+      (*item)->type = check_initializer(checker, (*item)->kind == NODE_DESIGNATED ? (*item)->operand : *item, field ? field->type : type_opaque());
+    }
+    return type;
+  }
+  place_designated(checker, braces, type);
+  first = braces->items.count ? braces->items.items[0] : NULL;
+  if (braces->items.count == 1 && is_aggregate(type) && !is_bare_braces(first) && type_equal(check_expression(checker, first), type)) {
+    tree_replace(braces, first);
+    return type;
+  }
+  size_t next = 0;
+  const size_t filled = fill_parts(checker, braces, &next, type);
+  if (next < braces->items.count) REPORT(checker, braces->items.items[next]->at, "there are too many values for %s", spelt(checker, type));
+  if (type->kind == TYPE_ARRAY && !type->length) braces->type = type_array(checker->arena, type->element, filled);
+  return braces->type;
+}
+
+const Type *check_initializer(Checker *checker, Node *node, const Type *type) {
+  if (is_bare_braces(node)) return check_braces(checker, node, type);
+  const Type *given = check_expression(checker, node);
+  if (node->kind == NODE_STRING && type->kind == TYPE_ARRAY) return type->length ? type : given;
+  check_conversion(checker, node, type);
+  return is_opaque(type) ? given : type;
+}

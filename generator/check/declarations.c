@@ -1,0 +1,259 @@
+/* Turns specifiers and declarators into types, and declares variables, types, enumerators and functions. */
+#include "base/limits.h"
+#include "check/checker.h"
+#include "check/fold.h"
+
+#include <string.h>
+
+static size_t alignment_of(Checker *checker, Node *alignment) {
+  if (!alignment || !check_constant(checker, alignment, "an alignment")) return 0;
+  const int64_t bytes = alignment->constant;
+  if (bytes >= 1 && bytes <= 4096 && !(bytes & (bytes - 1))) return (size_t)bytes;
+  REPORT(checker, alignment->at, "an alignment must be a power of two up to 4096");
+  return 0;
+}
+
+static bool has_size(Checker *checker, const Type *type, const char *name, Location at) {
+  if (type->kind != TYPE_VOID && !type->is_incomplete) return true;
+  REPORT(checker, at, "'%s' cannot be %s, which has no size", name ? name : "this", spelt(checker, type));
+  return false;
+}
+
+static const Type *array_of(Checker *checker, const Type *element, Node *length, const Node *declarator) {
+  if (!has_size(checker, element, declarator->text, declarator->at)) return type_opaque();
+  if (!length) return type_array(checker->arena, element, 0);
+  if (!check_constant(checker, length, "an array's length")) return type_opaque();
+  if (length->constant >= 1 && (uint64_t)length->constant <= LIMIT_OBJECT_BYTES / (element->size ? element->size : 1))
+    return type_array(checker->arena, element, (size_t)length->constant);
+  REPORT(checker, length->at, "an array needs at least 1 element, and at most the limit of %d MB", LIMIT_OBJECT_BYTES >> 20);
+  return type_opaque();
+}
+
+/* A reference gives the type that it refers to. */
+static const Type *derive(Checker *checker, const Type *base, const Derived *derived, const Node *declarator) {
+  if (!derived) return base;
+  const Type *inner = derive(checker, base, derived->next, declarator);
+  if (derived->kind == DERIVED_ARRAY) return array_of(checker, inner, derived->length, declarator);
+  if (derived->kind == DERIVED_POINTER)
+    return type_qualified(checker->arena, type_pointer(checker->arena, inner), derived->flags & SPECIFIER_CONST, derived->flags & SPECIFIER_VOLATILE);
+  if (derived != declarator->derived) REPORT(checker, declarator->at, "there are no pointers to references, or arrays of them");
+  return inner;
+}
+
+static bool is_reference(const Node *declarator) { return declarator->derived && declarator->derived->kind == DERIVED_REFERENCE; }
+
+static void add_fields(Checker *checker, Type *record, Node *member) {
+  const Type *base = check_specifiers(checker, member->specifiers);
+  const size_t alignment = member->specifiers->defines ? 0 : alignment_of(checker, member->specifiers->alignment);
+  if (!member->items.count) REPORT(checker, member->at, "a struct or union inside another needs a field's name");
+  FOR_EACH (each, member->items) {
+    const Node *field = *each;
+    const Type *type = derive(checker, base, field->derived, field);
+    if (field->init || is_reference(field) || (member->specifiers->flags & (SPECIFIER_STATIC | SPECIFIER_TYPEDEF | SPECIFIER_CONSTEXPR)))
+      REPORT(checker, field->at, "classes are not supported; '%s' must be a plain field, with no initial value", field->text);
+    else if (type_field(record, field->text))
+      REPORT(checker, field->at, "the field '%s' is declared twice", field->text);
+    else if (is_opaque(type) && checker->module->spec->includes.count)
+      REPORT(checker, field->at, "the size of '%s' is unknown; a field cannot have a type from an included file", field->text);
+    else if (record->size + type->size > LIMIT_OBJECT_BYTES || record->fields.count == LIMIT_FIELDS || type_depth(type) >= LIMIT_TABLE_NESTING)
+      REPORT(checker, field->at, "a struct cannot be past the limit of %d MB, %d fields or %d levels", LIMIT_OBJECT_BYTES >> 20, LIMIT_FIELDS, LIMIT_TABLE_NESTING);
+    else if (has_size(checker, type, field->text, field->at))
+      type_add_field(checker->arena, record, field->text, type, alignment);
+  }
+}
+
+/* An enumerator is an int, as in C. */
+static const Type *define_enum(Checker *checker, Specifiers *specifiers) {
+  Type *type = arena_copy(checker->arena, type_builtin("int"), sizeof(Type));
+  type->is_enum = true;
+  type->canonical = type;
+  if (specifiers->name) specifiers->symbol = declare(checker, SYMBOL_TYPE, type->name = specifiers->name, type, specifiers->at);
+  int64_t next = 0;
+  FOR_EACH (each, specifiers->members) {
+    Node *enumerator = *each;
+    if (enumerator->kind != NODE_DECLARATOR) continue;
+    if (enumerator->init && check_constant(checker, enumerator->init, "an enumerator")) next = enumerator->init->constant;
+    if (next != fold_convert(type, next)) REPORT(checker, enumerator->at, "'%s' does not fit an int; make it a constant or a macro", enumerator->text);
+    enumerator->symbol = declare(checker, SYMBOL_ENUMERATOR, enumerator->text, type, enumerator->at);
+    enumerator->symbol->is_constant = true;
+    enumerator->symbol->constant = fold_convert(type, next);
+    next = enumerator->symbol->constant + 1;
+  }
+  return type;
+}
+
+static Type *declare_record(Checker *checker, Specifiers *specifiers) {
+  Type *record = type_new_record(checker->arena, specifiers->tag == TAG_UNION ? TYPE_UNION : TYPE_STRUCT, specifiers->name);
+  if (specifiers->name) specifiers->symbol = declare(checker, SYMBOL_TYPE, specifiers->name, record, specifiers->at);
+  return record;
+}
+
+static const Type *define_record(Checker *checker, Specifiers *specifiers) {
+  Symbol *earlier = specifiers->name ? look_up_local(checker, specifiers->name) : NULL;
+  const bool completes = earlier && earlier->kind == SYMBOL_TYPE && type_is_record(earlier->type) && earlier->type->is_incomplete && !checker->level;
+  if (completes) specifiers->symbol = earlier;
+  Type *record = completes ? (Type *)earlier->type->canonical : declare_record(checker, specifiers);
+  FOR_EACH (member, specifiers->members)
+    if ((*member)->kind == NODE_DECLARATION) add_fields(checker, record, *member);
+  if (!specifiers->members.count) REPORT(checker, specifiers->at, "a struct needs a field");
+  type_complete(record, alignment_of(checker, specifiers->alignment));
+  return record;
+}
+
+static const Type *named_type(Checker *checker, Specifiers *specifiers) {
+  Symbol *symbol = look_up(checker, specifiers->name);
+  if (symbol && (symbol->kind == SYMBOL_TYPE || symbol->kind == SYMBOL_OPAQUE)) return (specifiers->symbol = symbol)->type;
+  if (strcmp(specifiers->name, "long double") == 0) specifiers->name = "double"; /* as on the device */
+  if (!symbol && type_builtin(specifiers->name)) return type_builtin(specifiers->name);
+  if (!symbol && checker->library && checker->module->spec->includes.count) return type_renamed(checker->arena, type_opaque(), specifiers->name);
+  if (!symbol && specifiers->tag && specifiers->tag != TAG_ENUM) return declare_record(checker, specifiers);
+  Speller speller = {.wrong = specifiers->name};
+  offer_names(checker, &speller, true);
+  if (strcmp(specifiers->name, "auto") == 0)
+    REPORT(checker, specifiers->at, "auto needs an initial value; templates are not supported");
+  else if (*specifiers->name)
+    REPORT(checker, specifiers->at, "unknown type '%s'%s", specifiers->name, speller_hint(checker->arena, &speller));
+  return type_opaque();
+}
+
+const Type *check_specifiers(Checker *checker, Specifiers *specifiers) {
+  const Type *type = !specifiers->defines ? named_type(checker, specifiers) : specifiers->tag == TAG_ENUM ? define_enum(checker, specifiers) : define_record(checker, specifiers);
+  return type_qualified(checker->arena, type, specifiers->flags & (SPECIFIER_CONST | SPECIFIER_CONSTEXPR), specifiers->flags & SPECIFIER_VOLATILE);
+}
+
+const Type *check_type_name(Checker *checker, Node *node) {
+  if (node->specifiers->defines) REPORT(checker, node->at, "a type cannot be defined inside an expression");
+  return derive(checker, check_specifiers(checker, node->specifiers), node->derived, node);
+}
+
+static bool is_auto(const Specifiers *specifiers) { return specifiers->name && strcmp(specifiers->name, "auto") == 0; }
+
+static const Type *deduced_base(Checker *checker, const Specifiers *specifiers, const Node *declarator) {
+  const Type *type = check_expression(checker, declarator->init);
+  if (!is_reference(declarator)) type = value_type(checker, declarator->init);
+  for (const Derived *step = declarator->derived; step && !is_opaque(type); step = step->next) {
+    if (step->kind != DERIVED_REFERENCE && (step->kind != DERIVED_POINTER || type->kind != TYPE_POINTER)) {
+      REPORT(checker, declarator->at, "auto cannot be deduced from %s here", spelt(checker, declarator->init->type));
+      return type_opaque();
+    }
+    if (step->kind == DERIVED_POINTER) type = type->element;
+  }
+  return type_qualified(checker->arena, type, specifiers->flags & (SPECIFIER_CONST | SPECIFIER_CONSTEXPR), specifiers->flags & SPECIFIER_VOLATILE);
+}
+
+static void check_storage(Checker *checker, unsigned flags, const Node *declarator) {
+  const bool is_constant = declarator->type->is_const || (flags & SPECIFIER_CONSTANT) || is_opaque(declarator->type);
+  const char *name = declarator->text;
+  if (!checker->library)
+    REPORT(checker, declarator->at, "`types` holds only structs, typedefs and enums; move '%s' to `helpers`", name);
+  else if ((flags & SPECIFIER_SHARED) && (!checker->level || declarator->init))
+    REPORT(checker, declarator->at, "the __shared__ variable '%s' must be declared inside the body or a helper, with no initial value", name);
+  else if (flags & SPECIFIER_SHARED)
+    checker->is_impure = true;
+  else if ((!checker->level || (flags & (SPECIFIER_STATIC | SPECIFIER_EXTERN))) && !(is_constant && declarator->init))
+    REPORT(checker, declarator->at, "'%s' would outlive the launch, so it must be const and have a value; pass other data as an arg", name);
+  else if ((declarator->type->is_const || is_reference(declarator)) && !declarator->init)
+    REPORT(checker, declarator->at, "'%s' needs an initial value", name);
+}
+
+static void declare_variable(Checker *checker, const Specifiers *specifiers, const Type *base, Node *declarator) {
+  Node *init = declarator->init;
+  const Type *type = derive(checker, base ? base : deduced_base(checker, specifiers, declarator), declarator->derived, declarator);
+  if (specifiers->flags & SPECIFIER_CONSTANT) type = type_qualified(checker->arena, type, true, false);
+  const SymbolKind kind = specifiers->flags & SPECIFIER_SHARED ? SYMBOL_SHARED : checker->level ? SYMBOL_LOCAL : SYMBOL_GLOBAL;
+  Symbol *symbol = declarator->symbol = declare(checker, kind, declarator->text, type, declarator->at);
+  symbol->is_reference = is_reference(declarator);
+  if (init && symbol->is_reference) {
+    check_expression(checker, init);
+    check_reference_binding(checker, init, type);
+  } else if (init) {
+    const Type *completed = check_initializer(checker, init, type);
+    if (type->kind == TYPE_ARRAY) type = completed;
+  }
+  if (!has_size(checker, type, declarator->text, declarator->at)) type = type_opaque();
+  declarator->type = symbol->type = type;
+  check_storage(checker, specifiers->flags, declarator);
+  const Node *value = init && init->kind == NODE_BRACES && init->items.count == 1 ? init->items.items[0] : init;
+  symbol->is_constant = value && value->is_constant && type->is_const && !type->is_volatile && type_is_integer(type) && !symbol->is_reference;
+  if (!symbol->is_constant) return;
+  symbol->constant = fold_convert(type, value->constant);
+  if (value == init) check_constant(checker, init, "");
+}
+
+static void declare_typedef(Checker *checker, const Type *base, Node *declarator) {
+  const Type *type = derive(checker, base, declarator->derived, declarator);
+  if (is_reference(declarator) || declarator->init) REPORT(checker, declarator->at, "the typedef '%s' cannot be a reference or have a value", declarator->text);
+  if (type_is_record(type) && !type->canonical->name) ((Type *)type->canonical)->name = declarator->text;
+  declarator->type = type_renamed(checker->arena, type, declarator->text);
+  declarator->symbol = declare(checker, SYMBOL_TYPE, declarator->text, declarator->type, declarator->at);
+}
+
+/* `extern __shared__ T s[];` only says again what the kernel's `shared` says. */
+static void check_dynamic_shared(Checker *checker, Node *node, const Type *base) {
+  FOR_EACH (each, node->items) {
+    const Symbol *view = look_up_local(checker, (*each)->text);
+    if (!view || view->kind != SYMBOL_VIEW || view->arg->kind != ARG_SHARED)
+      REPORT(checker, (*each)->at, "'%s' must be one of the kernel's `shared` views, as in shared = { \"%s %s(n)\" }; a helper takes a pointer to it",
+             (*each)->text, spelt(checker, base), (*each)->text);
+    else if (!type_equal(view->arg->type, base) && !is_opaque(base))
+      REPORT(checker, (*each)->at, "the shared view '%s' holds %s, not %s", view->name, spelt(checker, view->arg->type), spelt(checker, base));
+    else if (base->is_volatile)
+      view->arg->symbol->type = type_pointer(checker->arena, base);
+  }
+  tree_replace(node, &(Node){NODE_EMPTY, .at = node->at});
+}
+
+void check_declaration(Checker *checker, Node *node) {
+  Specifiers *specifiers = node->specifiers;
+  bool deduces = is_auto(specifiers) && !(specifiers->flags & SPECIFIER_TYPEDEF);
+  FOR_EACH (declarator, node->items) deduces &= (*declarator)->init != NULL;
+  const Type *base = deduces ? NULL : check_specifiers(checker, specifiers);
+  if (!specifiers->defines) alignment_of(checker, specifiers->alignment);
+  node->type = base;
+  if (base && (specifiers->flags & SPECIFIER_EXTERN) && (specifiers->flags & SPECIFIER_SHARED)) {
+    check_dynamic_shared(checker, node, base);
+    return;
+  }
+  FOR_EACH (declarator, node->items) {
+    if (specifiers->flags & SPECIFIER_TYPEDEF)
+      declare_typedef(checker, base, *declarator);
+    else
+      declare_variable(checker, specifiers, base, *declarator);
+  }
+}
+
+void check_static_assert(Checker *checker, Node *node) {
+  if (check_constant(checker, node->operand, "the condition of static_assert") && !node->operand->constant)
+    REPORT(checker, node->at, "static_assert failed%s%s", node->text ? ": " : "", node->text ? node->text : "");
+  tree_replace(node, &(Node){NODE_EMPTY, .at = node->at});
+}
+
+static void declare_parameter(Checker *checker, Node *parameter, size_t index) {
+  Node *declarator = parameter->items.items[0];
+  const Type *type = derive(checker, check_specifiers(checker, parameter->specifiers), declarator->derived, declarator);
+  if (type->kind == TYPE_ARRAY && !is_reference(declarator)) type = type_pointer(checker->arena, type->element);
+  if (!has_size(checker, type, declarator->text, declarator->at)) type = type_opaque();
+  if (declarator->init) check_initializer(checker, declarator->init, type);
+  const char *name = declarator->text ? declarator->text : arena_format(checker->arena, "parameter %zu", index + 1);
+  declarator->symbol = declare(checker, SYMBOL_LOCAL, name, declarator->type = type, declarator->at);
+  declarator->symbol->is_reference = is_reference(declarator);
+}
+
+/* The result of an `auto` function has no type until its first return. */
+void check_signature(Checker *checker, Node *function) {
+  Specifiers result = *function->specifiers;
+  result.flags &= ~SPECIFIER_CONSTEXPR;
+  const Type *type = is_auto(&result) && !function->derived ? NULL : derive(checker, check_specifiers(checker, &result), function->derived, function);
+  function->specifiers->symbol = result.symbol;
+  if (type && (type->kind == TYPE_ARRAY || result.defines)) REPORT(checker, function->at, "'%s' cannot return an array, or define the type of its result", function->text);
+  function->symbol = checker->function = declare(checker, SYMBOL_FUNCTION, function->text, type, function->at);
+  function->symbol->is_reference = is_reference(function);
+  open_scope(checker);
+  for (size_t i = 0; i < function->items.count; i++) declare_parameter(checker, function->items.items[i], i);
+}
+
+void check_function_body(Checker *checker, Node *function) {
+  check_items(checker, function->body);
+  if (!function->symbol->type) function->symbol->type = type_builtin("void");
+  close_scope(checker);
+}

@@ -1,0 +1,111 @@
+/* Checks the fields of one instance of a kernel: its args, then its launch shape and conditions, then its body. */
+#include "check/args.h"
+#include "syntax/build.h"
+
+static Node *parse_field(Checker *checker, Macros *macros, const Text *text) {
+  const ParseOptions options = parse_options(checker);
+  return parse_expression(&options, preprocess(checker->arena, checker->diagnostics, macros, text));
+}
+
+static Node *launch_field(Checker *checker, Macros *macros, const Text *text, const char *what, bool is_condition) {
+  Node *node = parse_field(checker, macros, text);
+  check_launch_expression(checker, node, what, is_condition);
+  return node;
+}
+
+/* 0 after a fault. */
+static int constant_field(Checker *checker, Node *node, const char *what, int most) {
+  const size_t uses = checker->uses.count;
+  const bool is_constant = check_constant(checker, node, what);
+  checker->uses.count = uses;
+  if (is_constant && node->constant >= 1 && node->constant <= most) return (int)node->constant;
+  if (is_constant) REPORT(checker, node->at, "%s must be from 1 to %d", what, most);
+  checker->is_unsound = true;
+  return 0;
+}
+
+static Node *bound_of(Checker *checker, Node *bound, bool adds_one, Location at) {
+  if (!bound) bound = build_integer(checker->arena, 0);
+  if (adds_one) {
+    Node *one = build_integer(checker->arena, 1);
+    one->from_macro = true;
+    bound = build_binary(checker->arena, bound, OP_ADD, one);
+  }
+  if (!bound->at.source) bound->at = at;
+  return bound;
+}
+
+static bool read_range(Checker *checker, Macros *macros, const Text *text, RangeSyntax *syntax) {
+  const ParseOptions options = parse_options(checker);
+  const bool is_sound = parse_range(&options, preprocess(checker->arena, checker->diagnostics, macros, text), syntax);
+  if (!is_sound && syntax->name && !look_up_local(checker, syntax->name)) declare(checker, SYMBOL_OPAQUE, syntax->name, type_opaque(), syntax->at);
+  checker->has_lost_names |= !is_sound && !syntax->name;
+  if (!is_sound) return false;
+  syntax->begin = bound_of(checker, syntax->begin, syntax->excludes_begin, syntax->at);
+  syntax->end = bound_of(checker, syntax->end, syntax->includes_end, syntax->at);
+  return true;
+}
+
+static Symbol *declare_index(Checker *checker, const RangeSyntax *syntax, const Type *type) {
+  return declare(checker, SYMBOL_INDEX, syntax->name, type_qualified(checker->arena, type, true, false), syntax->at);
+}
+
+static void check_ranges(Checker *checker, Macros *macros) {
+  Instance *instance = checker->instance;
+  RangeSyntax syntax;
+  FOR_EACH (text, instance->spec->range) {
+    if (!read_range(checker, macros, text, &syntax)) continue;
+    check_launch_expression(checker, syntax.begin, "a bound of the range", false);
+    check_launch_expression(checker, syntax.end, "a bound of the range", false);
+    PUSH(checker->arena, instance->ranges, (Range){declare_index(checker, &syntax, instance->index_type), syntax.begin, syntax.end});
+  }
+  if (!instance->spec->lanes.chars || !read_range(checker, macros, &instance->spec->lanes, &syntax)) return;
+  const int lanes = constant_field(checker, syntax.end, "the number of 'lanes'", 32);
+  if ((lanes & (lanes - 1)) || (check_constant(checker, syntax.begin, "the first lane") && syntax.begin->constant != 0))
+    REPORT(checker, syntax.end->at, "'lanes' must count from 0 up to a power of two, as in \"lane < 8\"");
+  instance->lanes = lanes ? lanes : 1;
+  instance->lane = declare_index(checker, &syntax, type_builtin("int"));
+}
+
+static void check_block(Checker *checker, Macros *macros) {
+  Instance *instance = checker->instance;
+  const TextList texts = instance->spec->block;
+  if (!texts.count) return;
+  for (size_t i = 0; i < 3; i++)
+    instance->block[i] = i < texts.count ? constant_field(checker, parse_field(checker, macros, &texts.items[i]), "a size of 'block'", i == 2 ? 64 : 1024) : 1;
+  const int threads = instance->block[0] * instance->block[1] * instance->block[2];
+  const Location at = text_location(&texts.items[0], 0);
+  if (threads > 1024) REPORT(checker, at, "a 'block' has at most 1024 threads, not %d", threads);
+  if ((instance->ranges.count > 1 ? instance->block[0] : threads) % instance->lanes)
+    REPORT(checker, at, "the size of 'block' must be a multiple of the %d lanes", instance->lanes);
+}
+
+static Condition check_requirement(Checker *checker, Macros *macros, const Text *text, const char *what) {
+  return (Condition){launch_field(checker, macros, text, what, true), text_as_written(checker->arena, text)};
+}
+
+static bool is_faulty(const Node *node) { return node->kind == NODE_FAULTY; }
+
+void check_fields(Checker *checker, Macros *macros) {
+  Instance *instance = checker->instance;
+  const KernelSpec *spec = instance->spec;
+  open_scope(checker);
+  check_args(checker, macros);
+  if (checker->has_lost_names) return;
+  check_ranges(checker, macros);
+  check_block(checker, macros);
+  FOR_EACH (text, spec->grid) PUSH(checker->arena, instance->grid, launch_field(checker, macros, text, "a size of 'grid'", false));
+  FOR_EACH (text, spec->requirements) PUSH(checker->arena, instance->requirements, check_requirement(checker, macros, text, "'requires'"));
+  if (spec->min_blocks.chars) instance->min_blocks = constant_field(checker, parse_field(checker, macros, &spec->min_blocks), "'min_blocks'", 32);
+  if (instance->variant && instance->variant->when.chars) instance->when = check_requirement(checker, macros, &instance->variant->when, "'when'");
+  if (instance->variant && spec->variants->by.chars) instance->by = launch_field(checker, macros, &spec->variants->by, "'by'", false);
+
+  const ParseOptions options = parse_options(checker);
+  instance->body = parse_body(&options, preprocess(checker->arena, checker->diagnostics, macros, &spec->body));
+  if (checker->has_lost_names) return;
+  open_scope(checker);
+  check_items(checker, instance->body);
+  check_view_uses(checker, instance->body);
+  checker->is_unsound |= tree_contains(instance->body, is_faulty);
+  instance->uses = checker->uses;
+}

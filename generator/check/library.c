@@ -1,0 +1,248 @@
+/* Parsing `helpers` costs as much as they are long, so doing it for each instance would make a module's time grow with
+ * the square of its size. Libraries are therefore shelved by the names of the constants that shaped them, and found
+ * again by those constants' values. */
+#include "check/library.h"
+
+#include "base/buffer.h"
+#include "base/limits.h"
+
+#include <string.h>
+
+typedef enum { ENTRY_UNCHECKED, ENTRY_SIGNED, ENTRY_CHECKING, ENTRY_SOUND, ENTRY_FAULTY } EntryState;
+
+typedef struct Entry {
+  Helper helper; /* first, so that a helper's address is its entry's */
+  TopLevel syntax;
+  EntryState state;
+  Checker *checker; /* which holds what it declares */
+} Entry;
+typedef LIST(Entry *) EntryList;
+
+struct Library {
+  ModuleScope *module;
+  const Macros *macros;
+  EntryList entries;
+  Map named; /* from a name to an EntryList */
+  Map types;
+  StringList names;
+};
+
+typedef struct Shelf {
+  StringList names;
+  Map libraries;
+} Shelf;
+
+static Macros *with_constants(Arena *arena, const Macros *parent, ConstantList constants) {
+  Macros *macros = macros_new(arena, parent);
+  FOR_EACH (constant, constants) macros_define_constant(macros, constant->name, &constant->value);
+  return macros;
+}
+
+Macros *library_macros(const Library *library, ConstantList constants) {
+  return with_constants(library->module->arena, library->macros, constants);
+}
+
+bool library_has(const Library *library, const char *name) { return map_get(&library->named, name) != NULL; }
+bool library_has_type(const Library *library, const char *name) { return map_get(&library->types, name) != NULL; }
+StringList library_names(const Library *library) { return library->names; }
+
+static void add_name(Library *library, Entry *entry, const char *name, bool is_type) {
+  Arena *arena = library->module->arena;
+  if (!name) return;
+  EntryList *list = map_get(&library->named, name);
+  if (!list) {
+    map_put(arena, &library->named, name, list = NEW(arena, EntryList));
+    PUSH(arena, library->names, name);
+  }
+  if (!list->count || list->items[list->count - 1] != entry) PUSH(arena, *list, entry);
+  if (is_type) map_put(arena, &library->types, name, name);
+}
+
+static void add_entry(Library *library, const TopLevel *syntax) {
+  Node *tree = syntax->tree;
+  const unsigned flags = tree->specifiers ? tree->specifiers->flags : 0;
+  const bool names_shared_view = (flags & SPECIFIER_EXTERN) && (flags & SPECIFIER_SHARED);
+  const bool is_forward = tree->kind == NODE_DECLARATION && !tree->items.count && !tree->specifiers->defines;
+  if ((tree->kind == NODE_FUNCTION && !tree->body) || names_shared_view || is_forward) return;
+  Entry *entry = NEW(library->module->arena, Entry);
+  *entry = (Entry){.helper.tree = tree, .syntax = *syntax};
+  PUSH(library->module->arena, library->entries, entry);
+  if (tree->kind == NODE_FUNCTION || tree->kind == NODE_FAULTY) add_name(library, entry, tree->text, false);
+  if (tree->kind != NODE_DECLARATION) return;
+  FOR_EACH (declarator, tree->items) add_name(library, entry, (*declarator)->text, flags & SPECIFIER_TYPEDEF);
+  if (tree->specifiers->defines) add_name(library, entry, tree->specifiers->name, true);
+  if (tree->specifiers->tag != TAG_ENUM) return;
+  FOR_EACH (enumerator, tree->specifiers->members) add_name(library, entry, (*enumerator)->text, false);
+}
+
+static Checker *new_checker(Library *library, Helper *helper) {
+  ModuleScope *module = library->module;
+  const Checker checker = {module->arena, module->diagnostics, module, library, library->macros, .helper = helper};
+  return arena_copy(module->arena, &checker, sizeof checker);
+}
+
+static bool is_faulty_node(const Node *node) { return node->kind == NODE_FAULTY; }
+
+static void add_dependency(Arena *arena, StringList *names, const char *name) {
+  FOR_EACH (known, *names)
+    if (strcmp(*known, name) == 0) return;
+  PUSH(arena, *names, name);
+}
+
+static void finish_entry(Entry *entry, bool has_errors) {
+  Checker *checker = entry->checker;
+  Helper *helper = &entry->helper;
+  helper->uses = checker->uses;
+  helper->is_pure = !checker->is_impure;
+  helper->depth = checker->deepest;
+  helper->depends = tokens_dependencies(checker->arena, entry->syntax.tokens, entry->syntax.token_count);
+  FOR_EACH (used, helper->uses)
+    FOR_EACH (name, (*used)->depends) add_dependency(checker->arena, &helper->depends, *name);
+  const bool is_faulty = has_errors || checker->is_unsound || tree_contains(helper->tree, is_faulty_node);
+  entry->state = is_faulty ? ENTRY_FAULTY : ENTRY_SOUND;
+}
+
+/* A function is first only signed, so that choosing among overloads checks no body. */
+static void advance_entry(Library *library, Entry *entry, int user_depth) {
+  ModuleScope *module = library->module;
+  Node *tree = entry->helper.tree;
+  const size_t errors = diag_error_count(module->diagnostics);
+  const bool signs = tree->kind == NODE_FUNCTION && entry->state == ENTRY_UNCHECKED;
+  if (!entry->checker) entry->checker = new_checker(library, &entry->helper);
+  entry->state = ENTRY_CHECKING;
+  module->helper_nesting += user_depth + 1;
+  if (module->helper_nesting > LIMIT_CALL_NESTING)
+    diag_error(module->diagnostics, tree->at, "helpers and their code nest deeper than the limit of %d", LIMIT_CALL_NESTING);
+  else if (tree->kind == NODE_FUNCTION)
+    (signs ? check_signature : check_function_body)(entry->checker, tree);
+  else if (tree->kind != NODE_FAULTY)
+    (tree->kind == NODE_DECLARATION ? check_declaration : check_static_assert)(entry->checker, tree);
+  module->helper_nesting -= user_depth + 1;
+  const bool has_errors = diag_error_count(module->diagnostics) > errors;
+  if (signs && !has_errors)
+    entry->state = ENTRY_SIGNED;
+  else
+    finish_entry(entry, has_errors);
+}
+
+static Symbol *faulty_symbol(Checker *user, const char *name) {
+  user->is_unsound = true;
+  return arena_copy(user->arena, &(Symbol){SYMBOL_OPAQUE, name, .type = type_opaque()}, sizeof(Symbol));
+}
+
+void library_use(Checker *user, const Symbol *symbol, Location at) {
+  Entry *entry = (Entry *)symbol->helper;
+  if (entry->state == ENTRY_SIGNED) advance_entry(user->library, entry, user->depth);
+  if (entry->state == ENTRY_CHECKING)
+    REPORT(user, at, "recursion is not supported, and this call leads back to '%s'; write a loop", symbol->name);
+  user->is_unsound |= entry->state != ENTRY_SOUND;
+  if (entry->state != ENTRY_SOUND) return;
+  user->is_impure |= !entry->helper.is_pure;
+  if (user->depth + entry->helper.depth > user->deepest) user->deepest = user->depth + entry->helper.depth;
+  if (user->deepest > LIMIT_CALL_NESTING) REPORT(user, at, "helpers and their code nest deeper than the limit of %d", LIMIT_CALL_NESTING);
+  if (!user->uses.count || user->uses.items[user->uses.count - 1] != &entry->helper) PUSH(user->arena, user->uses, &entry->helper);
+}
+
+static Symbol *symbol_of(Checker *user, Entry *entry, const char *name) {
+  if (entry->state == ENTRY_UNCHECKED) advance_entry(user->library, entry, user->depth);
+  Symbol *symbol = entry->helper.tree->kind == NODE_FUNCTION ? entry->helper.tree->symbol : look_up_local(entry->checker, name);
+  if (!symbol && entry->state == ENTRY_CHECKING)
+    REPORT(user, entry->helper.tree->at, "'%s' is needed for its own declaration", name);
+  return symbol && entry->state != ENTRY_FAULTY ? symbol : faulty_symbol(user, name);
+}
+
+Symbol *library_find(Checker *user, const char *name) {
+  const EntryList *entries = map_get(&user->library->named, name);
+  if (!entries || (&entries->items[0]->helper == user->helper && user->helper->tree->kind != NODE_FUNCTION)) return NULL;
+  Symbol *symbol = symbol_of(user, entries->items[0], name);
+  if (symbol->kind == SYMBOL_OPAQUE || symbol->kind == SYMBOL_FUNCTION) return symbol;
+  if (entries->count > 1 && symbol->kind != SYMBOL_TYPE) REPORT(user, entries->items[1]->helper.tree->at, "'%s' is declared twice", name);
+  if (entries->items[0]->state == ENTRY_CHECKING) REPORT(user, symbol->at, "'%s' is needed for its own declaration", name);
+  if (entries->items[0]->state == ENTRY_CHECKING) return faulty_symbol(user, name);
+  library_use(user, symbol, symbol->at);
+  return symbol;
+}
+
+SymbolList library_overloads(Checker *user, const char *name) {
+  SymbolList symbols = {0};
+  const EntryList *entries = user->library ? map_get(&user->library->named, name) : NULL;
+  if (!entries) return symbols;
+  FOR_EACH (entry, *entries) {
+    (*entry)->helper.is_overloaded = entries->count > 1;
+    PUSH(user->arena, symbols, symbol_of(user, *entry, name));
+  }
+  return symbols;
+}
+
+static const char *key_of(Arena *arena, StringList names, ConstantList constants) {
+  Buffer key = {.arena = arena};
+  FOR_EACH (name, names) {
+    const Constant *constant = constant_named(constants, *name);
+    buffer_format(&key, "%s %zu %s\n", *name, constant ? constant->value.length + 1 : 0, constant ? constant->value.chars : "");
+  }
+  return buffer_text(&key);
+}
+
+static void shelve(Libraries *libraries, Library *library, StringList names, ConstantList constants) {
+  Arena *arena = libraries->module->arena;
+  const ConstantList none = {0};
+  Shelf *found = NULL;
+  FOR_EACH (shelf, libraries->shelves)
+    if (strcmp(key_of(arena, shelf->names, none), key_of(arena, names, none)) == 0) found = shelf;
+  if (!found) PUSH(arena, libraries->shelves, (Shelf){.names = names});
+  if (!found) found = &libraries->shelves.items[libraries->shelves.count - 1];
+  map_put(arena, &found->libraries, key_of(arena, names, constants), library);
+}
+
+static Library *build_library(Libraries *libraries, ConstantList constants) {
+  ModuleScope *module = libraries->module;
+  Macros *macros = with_constants(module->arena, libraries->macros, constants);
+  Library *library = arena_copy(module->arena, &(Library){.module = module, .macros = macros}, sizeof(Library));
+  const ParseOptions options = parse_options(new_checker(library, NULL));
+  StringList depends = {0};
+  FOR_EACH (text, libraries->texts) {
+    const TokenList tokens = preprocess_tokens(module->arena, module->diagnostics, macros, *text);
+    const StringList names = tokens_dependencies(module->arena, tokens.items, tokens.count);
+    FOR_EACH (name, names) add_dependency(module->arena, &depends, *name);
+    const TopLevelList items = parse_top_level(&options, tokens);
+    FOR_EACH (item, items) add_entry(library, item);
+  }
+  FOR_EACH (entry, library->entries)
+    if ((*entry)->helper.tree->kind == NODE_STATIC_ASSERT && constants.count) advance_entry(library, *entry, 0);
+  shelve(libraries, library, depends, constants);
+  return library;
+}
+
+Library *library_for(Libraries *libraries, ConstantList constants) {
+  Arena *arena = libraries->module->arena;
+  FOR_EACH (shelf, libraries->shelves) {
+    Library *library = map_get(&shelf->libraries, key_of(arena, shelf->names, constants));
+    if (library) return library;
+  }
+  if (!libraries->first) FOR_EACH (text, libraries->module->spec->helpers) PUSH(arena, libraries->texts, lex(arena, text));
+  Library *library = build_library(libraries, constants);
+  if (!libraries->first) libraries->first = library;
+  return library;
+}
+
+/* Whether it, or a helper that it names, has a kernel's constant in it. `verdicts` remembers the answers. */
+static bool is_specialised(const Library *library, const Entry *entry, Map *verdicts, int depth) {
+  static const bool answers[] = {false, true};
+  const bool *known = map_get_at(verdicts, entry);
+  if (known || depth > LIMIT_NESTING) return !known || *known;
+  map_put_at(library->module->arena, verdicts, entry, &answers[false]);
+  bool found = tokens_dependencies(library->module->arena, entry->syntax.tokens, entry->syntax.token_count).count > 0;
+  for (size_t i = 0; i < entry->syntax.token_count && !found; i++) {
+    const EntryList *named = map_get(&library->named, entry->syntax.tokens[i].text);
+    if (named) FOR_EACH (other, *named) found |= is_specialised(library, *other, verdicts, depth + 1);
+  }
+  map_put_at(library->module->arena, verdicts, entry, &answers[found]);
+  return found;
+}
+
+void libraries_check_unused(Libraries *libraries) {
+  Library *library = libraries->first ? libraries->first : library_for(libraries, (ConstantList){0});
+  Map verdicts = {0};
+  FOR_EACH (entry, library->entries)
+    while ((*entry)->state <= ENTRY_SIGNED && !is_specialised(library, *entry, &verdicts, 0)) advance_entry(library, *entry, 0);
+}

@@ -1,0 +1,39 @@
+/* The `helpers` of a module under some kernel's constants. A helper is checked when it is first used, so one that
+ * needs a kernel's define draws no error from the kernels that lack it, and helpers may come in any order. */
+#ifndef CHECK_LIBRARY_H
+#define CHECK_LIBRARY_H
+
+#include "check/checker.h"
+
+/* Start one with the first two fields. */
+typedef struct {
+  ModuleScope *module;
+  const Macros *macros; /* of -D and `types` */
+  LIST(TokenList) texts;
+  LIST(struct Shelf) shelves;
+  Library *first;
+} Libraries;
+
+/* Instances share a library where their constants make no difference to it. */
+Library *library_for(Libraries *libraries, ConstantList constants);
+
+/* Checks the helpers that no kernel uses, unless they depend on a kernel's constants. */
+void libraries_check_unused(Libraries *libraries);
+
+/* A new table with the macros of `helpers` and the constants. */
+Macros *library_macros(const Library *library, ConstantList constants);
+
+bool library_has(const Library *library, const char *name);
+bool library_has_type(const Library *library, const char *name);
+StringList library_names(const Library *library);
+
+/* NULL if there is none. A helper with a fault gives an opaque symbol. Any but a function is noted as used. */
+Symbol *library_find(Checker *user, const char *name);
+
+/* What has that name, with functions checked only as far as their parameters. None is noted as used. */
+SymbolList library_overloads(Checker *user, const char *name);
+
+/* Checks the helper in full, and reports a call at `at` that would be recursive. */
+void library_use(Checker *user, const Symbol *symbol, Location at);
+
+#endif

@@ -1,0 +1,223 @@
+/* Types operators, folds them over constants, and drops the operands that a constant switches off. */
+#include "check/access.h"
+#include "check/checker.h"
+#include "check/fold.h"
+#include "syntax/build.h"
+
+static bool is_comparison(Operator op) { return op >= OP_LESS && op <= OP_NOT_EQUAL; }
+
+static bool is_arithmetic(Operator op) { return op >= OP_ADD && op <= OP_DIVIDE; }
+
+static bool is_writable(Checker *checker, const Node *node) {
+  const Node *root = place_root(node);
+  const Symbol *symbol = root ? root->symbol : NULL;
+  if (is_opaque(node->type) && !(symbol && symbol->kind == SYMBOL_VIEW && node->type->is_const)) return true;
+  while (root && !symbol && root->kind != NODE_NAME && root->left && (root = root->left)) symbol = root->symbol;
+  if (!is_lvalue(node) || node->type->kind == TYPE_ARRAY)
+    REPORT(checker, node->at, "%s cannot be assigned to", node->kind == NODE_NAME ? arena_format(checker->arena, "'%s'", node->text) : "this value");
+  else if (node->type->is_const && symbol && (symbol->kind == SYMBOL_INDEX || symbol->kind == SYMBOL_EXTENT))
+    REPORT(checker, node->at, "'%s' is an %s, so it cannot be changed", symbol->name, symbol->kind == SYMBOL_INDEX ? "index of the range" : "extent");
+  else if (node->type->is_const && symbol)
+    REPORT(checker, root->at, "%s'%s' is const, so it cannot be written", symbol->kind == SYMBOL_VIEW ? "the view " : "", symbol->name);
+  else if (node->type->is_const)
+    REPORT(checker, node->at, "this is const, so it cannot be written");
+  else
+    return true;
+  return false;
+}
+
+static const Type *refuse_operand(Checker *checker, const Node *node) {
+  REPORT(checker, node->at, "'%s' cannot take %s", operator_spelling(node->op), spelt(checker, node->operand->type));
+  return type_opaque();
+}
+
+static const Type *check_sign(Checker *checker, Node *node, const Type *type) {
+  if (node->op != OP_COMPLEMENT && type->kind == TYPE_VECTOR) return type;
+  if (node->op == OP_COMPLEMENT ? !type_is_integer(type) : !type_is_scalar(type)) return refuse_operand(checker, node);
+  type = type_promote(type);
+  const uint64_t bits = (uint64_t)node->operand->constant;
+  node->is_constant = node->operand->is_constant;
+  if (node->is_constant) node->constant = fold_convert(type, (int64_t)(node->op == OP_PLUS ? bits : node->op == OP_NEGATE ? 0 - bits : ~bits));
+  return type;
+}
+
+const Type *check_unary(Checker *checker, Node *node) {
+  Node *operand = node->operand;
+  check_expression(checker, operand);
+  const Type *type = value_type(checker, operand);
+  if (node->op == OP_ADDRESS) {
+    if (!is_lvalue(operand) && !is_opaque(type)) REPORT(checker, node->at, "only a variable or an element has an address");
+    return type_pointer(checker->arena, operand->type);
+  }
+  if (is_opaque(type)) return type;
+  if (resolve_operator(checker, node)) return node->type;
+  if (node->op == OP_DEREFERENCE) return type->kind == TYPE_POINTER && type->element->kind != TYPE_VOID ? type->element : refuse_operand(checker, node);
+  if (tree_is_store(node)) {
+    if (!is_writable(checker, operand)) return type_opaque();
+    return (type_is_scalar(type) && type->kind != TYPE_BOOL) || type->kind == TYPE_POINTER ? type : refuse_operand(checker, node);
+  }
+  if (node->op != OP_NOT) return check_sign(checker, node, type);
+  check_condition(checker, operand);
+  if (operand->is_constant) make_literal(checker, node, type_builtin("bool"), !operand->constant);
+  return type_builtin("bool");
+}
+
+static void replace_by_truth_of(Checker *checker, Node *node, Node *operand) {
+  if (operand->is_constant) {
+    make_literal(checker, node, type_builtin("bool"), operand->constant != 0);
+  } else if (operand->type->kind == TYPE_BOOL) {
+    tree_replace(node, operand);
+  } else {
+    node->op = OP_NOT_EQUAL;
+    node->left = operand;
+    node->right = build_integer(checker->arena, 0);
+    node->right->type = type_builtin("int");
+  }
+}
+
+static const Type *check_logical(Checker *checker, Node *node) {
+  const bool decisive = node->op == OP_OR;
+  Node *left = node->left, *right = node->right;
+  check_condition(checker, left);
+  if (left->is_constant && (left->constant != 0) == decisive) {
+    replace_by_truth_of(checker, node, left);
+    return type_builtin("bool");
+  }
+  check_condition(checker, right);
+  if (left->is_constant || (right->is_constant && (right->constant != 0) == decisive && !has_effects(left)))
+    replace_by_truth_of(checker, node, right);
+  else if (right->is_constant && (right->constant != 0) != decisive)
+    replace_by_truth_of(checker, node, left);
+  return type_builtin("bool");
+}
+
+static const Type *pointer_result(Operator op, const Type *a, const Type *b) {
+  const bool are_both = a->kind == TYPE_POINTER && b->kind == TYPE_POINTER;
+  if (is_comparison(op)) return are_both || type_is_integer(a) || type_is_integer(b) ? type_builtin("bool") : NULL;
+  if (are_both) return op == OP_SUBTRACT ? type_builtin("long") : NULL;
+  if (op == OP_ADD && type_is_integer(a)) return b;
+  return (op == OP_ADD || op == OP_SUBTRACT) && type_is_integer(b) ? a : NULL;
+}
+
+static const Type *vector_result(Operator op, const Type *a, const Type *b) {
+  const Type *vector = a->kind == TYPE_VECTOR ? a : b, *other = vector == a ? b : a;
+  const bool spreads = type_is_scalar(other) && !type_is_half(vector->element);
+  return is_arithmetic(op) && (type_equal(a, b) || spreads) ? vector : NULL;
+}
+
+/* NULL if the operator cannot take these. */
+static const Type *binary_result(Operator op, const Type *a, const Type *b) {
+  if (is_opaque(a) || is_opaque(b)) return is_comparison(op) ? type_builtin("bool") : type_opaque();
+  if (a->kind == TYPE_POINTER || b->kind == TYPE_POINTER) return pointer_result(op, a, b);
+  if (a->kind == TYPE_VECTOR || b->kind == TYPE_VECTOR) return vector_result(op, a, b);
+  if (!type_is_scalar(a) || !type_is_scalar(b)) return NULL;
+  if (is_comparison(op)) return type_builtin("bool");
+  if (!is_arithmetic(op) && !(type_is_integer(a) && type_is_integer(b))) return NULL;
+  return op == OP_SHIFT_LEFT || op == OP_SHIFT_RIGHT ? type_promote(a) : type_common(a, b);
+}
+
+static const Type *refuse_operands(Checker *checker, const Node *node) {
+  REPORT(checker, node->at, "'%s%s' cannot take %s and %s", operator_spelling(node->op), node->kind == NODE_ASSIGN ? "=" : "",
+         spelt(checker, value_type(checker, node->left)), spelt(checker, value_type(checker, node->right)));
+  return type_opaque();
+}
+
+/* Arithmetic between a define and a number is written as its result: 65, not 64 + 1. */
+static void fold(Checker *checker, Node *node, const Type *result) {
+  const Node *left = node->left, *right = node->right;
+  if (!left->is_constant || !right->is_constant) return;
+  const bool shifts = node->op == OP_SHIFT_LEFT || node->op == OP_SHIFT_RIGHT;
+  const Type *type = shifts ? result : type_common(left->type, right->type);
+  node->is_constant = fold_binary(node->op, type, fold_convert(type, left->constant),
+                                  shifts ? right->constant : fold_convert(type, right->constant), &node->constant);
+  const bool are_literals = left->kind == NODE_INTEGER && right->kind == NODE_INTEGER && (left->from_macro || right->from_macro);
+  if (node->is_constant && are_literals && (result->kind == TYPE_BOOL || (result == type_builtin("int") && node->op <= OP_REMAINDER)))
+    make_literal(checker, node, result, node->constant);
+}
+
+/* CUDA finds a half beside any other number ambiguous. */
+static void widen_lone_half(Checker *checker, Node *a, Node *b) {
+  if (type_is_half(a->type) == type_is_half(b->type) || !type_is_scalar(a->type) || !type_is_scalar(b->type)) return;
+  insert_cast(checker, type_is_half(a->type) ? a : b, type_builtin("float"));
+}
+
+const Type *check_binary(Checker *checker, Node *node) {
+  if (node->op == OP_AND || node->op == OP_OR) return check_logical(checker, node);
+  check_expression(checker, node->left);
+  check_expression(checker, node->right);
+  if (node->op == OP_COMMA) return value_type(checker, node->right);
+  if (resolve_operator(checker, node)) return node->type;
+  widen_lone_half(checker, node->left, node->right);
+  const Type *result = binary_result(node->op, value_type(checker, node->left), value_type(checker, node->right));
+  if (!result) return refuse_operands(checker, node);
+  fold(checker, node, result);
+  return result;
+}
+
+static bool adds_fields(const Node *node) {
+  const Arg *view = element_view(place_root(node->left));
+  return view && (view->traits & (TRAIT_ATOMIC | TRAIT_ACCUMULATE)) && (node->op == OP_ADD || node->op == OP_SUBTRACT) &&
+         node->left->type->kind == TYPE_STRUCT && is_summable(node->left->type);
+}
+
+const Type *check_assignment(Checker *checker, Node *node) {
+  check_expression(checker, node->left);
+  const Type *type = value_type(checker, node->left);
+  const bool has_braces = is_bare_braces(node->right);
+  if (has_braces) check_initializer(checker, node->right, type);
+  if (has_braces && is_bare_braces(node->right) && type->name && (type_is_record(type) || type->kind == TYPE_VECTOR))
+    node->right->specifiers = build_cast(checker->arena, type->canonical->name, NULL)->specifiers;
+  check_expression(checker, node->right);
+  if (!is_writable(checker, node->left)) return type_opaque();
+  if (node->op != OP_NONE && !adds_fields(node) && resolve_operator(checker, node)) return node->type;
+  if (node->op == OP_NONE || adds_fields(node)) {
+    if (!has_braces) check_conversion(checker, node->right, type);
+    return type;
+  }
+  const Type *result = binary_result(node->op, type, value_type(checker, node->right));
+  if (!result || (!is_opaque(result) && type_is_scalar(type) != type_is_scalar(result))) return refuse_operands(checker, node);
+  if (type_is_half(type) && !type_is_half(node->right->type)) insert_cast(checker, node->right, type);
+  return type;
+}
+
+static const Type *common_type(Checker *checker, Node *a, Node *b) {
+  const Type *first = value_type(checker, a), *second = value_type(checker, b);
+  if (is_opaque(first) || is_opaque(second)) return type_opaque();
+  if (type_equal(first, second)) return is_lvalue(a) && is_lvalue(b) && a->type->kind != TYPE_ARRAY ? (a->type->is_const ? a : b)->type : first;
+  if (type_is_scalar(first) && type_is_scalar(second)) return type_common(first, second);
+  if (first->kind == TYPE_POINTER && first != type_null_pointer() && converts(checker, b, first)) return first;
+  return second->kind == TYPE_POINTER && converts(checker, a, second) ? second : NULL;
+}
+
+/* The other arm may name what does not exist, so its faults are dropped; if it has none, it still affects the type. */
+static const Type *choose_arm(Checker *checker, Node *node) {
+  Node *live = node->condition->constant ? node->then : node->otherwise, *dead = live == node->then ? node->otherwise : node->then;
+  check_expression(checker, live);
+  const Checker before = *checker;
+  checker->diagnostics = diag_new(checker->arena, false);
+  check_expression(checker, dead);
+  checker->diagnostics = before.diagnostics;
+  checker->uses.count = before.uses.count;
+  checker->is_impure = before.is_impure;
+  checker->is_unsound = before.is_unsound;
+  const Type *type = type_is_scalar(live->type) && type_is_scalar(dead->type) ? common_type(checker, live, dead) : live->type;
+  if (type_is_scalar(type) && !type_equal(type, live->type)) {
+    insert_cast(checker, live, type);
+    live->is_constant = live->operand->is_constant && type_is_integer(type);
+    if (live->is_constant) live->constant = fold_convert(type, live->operand->constant);
+  }
+  live->parenthesized = false;
+  tree_replace(node, live);
+  return live->type;
+}
+
+const Type *check_conditional(Checker *checker, Node *node) {
+  check_condition(checker, node->condition);
+  if (node->condition->is_constant) return choose_arm(checker, node);
+  check_expression(checker, node->then);
+  check_expression(checker, node->otherwise);
+  widen_lone_half(checker, node->then, node->otherwise);
+  const Type *type = common_type(checker, node->then, node->otherwise);
+  if (!type) REPORT(checker, node->at, "the arms of '?' are %s and %s, which do not match", spelt(checker, node->then->type), spelt(checker, node->otherwise->type));
+  return type ? type : type_opaque();
+}

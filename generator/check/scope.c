@@ -1,0 +1,93 @@
+/* Scopes, and the search for a name through a function, `helpers` and `types`. */
+#include "check/builtins.h"
+#include "check/library.h"
+
+#include <string.h>
+
+void open_scope(Checker *checker) { checker->level++; }
+
+void close_scope(Checker *checker) {
+  while (checker->declared.count && checker->declared.items[checker->declared.count - 1]->level == checker->level) {
+    const Binding *binding = checker->declared.items[--checker->declared.count];
+    map_put(checker->arena, &checker->bindings, binding->name, binding->hidden);
+  }
+  checker->level--;
+}
+
+static bool is_same_type(const Symbol *old, SymbolKind kind, const Type *type) {
+  return kind == SYMBOL_TYPE && old->kind == SYMBOL_TYPE && type_equal(old->type, type);
+}
+
+Symbol *declare(Checker *checker, SymbolKind kind, const char *name, const Type *type, Location at) {
+  const Binding *old = map_get(&checker->bindings, name);
+  const Binding *clash = old && old->level == checker->level ? old : NULL;
+  if (!old && checker->helper && checker->level == 0 && kind != SYMBOL_FUNCTION) clash = map_get(&checker->module->type_bindings, name);
+  if (clash && !is_same_type(clash->symbol, kind, type)) {
+    REPORT(checker, at, "'%s' is declared twice", name);
+    diag_note(checker->diagnostics, clash->symbol->at, "it was first declared here");
+  }
+  if (is_reserved_name(name)) REPORT(checker, at, "'%s' is reserved, as are all names that start with ww_ or WW_", name);
+  const Builtin *builtin = builtin_find(name);
+  if (builtin && !builtin_is_function(builtin)) REPORT(checker, at, "'%s' is built in, and cannot be declared", name);
+
+  Symbol *symbol = NEW(checker->arena, Symbol);
+  *symbol = (Symbol){kind, name, type, .at = at, .helper = checker->level == 0 ? checker->helper : NULL};
+  const Binding *binding = arena_copy(checker->arena, &(Binding){name, symbol, old, checker->level}, sizeof(Binding));
+  map_put(checker->arena, &checker->bindings, name, binding);
+  PUSH(checker->arena, checker->declared, binding);
+  return symbol;
+}
+
+Symbol *look_up_local(const Checker *checker, const char *name) {
+  const Binding *binding = map_get(&checker->bindings, name);
+  return binding ? binding->symbol : NULL;
+}
+
+Symbol *look_up(Checker *checker, const char *name) {
+  Symbol *symbol = look_up_local(checker, name);
+  if (!symbol && checker->library) symbol = library_find(checker, name);
+  const Binding *binding = symbol ? NULL : map_get(&checker->module->type_bindings, name);
+  return binding ? binding->symbol : symbol;
+}
+
+void offer_names(const Checker *checker, Speller *speller, bool only_types) {
+  FOR_EACH (binding, checker->declared)
+    if (((*binding)->symbol->kind == SYMBOL_TYPE) == only_types) speller_offer(speller, (*binding)->name);
+  StringList names = checker->library ? library_names(checker->library) : (StringList){0};
+  FOR_EACH (name, names) speller_offer(speller, *name);
+  FOR_EACH (name, checker->module->type_names) speller_offer(speller, *name);
+  names = (StringList){0};
+  macros_list(checker->macros, checker->arena, &names);
+  FOR_EACH (name, names) speller_offer(speller, *name);
+  (only_types ? type_offer_builtins : builtin_offer_names)(speller);
+}
+
+static const char *advice_for(const Checker *checker, const char *name) {
+  static const char *const maskless[] = {"__shfl", "__shfl_up", "__shfl_down", "__shfl_xor", "__ballot", "__any", "__all"};
+  for (size_t i = 0; i < COUNT_OF(maskless); i++)
+    if (strcmp(name, maskless[i]) == 0) return "; CUDA has dropped it, so use a warp_ collective or its _sync form";
+  if (strstr(name, "::")) return "; namespaces and classes are not supported";
+  Speller speller = {.wrong = name};
+  offer_names(checker, &speller, false);
+  return speller_hint(checker->arena, &speller);
+}
+
+Symbol *resolve_unknown(Checker *checker, const char *name, Location at) {
+  if (checker->library && checker->module->spec->includes.count && !is_reserved_name(name)) {
+    checker->is_impure = true;
+    return arena_copy(checker->arena, &(Symbol){SYMBOL_OPAQUE, name, type_opaque(), .at = at}, sizeof(Symbol));
+  }
+  REPORT(checker, at, "unknown name '%s'%s", name, advice_for(checker, name));
+  return NULL;
+}
+
+static bool is_type_name(const char *name, void *context) {
+  const Checker *checker = context;
+  const Symbol *local = look_up_local(checker, name);
+  if (local) return local->kind == SYMBOL_TYPE;
+  if (checker->library && library_has(checker->library, name)) return library_has_type(checker->library, name);
+  const Binding *binding = map_get(&checker->module->type_bindings, name);
+  return binding ? binding->symbol->kind == SYMBOL_TYPE : type_builtin(name) != NULL;
+}
+
+ParseOptions parse_options(Checker *checker) { return (ParseOptions){checker->arena, checker->diagnostics, is_type_name, checker}; }
