@@ -1,0 +1,187 @@
+/* The value of each kind of expression. */
+#include "check/access.h"
+#include "check/builtins.h"
+#include "facts/analysis.h"
+
+Value evaluate_as(Analysis *analysis, Node *node, const Type *type) {
+  const Value value = evaluate(analysis, node);
+  return value_convert(&analysis->threads, &value, node->type, type);
+}
+
+Value evaluate_test(Analysis *analysis, Node *node) { return evaluate_as(analysis, node, type_builtin("bool")); }
+
+bool binds_directly(const Node *node, const Type *type) {
+  if (node->kind == NODE_CONDITIONAL) return binds_directly(node->then, type) && binds_directly(node->otherwise, type);
+  const bool is_computed = node->kind == NODE_NAME && node->symbol && (node->symbol->kind == SYMBOL_INDEX || node->symbol->kind == SYMBOL_VIEW);
+  return place_root(node) && !is_computed && type_equal(node->type, type);
+}
+
+static bool is_address(const Type *type) { return type->kind == TYPE_POINTER || type->kind == TYPE_ARRAY; }
+
+typedef struct {
+  Value value;
+  const Type *type;
+} Typed;
+
+/* Vectors are taken field by field; a scalar stands for each. */
+static Value operate_on_fields(Analysis *analysis, const Type *vector, const Typed *a, const Typed *b) {
+  Value result = {.part_count = type_part_count(vector)};
+  result.parts = NEW_ARRAY(analysis->arena, const Value *, result.part_count);
+  for (unsigned i = 0; i < result.part_count; i++) {
+    const Value left = value_part(&a->value, i), right = value_part(&b->value, i);
+    const Value part = value_unknown(spread_min(value_spread(&left), value_spread(&right)));
+    result.parts[i] = kept_copy(analysis->arena, &part);
+  }
+  return result;
+}
+
+static Typed operate(Analysis *analysis, Operator op, const Typed *a, const Typed *b) {
+  const bool compares = op >= OP_LESS && op <= OP_NOT_EQUAL, shifts = op == OP_SHIFT_LEFT || op == OP_SHIFT_RIGHT;
+  if (type_is_integer(a->type) && type_is_integer(b->type)) {
+    const Type *type = shifts ? type_promote(a->type) : type_common(a->type, b->type);
+    const Value left = value_convert(&analysis->threads, &a->value, a->type, type);
+    const Value right = shifts ? b->value : value_convert(&analysis->threads, &b->value, b->type, type);
+    return (Typed){value_binary(&analysis->threads, op, type, &left, &right), compares ? type_builtin("bool") : type};
+  }
+  if (!compares && is_address(a->type) != is_address(b->type))
+    return is_address(a->type) ? (Typed){pointer_moved(&a->value, &b->value), NULL} : (Typed){pointer_moved(&b->value, &a->value), NULL};
+  const Type *vector = a->type->kind == TYPE_VECTOR ? a->type : b->type;
+  if (!compares && vector->kind == TYPE_VECTOR) return (Typed){operate_on_fields(analysis, vector, a, b), NULL};
+  return (Typed){value_unknown(spread_min(value_spread(&a->value), value_spread(&b->value))), NULL};
+}
+
+static Typed typed(Analysis *analysis, Node *node) { return (Typed){evaluate(analysis, node), node->type ? node->type : type_opaque()}; }
+
+static Typed integer(int value) { return (Typed){value_constant(value), type_builtin("int")}; }
+
+static Value evaluate_store(Analysis *analysis, Node *node) {
+  const bool is_step = node->kind == NODE_UNARY;
+  const Operator op = !is_step ? node->op : node->op == OP_PRE_INCREMENT || node->op == OP_POST_INCREMENT ? OP_ADD : OP_SUBTRACT;
+  Typed result = is_step ? integer(1) : typed(analysis, node->right);
+  const Value address = locate(analysis, node->left);
+  const Typed old = {load(analysis, &address, node->left), node->left->type};
+  if (op != OP_NONE) result = operate(analysis, op, &old, &result);
+  const Value value = value_convert(&analysis->threads, &result.value, result.type, old.type);
+  store(analysis, &address, &value, node->left);
+  return is_step && node->op >= OP_POST_INCREMENT ? old.value : value;
+}
+
+static Value evaluate_unary(Analysis *analysis, Node *node) {
+  if (node->op == OP_ADDRESS) return locate(analysis, node->operand);
+  const Typed operand = typed(analysis, node->operand), zero = integer(0), minus_one = integer(-1);
+  switch (node->op) {
+  case OP_NEGATE: return operate(analysis, OP_SUBTRACT, &zero, &operand).value;
+  case OP_COMPLEMENT: return operate(analysis, OP_SUBTRACT, &minus_one, &operand).value;
+  case OP_NOT: return operate(analysis, OP_EQUAL, &operand, &zero).value;
+  default: return value_convert(&analysis->threads, &operand.value, operand.type, node->type);
+  }
+}
+
+static Value evaluate_branch(Analysis *analysis, Node *node, bool is_true) {
+  if (node->kind == NODE_CONDITIONAL) return evaluate_as(analysis, is_true ? node->then : node->otherwise, node->type);
+  return is_true == (node->op == OP_AND) ? evaluate_test(analysis, node->right) : value_constant(is_true);
+}
+
+static Value select_by_thread(Analysis *analysis, const Value *test, const Value *first, const Value *second) {
+  int64_t entries[MOST_THREADS];
+  for (int t = 0; t < analysis->threads.count; t++) entries[t] = value_low(value_low(test, t) ? first : second, t);
+  return value_of_entries(&analysis->threads, spread_uniform(), BITS_EXACT, entries, analysis->threads.count, test->origin);
+}
+
+/* ?:, && and || */
+static Value evaluate_choice(Analysis *analysis, Node *node) {
+  const Value test = evaluate_test(analysis, node->condition);
+  Meeting end = open_meeting(analysis);
+  const State others = split(analysis, node, &test, &end);
+  const Value first = evaluate_branch(analysis, node, true);
+  arrive(analysis, &end, &analysis->frame->state);
+  analysis->frame->state = others;
+  const Value second = evaluate_branch(analysis, node, false);
+  arrive(analysis, &end, &analysis->frame->state);
+  close_meeting(analysis, &end, true);
+  if (value_is_constant(&test)) return test.constant ? first : second;
+  const bool is_exact = test.bits == BITS_EXACT && first.bits == BITS_EXACT && second.bits == BITS_EXACT;
+  if (is_exact && type_is_integer(node->type)) return select_by_thread(analysis, &test, &first, &second);
+  const Value either = value_join(&analysis->threads, &first, &second);
+  return value_mixed(analysis->arena, &either, value_spread(&test));
+}
+
+static Value evaluate_binary(Analysis *analysis, Node *node) {
+  if (node->op == OP_AND || node->op == OP_OR) return evaluate_choice(analysis, node);
+  const Typed left = typed(analysis, node->left), right = typed(analysis, node->right);
+  return node->op == OP_COMMA ? right.value : operate(analysis, node->op, &left, &right).value;
+}
+
+static const Type *part_type(const Type *type, size_t index) {
+  if (type->kind == TYPE_ARRAY) return type->element;
+  return index < type->fields.count ? type->fields.items[index].type : type;
+}
+
+/* Where braces are left out inside others, the items do not line up with the parts. */
+static Value evaluate_braces(Analysis *analysis, Node *node) {
+  const Type *type = node->type ? node->type : type_opaque();
+  Value result = {.part_count = type_part_count(type)};
+  result.parts = NEW_ARRAY(analysis->arena, const Value *, result.part_count);
+  const Value unset = {.high = spread_uniform()}, *zero = kept_copy(analysis->arena, &unset);
+  for (unsigned i = 0; i < result.part_count; i++) result.parts[i] = zero;
+  Spread spread = spread_uniform();
+  bool lines_up = result.part_count > 0;
+  for (size_t i = 0; i < node->items.count; i++) {
+    Node *item = node->items.items[i];
+    lines_up &= item->kind != NODE_DESIGNATED && i < result.part_count;
+    if (item->kind == NODE_DESIGNATED) item = item->operand;
+    const Type *wanted = part_type(type, i);
+    const Value part = evaluate_as(analysis, item, wanted);
+    lines_up &= type_is_scalar(wanted) || wanted->kind == TYPE_POINTER || (item->type && type_equal(item->type, wanted) && item->kind != NODE_STRING);
+    spread = spread_min(spread, value_spread(&part));
+    if (lines_up) result.parts[i] = kept_copy(analysis->arena, &part);
+  }
+  return lines_up ? result : value_unknown(spread);
+}
+
+static Value evaluate_place(Analysis *analysis, Node *node) {
+  const Value address = locate(analysis, node), some = value_unknown(spread_uniform());
+  return node->type->kind == TYPE_ARRAY ? pointer_moved(&address, &some) : load(analysis, &address, node);
+}
+
+static Value evaluate_name(Analysis *analysis, Node *node) {
+  if (node->builtin) return evaluate_builtin_name(analysis, node, node, -1);
+  if (!place_root(node)) return value_unknown(spread_uniform());
+  if (node->symbol->kind == SYMBOL_INDEX) return evaluate_index(analysis, node);
+  if (node->symbol->kind != SYMBOL_VIEW) return evaluate_place(analysis, node);
+  return locate(analysis, &(Node){NODE_ELEMENT, .symbol = node->symbol});
+}
+
+static Value evaluate_member(Analysis *analysis, Node *node) {
+  const Field *field = type_field(node->operand->type, node->text);
+  if (place_root(node) || !field || node->type->kind == TYPE_ARRAY) return evaluate_place(analysis, node);
+  const unsigned index = (unsigned)(field - node->operand->type->fields.items);
+  if (node->operand->kind == NODE_NAME && node->operand->builtin) return evaluate_builtin_name(analysis, node, node->operand, (int)index);
+  const Value whole = evaluate(analysis, node->operand);
+  return value_part(&whole, index);
+}
+
+static Value evaluate_call(Analysis *analysis, Node *node) {
+  if (node->builtin) return call_builtin(analysis, node);
+  if (!node->symbol || node->symbol->kind != SYMBOL_FUNCTION) return call_opaque(analysis, node);
+  return node->symbol->is_reference ? evaluate_place(analysis, node) : call_helper(analysis, node);
+}
+
+Value evaluate(Analysis *analysis, Node *node) {
+  if (node->is_constant) return value_constant(node->constant);
+  if (tree_is_store(node)) return evaluate_store(analysis, node);
+  switch (node->kind) {
+  case NODE_NAME: return evaluate_name(analysis, node);
+  case NODE_MEMBER: return evaluate_member(analysis, node);
+  case NODE_ELEMENT:
+  case NODE_SUBSCRIPT: return evaluate_place(analysis, node);
+  case NODE_UNARY: return node->op == OP_DEREFERENCE ? evaluate_place(analysis, node) : evaluate_unary(analysis, node);
+  case NODE_BINARY: return evaluate_binary(analysis, node);
+  case NODE_CONDITIONAL: return evaluate_choice(analysis, node);
+  case NODE_CALL: return evaluate_call(analysis, node);
+  case NODE_CAST: return place_root(node) ? evaluate_place(analysis, node) : evaluate_as(analysis, node->operand, node->type);
+  case NODE_BRACES: return evaluate_braces(analysis, node);
+  case NODE_STRING: return (Value){.high = spread_uniform(), .target.space = SPACE_READ_ONLY};
+  default: return value_unknown(spread_uniform());
+  }
+}

@@ -1,0 +1,158 @@
+/* Finds what an lvalue names, and loads and stores there. A part of a local variable is followed for as long as it is
+ * certain which part is meant; a pointer that has moved or changed its type could mean any of them. */
+#include "check/access.h"
+#include "facts/analysis.h"
+
+static Value address_in(Space space, Spread spread) { return (Value){.high = spread, .target.space = space}; }
+
+Value address_of_variable(const Variable *variable) {
+  Value address = address_in(SPACE_LOCAL, spread_uniform());
+  address.target.variable = variable->number;
+  return address;
+}
+
+static void make_vague(Value *address) {
+  if (address->target.space == SPACE_LOCAL) address->target = (Target){SPACE_LOCAL, address->target.variable, .is_vague = true};
+}
+
+Value pointer_moved(const Value *pointer, const Value *offset) {
+  if (value_is_constant(offset) && !offset->constant) return *pointer;
+  Value moved = address_in(SPACE_NONE, spread_min(value_spread(pointer), value_spread(offset)));
+  moved.target = pointer->target;
+  make_vague(&moved);
+  return moved;
+}
+
+static Value address_of_part(Value whole, const Type *type, const Value *index) {
+  Target *target = &whole.target;
+  whole.high = spread_min(whole.high, value_spread(index));
+  const bool is_known = value_is_constant(index) && index->constant >= 0 && index->constant < type_part_count(type);
+  if (target->space == SPACE_LOCAL && is_known && !target->is_vague && target->depth < MOST_PATH)
+    target->path[target->depth++] = (unsigned char)index->constant;
+  else
+    make_vague(&whole);
+  return whole;
+}
+
+static Value locate_member(Analysis *analysis, Node *node) {
+  const bool is_arrow = node->op == OP_ARROW;
+  const Type *type = is_arrow && node->operand->type->element ? node->operand->type->element : node->operand->type;
+  const Field *field = type_field(type, node->text);
+  const Value index = value_constant(field ? field - type->fields.items : -1);
+  return address_of_part(is_arrow ? evaluate(analysis, node->operand) : locate(analysis, node->operand), type, &index);
+}
+
+static Value locate_subscript(Analysis *analysis, Node *node) {
+  const Type *type = node->left->type;
+  const bool is_pointer = type->kind == TYPE_POINTER || type->kind == TYPE_OPAQUE;
+  const Value base = is_pointer ? evaluate(analysis, node->left) : locate(analysis, node->left), index = evaluate(analysis, node->right);
+  if (is_pointer) return pointer_moved(&base, &index);
+  /* A struct's v[c] counts scalars, not fields. */
+  return address_of_part(base, type_is_record(type) ? type_opaque() : type, &index);
+}
+
+static Space space_of_view(const Arg *view) {
+  if (view->kind == ARG_SHARED) return SPACE_SHARED;
+  return (view->traits & (TRAIT_CONST | TRAIT_MAY_ALIAS)) == TRAIT_CONST && !view->symbol->type->element->is_volatile ? SPACE_READ_ONLY : SPACE_GLOBAL;
+}
+
+static Value locate_element(Analysis *analysis, Node *node) {
+  Value address = address_in(space_of_view(node->symbol->arg), spread_uniform());
+  FOR_EACH (item, node->items) {
+    const Value index = evaluate(analysis, *item);
+    address.high = spread_min(address.high, value_spread(&index));
+  }
+  if (node->symbol->arg->traits & TRAIT_ACCUMULATE) note_control(analysis, node);
+  return address;
+}
+
+static Value locate_name(Analysis *analysis, Node *node) {
+  const Symbol *symbol = node->symbol;
+  const Variable *variable = variable_of(analysis, symbol);
+  if (variable) {
+    const Value address = address_of_variable(variable);
+    return symbol->is_reference ? load(analysis, &address, node) : address;
+  }
+  if (symbol->kind == SYMBOL_SHARED) return address_in(SPACE_SHARED, spread_uniform());
+  if (symbol->kind == SYMBOL_GLOBAL) return address_in(SPACE_READ_ONLY, spread_uniform());
+  if (symbol->kind != SYMBOL_INDEX && symbol->kind != SYMBOL_VIEW) return address_in(SPACE_UNKNOWN, spread_uniform());
+  const Value value = evaluate(analysis, node);
+  return address_in(SPACE_READ_ONLY, value_spread(&value));
+}
+
+static Value locate_either(Analysis *analysis, Node *node) {
+  const Value test = evaluate_test(analysis, node->condition);
+  Meeting end = open_meeting(analysis);
+  const State others = split(analysis, node, &test, &end);
+  const Value first = locate(analysis, node->then);
+  arrive(analysis, &end, &analysis->frame->state);
+  analysis->frame->state = others;
+  const Value second = locate(analysis, node->otherwise), either = value_join(&analysis->threads, &first, &second);
+  arrive(analysis, &end, &analysis->frame->state);
+  return value_mixed(analysis->arena, &either, close_meeting(analysis, &end, true));
+}
+
+static Value locate_any(Analysis *analysis, Node *node) {
+  if (node->kind == NODE_MEMBER) return locate_member(analysis, node);
+  if (node->kind == NODE_SUBSCRIPT) return locate_subscript(analysis, node);
+  if (node->kind == NODE_CONDITIONAL) return locate_either(analysis, node);
+  if (!place_root(node)) {
+    const Value temporary = evaluate(analysis, node);
+    return address_in(SPACE_READ_ONLY, value_spread(&temporary));
+  }
+  switch (node->kind) {
+  case NODE_NAME: return locate_name(analysis, node);
+  case NODE_ELEMENT: return locate_element(analysis, node);
+  case NODE_CALL: return call_helper(analysis, node);
+  case NODE_CAST: {
+    Value address = locate(analysis, node->operand);
+    make_vague(&address);
+    return address;
+  }
+  default: return evaluate(analysis, node->operand);
+  }
+}
+
+Value locate(Analysis *analysis, Node *place) {
+  const Value address = locate_any(analysis, place);
+  if (address.target.space >= SPACE_SHARED) facts_of(analysis->arena, place)->space = address.target.space;
+  return address;
+}
+
+Value load(Analysis *analysis, const Value *address, const Node *place) {
+  const Target *target = &address->target;
+  if (target->space == SPACE_READ_ONLY) return value_unknown(address->high);
+  const Value *held = target->space == SPACE_LOCAL ? variable_get(analysis, analysis->variables.items[target->variable]) : NULL;
+  if (!held) return value_unknown(spread_doubted(address->high, place));
+  if (target->is_vague) return value_unknown(spread_min(value_spread(held), address->high));
+  Value value = *held;
+  for (int i = 0; i < target->depth; i++) value = value_part(&value, target->path[i]);
+  return value;
+}
+
+static const Value *with_part(Analysis *analysis, const Value *whole, const Type *type, const Target *target, int depth, const Value *part) {
+  if (depth == target->depth) return part;
+  const unsigned index = target->path[depth];
+  Value changed = {.written = part->written, .part_count = type_part_count(type)};
+  changed.parts = NEW_ARRAY(analysis->arena, const Value *, changed.part_count);
+  const Value summary = value_part(whole, changed.part_count), *rest = kept_copy(analysis->arena, &summary);
+  for (unsigned i = 0; i < changed.part_count; i++) changed.parts[i] = i < whole->part_count ? whole->parts[i] : rest;
+  const Type *part_type = type->kind == TYPE_ARRAY ? type->element : type->fields.items[index].type;
+  changed.parts[index] = with_part(analysis, changed.parts[index], part_type, target, depth + 1, part);
+  return kept_copy(analysis->arena, &changed);
+}
+
+void store(Analysis *analysis, const Value *address, const Value *value, const Node *place) {
+  const Target *target = &address->target;
+  if (target->space == SPACE_UNKNOWN || target->space == SPACE_NONE) clobber_exposed(analysis, place);
+  if (target->space != SPACE_LOCAL) return;
+  const Variable *variable = analysis->variables.items[target->variable];
+  const Value *held = variable_get(analysis, variable);
+  if (!held) return;
+  if (!target->is_vague) {
+    variable_set(analysis, variable, with_part(analysis, held, variable->type, target, 0, just_written(analysis, value)));
+    return;
+  }
+  const Value any = value_unknown(spread_min(spread_min(value_spread(held), value_spread(value)), address->high));
+  variable_set(analysis, variable, just_written(analysis, &any));
+}

@@ -1,0 +1,224 @@
+/* Runs statements. */
+#include "facts/analysis.h"
+
+/* After this many trips, whatever a loop writes counts as unknown. Real loops settle in three or four. */
+enum { PATIENT_TRIPS = 24 };
+
+/* The state at a loop's head is kept between visits, so that an inner loop does not start afresh on each outer trip. */
+typedef struct LoopMemory {
+  State head;
+} LoopMemory;
+
+static bool is_hidden_uniform(const Analysis *analysis, const Node *declarator, const Value *value) {
+  const Bound proved = value_spread(value).proved;
+  const bool is_from_shape = proved.level == LEVEL_WARP && (proved.origin->kind == NODE_MEMBER || proved.origin->kind == NODE_NAME);
+  return is_from_shape && declarator->type->kind == TYPE_INTEGER && !analysis->frame->loops && !analysis->frame->function;
+}
+
+static void declare(Analysis *analysis, Node *declarator) {
+  const Symbol *symbol = declarator->symbol;
+  const Variable *variable = symbol ? variable_of(analysis, symbol) : NULL;
+  if (!variable) return;
+  Value value = {.high = spread_uniform()};
+  if (symbol->is_reference && binds_directly(declarator->init, symbol->type)) {
+    value = locate(analysis, declarator->init);
+  } else if (declarator->init) {
+    value = evaluate_as(analysis, declarator->init, symbol->type);
+    if (is_hidden_uniform(analysis, declarator, &value)) {
+      note_control(analysis, declarator);
+      declarator->facts->is_hidden_uniform = true;
+    }
+    if (symbol->is_reference) {
+      const Variable *temporary = analysis->variables.items[variable->number + 1];
+      variable_set(analysis, temporary, just_written(analysis, &value));
+      value = address_of_variable(temporary);
+    }
+  }
+  variable_set(analysis, variable, just_written(analysis, &value));
+}
+
+static void forget(Analysis *analysis, const Node *statement) {
+  if (!statement || statement->kind != NODE_DECLARATION) return;
+  FOR_EACH (declarator, statement->items) {
+    const Variable *variable = (*declarator)->symbol ? variable_of(analysis, (*declarator)->symbol) : NULL;
+    if (variable) variable_set(analysis, variable, NULL);
+  }
+}
+
+static bool is_alive(const State *state) { return !threads_none(&state->possible); }
+
+static void run_if(Analysis *analysis, Node *node) {
+  State *state = &analysis->frame->state;
+  const Value test = evaluate_test(analysis, node->condition);
+  Meeting end = open_meeting(analysis);
+  const State others = split(analysis, node, &test, &end);
+  run_statement(analysis, node->then);
+  arrive(analysis, &end, state);
+  *state = others;
+  run_statement(analysis, node->otherwise);
+  const bool are_both_alive = is_alive(&end.state) && is_alive(state);
+  arrive(analysis, &end, state);
+  close_meeting(analysis, &end, are_both_alive);
+}
+
+static void test_loop(Analysis *analysis, Node *loop, Meeting *end) {
+  const Value test = loop->condition ? evaluate_test(analysis, loop->condition) : value_constant(true);
+  const State done = split(analysis, loop, &test, end);
+  arrive(analysis, end, &done);
+}
+
+static void run_trip(Analysis *analysis, Node *loop, Meeting *end) {
+  Frame *frame = analysis->frame;
+  if (loop->kind != NODE_DO) test_loop(analysis, loop, end);
+  Meeting next = open_meeting(analysis);
+  frame->continues = &next;
+  run_statement(analysis, loop->body);
+  arrive(analysis, &next, &frame->state);
+  close_meeting(analysis, &next, true);
+  if (loop->kind == NODE_FOR && loop->step) evaluate(analysis, loop->step);
+  if (loop->kind == NODE_DO) test_loop(analysis, loop, end);
+  /* No thread leaves from here, but those that returned on the way are missing after the loop too. */
+  arrive(analysis, end, &(State){{frame->state.variables[0], frame->state.variables[1]}, frame->state.partings, {{0}}});
+}
+
+static Value give_up(const Value *value, const void *loop) {
+  Value unknown = value_unknown(spread_doubted(spread_uniform(), loop));
+  unknown.written = value->written;
+  return unknown;
+}
+
+static void widen(Analysis *analysis, State *state, const Node *loop, unsigned since) {
+  for (size_t i = 0; i < COUNT_OF(state->variables); i++)
+    state->variables[i] = kept_change(analysis->arena, state->variables[i], since, give_up, loop->condition ? loop->condition : loop);
+}
+
+static bool proofs_settled(Analysis *analysis, const State *head, const State *next, const Node *loop, unsigned since) {
+  State before = *head, after = *next;
+  widen(analysis, &before, loop, since);
+  widen(analysis, &after, loop, since);
+  return state_equal(&before, &after);
+}
+
+static void run_loop(Analysis *analysis, Node *loop) {
+  Frame *frame = analysis->frame;
+  Meeting *const breaks = frame->breaks, *const continues = frame->continues;
+  run_statement(analysis, loop->init);
+  NodeFacts *facts = facts_of(analysis->arena, loop);
+  State head = facts->loop ? state_join(analysis, &frame->state, &facts->loop->head) : frame->state;
+  if (!facts->loop) facts->loop = NEW(analysis->arena, LoopMemory);
+  Meeting end = open_meeting(analysis);
+  frame->breaks = &end;
+  frame->loops++;
+  for (int trip = 0;; trip++) {
+    frame->state = head;
+    end.is_reached = false;
+    run_trip(analysis, loop, &end);
+    State next = state_join(analysis, &head, &frame->state);
+    if (state_equal(&next, &head) || (trip > PATIENT_TRIPS && proofs_settled(analysis, &head, &next, loop, end.since))) {
+      /* What this trip wrote after an exit, an earlier one may have written before it. */
+      for (size_t i = 0; i < COUNT_OF(next.variables); i++)
+        end.state.variables[i] = kept_marked(analysis->arena, end.state.variables[i], next.variables[i], end.since);
+      break;
+    }
+    if (trip >= PATIENT_TRIPS) widen(analysis, &next, loop, end.since);
+    head = next;
+  }
+  facts->loop->head = head;
+  frame->loops--;
+  frame->breaks = breaks;
+  frame->continues = continues;
+  close_meeting(analysis, &end, true);
+  forget(analysis, loop->init);
+}
+
+/* A number that is the same for threads that enter at the same label, where that can be told. */
+static Value choice_of(Analysis *analysis, const Node *node, const Value *value) {
+  if (value->bits != BITS_EXACT || !value->table) return value_unknown(value_spread(value));
+  int64_t entries[MOST_THREADS] = {0};
+  int64_t place = 1;
+  FOR_EACH (item, node->body->items) {
+    place += (*item)->kind != NODE_CASE;
+    if ((*item)->kind != NODE_CASE || !(*item)->operand) continue;
+    for (int t = 0; t < analysis->threads.count; t++)
+      if ((uint32_t)value_low(value, t) == (uint32_t)(*item)->operand->constant) entries[t] = place;
+  }
+  return value_unknown(spread_at(entries_level(entries, analysis->threads.count, 0), value->origin));
+}
+
+static void run_switch(Analysis *analysis, Node *node) {
+  Frame *frame = analysis->frame;
+  const Value value = evaluate(analysis, node->condition);
+  const Value choice = node->condition->type->size <= sizeof(int) ? choice_of(analysis, node, &value) : value_unknown(value_spread(&value));
+  Meeting end = open_meeting(analysis), *const breaks = frame->breaks;
+  frame->breaks = &end;
+  /* A label may skip a declaration that has no initial value. */
+  FOR_EACH (item, node->body->items)
+    if ((*item)->kind == NODE_DECLARATION)
+      FOR_EACH (declarator, (*item)->items)
+        if (!(*declarator)->init) declare(analysis, *declarator);
+  const State entry = split(analysis, node, &choice, &end);
+  frame->state.possible = (ThreadSet){0};
+  bool has_default = false;
+  FOR_EACH (item, node->body->items) {
+    run_statement(analysis, *item);
+    if ((*item)->kind != NODE_CASE) continue;
+    has_default |= !(*item)->operand;
+    const bool falls = is_alive(&frame->state);
+    frame->state = falls ? state_join(analysis, &entry, &frame->state) : (arrive(analysis, &end, &frame->state), entry);
+    for (size_t i = 0; falls && i < COUNT_OF(entry.variables); i++)
+      frame->state.variables[i] = kept_mixed(analysis->arena, frame->state.variables[i], end.since, node->facts->split);
+  }
+  arrive(analysis, &end, &frame->state);
+  if (!has_default) arrive(analysis, &end, &entry);
+  frame->breaks = breaks;
+  close_meeting(analysis, &end, true);
+}
+
+static void run_return(Analysis *analysis, Node *node) {
+  Frame *frame = analysis->frame;
+  const Symbol *function = frame->function;
+  if (node->operand) {
+    const Value value = function && function->is_reference ? locate(analysis, node->operand) : evaluate_as(analysis, node->operand, function ? function->type : type_opaque());
+    if (is_alive(&frame->state)) frame->result = kept_join(&analysis->threads, frame->result, kept_copy(analysis->arena, &value));
+  }
+  jump(analysis, &frame->returns);
+}
+
+static void run_asm(Analysis *analysis, Node *node) {
+  const size_t outputs = node->assembly->output_count;
+  Spread inputs = spread_uniform();
+  for (size_t i = outputs; i < node->items.count; i++) {
+    const Value input = evaluate(analysis, node->items.items[i]->operand);
+    inputs = spread_min(inputs, value_spread(&input));
+  }
+  const Value output = value_unknown(spread_doubted(inputs, node));
+  for (size_t i = 0; i < outputs; i++) {
+    const Value address = locate(analysis, node->items.items[i]->operand);
+    store(analysis, &address, &output, node);
+  }
+  if (node->assembly->clobbers.count) clobber_exposed(analysis, node);
+}
+
+void run_statement(Analysis *analysis, Node *node) {
+  if (!node) return;
+  switch (node->kind) {
+  case NODE_EXPRESSION: evaluate(analysis, node->operand); break;
+  case NODE_DECLARATION:
+    FOR_EACH (declarator, node->items) declare(analysis, *declarator);
+    break;
+  case NODE_BLOCK:
+    FOR_EACH (item, node->items) run_statement(analysis, *item);
+    FOR_EACH (item, node->items) forget(analysis, *item);
+    break;
+  case NODE_IF: run_if(analysis, node); break;
+  case NODE_FOR:
+  case NODE_WHILE:
+  case NODE_DO: run_loop(analysis, node); break;
+  case NODE_SWITCH: run_switch(analysis, node); break;
+  case NODE_BREAK: jump(analysis, analysis->frame->breaks); break;
+  case NODE_CONTINUE: jump(analysis, analysis->frame->continues); break;
+  case NODE_RETURN: run_return(analysis, node); break;
+  case NODE_ASM: run_asm(analysis, node); break;
+  default: break;
+  }
+}

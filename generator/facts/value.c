@@ -1,0 +1,171 @@
+/* Values as a lattice: making, comparing and joining them. */
+#include "facts/value.h"
+
+#include <string.h>
+
+Value value_unknown(Spread spread) { return (Value){.high = spread, .target.space = SPACE_UNKNOWN}; }
+
+Value value_constant(int64_t constant) {
+  return (Value){spread_uniform(), BITS_EXACT, .constant = constant, .is_natural = constant >= 0 && constant <= INT32_MAX};
+}
+
+Value value_of_entries(Threads *threads, Spread high, int bits, int64_t *entries, int count, const Node *origin) {
+  if (bits != BITS_EXACT) {
+    if (bits > MOST_LOW_BITS) bits = MOST_LOW_BITS;
+    high = spread_min(high, spread_at(entries_level(entries, count, bits), origin));
+    for (int t = 0; t < count; t++) entries[t] &= (1 << bits) - 1;
+  }
+  Value value = {high, bits, .constant = entries[0], .origin = origin};
+  const int level = entries_level(entries, count, 0);
+  if (level < LEVEL_BLOCK) {
+    value.constant = 0;
+    value.table = table_of(threads, entries);
+    if (!value.table) return value_unknown(spread_min(high, spread_at(level, origin)));
+  }
+  value.is_natural = bits == BITS_EXACT && (value.table ? value.table->any_bits : (uint64_t)value.constant) <= INT32_MAX;
+  return value;
+}
+
+int64_t value_low(const Value *value, int thread) { return value->table ? value->table->entries[thread] : value->constant; }
+
+bool value_is_constant(const Value *value) { return value->bits == BITS_EXACT && !value->table; }
+
+Spread value_spread_above(const Value *value, int shift) {
+  if (!value->table) return value->high;
+  return spread_min(spread_at(table_level(value->table, shift < 63 ? shift : 63), value->origin), value->high);
+}
+
+Spread value_spread(const Value *value) {
+  Spread spread = value->part_count ? spread_uniform() : value_spread_above(value, 0);
+  for (unsigned i = 0; i < value->part_count; i++) spread = spread_min(spread, value_spread(value->parts[i]));
+  return spread;
+}
+
+int value_trailing(const Value *value, bool bit) {
+  const uint64_t ones = value->table ? (bit ? value->table->all_bits : value->table->any_bits) : (uint64_t)value->constant;
+  const uint64_t others = bit ? ~ones : ones;
+  const int count = others ? __builtin_ctzll(others) : BITS_EXACT;
+  return count < value->bits ? count : value->bits;
+}
+
+unsigned type_part_count(const Type *type) {
+  enum { MOST_PARTS = 32, MOST_BYTES = 512 };
+  const size_t count = type->kind == TYPE_ARRAY ? type->length : type->kind == TYPE_UNION ? 0 : type->fields.count;
+  return count <= MOST_PARTS && type->size <= MOST_BYTES ? (unsigned)count : 0;
+}
+
+Value value_part(const Value *value, unsigned index) {
+  if (index < value->part_count) return *value->parts[index];
+  Value part = value_unknown(value_spread(value));
+  part.written = value->written;
+  return part;
+}
+
+const Value *kept_copy(Arena *arena, const Value *value) { return arena_copy(arena, value, sizeof *value); }
+
+static bool target_equal(const Target *a, const Target *b) {
+  return a->space == b->space && a->variable == b->variable && a->is_vague == b->is_vague && a->depth == b->depth &&
+         memcmp(a->path, b->path, a->depth) == 0;
+}
+
+static bool is_global(Space space) { return space == SPACE_READ_ONLY || space == SPACE_GLOBAL; }
+
+static Target target_join(const Target *a, const Target *b) {
+  if (b->space == SPACE_NONE || target_equal(a, b)) return *a;
+  if (a->space == SPACE_NONE) return *b;
+  if (a->space == SPACE_LOCAL && b->space == SPACE_LOCAL && a->variable == b->variable) return (Target){SPACE_LOCAL, a->variable, .is_vague = true};
+  return (Target){.space = is_global(a->space) && is_global(b->space) ? SPACE_GLOBAL : SPACE_UNKNOWN};
+}
+
+bool kept_equal(const Value *a, const Value *b) {
+  if (a == b || !a || !b || a->part_count != b->part_count) return a == b;
+  for (unsigned i = 0; i < a->part_count; i++)
+    if (!kept_equal(a->parts[i], b->parts[i])) return false;
+  return a->part_count || (spread_equal(a->high, b->high) && a->bits == b->bits && a->table == b->table && a->constant == b->constant &&
+                           a->is_natural == b->is_natural && target_equal(&a->target, &b->target));
+}
+
+static Value join_bits(Threads *threads, const Value *a, const Value *b) {
+  if (a->bits == b->bits && a->table == b->table && a->constant == b->constant) {
+    Value same = *a;
+    same.high = spread_min(a->high, b->high);
+    return same;
+  }
+  const int count = a->table || b->table ? threads->count : 1;
+  uint64_t differing = (uint64_t)1 << MOST_LOW_BITS;
+  for (int t = 0; t < count; t++) differing |= (uint64_t)(value_low(a, t) ^ value_low(b, t));
+  int bits = __builtin_ctzll(differing);
+  if (a->bits < bits) bits = a->bits;
+  if (b->bits < bits) bits = b->bits;
+  int64_t entries[MOST_THREADS];
+  for (int t = 0; t < count; t++) entries[t] = value_low(a, t) & ((1 << bits) - 1);
+  return value_of_entries(threads, spread_min(value_spread_above(a, bits), value_spread_above(b, bits)), bits, entries, count, a->origin);
+}
+
+static const Value *kept_part(Arena *arena, const Value *value, unsigned index) {
+  if (index < value->part_count) return value->parts[index];
+  const Value part = value_part(value, index);
+  return kept_copy(arena, &part);
+}
+
+static void set_part(Arena *arena, Value *copy, const Value *original, unsigned index, const Value *part) {
+  if (part == copy->parts[index]) return;
+  if (copy->parts == original->parts) copy->parts = arena_copy(arena, original->parts, sizeof *copy->parts * copy->part_count);
+  copy->parts[index] = part;
+}
+
+Value value_join(Threads *threads, const Value *a, const Value *b) {
+  if (b->part_count > a->part_count) return value_join(threads, b, a);
+  Value joined = a->part_count ? *a : join_bits(threads, a, b);
+  for (unsigned i = 0; i < a->part_count; i++) set_part(threads->arena, &joined, a, i, kept_join(threads, a->parts[i], kept_part(threads->arena, b, i)));
+  joined.is_natural = a->is_natural && b->is_natural;
+  joined.target = target_join(&a->target, &b->target);
+  joined.written = a->written > b->written ? a->written : b->written;
+  return joined;
+}
+
+const Value *kept_join(Threads *threads, const Value *a, const Value *b) {
+  if (a == b || !a || !b) return a ? a : b;
+  const Value joined = value_join(threads, a, b);
+  const bool is_same = joined.part_count ? joined.parts == a->parts : kept_equal(&joined, a);
+  return is_same && joined.written == a->written ? a : kept_copy(threads->arena, &joined);
+}
+
+const Value *kept_change(Arena *arena, const Value *value, unsigned since, ValueChange change, const void *context) {
+  if (!value || (since && value->written <= since)) return value;
+  Value changed = value->part_count ? *value : change(value, context);
+  for (unsigned i = 0; i < value->part_count; i++) {
+    const Value *part = kept_change(arena, value->parts[i], since, change, context);
+    set_part(arena, &changed, value, i, part);
+    if (part && part->written > changed.written) changed.written = part->written;
+  }
+  const bool is_same = changed.part_count ? changed.parts == value->parts : kept_equal(&changed, value);
+  return is_same && changed.written == value->written ? value : kept_copy(arena, &changed);
+}
+
+static Value mark(const Value *value, const void *later) {
+  Value marked = *value;
+  if (((const Value *)later)->written > marked.written) marked.written = ((const Value *)later)->written;
+  return marked;
+}
+
+const Value *kept_marked(Arena *arena, const Value *value, const Value *later, unsigned since) {
+  if (!value || !later || value == later || later->written <= since) return value;
+  if (!value->part_count || value->part_count != later->part_count) return kept_change(arena, value, 0, mark, later);
+  Value marked = mark(value, later);
+  for (unsigned i = 0; i < value->part_count; i++) set_part(arena, &marked, value, i, kept_marked(arena, value->parts[i], later->parts[i], since));
+  return kept_copy(arena, &marked);
+}
+
+/* The low bits are those that every path agreed on, so they survive. */
+static Value mix(const Value *value, const void *choice) {
+  Value mixed = *value;
+  if (value->bits != BITS_EXACT) mixed.high = spread_min(value->high, *(const Spread *)choice);
+  return mixed;
+}
+
+const Value *kept_mixed(Arena *arena, const Value *value, unsigned since, Spread choice) {
+  return choice.proved.level == LEVEL_BLOCK ? value : kept_change(arena, value, since, mix, &choice);
+}
+
+Value value_mixed(Arena *arena, const Value *value, Spread choice) { return *kept_mixed(arena, value, 0, choice); }

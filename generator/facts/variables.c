@@ -1,0 +1,127 @@
+/* The variables of a state, as a tree of values that is never changed in place. States share all that they agree on,
+ * so a join or a comparison costs only as much as they differ. */
+#include "check/access.h"
+#include "facts/analysis.h"
+
+enum { FAN_BITS = 3, FAN = 1 << FAN_BITS };
+
+const Variable *variable_of(const Analysis *analysis, const Symbol *symbol) { return map_get_at(&analysis->variable_of_symbol, symbol); }
+
+static Variable *add_variable(Analysis *analysis, const Type *type, bool is_exposed) {
+  const Variable variable = {(unsigned)analysis->variables.count, type, is_exposed};
+  PUSH(analysis->arena, analysis->variables, arena_copy(analysis->arena, &variable, sizeof variable));
+  return analysis->variables.items[variable.number];
+}
+
+static void number_symbol(Analysis *analysis, const Symbol *symbol) {
+  if (!symbol) return;
+  map_put_at(analysis->arena, &analysis->variable_of_symbol, symbol, add_variable(analysis, symbol->type, false));
+  if (symbol->is_reference) add_variable(analysis, symbol->type, true);
+}
+
+static bool number_declarator(Node *node, void *analysis) {
+  if (node->kind == NODE_DECLARATOR && node->symbol && node->symbol->kind == SYMBOL_LOCAL) number_symbol(analysis, node->symbol);
+  return true;
+}
+
+static void expose(Analysis *analysis, const Node *root) {
+  if (!root || root->kind != NODE_NAME || root->symbol->is_reference) return;
+  Variable *variable = map_get_at(&analysis->variable_of_symbol, root->symbol);
+  if (variable) variable->is_exposed = true;
+}
+
+static void expose_accessed(const Access *access, void *analysis) {
+  if (access->kind == ACCESS_ADDRESS || access->kind == ACCESS_BORROW) expose(analysis, access->root);
+}
+
+/* (c ? a : b).x = 1 goes through a pointer to one of the two. */
+static bool expose_chosen(Node *node, void *analysis) {
+  if (node->kind != NODE_CONDITIONAL || !node->type->fields.count) return true;
+  expose(analysis, place_root(node->then));
+  expose(analysis, place_root(node->otherwise));
+  return true;
+}
+
+static void number_function(Analysis *analysis, Node *tree) {
+  tree_walk(tree, number_declarator, analysis);
+  tree_walk(tree, expose_chosen, analysis);
+  access_walk(tree, expose_accessed, analysis);
+}
+
+void number_variables(Analysis *analysis, HelperList helpers) {
+  const Instance *instance = analysis->instance;
+  FOR_EACH (arg, instance->args)
+    if ((*arg)->exists && (*arg)->kind != ARG_VIEW) number_symbol(analysis, (*arg)->symbol);
+  FOR_EACH (extent, instance->extents) number_symbol(analysis, *extent);
+  number_function(analysis, instance->body);
+  FOR_EACH (helper, helpers)
+    if ((*helper)->tree->kind == NODE_FUNCTION) number_function(analysis, (*helper)->tree);
+  analysis->tree_levels = 1;
+  while (analysis->variables.count >> (FAN_BITS * analysis->tree_levels)) analysis->tree_levels++;
+}
+
+const Value *variable_get(const Analysis *analysis, const Variable *variable) {
+  const Value *tree = analysis->frame->state.variables[variable->is_exposed];
+  for (int level = analysis->tree_levels; tree && level-- > 0;) tree = tree->parts[(variable->number >> FAN_BITS * level) % FAN];
+  return tree;
+}
+
+static const Value *tree_with(Arena *arena, const Value *tree, int level, unsigned number, const Value *value) {
+  if (level-- == 0) return value;
+  Value copy = {.part_count = FAN, .parts = NEW_ARRAY(arena, const Value *, FAN)};
+  bool is_empty = true;
+  for (unsigned i = 0; i < FAN; i++) {
+    const Value *part = tree ? tree->parts[i] : NULL;
+    copy.parts[i] = part = i == (number >> FAN_BITS * level) % FAN ? tree_with(arena, part, level, number, value) : part;
+    if (part && part->written > copy.written) copy.written = part->written;
+    is_empty &= !part;
+  }
+  return is_empty ? NULL : kept_copy(arena, &copy);
+}
+
+void variable_set(Analysis *analysis, const Variable *variable, const Value *value) {
+  const Value **tree = &analysis->frame->state.variables[variable->is_exposed];
+  *tree = tree_with(analysis->arena, *tree, analysis->tree_levels, variable->number, value);
+}
+
+static Value stamp(const Value *value, const void *clock) {
+  Value stamped = *value;
+  stamped.written = *(const unsigned *)clock;
+  return stamped;
+}
+
+const Value *just_written(Analysis *analysis, const Value *value) {
+  analysis->clock++;
+  return kept_change(analysis->arena, value, 0, stamp, &analysis->clock);
+}
+
+typedef struct {
+  const Node *origin;
+  unsigned clock;
+} Clobbering;
+
+static Value clobber(const Value *value, const void *context) {
+  const Clobbering *clobbering = context;
+  const Value unknown = value_unknown(spread_doubted(value_spread(value), clobbering->origin));
+  return stamp(&unknown, &clobbering->clock);
+}
+
+void clobber_exposed(Analysis *analysis, const Node *origin) {
+  const Value **exposed = &analysis->frame->state.variables[true];
+  *exposed = kept_change(analysis->arena, *exposed, 0, clobber, &(Clobbering){origin, ++analysis->clock});
+}
+
+static const Value *replay(Analysis *analysis, const Value *now, const Value *then, unsigned since) {
+  if (!now || !then || then->written <= since) return now;
+  if (!then->part_count || then->part_count != now->part_count) return just_written(analysis, then);
+  Value replayed = *now;
+  replayed.parts = NEW_ARRAY(analysis->arena, const Value *, now->part_count);
+  for (unsigned i = 0; i < now->part_count; i++) replayed.parts[i] = replay(analysis, now->parts[i], then->parts[i], since);
+  replayed.written = analysis->clock;
+  return kept_copy(analysis->arena, &replayed);
+}
+
+void replay_stores(Analysis *analysis, const Value *exposed, unsigned since) {
+  const Value **now = &analysis->frame->state.variables[true];
+  *now = replay(analysis, *now, exposed, since);
+}
