@@ -3,7 +3,8 @@
 #ifndef PLAN_PLAN_H
 #define PLAN_PLAN_H
 
-#include "check/module.h"
+#include "facts/facts.h"
+#include "plan/interface.h"
 
 typedef enum { LOAD_PLAIN, LOAD_CACHED, LOAD_STREAMING } LoadPath;
 typedef enum { ATOMIC_NONE, ATOMIC_NATIVE, ATOMIC_CAS, ATOMIC_CAS128, ATOMIC_LOCK, ATOMIC_FIELDS } Protocol;
@@ -15,9 +16,11 @@ typedef struct {
   bool is_pointer;  /* the body uses the bare name, so the data must have no gaps */
   bool is_written;  /* may be written, and so may not overlap another view */
   bool is_dynamic;  /* a shared view in dynamic shared memory; these lie in the order of `shared` */
+  bool is_changed;  /* the body does more to an element than add to it */
   size_t alignment; /* that the data and each row need */
   LoadPath load;
   Protocol protocol;
+  StringList extents, strides; /* of one that is indexed, as the kernel spells them; a stride of 1 is NULL */
 } ViewPlan;
 
 typedef enum { MASK_FULL, MASK_COMPUTED, MASK_BALLOT } MaskKind;
@@ -29,6 +32,26 @@ typedef struct {
   MaskKind mask;
   const char *reason;
 } CollectivePlan;
+
+enum { JUMP_BREAK = 1 << 0, JUMP_CONTINUE = 1 << 1, JUMP_RETURN = 1 << 2 };
+
+/* What a node, and all under it, needs to know of its warp's lanes. */
+typedef struct LanePlan {
+  bool has_mask; /* it is itself a collective, or an update that trades fields across lanes */
+  MaskKind mask;
+  bool is_group;     /* the computed mask is the whole group, and not just its lanes that exist */
+  bool uses_ballot;  /* needs the lanes that are together on reaching it */
+  bool uses_present; /* needs the lanes that exist */
+  bool splits;       /* its own condition may part a span */
+  unsigned jumps;    /* that leave it */
+  bool loses_lanes;  /* and may take only a part of a span with them */
+} LanePlan;
+
+/* A __shared__ variable that is too large to be static. */
+typedef struct {
+  const Symbol *symbol;
+  size_t offset;
+} DynamicVariable;
 
 /* A promise that could not be proved. */
 typedef struct {
@@ -50,7 +73,7 @@ typedef enum {
   PARAM_STRIDE,        /* int64_t: the stride of `arg` in `dimension`, in elements */
   PARAM_SCALAR,        /* the scalar `arg` */
   PARAM_VALUE,         /* the launch expression `value`, in the index type: an extent or a bound */
-  PARAM_SHARED_OFFSET, /* int: where the dynamic shared view `arg` starts, in bytes; the first, at 0, has none */
+  PARAM_SHARED_OFFSET, /* int: where the dynamic shared view `arg` starts, in bytes; the first has none */
 } ParamKind;
 
 /* A parameter of the __global__ function. */
@@ -70,6 +93,7 @@ typedef struct {
   int block[3];             /* all at least 1 */
   bool open_block;          /* the code works with other sizes too */
   int planes;
+  StringList begins, ends; /* of each axis, as the kernel spells them */
 } Mapping;
 
 typedef struct {
@@ -88,8 +112,13 @@ typedef struct {
   LIST(CollectivePlan) collectives; /* in the order of the source; block collectives too, as MASK_FULL */
   LIST(TrustedPromise) trusted;
   LIST(Decision) decisions;
-  struct KernelFacts *facts; /* for lower/ */
-  struct MaskPlan *masks;    /* for lower/ */
+  LIST(DynamicVariable) dynamic_variables;
+  size_t dynamic_start; /* of the first dynamic view, after those variables */
+  bool has_shared;      /* of the author's */
+  int span;             /* ballots are taken in groups of this many lanes; 0 if there are none */
+  bool helps_compiler;  /* values that a warp shares by the block's shape are shown to nvcc as such */
+  KernelFacts *facts;
+  Names names; /* that are taken inside the kernel */
 } InstancePlan;
 
 typedef struct {
@@ -99,7 +128,10 @@ typedef struct {
 
 typedef struct {
   const Module *module;
+  const ModuleInterface *interface;
   LIST(KernelPlan *) kernels;
+  Names names;   /* that are taken at the top level of STEM.cu */
+  Names written; /* that the author uses anywhere */
 } ModulePlan;
 
 typedef struct {
@@ -113,8 +145,21 @@ ModulePlan *plan_module(Arena *arena, Diagnostics *diagnostics, const Module *mo
 /* The plan of an arg or shared view; NULL for a scalar, or for one that does not exist. */
 const ViewPlan *plan_view(const InstancePlan *plan, const Arg *arg);
 
+/* Or NULL. `arg` is NULL for the parameters that the runtime supplies. */
+const KernelParam *plan_param(const InstancePlan *plan, ParamKind kind, const Arg *arg);
+
+/* The parameter that holds a scalar or an extent, or NULL. It has another name if the body hides or changes it. */
+const KernelParam *plan_param_of(const InstancePlan *plan, const Symbol *symbol);
+
+/* All zeros for a node that needs nothing. */
+const LanePlan *plan_lanes(const Node *node);
+
+Node *plan_body(const InstancePlan *plan);
+int plan_threads(const InstancePlan *plan);
+
 /* The words that `explain --json` uses. */
 const char *mask_kind_name(MaskKind mask);
+const char *lock_storage_name(LockStorage storage);
 const char *protocol_name(Protocol protocol);
 
 #endif

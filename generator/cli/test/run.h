@@ -3,7 +3,7 @@
 #define CLI_TEST_RUN_H
 
 #include "cli/test/values.h"
-#include "emit/interface.h"
+#include "plan/interface.h"
 #include "plan/plan.h"
 
 typedef struct {

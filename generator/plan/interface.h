@@ -1,7 +1,7 @@
 /* The public names and signatures of a module, as STEM.h declares them. Whoever writes a call to a launcher takes them
  * from here, since a generated name gains underscores where the author has used it for something else. */
-#ifndef EMIT_INTERFACE_H
-#define EMIT_INTERFACE_H
+#ifndef PLAN_INTERFACE_H
+#define PLAN_INTERFACE_H
 
 #include "check/module.h"
 #include "syntax/names.h"

@@ -1,6 +1,6 @@
 /* Names everything that a module's header declares. The author's types come first, then the launchers, whose names
  * callers rely on most, and then the rest. */
-#include "emit/interface.h"
+#include "plan/interface.h"
 
 #include <stdlib.h>
 #include <string.h>

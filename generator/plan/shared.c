@@ -1,0 +1,90 @@
+/* Lays out shared memory, and chooses the split between it and L1. What has a fixed size is static for as long as it
+ * fits CUDA's limit on that; the rest is dynamic. Scratch that the generator adds has no say in the split. */
+#include "check/builtins.h"
+#include "plan/planner.h"
+
+enum {
+  MOST_STATIC_BYTES = 48 << 10,
+  COLLECTIVE_SCRATCH_BYTES = 4 << 10, /* a value for each warp, for several types */
+  DYNAMIC_ALIGNMENT = 128,
+};
+
+typedef struct {
+  Planner *planner;
+  SymbolList variables;
+  size_t scratch;
+} Demand;
+
+static size_t aligned_up(size_t size, size_t alignment) { return (size + alignment - 1) / alignment * alignment; }
+
+static bool note_demand(Node *node, void *context) {
+  Demand *demand = context;
+  if (node->kind == NODE_DECLARATOR && node->symbol && node->symbol->kind == SYMBOL_SHARED) PUSH(demand->planner->arena, demand->variables, node->symbol);
+  if (node->builtin && node->builtin->kind >= BUILTIN_BLOCK_REDUCE && node->builtin->kind <= BUILTIN_BLOCK_UNIFORM && node->builtin->kind != BUILTIN_BLOCK_SYNC)
+    demand->scratch = COLLECTIVE_SCRATCH_BYTES;
+  return true;
+}
+
+/* More than any limit if its size is not fixed, or is zero, which C++ does not allow of an array. */
+static size_t fixed_bytes(const Arg *view) {
+  size_t bytes = view->type->size;
+  FOR_EACH (extent, view->extents) {
+    if (!(*extent)->is_constant || !(*extent)->constant || (*extent)->constant > MOST_STATIC_BYTES || bytes > MOST_STATIC_BYTES) return MOST_STATIC_BYTES + 1;
+    bytes *= (size_t)(*extent)->constant;
+  }
+  return bytes;
+}
+
+typedef struct {
+  size_t used, padding;
+} StaticRoom;
+
+/* The compiler chooses the order, so each may need padding. */
+static bool take_static(StaticRoom *room, size_t bytes, size_t alignment) {
+  if (room->used + room->padding + bytes > MOST_STATIC_BYTES) return false;
+  room->used += bytes;
+  room->padding += aligned_up(bytes, 16) - bytes + (alignment > 16 ? alignment : 0);
+  return true;
+}
+
+static void lay_out(Planner *planner) {
+  InstancePlan *plan = planner->plan;
+  Demand demand = {.planner = planner};
+  walk_code(planner, note_demand, &demand);
+  StaticRoom room = {.padding = demand.scratch + 33 * plan->reduce_bytes};
+  FOR_EACH (variable, demand.variables) {
+    const Type *type = (*variable)->type;
+    plan->has_shared = true;
+    if (take_static(&room, type->size, type->alignment)) continue;
+    PUSH(planner->arena, plan->dynamic_variables, (DynamicVariable){*variable, plan->dynamic_start});
+    plan->dynamic_start += aligned_up(type->size, DYNAMIC_ALIGNMENT);
+  }
+  FOR_EACH (view, plan->views) {
+    if (view->arg->kind != ARG_SHARED) continue;
+    plan->has_shared = true;
+    view->is_dynamic = !take_static(&room, fixed_bytes(view->arg), view->alignment);
+  }
+  plan->static_shared = room.used;
+  plan->cooperates |= plan->has_shared;
+}
+
+void plan_shared(Planner *planner) {
+  lay_out(planner);
+  InstancePlan *plan = planner->plan;
+  const CacheSpec cache = planner->instance->spec->cache;
+  plan->cache_percent = cache.percent;
+  switch (cache.kind) {
+  case CACHE_AUTO:
+    plan->cache = plan->has_shared ? SPLIT_FIT : SPLIT_L1;
+    decide(planner, "cache", NULL, plan->has_shared ? "L1 gets all that shared memory does not need at full occupancy" : "L1 is preferred, since the kernel asks for no shared memory");
+    break;
+  case CACHE_PERCENT:
+    plan->cache = SPLIT_PERCENT;
+    decide(planner, "cache", NULL, "%d%% goes to shared memory, as the spec asks", cache.percent);
+    break;
+  default:
+    plan->cache = cache.kind == CACHE_L1 ? SPLIT_L1 : SPLIT_SHARED;
+    decide(planner, "cache", NULL, "%s is preferred, as the spec asks", cache.kind == CACHE_L1 ? "L1" : "shared memory");
+    break;
+  }
+}
