@@ -46,6 +46,7 @@ static AccessKind argument_use(const Node *call, size_t index) {
   if (call->builtin) return call->builtin->kind >= BUILTIN_ATOMIC && index == 0 ? ACCESS_ATOMIC : ACCESS_READ;
   if (!call->symbol || call->kind != NODE_CALL) return ACCESS_READ;
   if (call->symbol->kind != SYMBOL_FUNCTION) return ACCESS_BORROW;
+  if (index >= call->symbol->helper->tree->items.count) return ACCESS_READ; /* a mask that lower/ has added */
   const Symbol *parameter = helper_parameter(call->symbol->helper, index)->symbol;
   return !parameter->is_reference ? ACCESS_READ : parameter->type->is_const ? ACCESS_BORROW : ACCESS_ADDRESS;
 }

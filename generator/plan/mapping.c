@@ -84,7 +84,7 @@ void plan_mapping(Planner *planner) {
     decide(planner, "mapping", NULL, "the spec's own grid, in blocks of %d", plan_threads(planner->plan));
     return;
   }
-  if (!given[0]) *mapping = (Mapping){.block = {DEFAULT_BLOCK, 1, 1}, .open_block = true, .planes = 1};
+  if (!given[0]) *mapping = (Mapping){.block = {DEFAULT_BLOCK, 1, 1}, .open_block = !planner->instance->min_blocks, .planes = 1};
   for (size_t axis = 2; axis >= (rank > 1 ? 2 : 1); axis--) {
     mapping->block[axis - 1] *= mapping->block[axis];
     mapping->block[axis] = 1;

@@ -54,7 +54,10 @@ static void plan_call(Planner *planner, Node *call) {
   if (facts->is_trusted) PUSH(planner->arena, plan->trusted, (TrustedPromise){call->at, print_expression(planner->arena, call)});
   if (kind == BUILTIN_BLOCK_REDUCE || kind == BUILTIN_BLOCK_SCAN) list_collective(planner, call, MASK_FULL, "the whole block gets here");
   const bool is_collective = builtin_is_warp_collective(call->builtin);
-  if (!is_collective && !(kind == BUILTIN_WARP_UNIFORM && facts->is_trusted)) return;
+  /* Where a block cannot meet to check its promise, each warp checks its part. */
+  const bool block_can_meet = !planner->instance->ranges.count && facts->control->all.proved.level >= LEVEL_BLOCK;
+  if (kind == BUILTIN_BLOCK_UNIFORM && !block_can_meet) call->facts->width = 32;
+  if (!is_collective && !(facts->is_trusted && facts->width)) return;
   LanePlan *lanes = lanes_of(planner->arena, call);
   *lanes = choose_mask(planner, facts->control, facts->width);
   if (lanes->uses_ballot && facts->width > plan->span) plan->span = facts->width;

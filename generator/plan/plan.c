@@ -39,6 +39,17 @@ static bool note_cooperation(Node *node, void *context) {
   return true;
 }
 
+/* A barrier, a fence or code that is out of sight may let one thread see what another has written. */
+static bool note_ordering(Node *node, void *context) {
+  Planner *planner = context;
+  if (node->kind == NODE_ASM) planner->shares_writes = true;
+  if (node->kind != NODE_CALL) return true;
+  const Builtin *builtin = node->builtin;
+  if (!builtin) planner->shares_writes |= !node->symbol || node->symbol->kind != SYMBOL_FUNCTION;
+  else planner->shares_writes |= builtin_is_block_wide(builtin) || builtin->kind == BUILTIN_WARP_SYNC || builtin->kind == BUILTIN_RAW_WARP || builtin->kind == BUILTIN_EFFECT;
+  return true;
+}
+
 static void take_name(Node *node, void *names) {
   if (node->text && (node->kind == NODE_NAME || node->kind == NODE_DECLARATOR || node->kind == NODE_CALL || node->kind == NODE_FUNCTION)) names_take(names, node->text);
   if (node->specifiers && node->specifiers->name) names_take(names, node->specifiers->name);
@@ -63,6 +74,7 @@ static InstancePlan *plan_instance(Planner planner, ModulePlan *module, const In
   take_written_names(instance, plan->facts->helpers, &module->written);
   check_synchronisation(&planner);
   walk_code(&planner, note_cooperation, plan);
+  walk_code(&planner, note_ordering, &planner);
   plan_mapping(&planner);
   plan_views(&planner);
   plan_masks(&planner);

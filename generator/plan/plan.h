@@ -6,7 +6,7 @@
 #include "facts/facts.h"
 #include "plan/interface.h"
 
-typedef enum { LOAD_PLAIN, LOAD_CACHED, LOAD_STREAMING } LoadPath;
+typedef enum { LOAD_PLAIN, LOAD_CACHED, LOAD_STREAMING /* stores too */ } LoadPath;
 typedef enum { ATOMIC_NONE, ATOMIC_NATIVE, ATOMIC_CAS, ATOMIC_CAS128, ATOMIC_LOCK, ATOMIC_FIELDS } Protocol;
 
 /* An arg or shared view that exists and is no scalar. */
@@ -17,6 +17,8 @@ typedef struct {
   bool is_written;  /* may be written, and so may not overlap another view */
   bool is_dynamic;  /* a shared view in dynamic shared memory; these lie in the order of `shared` */
   bool is_changed;  /* the body does more to an element than add to it */
+  bool is_updated;  /* the body changes an element in place, or through a pointer */
+  bool is_restrict;
   size_t alignment; /* that the data and each row need */
   LoadPath load;
   Protocol protocol;

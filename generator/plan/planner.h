@@ -11,6 +11,7 @@ typedef struct {
   const Instance *instance;
   InstancePlan *plan;
   Map decided;
+  bool shares_writes; /* its threads may pass data to each other through a view */
 } Planner;
 
 /* In the order in which they run. */

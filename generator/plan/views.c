@@ -47,21 +47,27 @@ static void note_change(const Access *access, void *plan) {
                     : access->kind == ACCESS_UPDATE && (user->op == own || (own == OP_ADD && (user->kind == NODE_UNARY || user->op == OP_SUBTRACT)));
   /* An integer that is given floats is rounded at each step, so the sum so far would matter. */
   const bool rounds = access->kind == ACCESS_UPDATE && user->right && user->right->type && type_is_integer(access->place->type) && !type_is_integer(user->right->type);
-  ((ViewPlan *)plan_view(plan, symbol->arg))->is_changed |= !adds || rounds || !access->is_discarded;
+  ViewPlan *view = (ViewPlan *)plan_view(plan, symbol->arg);
+  view->is_changed |= !adds || rounds || !access->is_discarded;
+  view->is_updated |= access->kind == ACCESS_UPDATE || access->kind == ACCESS_ADDRESS || view->is_pointer;
 }
 
 static void plan_loads(Planner *planner, ViewPlan *view, bool is_read_once, bool has_gather) {
   const Arg *arg = view->arg;
   const bool is_const = arg->traits & TRAIT_CONST;
   if (arg->symbol->type->element->is_volatile) return;
-  if (arg->traits & TRAIT_RANDOM_ACCESS) {
+  /* Under restrict, a compiler may keep an element in a register while other threads have their turn. */
+  view->is_restrict = !(arg->traits & TRAIT_MAY_ALIAS) && (is_const || !planner->shares_writes);
+  if (arg->traits & TRAIT_MAY_ALIAS) {
+    decide(planner, arg->name, NULL, "no restrict and no read-only loads, since it may overlap another view");
+  } else if (arg->traits & TRAIT_RANDOM_ACCESS) {
     view->load = LOAD_CACHED;
     decide(planner, arg->name, NULL, "read-only loads, kept in L1, since it is random_access");
+  } else if ((arg->traits & TRAIT_STREAMING) && !is_const && view->is_updated) {
+    decide(planner, arg->name, "read an element once and assign it once", "not streamed, since nvcc may move a streaming load across an update in place");
   } else if (arg->traits & TRAIT_STREAMING) {
     view->load = LOAD_STREAMING;
     decide(planner, arg->name, NULL, "streamed past L1, since each element is touched once");
-  } else if (arg->traits & TRAIT_MAY_ALIAS) {
-    decide(planner, arg->name, NULL, "no restrict and no read-only loads, since it may overlap another view");
   } else if (is_const && is_read_once && has_gather) {
     view->load = LOAD_STREAMING;
     decide(planner, arg->name, NULL, "streamed past L1, since it is read in order, and the gathers need the room");

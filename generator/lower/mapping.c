@@ -1,0 +1,190 @@
+/* Writes the kernel's side of the mapping from threads to indices; ww_launch_range describes the grid's side. Positions
+ * are 64 bits wide wherever the last block, or a stride, could carry them past the end of an int. */
+#include "base/lines.h"
+#include "lower/lowering.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { WARP = 32 };
+
+typedef struct {
+  Function *function;
+  Arena *arena;
+  const InstancePlan *plan;
+  const Mapping *mapping;
+  const char *index_type;
+  Node *block;       /* the innermost so far */
+  NodeList indices;  /* their declarations, which go in the innermost block of all */
+} Mapper;
+
+#define TEXT(mapper, ...) arena_format((mapper)->arena, __VA_ARGS__)
+
+static void add(Mapper *mapper, Node *statement) { PUSH(mapper->arena, mapper->block->items, statement); }
+
+static Node *code(const Mapper *mapper, const char *text) { return build_name(mapper->arena, "%s", text); }
+
+static void enter(Mapper *mapper, Node *statement) {
+  Node *inner = statement->body = BUILD_BLOCK(mapper->arena, NULL);
+  add(mapper, statement);
+  mapper->block = inner;
+}
+
+static Node *enter_loop(Mapper *mapper, Node *counter, const char *condition, const char *step) {
+  Node *loop = tree_new(mapper->arena, NODE_FOR, (Location){0});
+  loop->init = counter;
+  loop->condition = code(mapper, condition);
+  loop->step = code(mapper, step);
+  enter(mapper, loop);
+  return loop;
+}
+
+static void enter_stride(Mapper *mapper, const char *position, const char *first, const char *end, const char *stride) {
+  enter_loop(mapper, build_variable(mapper->arena, "int64_t", position, code(mapper, first)), TEXT(mapper, "%s < %s", position, end), TEXT(mapper, "%s += %s", position, stride));
+}
+
+static void skip_if(Mapper *mapper, const char *condition, NodeKind jump) {
+  add(mapper, build_if(mapper->arena, code(mapper, condition), tree_new(mapper->arena, jump, (Location){0})));
+}
+
+static bool is_zero(const char *bound) { return strcmp(bound, "0") == 0; }
+
+static const char *offset_by(const Mapper *mapper, const char *begin, const char *offset) {
+  return is_zero(begin) ? offset : TEXT(mapper, "%s + %s", begin, offset);
+}
+
+/* Fit to be multiplied. */
+static const char *count_of(const Mapper *mapper, size_t axis) {
+  const char *begin = mapper->mapping->begins.items[axis], *end = mapper->mapping->ends.items[axis];
+  return is_zero(begin) ? TEXT(mapper, "(int64_t)%s", end) : TEXT(mapper, "((int64_t)%s - %s)", end, begin);
+}
+
+static const char *position_name(const Mapper *mapper, size_t axis) {
+  return names_claim(mapper->function->names, "%s_position", mapper->mapping->axes.items[axis]->index->name);
+}
+
+static void declare_index(Mapper *mapper, const Symbol *index, const char *value) {
+  PUSH(mapper->arena, mapper->indices, build_line(mapper->arena, "const %s %s = %s", mapper->index_type, index->name, value));
+}
+
+static const char *narrowed(const Mapper *mapper, const char *value) {
+  if (mapper->plan->instance->spec->wide_index) return value;
+  return TEXT(mapper, strchr(value, ' ') ? "(int)(%s)" : "(int)%s", value);
+}
+
+/* `position` and `end` count threads; both are NULL for a grid. */
+static void declare_present(Mapper *mapper, const char *position, const char *end) {
+  const int threads = plan_threads(mapper->plan);
+  StringList masks = {0};
+  if (!mapper->function->present) return;
+  if (mapper->mapping->axes.count > 1) {
+    PUSH(mapper->arena, masks, TEXT(mapper, "ww_group(%d)", mapper->plan->instance->lanes));
+  } else {
+    if (position) PUSH(mapper->arena, masks, TEXT(mapper, "ww_lanes_before(%s, %s)", position, end));
+    if (threads % WARP) PUSH(mapper->arena, masks, TEXT(mapper, "ww_lanes_before(ww_thread_rank(), %d)", threads));
+  }
+  PUSH(mapper->arena, mapper->indices, build_line(mapper->arena, "const unsigned %s = %s", mapper->function->present, joined(mapper->arena, masks, " & ")));
+}
+
+/* Gives the thread each position along x from `start` up to `end` that is its to take. */
+static void cover_x(Mapper *mapper, const char *position, const char *start, const char *end) {
+  const char *first = offset_by(mapper, start, "(int64_t)blockIdx.x * blockDim.x + threadIdx.x");
+  if (mapper->plan->reduce_bytes) {
+    enter_stride(mapper, position, first, end, "(int64_t)gridDim.x * blockDim.x");
+    return;
+  }
+  add(mapper, build_line(mapper->arena, "const int64_t %s = %s", position, first));
+  skip_if(mapper, TEXT(mapper, "%s >= %s", position, end), NODE_RETURN);
+}
+
+/* A block that is a power of two divides 2^31, so no thread's index overflows. */
+static bool fits_int(const Mapper *mapper) {
+  const int threads = plan_threads(mapper->plan);
+  return mapper->mapping->axes.count == 1 && !mapper->plan->reduce_bytes && !mapper->plan->instance->spec->wide_index &&
+         is_zero(mapper->mapping->begins.items[0]) && !(threads & (threads - 1));
+}
+
+/* Rows start on a multiple of 32, so that warps are aligned with the rows of a view. */
+static const char *row_start(const Mapper *mapper) {
+  const Node *begin = mapper->mapping->axes.items[0]->begin;
+  if (mapper->mapping->axes.count == 1) return mapper->mapping->begins.items[0];
+  return begin->is_constant ? TEXT(mapper, "%" PRId64, begin->constant & ~(int64_t)(WARP - 1)) : TEXT(mapper, "(%s & ~31)", mapper->mapping->begins.items[0]);
+}
+
+static void map_threads(Mapper *mapper) {
+  const Symbol *index = mapper->mapping->axes.items[0]->index;
+  const char *begin = mapper->mapping->begins.items[0], *end = mapper->mapping->ends.items[0], *position = index->name;
+  if (fits_int(mapper)) {
+    add(mapper, build_line(mapper->arena, "const int %s = blockIdx.x * blockDim.x + threadIdx.x", position));
+    skip_if(mapper, TEXT(mapper, "%s >= %s", position, end), NODE_RETURN);
+  } else {
+    const char *start = row_start(mapper);
+    cover_x(mapper, position = position_name(mapper, 0), start, end);
+    if (strcmp(start, begin) != 0) skip_if(mapper, TEXT(mapper, "%s < %s", position, begin), mapper->plan->reduce_bytes ? NODE_CONTINUE : NODE_RETURN);
+    declare_index(mapper, index, narrowed(mapper, position));
+  }
+  if (mapper->plan->instance->lane) declare_index(mapper, mapper->plan->instance->lane, "0");
+  declare_present(mapper, position, end);
+}
+
+static void map_lanes(Mapper *mapper) {
+  const Instance *instance = mapper->plan->instance;
+  const char *position = names_claim(mapper->function->names, "position"), *end = TEXT(mapper, "%s * %d", count_of(mapper, 0), instance->lanes);
+  cover_x(mapper, position, "0", end);
+  const char *index = offset_by(mapper, mapper->mapping->begins.items[0], TEXT(mapper, "%s / %d", position, instance->lanes));
+  declare_index(mapper, mapper->mapping->axes.items[0]->index, narrowed(mapper, index));
+  declare_index(mapper, instance->lane, TEXT(mapper, "threadIdx.x %% %d", instance->lanes));
+  declare_present(mapper, position, end);
+}
+
+static void map_rows(Mapper *mapper) {
+  const char *position = position_name(mapper, 1);
+  enter_stride(mapper, position, offset_by(mapper, mapper->mapping->begins.items[1], "(int64_t)blockIdx.y * blockDim.y + threadIdx.y"), mapper->mapping->ends.items[1], "gridDim.y * blockDim.y");
+  declare_index(mapper, mapper->mapping->axes.items[1]->index, narrowed(mapper, position));
+}
+
+static void map_planes(Mapper *mapper) {
+  const int planes = mapper->mapping->planes;
+  const char *position = position_name(mapper, 2), *end = mapper->mapping->ends.items[2], *each = planes > 1 ? TEXT(mapper, " * %d", planes) : "";
+  enter_stride(mapper, position, offset_by(mapper, mapper->mapping->begins.items[2], TEXT(mapper, "(int64_t)blockIdx.z%s", each)), end, TEXT(mapper, "gridDim.z%s", each));
+  const char *index = narrowed(mapper, position);
+  if (planes > 1) {
+    const char *plane = names_claim(mapper->function->names, "plane");
+    Node *counter = build_variable(mapper->arena, "int", plane, build_integer(mapper->arena, 0));
+    Node *loop = enter_loop(mapper, counter, TEXT(mapper, "%s < %d", plane, planes), TEXT(mapper, "%s++", plane));
+    loop->trivia = arena_copy(mapper->arena, &(Trivia){.pragma = "unroll"}, sizeof(Trivia));
+    skip_if(mapper, TEXT(mapper, "%s + %s >= %s", position, plane, end), NODE_BREAK);
+    index = TEXT(mapper, "%s + %s", index, plane);
+  }
+  declare_index(mapper, mapper->mapping->axes.items[2]->index, index);
+}
+
+/* Beyond three axes, z counts through all but the first two. */
+static void map_slabs(Mapper *mapper) {
+  const Mapping *mapping = mapper->mapping;
+  const char *slab = names_claim(mapper->function->names, "slab"), *quotient = slab;
+  StringList counts = {0};
+  for (size_t axis = 2; axis < mapping->axes.count; axis++) {
+    const char *count = count_of(mapper, axis), *digit = axis + 1 < mapping->axes.count ? TEXT(mapper, "%s %% %s", quotient, count) : quotient;
+    declare_index(mapper, mapping->axes.items[axis]->index, narrowed(mapper, offset_by(mapper, mapping->begins.items[axis], digit)));
+    quotient = TEXT(mapper, "%s / %s", quotient, count);
+    PUSH(mapper->arena, counts, count);
+  }
+  enter_stride(mapper, slab, "blockIdx.z", joined(mapper->arena, counts, " * "), "gridDim.z");
+}
+
+Node *open_mapping(Function *function, Node *kernel_block) {
+  const InstancePlan *plan = function->lowering->plan;
+  const size_t rank = plan->mapping.axes.count;
+  const bool is_wide = plan->instance->spec->wide_index;
+  Mapper mapper = {function, function->arena, plan, &plan->mapping, is_wide ? "int64_t" : "int", .block = kernel_block};
+  /* One block runs even if there is nothing to reduce. Only a lone int range is sure to give it no index by itself. */
+  if (plan->reduce_bytes && (rank != 1 || is_wide))
+    enter(&mapper, build_if(mapper.arena, build_name(mapper.arena, "!%s.empty", plan_param(plan, PARAM_REDUCTION, NULL)->name), NULL));
+  if (rank == 0) declare_present(&mapper, NULL, NULL);
+  if (rank > 0) (plan->instance->lanes > 1 ? map_lanes : map_threads)(&mapper);
+  if (rank > 1) map_rows(&mapper);
+  if (rank > 2) (rank == 3 ? map_planes : map_slabs)(&mapper);
+  FOR_EACH (declaration, mapper.indices) add(&mapper, *declaration);
+  return mapper.block;
+}

@@ -1,0 +1,70 @@
+/* Points each use of something in `helpers` at its copy in the output, which is emitted on first use. Types and array
+ * lengths are shared between the copies of a tree; renaming in them is safe, as a constant or type has only one name. */
+#include "check/builtins.h"
+#include "lower/lowering.h"
+
+#include <string.h>
+
+static const char OPERATOR[] = "operator";
+
+static bool is_half_type(const Type *type) {
+  while (type && type->element) type = type->element;
+  return type && type_is_half(type);
+}
+
+const char *spell_type(const Lowering *lowering, const Type *type) {
+  lowering->module->needs[HEADER_HALF] |= is_half_type(type);
+  if (!type->name) return type_spelling(lowering->arena, type);
+  const char *name = interface_type_name(lowering->module->plan->interface, type), *tag_end = strchr(name, ' ');
+  const char *renamed = map_get(&lowering->type_names, tag_end && type_is_record(type) ? tag_end + 1 : name);
+  return renamed ? renamed : name;
+}
+
+static Operator operator_spelt(const char *spelling, size_t length, Operator first, Operator last) {
+  for (Operator op = first; op <= last; op++)
+    if (strlen(operator_spelling(op)) == length && strncmp(operator_spelling(op), spelling, length) == 0) return op;
+  return OP_NONE;
+}
+
+/* operator+(a, b) is written a + b again. */
+static void restore_operator(Node *call) {
+  const char *spelling = call->text + strlen(OPERATOR);
+  const size_t length = strlen(spelling);
+  Node **operands = call->items.items;
+  Node infix = {NODE_UNARY, operator_spelt(spelling, length, OP_PLUS, OP_PRE_DECREMENT), .left = operands[0]};
+  if (call->items.count == 2) {
+    infix = (Node){NODE_BINARY, operator_spelt(spelling, length, OP_ADD, OP_COMMA), .left = operands[0], .right = operands[1]};
+    if (!infix.op) infix = (Node){NODE_ASSIGN, operator_spelt(spelling, length - 1, OP_ADD, OP_BIT_XOR), .left = operands[0], .right = operands[1]};
+  }
+  infix.parenthesized = call->parenthesized;
+  if (infix.op) become(call, &infix);
+}
+
+static bool is_operator_name(const char *name) { return strpbrk(name, "+-*/%<>=!&|^~,") != NULL; }
+
+static void rename_function(Lowering *lowering, Node *use) {
+  use->text = emit_function(lowering, use->symbol->helper, use->facts ? use->facts->callee : NULL);
+  if (use->kind == NODE_CALL && is_operator_name(use->text)) restore_operator(use);
+}
+
+static const char *output_name(Lowering *lowering, const Symbol *symbol, const char *written) {
+  if (!symbol || !symbol->helper) return written;
+  emit_declaration(lowering, symbol->helper);
+  return symbol->output_name ? symbol->output_name : written;
+}
+
+static void rename_node(Node *node, void *context) {
+  Lowering *lowering = context;
+  lowering->module->needs[HEADER_HALF] |= is_half_type(node->type);
+  lowering->reads_block_size |= node->builtin && node->builtin->kind == BUILTIN_BLOCK_SIZE;
+  Specifiers *specifiers = node->specifiers;
+  if (specifiers && specifiers->name) {
+    lowering->module->needs[HEADER_HALF] |= is_half_type(type_builtin(specifiers->name));
+    specifiers->name = output_name(lowering, specifiers->symbol, specifiers->name);
+  }
+  if (!node->symbol || node->kind == NODE_FUNCTION) return;
+  if (node->symbol->kind == SYMBOL_FUNCTION) rename_function(lowering, node);
+  else if (node->kind == NODE_NAME || node->kind == NODE_DECLARATOR) node->text = output_name(lowering, node->symbol, node->text);
+}
+
+void lower_symbols(Lowering *lowering, Node *tree) { tree_walk_all(tree, rename_node, lowering); }
