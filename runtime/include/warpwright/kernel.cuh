@@ -9,6 +9,7 @@
  *   WW_READ(lvalue), WW_WRITE(lvalue)        the lvalue, noted by the race checker if it is in shared memory
  *   WW_VOLATILE(lvalue)                      the lvalue; the CPU runs other threads first, so that spin loops end
  *   WW_KERNEL_END                            tells a thread that went round a barrier from one that returned early
+ *   WW_ASSUME_BLOCK(x, y, z)                 makes blockDim a constant
  *   ww_load_cached, ww_load_streaming, ww_store_streaming
  *
  * The other device headers are written once, in terms of CUDA's builtins and these:
@@ -17,6 +18,8 @@
  *   WW_EXPECT(condition, message)            fails the launch, if WW_CHECKING
  *   WW_COLLECTIVE(name)                      until the end of the scope, messages name this call, and every thread
  *                                            that a mask or barrier names must come, even one that has returned
+ *   ww_load_coherent, ww_store_coherent      past L1, which does not see what other multiprocessors write
+ *   ww_count_arrival(counter, last)          atomicInc, with acquire and release order
  *   ww_lane(), ww_block_sync() */
 #ifndef WARPWRIGHT_KERNEL_CUH
 #define WARPWRIGHT_KERNEL_CUH
@@ -30,6 +33,24 @@
 #endif
 
 #include <warpwright/vectors.cuh>
+
+/* A __shared__ variable that is too large to be static. */
+#define WW_DYNAMIC_VARIABLE(T, name, offset)                                                                           \
+  T &name = *[] {                                                                                                      \
+    WW_DYNAMIC_SHARED(T, name, offset, 1);                                                                             \
+    return name;                                                                                                       \
+  }()
+
+/* A helper, as an argument that the compiler is sure to inline. */
+#define WW_APPLY(function) [](auto... ww_operands) { return function(ww_operands...); }
+
+/* object[index], for a vector or a struct that consists of one type of scalar. */
+#define WW_FIELD(Scalar, object, index) ww_field<Scalar>(object, index)
+
+template <class Scalar, class T> WW_INLINE Scalar &ww_field(T &object, int64_t index) {
+  return ((Scalar *)&object)[WW_INDEX(a vector, 0, index, sizeof(T) / sizeof(Scalar))];
+}
+template <class Scalar, class T> WW_INLINE const Scalar &ww_field(const T &object, int64_t index) { return ww_field<Scalar>((T &)object, index); }
 
 WW_INLINE unsigned ww_thread_rank() { return threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z); }
 

@@ -99,7 +99,7 @@ template <class S> WW_INLINE S ww_extreme(bool highest) {
   }
 }
 
-#define WW_ONE(T) ww_spread<T>(1)
+#define WW_SPREAD(T, ...) ww_spread<T>(__VA_ARGS__)
 #define WW_LOWEST(T) ww_spread<T>(ww_extreme<ww_scalar<T>>(false))
 #define WW_HIGHEST(T) ww_spread<T>(ww_extreme<ww_scalar<T>>(true))
 

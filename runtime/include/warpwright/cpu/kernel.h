@@ -22,6 +22,10 @@
 #pragma GCC diagnostic ignored "-Wsign-compare"
 #pragma GCC diagnostic ignored "-Wunknown-pragmas"
 #pragma GCC diagnostic ignored "-Wunused-parameter"
+#pragma GCC diagnostic ignored "-Wunused-variable"
+#pragma GCC diagnostic ignored "-Wunused-but-set-variable"
+#pragma GCC diagnostic ignored "-Wunused-but-set-parameter"
+#pragma GCC diagnostic ignored "-Wunused-local-typedefs"
 
 /* CUDA's headers, if they are on the path, have defined these for host code. */
 #undef __host__
@@ -94,6 +98,7 @@ inline long long clock64() { return clock(); }
 #define WW_READ(...) ww_cpu_noted(WW_CPU_READ, (__VA_ARGS__))
 #define WW_WRITE(...) ww_cpu_noted(WW_CPU_WRITE, (__VA_ARGS__))
 #define WW_VOLATILE(...) ww_cpu_polled((__VA_ARGS__))
+#define WW_ASSUME_BLOCK(nx, ny, nz) ((void)0)
 #define WW_KERNEL_END ww_cpu_kernel_end()
 
 template <class T> inline T &ww_cpu_noted(ww_cpu_access access, T &object) {
@@ -108,6 +113,8 @@ template <class T> inline T &ww_cpu_polled(T &object) {
 
 template <class T> inline T ww_load_cached(const T &element) { return element; }
 template <class T> inline T ww_load_streaming(const T &element) { return element; }
+template <class T> inline T ww_load_coherent(const T &element) { return element; }
+template <class T> inline void ww_store_coherent(T &element, T value) { element = value; }
 template <class T> inline T ww_store_streaming(T &element, ww_as<T> value) { return element = value; }
 
 #define WW_MAKE_VECTORS(stem, S)                                                                                       \

@@ -68,6 +68,8 @@ WW_SCOPED_ATOMICS(atomicCAS)
 #undef WW_RAW_ATOMIC
 #undef WW_SCOPED_ATOMICS
 
+inline unsigned ww_count_arrival(unsigned *counter, unsigned last) { return atomicInc(counter, last); }
+
 template <class T> inline T __ldg(const T *address) { return *address; }
 template <class T> inline T __ldca(const T *address) { return *address; }
 template <class T> inline T __ldcs(const T *address) { return *address; }

@@ -7,6 +7,9 @@
 #define WW_INLINE __device__ __forceinline__
 #define WW_UNROLL _Pragma("unroll")
 
+/* Code that an option switches off may have been the only use of a variable. */
+#pragma nv_diag_suppress declared_but_not_referenced, set_but_not_used, code_is_unreachable
+
 #include <warpwright/traits.cuh>
 
 #define WW_ENTRY(function) ((const void *)(function))
@@ -17,6 +20,7 @@
 #define WW_VOLATILE(...) (__VA_ARGS__)
 #define WW_KERNEL_END ((void)0)
 #define WW_COLLECTIVE(name) ((void)0)
+#define WW_ASSUME_BLOCK(nx, ny, nz) (__builtin_assume(blockDim.x == (nx)), __builtin_assume(blockDim.y == (ny)), __builtin_assume(blockDim.z == (nz)))
 
 extern __shared__ __align__(128) char ww_dynamic_shared[];
 #define WW_DYNAMIC_SHARED(T, name, offset, count) [[maybe_unused]] T *const name = (T *)(ww_dynamic_shared + (offset))
@@ -67,11 +71,29 @@ template <class T> WW_INLINE T ww_load_streaming(const T &element) {
   return ww_load_chunks(element, [](auto *word) { return __ldcs(word); });
 }
 
-template <class T> WW_INLINE T ww_store_streaming(T &element, ww_as<T> value) {
+template <class T> WW_INLINE T ww_load_coherent(const T &element) {
+  return ww_load_chunks(element, [](auto *word) { return __ldcg(word); });
+}
+
+template <class T, class Store> WW_INLINE void ww_store_chunks(T &element, T value, Store store) {
   const ww_chunks<T> chunks = ww_bit_cast<ww_chunks<T>>(value);
   WW_UNROLL
-  for (int i = 0; i < chunks.count; i++) __stcs(((ww_chunks<T> *)&element)->word + i, chunks.word[i]);
+  for (int i = 0; i < chunks.count; i++) store(((ww_chunks<T> *)&element)->word + i, chunks.word[i]);
+}
+
+template <class T> WW_INLINE T ww_store_streaming(T &element, ww_as<T> value) {
+  ww_store_chunks(element, value, [](auto *address, auto word) { __stcs(address, word); });
   return value;
+}
+
+template <class T> WW_INLINE void ww_store_coherent(T &element, T value) {
+  ww_store_chunks(element, value, [](auto *address, auto word) { __stcg(address, word); });
+}
+
+WW_INLINE unsigned ww_count_arrival(unsigned *counter, unsigned last) {
+  unsigned old;
+  asm volatile("atom.acq_rel.gpu.inc.u32 %0, [%1], %2;" : "=r"(old) : "l"(counter), "r"(last) : "memory");
+  return old;
 }
 
 #endif

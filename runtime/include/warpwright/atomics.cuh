@@ -1,0 +1,228 @@
+/* Atomic operations on elements of any size, and the adds of `accumulate` views. The protocol follows from the element's
+ * type alone, by the rule of the generator's plan/atomics.c, so that all kernels agree on it. Everything is relaxed, and
+ * of device scope.
+ *
+ * An operation takes a place: an element, ww_part(view, field) for a part of one, or either inside ww_locked(locks, ...)
+ * where the protocol may need a lock. Operands are evaluated before any lock is taken, so they may be atomic too.
+ *
+ * Each back end supplies:
+ *   ww_load_word, ww_store_word, ww_swap_word  on aligned words; the swap returns what it found
+ *   WW_HAS_WIDE_ATOMICS                        whether those take 16 bytes, and floats can be added as vectors
+ *   ww_hardware_min, ww_hardware_max           on integers
+ *   ww_try_lock, ww_unlock                     with acquire and release order
+ *   ww_let_others_run */
+#ifndef WARPWRIGHT_ATOMICS_CUH
+#define WARPWRIGHT_ATOMICS_CUH
+
+#include <warpwright/collectives.cuh>
+
+#ifdef __CUDACC__
+#include <warpwright/gpu/atomics.cuh>
+#else
+#include <warpwright/cpu/atomics.h>
+#endif
+
+/* Places */
+
+template <class Element, class Part> struct ww_place {
+  using part = Part;
+  Element *element;
+  size_t offset; /* of the part, in bytes */
+  ww_locks locks;
+};
+
+template <class T> WW_INLINE ww_place<T, T> ww_place_of(T &element) { return {&element, 0, nullptr}; }
+template <class T> WW_INLINE ww_place<T, T> ww_place_of(volatile T &element) { return {(T *)&element, 0, nullptr}; }
+template <class E, class P> WW_INLINE ww_place<E, P> ww_place_of(ww_place<E, P> &place) { return place; }
+
+template <class Place> Place &ww_any();
+template <class Place> using ww_value_at = typename decltype(ww_place_of(ww_any<Place>()))::part;
+
+template <class E, class P> WW_INLINE ww_place<E, P> ww_part(E *view, P &part) {
+  const size_t offset = (size_t)((char *)&part - (char *)view) % sizeof(E);
+  return {(E *)((char *)&part - offset), offset, nullptr};
+}
+
+template <class Place> WW_INLINE auto ww_locked(ww_locks locks, Place &&at) {
+  auto place = ww_place_of(at);
+  place.locks = locks;
+  return place;
+}
+
+/* Protocols. Each replaces an element by change(element), and returns what it was. */
+
+template <class T> constexpr bool ww_is_word = alignof(T) >= sizeof(T) && sizeof(T) <= 8;
+template <class T> constexpr bool ww_is_wide_word = alignof(T) >= sizeof(T) && sizeof(T) == 16;
+template <class T> constexpr bool ww_is_native = (ww_is_integer<T> || ww_is_real<T>) && sizeof(T) >= 4;
+
+template <class Word, class T, class Change> WW_INLINE T ww_change_by_swap(T *element, Change change) {
+  Word old = ww_load_word((Word *)element);
+  for (;;) {
+    const Word fresh = ww_bit_cast<Word>(change(ww_bit_cast<T>(old)));
+    if (ww_same_bits(old, fresh)) break;
+    const Word found = ww_swap_word((Word *)element, old, fresh);
+    if (ww_same_bits(found, old)) break;
+    old = found;
+  }
+  return ww_bit_cast<T>(old);
+}
+
+/* The work is done inside the loop, so a lane that holds a lock never waits for one of its warp that spins. */
+template <class T, class Change> WW_INLINE T ww_change_under_lock(T *element, ww_locks locks, Change change) {
+  const bool is_shared = __isShared(element);
+  /* Every block has the same shared addresses. */
+  const size_t key = (uintptr_t)element / sizeof(T) + (is_shared ? ww_block_rank() * 4099 : 0);
+  uint32_t *lock = locks + key % WW_LOCK_COUNT;
+  T old{};
+  for (bool done = false; !done;) {
+    if (!ww_try_lock(lock)) continue;
+    old = is_shared ? *element : ww_load_coherent(*element);
+    ww_let_others_run();
+    const T fresh = change(old);
+    if (!ww_same_bits(old, fresh)) is_shared ? (void)(*element = fresh) : ww_store_coherent(*element, fresh);
+    ww_unlock(lock);
+    done = true;
+  }
+  return old;
+}
+
+template <class T, class Change> WW_INLINE T ww_change_element(T *element, ww_locks locks, Change change) {
+  if constexpr (ww_is_word<T>) {
+    return ww_change_by_swap<ww_unsigned<sizeof(T)>>(element, change);
+  } else {
+    if constexpr (ww_is_wide_word<T> && WW_HAS_WIDE_ATOMICS)
+      if (!WW_LOCKS_16_BYTES(locks)) return ww_change_by_swap<ulonglong2>(element, change);
+    return ww_change_under_lock(element, locks, change);
+  }
+}
+
+template <class E, class P, class Change> WW_INLINE P ww_change(ww_place<E, P> place, Change change) {
+  const auto part_of = [=](const E &element) {
+    P part;
+    memcpy((void *)&part, (const char *)&element + place.offset, sizeof part);
+    return part;
+  };
+  return part_of(ww_change_element(place.element, place.locks, [=](E element) {
+    const P fresh = (P)change(part_of(element));
+    memcpy((char *)&element + place.offset, (const void *)&fresh, sizeof fresh);
+    return element;
+  }));
+}
+
+/* Operations. Those that end in _fetch return the new value, as an assignment does; the others return the old one. */
+
+#define WW_OPERATOR(op) [](auto a, auto b) { return a op b; }
+
+template <class Place, class Function, class... X> WW_INLINE auto ww_atomic_update(Place &&at, Function function, X... operands) {
+  return ww_change(ww_place_of(at), [=](ww_value_at<Place> old) { return function(old, operands...); });
+}
+
+template <class Place, class Function, class X> WW_INLINE auto ww_atomic_update_fetch(Place &&at, Function function, X operand) {
+  return (ww_value_at<Place>)function(ww_atomic_update(at, function, operand), operand);
+}
+
+template <class Place> WW_INLINE auto ww_atomic_load(Place &&at) {
+  return ww_atomic_update(at, [](auto old) { return old; });
+}
+
+/* The types that CUDA's atomics take: unsigned where the sign makes no difference. */
+template <class T> using ww_bits = ww_unsigned<sizeof(T)>;
+template <class T> using ww_ordered = ww_either<(T(-1) > T(0)), ww_bits<T>, ww_either<sizeof(T) == 4, int, long long>>;
+
+/* `hardware`, on the type `As`, where the element is a scalar for which `where` holds; else a loop with `operation`. */
+#define WW_ATOMIC(name, where, hardware, As, operation)                                                                \
+  template <class Place> WW_INLINE auto ww_atomic_##name(Place &&at, ww_value_at<Place> value) {                       \
+    const auto place = ww_place_of(at);                                                                                \
+    using T = ww_value_at<Place>;                                                                                      \
+    if constexpr (ww_is_same<decltype(place.element), T *> && ww_is_native<T> && (where))                              \
+      return ww_bit_cast<T>(hardware((As *)place.element, ww_bit_cast<As>(value)));                                    \
+    else                                                                                                               \
+      return ww_atomic_update(at, operation, value);                                                                   \
+  }
+WW_ATOMIC(add, true, atomicAdd, ww_wrapping<T>, ww_sum)
+WW_ATOMIC(min, ww_is_integer<T>, ww_hardware_min, ww_ordered<T>, ww_min)
+WW_ATOMIC(max, ww_is_integer<T>, ww_hardware_max, ww_ordered<T>, ww_max)
+WW_ATOMIC(and, true, atomicAnd, ww_bits<T>, WW_OPERATOR(&))
+WW_ATOMIC(or, true, atomicOr, ww_bits<T>, WW_OPERATOR(|))
+WW_ATOMIC(xor, true, atomicXor, ww_bits<T>, WW_OPERATOR(^))
+WW_ATOMIC(exchange, true, atomicExch, ww_bits<T>, [](T, T fresh) { return fresh; })
+#undef WW_ATOMIC
+
+template <class T> WW_INLINE T ww_negated(T value) { return (T)-(ww_wrapping<T>)value; }
+
+template <class Place> WW_INLINE auto ww_atomic_sub(Place &&at, ww_value_at<Place> value) { return ww_atomic_add(at, ww_negated(value)); }
+template <class Place> WW_INLINE auto ww_atomic_add_fetch(Place &&at, ww_value_at<Place> value) { return ww_sum(ww_atomic_add(at, value), value); }
+template <class Place> WW_INLINE auto ww_atomic_sub_fetch(Place &&at, ww_value_at<Place> value) { return ww_atomic_add_fetch(at, ww_negated(value)); }
+
+template <class Place> WW_INLINE auto ww_atomic_store(Place &&at, ww_value_at<Place> value) {
+  const auto place = ww_place_of(at);
+  using T = ww_value_at<Place>;
+  if constexpr (ww_is_same<decltype(place.element), T *> && ww_is_word<T>) ww_store_word((ww_bits<T> *)place.element, ww_bit_cast<ww_bits<T>>(value));
+  else ww_atomic_exchange(at, value);
+  return value;
+}
+
+/* Compares bits. */
+template <class Place> WW_INLINE auto ww_atomic_compare_exchange(Place &&at, ww_value_at<Place> expected, ww_value_at<Place> desired) {
+  const auto place = ww_place_of(at);
+  using T = ww_value_at<Place>;
+  if constexpr (ww_is_same<decltype(place.element), T *> && ww_is_word<T>) {
+    ww_let_others_run();
+    return ww_bit_cast<T>(ww_swap_word((ww_bits<T> *)place.element, ww_bit_cast<ww_bits<T>>(expected), ww_bit_cast<ww_bits<T>>(desired)));
+  } else {
+    return ww_atomic_update(at, [=](T old) { return ww_same_bits(old, expected) ? desired : old; });
+  }
+}
+
+/* Accumulating */
+
+template <class Scalar> WW_INLINE void ww_add_scalar(Scalar *field, Scalar value) {
+  if constexpr (__is_class(Scalar)) atomicAdd(field, value); /* half */
+  else ww_atomic_add(*field, value);
+}
+
+/* For a T that consists of one type of scalar. */
+template <class Scalar, class T> WW_INLINE void ww_add_fields(T &element, ww_as<T> value) {
+#ifdef __CUDACC__
+  using Vector = ww_either<alignof(T) >= 16, float4, float2>;
+  if constexpr (WW_HAS_WIDE_ATOMICS && ww_is_same<Scalar, float> && alignof(T) >= 8) {
+    if (__isGlobal(&element)) {
+      const auto vectors = ww_bit_cast<ww_words<T, Vector>>(value);
+      WW_UNROLL
+      for (int i = 0; i < vectors.count; i++) atomicAdd((Vector *)&element + i, vectors.word[i]);
+      return;
+    }
+  }
+#endif
+  const auto fields = ww_bit_cast<ww_words<T, Scalar>>(value);
+  WW_UNROLL
+  for (int i = 0; i < fields.count; i++) ww_add_scalar((Scalar *)&element + i, fields.word[i]);
+}
+
+/* The lanes of a full warp trade fields, so that those of one element are added by neighbours, in one request. */
+template <class Scalar, class T> WW_INLINE void ww_add_fields_across(unsigned mask, T &element, ww_as<T> value) {
+  WW_COLLECTIVE("the trade of fields");
+  if (mask != ~0u) return ww_add_fields<Scalar>(element, value);
+  const auto fields = ww_bit_cast<ww_words<T, Scalar>>(value);
+  WW_UNROLL
+  for (int round = 0; round < fields.count; round++) {
+    const int owner = (32 * round + ww_lane()) / fields.count, field = (32 * round + ww_lane()) % fields.count;
+    Scalar addend{};
+    WW_UNROLL
+    for (int i = 0; i < fields.count; i++) {
+      const Scalar offered = ww_warp_shuffle(WW_FULL_WARP, fields.word[i], owner);
+      if (i == field) addend = offered;
+    }
+    Scalar *target = ww_warp_shuffle(WW_FULL_WARP, (Scalar *)&element, owner);
+    __builtin_assume(__isGlobal(target));
+    ww_add_scalar(target + field, addend);
+  }
+}
+
+#define WW_ADD_FIELDS(Scalar, ...) ww_add_fields<Scalar>(__VA_ARGS__)
+#define WW_ADD_FIELDS_ACROSS(mask, Scalar, ...) ww_add_fields_across<Scalar>(mask, __VA_ARGS__)
+
+/* For a scalar or a vector. */
+template <class T> WW_INLINE void ww_accumulate(T &element, ww_as<T> value) { ww_add_fields<ww_scalar<T>>(element, value); }
+
+#endif
