@@ -19,6 +19,10 @@ typedef struct bounds {
   uintptr_t begin, end;
 } bounds;
 
+ww_status ww_refuse_value(const ww_kernel *kernel, const char *expression, const char *fault) {
+  return ww_fail(WW_ERROR_ARGUMENT, "%s: with these args, %s %s", kernel->name, expression, fault);
+}
+
 ww_status ww_refuse(const char *kernel, const char *reason) {
   return ww_fail(WW_ERROR_ARGUMENT, "%s: %s", kernel, reason);
 }

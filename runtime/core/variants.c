@@ -47,6 +47,14 @@ int ww_choose_variant(const ww_variant_set *set, int64_t size, const bool *legal
   return variant;
 }
 
+ww_status ww_refuse_choice(const char *kernel, const ww_variant_set *set, int variant) {
+  if (variant >= 0 && variant < set->variant_count)
+    return ww_fail(WW_ERROR_VARIANT, "%s: it does not belong to the variant %s of %s", kernel, set->variants[variant], set->name);
+  const ww_word forced = ww_forced_variant(set->name);
+  if (forced.text && forced_variant(set, forced) < 0) return ww_fail(WW_ERROR_VARIANT, "%s: %s", kernel, ww_error_message());
+  return ww_fail(WW_ERROR_VARIANT, "%s: %d is no variant of %s", kernel, variant, set->name);
+}
+
 ww_status ww_refuse_variant(const ww_kernel *kernel, const char *condition) {
   return ww_fail(WW_ERROR_VARIANT, "%s: the variant %s of %s is legal only when %s", kernel->name,
                  kernel->set->variants[kernel->variant], kernel->set->name, condition);

@@ -4,6 +4,7 @@
 #define WARPWRIGHT_LAUNCH_H
 
 #include <warpwright.h>
+#include <warpwright/arithmetic.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -139,6 +140,12 @@ ww_status ww_check_extent(const ww_kernel *kernel, const ww_arg *arg, int dimens
 
 /* Fails with WW_ERROR_ARGUMENT and the message "KERNEL: REASON". */
 ww_status ww_refuse(const char *kernel, const char *reason);
+
+/* Likewise, with "KERNEL: EXPRESSION FAULT", for a fault from arithmetic.h. */
+ww_status ww_refuse_value(const ww_kernel *kernel, const char *expression, const char *fault);
+
+/* Fails with WW_ERROR_VARIANT: `kernel` has no such variant of `set`. */
+ww_status ww_refuse_choice(const char *kernel, const ww_variant_set *set, int variant);
 
 /* Fails with WW_ERROR_VARIANT: the variant of `kernel` was asked for where its `when`, `condition`, is false. */
 ww_status ww_refuse_variant(const ww_kernel *kernel, const char *condition);

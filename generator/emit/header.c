@@ -1,0 +1,147 @@
+/* Gathers the data of STEM.h, which is C99 and valid C++. Each of the author's types has a guard of its own, so that one
+ * file can include two modules that share it. */
+#include "emit/emitter.h"
+#include "syntax/printer.h"
+
+#include <string.h>
+
+typedef struct {
+  bool vectors, half, opaque;
+} Needs;
+
+static void note_type(Needs *needs, const Type *type) {
+  if (!type) return;
+  needs->vectors |= type->kind == TYPE_VECTOR;
+  needs->half |= type_is_half(type->kind == TYPE_VECTOR ? type->element : type);
+}
+
+static void note_needs(Node *node, void *context) {
+  Needs *needs = context;
+  const Specifiers *specifiers = node->specifiers;
+  if (!specifiers) return;
+  needs->vectors |= specifiers->alignment != NULL;
+  if (specifiers->name) note_type(needs, type_builtin(specifiers->name));
+  FOR_EACH (declarator, node->items) needs->opaque |= (*declarator)->type && (*declarator)->type->kind == TYPE_OPAQUE;
+}
+
+static StringList headers_needed(Arena *arena, const Module *module) {
+  Needs needs = {0};
+  FOR_EACH (declaration, module->types) tree_walk_all(*declaration, note_needs, &needs);
+  FOR_EACH (kernel, module->kernels) {
+    FOR_EACH (arg, (*kernel)->instances.items[0]->args) {
+      if ((*arg)->kind == ARG_SCALAR) note_type(&needs, (*arg)->type);
+      needs.opaque |= (*arg)->kind == ARG_SCALAR && (*arg)->type->kind == TYPE_OPAQUE;
+    }
+  }
+  StringList headers = {0};
+  if (needs.half || needs.vectors) PUSH(arena, headers, needs.half ? "<warpwright/types.h>" : "<warpwright/vector_structs.h>");
+  if (needs.opaque) FOR_EACH (file, module->spec->includes) PUSH(arena, headers, arena_format(arena, "\"%s\"", file->chars));
+  return headers;
+}
+
+static bool declares_name(const Node *declaration, const char *name) {
+  FOR_EACH (declarator, declaration->items)
+    if (strcmp((*declarator)->text, name) == 0) return true;
+  return false;
+}
+
+/* C++ lets a tag stand alone, and the author's other types may count on that. */
+static bool lacks_typedef(const Module *module, const Specifiers *specifiers) {
+  if (!specifiers->defines || !specifiers->name) return false;
+  FOR_EACH (declaration, module->types)
+    if (declares_name(*declaration, specifiers->name)) return false;
+  return true;
+}
+
+static const char *guard_name(const Node *declaration) {
+  const Specifiers *specifiers = declaration->specifiers;
+  if (specifiers->defines && specifiers->name) return specifiers->name;
+  if (declaration->items.count) return declaration->items.items[0]->text;
+  return specifiers->members.count ? specifiers->members.items[0]->text : NULL;
+}
+
+static void describe_type(Arena *arena, const Module *module, const Node *declaration, Datum *data) {
+  static const char *const tags[] = {"", "struct", "union", "enum"};
+  Datum *sizes = datum_add_list(data, "sizes");
+  Buffer text = {.arena = arena};
+  const Specifiers *specifiers = declaration->specifiers;
+  const char *alias = specifiers && lacks_typedef(module, specifiers) ? arena_format(arena, "typedef %s %s %s;\n", tags[specifiers->tag], specifiers->name, specifiers->name) : "";
+  const bool is_enum = specifiers && specifiers->tag == TAG_ENUM;
+  buffer_add(&text, is_enum ? "" : alias);
+  print_statement(&text, declaration, (PrintStyle){0});
+  buffer_add(&text, is_enum ? alias : "");
+  datum_set_text(data, "text", buffer_text(&text));
+  const char *name = specifiers ? guard_name(declaration) : NULL;
+  if (!name) return;
+  datum_set_text(data, "guard", arena_format(arena, "WW_%s_%s", specifiers->defines ? "TYPE" : "ALIAS", name));
+  if (!specifiers->defines || is_enum || !declaration->type || !declaration->type->size) return;
+  if (!specifiers->name && declaration->items.items[0]->derived) return;
+  Datum *size = datum_add_record(sizes);
+  datum_set_text(size, "type", specifiers->name ? arena_format(arena, "%s %s", tags[specifiers->tag], name) : name);
+  datum_set_number(size, "bytes", (int64_t)declaration->type->size);
+}
+
+static void add_parameters(Arena *arena, Datum *data, StringList declarations, ParameterList parameters) {
+  FOR_EACH (parameter, parameters) PUSH(arena, declarations, parameter_declaration(arena, parameter->type, parameter->name));
+  if (!declarations.count) PUSH(arena, declarations, "void");
+  datum_set_texts(data, "parameters", declarations);
+}
+
+static void describe_shared_set(Arena *arena, const SetInterface *set, Datum *data) {
+  datum_set_text(data, "name", set->spec->name);
+  datum_set_text(data, "type", set->type);
+  datum_set_text(data, "select", set->select);
+  datum_set_text(data, "unknown", set->unknown);
+  datum_set_texts(data, "enumerators", set->enumerators);
+  add_parameters(arena, data, (StringList){0}, set->parameters);
+}
+
+static void describe_options(Arena *arena, const KernelInterface *kernel, Datum *data) {
+  Datum *enums = datum_add_list(data, "enums");
+  StringList fields = {0};
+  FOR_EACH (option, kernel->options) {
+    const ConstantKind kind = option->spec->values.items[0].kind;
+    const char *values = kind == CONSTANT_NUMBER ? arena_format(arena, " /* %s; 0 means the first */", enumerated(arena, option->values, " or ")) : "";
+    PUSH(arena, fields, arena_format(arena, "%s %s%s", option->type, option->spec->name, values));
+    if (kind != CONSTANT_WORD) continue;
+    Datum *record = datum_add_record(enums);
+    datum_set_text(record, "type", option->type);
+    datum_set_texts(record, "values", option->values);
+  }
+  if (kernel->set) PUSH(arena, fields, parameter_declaration(arena, kernel->set->type, kernel->variant_field));
+  datum_set_text(data, "options_type", kernel->options_type);
+  datum_set_texts(data, "fields", fields);
+}
+
+static void describe_kernel(Arena *arena, const ModuleInterface *interface, const KernelInterface *kernel, Datum *data) {
+  const Instance *instance = kernel->kernel->instances.items[0];
+  describe_options(arena, kernel, data);
+  StringList notes = {0}, leading = {0};
+  FOR_EACH (arg, instance->args)
+    if ((*arg)->kind != ARG_SCALAR) PUSH(arena, notes, (*arg)->declaration);
+  FOR_EACH (requirement, instance->requirements) PUSH(arena, notes, arena_format(arena, "requires %s", requirement->text));
+  datum_set_text(data, "doc", instance->spec->doc ? dedented(arena, instance->spec->doc) : notes.count ? instance->spec->name : NULL);
+  datum_set_texts(data, "notes", notes);
+  datum_set_text(data, "launcher", kernel->launcher);
+  Names names = {arena, .outer = &interface->names};
+  FOR_EACH (arg, kernel->args) names_take(&names, arg->name);
+  PUSH(arena, leading, parameter_declaration(arena, "ww_stream", names_claim(&names, "stream")));
+  if (kernel->options_type) PUSH(arena, leading, parameter_declaration(arena, kernel->options_type, names_claim(&names, "options")));
+  add_parameters(arena, data, leading, kernel->args);
+}
+
+const char *header_text(Arena *arena, const ModuleInterface *interface) {
+  const Module *module = interface->module;
+  Datum *data = datum_record(arena);
+  datum_set_text(data, "stem", module->spec->stem);
+  datum_set_text(data, "guard", arena_format(arena, "WW_MODULE_%s", module->spec->name));
+  datum_set_number(data, "abi", RUNTIME_ABI);
+  datum_set_text(data, "prepare", interface->prepare);
+  datum_set_texts(data, "headers", headers_needed(arena, module));
+  Datum *types = datum_add_list(data, "types"), *sets = datum_add_list(data, "sets"), *kernels = datum_add_list(data, "kernels");
+  FOR_EACH (declaration, module->types)
+    if ((*declaration)->kind == NODE_DECLARATION) describe_type(arena, module, *declaration, datum_add_record(types));
+  FOR_EACH (set, interface->sets) describe_shared_set(arena, *set, datum_add_record(sets));
+  FOR_EACH (kernel, interface->kernels) describe_kernel(arena, interface, kernel, datum_add_record(kernels));
+  return template_fill(arena, "module.h", data);
+}
