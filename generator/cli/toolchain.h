@@ -11,4 +11,7 @@ const char *toolchain_prefix(Arena *arena);
  * and returns NULL. */
 const char *toolchain_nvcc(Arena *arena);
 
+/* Adds the -I flags that a module needs: the runtime's, the spec's folder and the user's own. */
+void toolchain_add_includes(Arena *arena, StringList *words, const char *spec_path, StringList folders);
+
 #endif

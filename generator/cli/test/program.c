@@ -65,7 +65,6 @@ static bool add_runtime(Arena *arena, StringList *words, bool gpu) {
     print_error("this copy of warpwright lacks the %s back end: there is no %s", backend, needed[i]);
     return false;
   }
-  PUSH(arena, *words, arena_format(arena, "-I%s/include", prefix));
   PUSH(arena, *words, arena_format(arena, "-L%s", libraries));
   PUSH(arena, *words, arena_format(arena, "-lwarpwright-%s", backend));
   add_library_folder(arena, words, libraries);
@@ -92,8 +91,7 @@ static bool compile(Arena *arena, const Options *options, const char *spec, cons
   PUSH(arena, *words, "-o");
   PUSH(arena, *words, program);
   if (!add_runtime(arena, words, options->gpu)) return false;
-  PUSH(arena, *words, arena_format(arena, "-I%s", path_folder(arena, spec)));
-  FOR_EACH (folder, options->spec.include_folders) PUSH(arena, *words, arena_format(arena, "-I%s", *folder));
+  toolchain_add_includes(arena, words, spec, options->spec.include_folders);
 
   const ProcessResult result = process_run(arena, &command);
   fputs(result.output, stderr);
