@@ -1,9 +1,9 @@
 ${it.head}(${list(it.parameters)}) {
-% for _, line in ipairs(it.lines) do
-%   if line == "" then
+% for _, statement in ipairs(it.lines) do
+%   if statement == "" then
 
 %   else
-  ${line}
+  ${statement}
 %   end
 % end
 }

@@ -18,7 +18,8 @@ Node *place_root(const Node *node) {
   while (is_part(node)) node = node->operand;
   bool is_place = node->kind == NODE_ELEMENT || node->kind == NODE_SUBSCRIPT || node->kind == NODE_MEMBER;
   is_place |= node->kind == NODE_UNARY && node->op == OP_DEREFERENCE;
-  is_place |= node->kind == NODE_NAME && node->symbol && node->symbol->kind != SYMBOL_ENUMERATOR && node->symbol->kind != SYMBOL_FUNCTION;
+  is_place |= node->kind == NODE_NAME && node->symbol && node->symbol->kind != SYMBOL_ENUMERATOR &&
+              node->symbol->kind != SYMBOL_FUNCTION;
   is_place |= node->kind == NODE_CALL && node->symbol && node->symbol->is_reference;
   is_place |= node->kind == NODE_CAST && node->derived && node->derived->kind == DERIVED_REFERENCE;
   return is_place ? (Node *)node : NULL;
@@ -26,7 +27,9 @@ Node *place_root(const Node *node) {
 
 const Arg *element_view(const Node *root) { return root && root->kind == NODE_ELEMENT ? root->symbol->arg : NULL; }
 
-const Node *helper_parameter(const Helper *helper, size_t index) { return helper->tree->items.items[index]->items.items[0]; }
+const Node *helper_parameter(const Helper *helper, size_t index) {
+  return helper->tree->items.items[index]->items.items[0];
+}
 
 static bool is_effect(const Node *node) {
   if (node->kind == NODE_ELEMENT) return node->symbol->arg->traits & TRAIT_ATOMIC;
@@ -53,7 +56,9 @@ static AccessKind argument_use(const Node *call, size_t index) {
 
 static void walk_call(const Walk *walk, Node *call, bool is_discarded) {
   for (size_t i = call->items.count; i-- > 0;)
-    walk_use(walk, call->items.items[i], (Access){argument_use(call, i), .user = call, .is_discarded = is_discarded && argument_use(call, i) == ACCESS_ATOMIC});
+    walk_use(walk, call->items.items[i],
+             (Access){argument_use(call, i), .user = call,
+                      .is_discarded = is_discarded && argument_use(call, i) == ACCESS_ATOMIC});
 }
 
 static void walk_operands(const Walk *walk, Node *node, Access access) {
@@ -61,7 +66,8 @@ static void walk_operands(const Walk *walk, Node *node, Access access) {
   if (tree_is_store(node)) {
     if (node->kind == NODE_ASSIGN) walk_as(walk, node->right, ACCESS_READ);
     const bool only_writes = node->kind == NODE_ASSIGN && node->op == OP_NONE;
-    walk_use(walk, node->left, (Access){only_writes ? ACCESS_WRITE : ACCESS_UPDATE, .user = node, .is_discarded = is_discarded});
+    walk_use(walk, node->left,
+             (Access){only_writes ? ACCESS_WRITE : ACCESS_UPDATE, .user = node, .is_discarded = is_discarded});
   } else if (node->kind == NODE_CALL || node->kind == NODE_ELEMENT) {
     walk_call(walk, node, is_discarded);
   } else if (node->kind == NODE_BINARY && node->op == OP_COMMA) {
@@ -81,7 +87,9 @@ static void walk_operands(const Walk *walk, Node *node, Access access) {
     takes_address |= node->kind == NODE_RETURN && walk->returns_reference;
     takes_address |= node->kind == NODE_ASM_OPERAND && (node->text[1] == '=' || node->text[1] == '+');
     for (size_t i = 0; i < COUNT_OF(node->child); i++)
-      walk_use(walk, node->child[i], (Access){takes_address ? ACCESS_ADDRESS : ACCESS_READ, .is_discarded = node->kind == NODE_FOR && node->child[i] == node->step});
+      walk_use(walk, node->child[i],
+               (Access){takes_address ? ACCESS_ADDRESS : ACCESS_READ,
+                        .is_discarded = node->kind == NODE_FOR && node->child[i] == node->step});
     FOR_EACH (item, node->items) walk_as(walk, *item, ACCESS_READ);
   }
 }
@@ -102,6 +110,7 @@ static void walk_use(const Walk *walk, Node *node, Access access) {
 }
 
 void access_walk(Node *node, void (*visit)(const Access *access, void *context), void *context) {
-  const bool returns_reference = node->kind == NODE_FUNCTION && node->derived && node->derived->kind == DERIVED_REFERENCE;
+  const bool returns_reference =
+      node->kind == NODE_FUNCTION && node->derived && node->derived->kind == DERIVED_REFERENCE;
   walk_as(&(Walk){visit, context, returns_reference}, node, ACCESS_READ);
 }

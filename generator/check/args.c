@@ -1,4 +1,5 @@
-/* All args are declared before any extent is read, so an extent may name a scalar or a view's extent that comes later. */
+/* All args are declared before any extent is read, so an extent may name a scalar or a view's extent that comes later.
+ */
 #include "check/args.h"
 
 #include "base/buffer.h"
@@ -11,14 +12,18 @@ const char *text_as_written(Arena *arena, const Text *text) {
   Buffer out = {.arena = arena};
   const TokenList tokens = lex(arena, text);
   FOR_EACH (token, tokens)
-    if (token->kind != TOKEN_END) buffer_format(&out, "%s%s", out.length && token->follows_space ? " " : "", token->text);
+    if (token->kind != TOKEN_END)
+      buffer_format(&out, "%s%s", out.length && token->follows_space ? " " : "", token->text);
   return buffer_text(&out);
 }
 
 static bool is_launch_node(const Node *node) {
   switch (node->kind) {
-  case NODE_NAME: return node->builtin ? node->builtin->kind == BUILTIN_CONSTANT : !node->symbol || node->symbol->kind == SYMBOL_SCALAR || node->symbol->kind == SYMBOL_EXTENT;
-  case NODE_CALL: return node->builtin ? strcmp(node->text, "min") == 0 || strcmp(node->text, "max") == 0 : !node->symbol;
+  case NODE_NAME:
+    return node->builtin ? node->builtin->kind == BUILTIN_CONSTANT
+                         : !node->symbol || node->symbol->kind == SYMBOL_SCALAR || node->symbol->kind == SYMBOL_EXTENT;
+  case NODE_CALL:
+    return node->builtin ? strcmp(node->text, "min") == 0 || strcmp(node->text, "max") == 0 : !node->symbol;
   case NODE_UNARY: return node->op <= OP_COMPLEMENT;
   case NODE_MEMBER: return node->op != OP_ARROW;
   case NODE_SUBSCRIPT: return node->left->type->kind == TYPE_ARRAY;
@@ -37,8 +42,9 @@ typedef struct {
 static bool check_launch_node(Node *node, void *context) {
   const LaunchCheck *check = context;
   if (node->is_constant || !node->type || is_launch_node(node)) return !node->is_constant && node->type;
-  REPORT(check->checker, node->at, "%s is computed by the launcher, so it may use only scalar args, extents, constants, min and max%s", check->what,
-         node->text ? arena_format(check->checker->arena, ", not '%s'", node->text) : "");
+  REPORT(check->checker, node->at,
+         "%s is computed by the launcher, so it may use only scalar args, extents, constants, min and max%s",
+         check->what, node->text ? arena_format(check->checker->arena, ", not '%s'", node->text) : "");
   return false;
 }
 
@@ -47,7 +53,8 @@ void check_launch_expression(Checker *checker, Node *node, const char *what, boo
   const Type *type = check_expression(checker, node);
   checker->uses.count = uses;
   if (!is_opaque(type) && !(is_condition ? type_is_scalar(type) : type_is_integer(type)))
-    REPORT(checker, node->at, "%s must be %s, not %s", what, is_condition ? "a condition" : "an integer", spelt(checker, type));
+    REPORT(checker, node->at, "%s must be %s, not %s", what, is_condition ? "a condition" : "an integer",
+           spelt(checker, type));
   else
     tree_walk(node, check_launch_node, &(LaunchCheck){checker, what});
 }
@@ -57,9 +64,11 @@ static const struct {
   unsigned trait;
   int layout; /* or -1 */
 } plain_traits[] = {
-    {"const", TRAIT_CONST, -1},         {"random_access", TRAIT_RANDOM_ACCESS, -1}, {"streaming", TRAIT_STREAMING, -1},
-    {"may_alias", TRAIT_MAY_ALIAS, -1}, {"atomic", TRAIT_ATOMIC, -1},               {"accumulate", TRAIT_ACCUMULATE, -1},
-    {"layout_right", 0, LAYOUT_RIGHT},  {"layout_left", 0, LAYOUT_LEFT},            {"layout_stride", 0, LAYOUT_STRIDE},
+    {"const", TRAIT_CONST, -1},          {"random_access", TRAIT_RANDOM_ACCESS, -1},
+    {"streaming", TRAIT_STREAMING, -1},  {"may_alias", TRAIT_MAY_ALIAS, -1},
+    {"atomic", TRAIT_ATOMIC, -1},        {"accumulate", TRAIT_ACCUMULATE, -1},
+    {"layout_right", 0, LAYOUT_RIGHT},   {"layout_left", 0, LAYOUT_LEFT},
+    {"layout_stride", 0, LAYOUT_STRIDE},
 };
 
 static void read_alignment(Checker *checker, Arg *arg, const TraitSyntax *trait) {
@@ -80,30 +89,38 @@ static void read_reduction(Checker *checker, Arg *arg, const TraitSyntax *trait,
   Speller speller = {.wrong = name->kind == NODE_NAME ? name->text : ""};
   for (size_t i = 0; i < COUNT_OF(operations); i++) speller_offer(&speller, operations[i]);
   if (arg->reduce == REDUCE_HELPER && !look_up(checker, speller.wrong) && speller.best)
-    REPORT(checker, name->at, "reduce takes sum, product, min, max or a helper, not '%s'%s", speller.wrong, speller_hint(checker->arena, &speller));
-  else if (arg->reduce == REDUCE_HELPER && (arg->combiner = resolve_combiner(checker, name, arg->type, arg->type)) && !identity)
+    REPORT(checker, name->at, "reduce takes sum, product, min, max or a helper, not '%s'%s", speller.wrong,
+           speller_hint(checker->arena, &speller));
+  else if (arg->reduce == REDUCE_HELPER && (arg->combiner = resolve_combiner(checker, name, arg->type, arg->type)) &&
+           !identity)
     REPORT(checker, arg->at, "'%s' is reduced by a helper, so it needs its identity: %s = ...", arg->name, arg->name);
   else if (arg->reduce != REDUCE_HELPER && !is_numeric && !(arg->reduce == REDUCE_SUM && is_summable(arg->type)))
-    REPORT(checker, trait->at, "reduce(%s) cannot take '%s', which is %s; name a helper", name->text, arg->name, spelt(checker, arg->type));
+    REPORT(checker, trait->at, "reduce(%s) cannot take '%s', which is %s; name a helper", name->text, arg->name,
+           spelt(checker, arg->type));
   else if (arg->reduce != REDUCE_HELPER && identity)
     REPORT(checker, identity->at, "'%s' starts at the identity of %s; only a helper's is given", arg->name, name->text);
   else if (identity)
     check_initializer(checker, arg->identity = identity, arg->type);
 }
 
-static void read_trait(Checker *checker, Arg *arg, const ArgSyntax *syntax, const TraitSyntax *trait, bool *has_layout) {
+static void read_trait(Checker *checker, Arg *arg, const ArgSyntax *syntax, const TraitSyntax *trait,
+                       bool *has_layout) {
   Speller speller = {.wrong = trait->name};
   size_t row = 0;
-  for (; row < COUNT_OF(plain_traits) && strcmp(plain_traits[row].name, trait->name) != 0; row++) speller_offer(&speller, plain_traits[row].name);
+  for (; row < COUNT_OF(plain_traits) && strcmp(plain_traits[row].name, trait->name) != 0; row++)
+    speller_offer(&speller, plain_traits[row].name);
   const bool aligns = strcmp(trait->name, "aligned") == 0, reduces = strcmp(trait->name, "reduce") == 0;
   speller_offer(&speller, "aligned");
   speller_offer(&speller, "reduce");
   if (row == COUNT_OF(plain_traits) && !aligns && !reduces)
-    REPORT(checker, trait->at, "unknown trait '%s' on '%s'%s", trait->name, arg->name, speller_hint(checker->arena, &speller));
+    REPORT(checker, trait->at, "unknown trait '%s' on '%s'%s", trait->name, arg->name,
+           speller_hint(checker->arena, &speller));
   else if (!trait->argument == (aligns || reduces))
-    REPORT(checker, trait->at, "the trait '%s' takes %s", trait->name, trait->argument ? "no argument" : "an argument in parentheses");
+    REPORT(checker, trait->at, "the trait '%s' takes %s", trait->name,
+           trait->argument ? "no argument" : "an argument in parentheses");
   else if (reduces ? arg->kind != ARG_REDUCTION : arg->kind == ARG_SCALAR || arg->kind == ARG_REDUCTION)
-    REPORT(checker, trait->at, "'%s' cannot have the trait '%s', since it is %s", arg->name, trait->name, arg->kind == ARG_SHARED ? "shared" : "no view");
+    REPORT(checker, trait->at, "'%s' cannot have the trait '%s', since it is %s", arg->name, trait->name,
+           arg->kind == ARG_SHARED ? "shared" : "no view");
   else if (reduces)
     read_reduction(checker, arg, trait, syntax->identity);
   else if (aligns)
@@ -119,20 +136,26 @@ static void read_trait(Checker *checker, Arg *arg, const ArgSyntax *syntax, cons
 static const char *conflict_of(const Arg *arg) {
   const unsigned traits = arg->traits, updated = traits & (TRAIT_ATOMIC | TRAIT_ACCUMULATE);
   const unsigned of_global = TRAIT_CONST | TRAIT_RANDOM_ACCESS | TRAIT_STREAMING | TRAIT_MAY_ALIAS;
-  if (arg->kind == ARG_SHARED && ((traits & of_global) || arg->layout == LAYOUT_STRIDE)) return "is shared, so it cannot be const, random_access, streaming, may_alias or layout_stride";
-  if (arg->kind == ARG_REDUCTION && (traits || arg->extents.count)) return "is a reduce result, so it cannot be const or have extents";
+  if (arg->kind == ARG_SHARED && ((traits & of_global) || arg->layout == LAYOUT_STRIDE))
+    return "is shared, so it cannot be const, random_access, streaming, may_alias or layout_stride";
+  if (arg->kind == ARG_REDUCTION && (traits || arg->extents.count))
+    return "is a reduce result, so it cannot be const or have extents";
   if ((traits & TRAIT_RANDOM_ACCESS) && !(traits & TRAIT_CONST)) return "is random_access, so it must be const";
   if ((traits & TRAIT_RANDOM_ACCESS) && (traits & TRAIT_STREAMING)) return "cannot be both random_access and streaming";
-  if ((traits & TRAIT_RANDOM_ACCESS) && (traits & TRAIT_MAY_ALIAS)) return "cannot be both random_access and may_alias, which rules out read-only loads";
+  if ((traits & TRAIT_RANDOM_ACCESS) && (traits & TRAIT_MAY_ALIAS))
+    return "cannot be both random_access and may_alias, which rules out read-only loads";
   if (updated == (TRAIT_ATOMIC | TRAIT_ACCUMULATE)) return "cannot be both atomic and accumulate";
-  if (updated && (traits & (TRAIT_CONST | TRAIT_STREAMING))) return "is atomic or accumulate, so it cannot be const or streaming";
-  if ((traits & TRAIT_ACCUMULATE) && !is_summable(arg->type) && !is_opaque(arg->type)) return "is accumulate, so its elements must consist of numbers";
+  if (updated && (traits & (TRAIT_CONST | TRAIT_STREAMING)))
+    return "is atomic or accumulate, so it cannot be const or streaming";
+  if ((traits & TRAIT_ACCUMULATE) && !is_summable(arg->type) && !is_opaque(arg->type))
+    return "is accumulate, so its elements must consist of numbers";
   if (arg->extents.count > LIMIT_RANK) return "has a rank above the limit of 8";
   return NULL;
 }
 
 static bool is_in_header(const Checker *checker, const Type *type) {
-  return !type_is_record(type) || (type->canonical->name && map_get(&checker->module->type_bindings, type->canonical->name));
+  return !type_is_record(type) ||
+         (type->canonical->name && map_get(&checker->module->type_bindings, type->canonical->name));
 }
 
 static const Type *element_type(Checker *checker, const Arg *arg, Specifiers *specifiers) {
@@ -141,7 +164,8 @@ static const Type *element_type(Checker *checker, const Arg *arg, Specifiers *sp
   if (specifiers->symbol && specifiers->symbol->helper) type = type->is_enum ? type_builtin("int") : type->canonical;
   if (diag_error_count(checker->diagnostics) > errors || checker->is_unsound) return type;
   if (type->kind == TYPE_VOID || type->kind == TYPE_POINTER || type->kind == TYPE_ARRAY || type->is_incomplete)
-    REPORT(checker, specifiers->at, "'%s' cannot be %s; an arg is a number, a vector or a struct", arg->name, spelt(checker, type));
+    REPORT(checker, specifiers->at, "'%s' cannot be %s; an arg is a number, a vector or a struct", arg->name,
+           spelt(checker, type));
   else if (is_opaque(type) ? arg->kind != ARG_VIEW : arg->kind == ARG_SCALAR && !is_in_header(checker, type))
     REPORT(checker, specifiers->at, "the type '%s' of '%s' must be declared in `types`", specifiers->name, arg->name);
   else
@@ -159,8 +183,11 @@ static ArgKind kind_of(const ArgSyntax *syntax, bool is_shared) {
 static void declare_arg(Checker *checker, Arg *arg, const Specifiers *specifiers) {
   const bool is_const = specifiers->flags & SPECIFIER_CONST;
   const Type *type = type_qualified(checker->arena, arg->type, is_const, specifiers->flags & SPECIFIER_VOLATILE);
-  const SymbolKind kind = arg->kind == ARG_SCALAR ? SYMBOL_SCALAR : arg->kind == ARG_REDUCTION ? SYMBOL_REDUCTION : SYMBOL_VIEW;
-  arg->symbol = declare(checker, kind, arg->name, kind == SYMBOL_VIEW ? type_pointer(checker->arena, type) : type, arg->at);
+  const SymbolKind kind = arg->kind == ARG_SCALAR      ? SYMBOL_SCALAR
+                          : arg->kind == ARG_REDUCTION ? SYMBOL_REDUCTION
+                                                       : SYMBOL_VIEW;
+  arg->symbol =
+      declare(checker, kind, arg->name, kind == SYMBOL_VIEW ? type_pointer(checker->arena, type) : type, arg->at);
   arg->symbol->arg = arg;
 }
 
@@ -175,7 +202,8 @@ static Arg *read_arg(Checker *checker, Macros *macros, const Text *text, bool is
   Arg *arg = NEW(checker->arena, Arg);
   *arg = (Arg){kind_of(&syntax, is_shared), syntax.name, text_as_written(checker->arena, text), true, .at = syntax.at};
   arg->type = element_type(checker, arg, syntax.specifiers);
-  if (syntax.condition && check_constant(checker, syntax.condition, "the condition of an arg")) arg->exists = syntax.condition->constant;
+  if (syntax.condition && check_constant(checker, syntax.condition, "the condition of an arg"))
+    arg->exists = syntax.condition->constant;
   if (arg->exists) {
     bool has_layout = false;
     arg->extents = syntax.extents;
@@ -183,9 +211,12 @@ static Arg *read_arg(Checker *checker, Macros *macros, const Text *text, bool is
     FOR_EACH (trait, syntax.traits) read_trait(checker, arg, &syntax, trait, &has_layout);
     if (conflict_of(arg)) REPORT(checker, arg->at, "'%s' %s", arg->name, conflict_of(arg));
   }
-  if (syntax.identity && arg->kind != ARG_REDUCTION) REPORT(checker, syntax.identity->at, "'%s' is no reduce result, so it takes no value", arg->name);
-  if (is_shared && !syntax.is_view) REPORT(checker, arg->at, "the shared view '%s' needs parentheses, which may be empty", arg->name);
-  if (is_opaque(arg->type) && arg->type->name && (arg->traits & (TRAIT_ATOMIC | TRAIT_ACCUMULATE)) && checker->module->spec->includes.count)
+  if (syntax.identity && arg->kind != ARG_REDUCTION)
+    REPORT(checker, syntax.identity->at, "'%s' is no reduce result, so it takes no value", arg->name);
+  if (is_shared && !syntax.is_view)
+    REPORT(checker, arg->at, "the shared view '%s' needs parentheses, which may be empty", arg->name);
+  if (is_opaque(arg->type) && arg->type->name && (arg->traits & (TRAIT_ATOMIC | TRAIT_ACCUMULATE)) &&
+      checker->module->spec->includes.count)
     REPORT(checker, arg->at, "'%s' is atomic or accumulate, so its type must be declared in `types`", arg->name);
   declare_arg(checker, arg, syntax.specifiers);
   return arg;
@@ -205,7 +236,8 @@ static void bind_extents(Checker *checker, Arg *arg) {
   for (size_t i = 0; i < arg->extents.count; i++) {
     const Node *extent = arg->extents.items[i];
     if (!is_unbound(checker, extent)) continue;
-    Symbol *symbol = declare(checker, SYMBOL_EXTENT, extent->text, type_qualified(checker->arena, instance->index_type, true, false), extent->at);
+    Symbol *symbol = declare(checker, SYMBOL_EXTENT, extent->text,
+                             type_qualified(checker->arena, instance->index_type, true, false), extent->at);
     symbol->arg = arg;
     symbol->dimension = (int)i;
     PUSH(checker->arena, instance->extents, symbol);
@@ -215,7 +247,8 @@ static void bind_extents(Checker *checker, Arg *arg) {
 static void check_extents(Checker *checker, const Arg *arg) {
   FOR_EACH (extent, arg->extents) {
     check_launch_expression(checker, *extent, arena_format(checker->arena, "an extent of '%s'", arg->name), false);
-    if ((*extent)->is_constant && ((*extent)->constant < 0 || ((*extent)->constant > INT32_MAX && !checker->instance->spec->wide_index)))
+    if ((*extent)->is_constant &&
+        ((*extent)->constant < 0 || ((*extent)->constant > INT32_MAX && !checker->instance->spec->wide_index)))
       REPORT(checker, (*extent)->at, "this extent of '%s' is negative, or more than the index type holds", arg->name);
   }
 }

@@ -48,13 +48,16 @@ static const Type *slot_type(const Match *match, const Slot *slot) {
   Arena *arena = match->checker->arena;
   const bool is_const = strncmp(slot->word, "const ", 6) == 0;
   const char *word = slot->word + (is_const ? 6 : 0);
-  const Type *type = type_builtin(is(slot, "real") ? (match->has_double ? "double" : "float") : is(slot, "width") ? "int" : word);
+  const Type *type = type_builtin(is(slot, "real")    ? (match->has_double ? "double" : "float")
+                                  : is(slot, "width") ? "int"
+                                                      : word);
   if (!type) type = match->generic ? match->generic : type_opaque();
   return slot->is_pointer ? type_pointer(arena, type_qualified(arena, type, is_const, false)) : type;
 }
 
 static void refuse_argument(Match *match, const Node *argument, const char *wanted) {
-  REPORT(match->checker, argument->at, "%s takes %s here, not %s", match->call->text, wanted, spelt(match->checker, argument->type));
+  REPORT(match->checker, argument->at, "%s takes %s here, not %s", match->call->text, wanted,
+         spelt(match->checker, argument->type));
   match->generic = type_opaque();
 }
 
@@ -66,15 +69,21 @@ static void deduce(Match *match, const Slot *slot, Node *argument) {
   } else if (is(slot, "real")) {
     match->has_double |= type->kind != TYPE_FLOAT || type->size == sizeof(double);
   } else if (is_any && !match->generic) {
-    if (slot->is_pointer ? type->kind != TYPE_POINTER : type->kind == TYPE_VOID) refuse_argument(match, argument, slot->is_pointer ? "a pointer" : "a value");
-    else match->generic = slot->is_pointer ? type_unqualified(match->checker->arena, type->element) : type;
+    if (slot->is_pointer ? type->kind != TYPE_POINTER : type->kind == TYPE_VOID)
+      refuse_argument(match, argument, slot->is_pointer ? "a pointer" : "a value");
+    else
+      match->generic = slot->is_pointer ? type_unqualified(match->checker->arena, type->element) : type;
   } else if (is(slot, "number")) {
-    if (!type_is_scalar(type)) refuse_argument(match, argument, "a number");
-    else if (!match->generic || !is_opaque(match->generic)) match->generic = type_common(type, match->generic ? match->generic : type);
+    if (!type_is_scalar(type))
+      refuse_argument(match, argument, "a number");
+    else if (!match->generic || !is_opaque(match->generic))
+      match->generic = type_common(type, match->generic ? match->generic : type);
   } else if (is(slot, "addend") || is(slot, "word")) {
     const bool takes_vector = type->kind == TYPE_VECTOR && is(slot, "addend") != type_is_half(type->element);
-    if (!type_is_scalar(type) && !takes_vector) refuse_argument(match, argument, is(slot, "word") ? "a number" : "a number or a vector");
-    else match->generic = type_promote(type);
+    if (!type_is_scalar(type) && !takes_vector)
+      refuse_argument(match, argument, is(slot, "word") ? "a number" : "a number or a vector");
+    else
+      match->generic = type_promote(type);
   }
 }
 
@@ -95,7 +104,10 @@ static bool has_right_count(Match *match) {
   if (given >= least && given <= most) return true;
   const size_t bound = given < least ? least : most;
   REPORT(match->checker, match->call->at, "%s takes %s%zu argument%s, not %zu", match->call->text,
-         least == most ? "" : given < least ? "at least " : "at most ", bound, bound == 1 ? "" : "s", given);
+         least == most   ? ""
+         : given < least ? "at least "
+                         : "at most ",
+         bound, bound == 1 ? "" : "s", given);
   return false;
 }
 
@@ -107,14 +119,19 @@ static const Type *check_atomic(Checker *checker, Node *call) {
     REPORT(checker, arguments[0]->at, "%s takes an element of an atomic view%s", call->text,
            view ? arena_format(checker->arena, ", and '%s' lacks that trait", view->name) : "");
   if (call->builtin->kind == BUILTIN_ATOMIC_UPDATE) {
-    const Type *operand = is_bare_braces(arguments[2]) ? check_initializer(checker, arguments[2], element) : check_expression(checker, arguments[2]);
-    if (!is_opaque(element)) resolve_combiner(checker, arguments[1], element, type_unqualified(checker->arena, operand));
+    const Type *operand = is_bare_braces(arguments[2]) ? check_initializer(checker, arguments[2], element)
+                                                       : check_expression(checker, arguments[2]);
+    if (!is_opaque(element))
+      resolve_combiner(checker, arguments[1], element, type_unqualified(checker->arena, operand));
     return element;
   }
   for (size_t i = 1; i < call->items.count; i++) check_initializer(checker, arguments[i], element);
   const bool adds = strcmp(call->text, "atomic_add") == 0;
-  if (!is_opaque(element) && (adds ? !is_summable(element) : !strstr(call->text, "exchange") && !type_is_scalar(element) && element->kind != TYPE_VECTOR))
-    REPORT(checker, call->at, "%s cannot take %s; use atomic_update with a helper", call->text, spelt(checker, element));
+  if (!is_opaque(element) &&
+      (adds ? !is_summable(element)
+            : !strstr(call->text, "exchange") && !type_is_scalar(element) && element->kind != TYPE_VECTOR))
+    REPORT(checker, call->at, "%s cannot take %s; use atomic_update with a helper", call->text,
+           spelt(checker, element));
   return element;
 }
 
@@ -133,8 +150,11 @@ static bool is_impure(const Match *match) {
 
 static void fold_extremum(Node *call, const Type *type) {
   const bool is_min = strcmp(call->text, "min") == 0;
-  if ((!is_min && strcmp(call->text, "max") != 0) || !call->items.items[0]->is_constant || !call->items.items[1]->is_constant) return;
-  const int64_t a = fold_convert(type, call->items.items[0]->constant), b = fold_convert(type, call->items.items[1]->constant);
+  if ((!is_min && strcmp(call->text, "max") != 0) || !call->items.items[0]->is_constant ||
+      !call->items.items[1]->is_constant)
+    return;
+  const int64_t a = fold_convert(type, call->items.items[0]->constant),
+                b = fold_convert(type, call->items.items[1]->constant);
   int64_t is_less;
   call->is_constant = fold_binary(OP_LESS, type, a, b, &is_less);
   call->constant = (is_less != 0) == is_min ? a : b;
@@ -143,8 +163,10 @@ static void fold_extremum(Node *call, const Type *type) {
 /* nvcc finds min(int, long) and sqrt(half) ambiguous, and a template would take a char as a char. */
 static void make_conversion_explicit(Match *match, const Slot *slot, Node *argument, const Type *type) {
   if (!type_is_scalar(type) || !type_is_scalar(argument->type) || type_equal(type, argument->type)) return;
-  const bool differs_in_sign_alone = type_is_integer(type) && type_promote(argument->type)->size == type->size && type->size == sizeof(int);
-  if (is(slot, "addend") || (is(slot, "number") && !differs_in_sign_alone) || (is(slot, "real") && match->call->builtin->kind == BUILTIN_PURE)) {
+  const bool differs_in_sign_alone =
+      type_is_integer(type) && type_promote(argument->type)->size == type->size && type->size == sizeof(int);
+  if (is(slot, "addend") || (is(slot, "number") && !differs_in_sign_alone) ||
+      (is(slot, "real") && match->call->builtin->kind == BUILTIN_PURE)) {
     const Node before = *argument;
     insert_cast(match->checker, argument, type);
     argument->is_constant = before.is_constant && type_is_integer(type);
@@ -155,7 +177,8 @@ static void make_conversion_explicit(Match *match, const Slot *slot, Node *argum
 const Type *check_builtin_call(Checker *checker, Node *node) {
   const char *signature = node->builtin->signature;
   Match match = {checker, node, .result = read_slot(checker->arena, &signature)};
-  while (*signature != ')' && signature[1] != ')') PUSH(checker->arena, match.parameters, read_slot(checker->arena, &signature));
+  while (*signature != ')' && signature[1] != ')')
+    PUSH(checker->arena, match.parameters, read_slot(checker->arena, &signature));
   checker->is_impure |= is_impure(&match);
   if (!has_right_count(&match)) return node->builtin = NULL, type_opaque();
   if (node->builtin->kind >= BUILTIN_ATOMIC) return check_atomic(checker, node);

@@ -21,11 +21,14 @@ static const Type *check_element(Checker *checker, Node *node, Symbol *view) {
       REPORT(checker, (*index)->at, "an index of '%s' must be an integer, not %s", view->name, spelt(checker, type));
   }
   if (!arg->exists) {
-    REPORT(checker, node->at, "'%s' does not exist under these options (\"%s\"); put this code under the same condition", view->name, arg->declaration);
+    REPORT(checker, node->at,
+           "'%s' does not exist under these options (\"%s\"); put this code under the same condition", view->name,
+           arg->declaration);
     return type_opaque();
   }
   if (node->items.count != arg->extents.count)
-    REPORT(checker, node->at, "'%s' has rank %zu, so it takes that many indices, not %zu", view->name, arg->extents.count, node->items.count);
+    REPORT(checker, node->at, "'%s' has rank %zu, so it takes that many indices, not %zu", view->name,
+           arg->extents.count, node->items.count);
   node->kind = NODE_ELEMENT;
   node->symbol = view;
   return view->type->element;
@@ -35,13 +38,17 @@ static int argument_cost(Checker *checker, const Node *argument, const Symbol *p
   if (is_bare_braces(argument)) return COST_OF_CONVERSION;
   const Type *to = parameter->type, *from = parameter->is_reference ? argument->type : value_type(checker, argument);
   if (type_equal(from, to)) return parameter->is_reference && from->is_const && !to->is_const ? NOT_VIABLE : 0;
-  if ((parameter->is_reference && !to->is_const && !is_opaque(from)) || !converts(checker, argument, to)) return NOT_VIABLE;
-  const bool promotes = type_is_scalar(from) && (type_equal(type_promote(from), to) || (from->kind == TYPE_FLOAT && to->kind == TYPE_FLOAT && from->size < to->size));
+  if ((parameter->is_reference && !to->is_const && !is_opaque(from)) || !converts(checker, argument, to))
+    return NOT_VIABLE;
+  const bool promotes =
+      type_is_scalar(from) && (type_equal(type_promote(from), to) ||
+                               (from->kind == TYPE_FLOAT && to->kind == TYPE_FLOAT && from->size < to->size));
   return promotes || to->kind == TYPE_POINTER ? COST_OF_PROMOTION : COST_OF_CONVERSION;
 }
 
 static bool takes_count(const Helper *helper, size_t count) {
-  return count == helper->tree->items.count || (count < helper->tree->items.count && helper_parameter(helper, count)->init);
+  return count == helper->tree->items.count ||
+         (count < helper->tree->items.count && helper_parameter(helper, count)->init);
 }
 
 /* The cheapest function, or NULL if none is viable; an opaque symbol if one has a fault. */
@@ -66,13 +73,18 @@ static const Type *call_helper(Checker *checker, Node *call, Symbol *function) {
   const size_t given = call->items.count, wanted = helper->tree->items.count;
   library_use(checker, function, call->at);
   if (!takes_count(helper, given)) {
-    REPORT(checker, call->at, "'%s' takes %zu argument%s, not %zu", function->name, wanted, wanted == 1 ? "" : "s", given);
+    REPORT(checker, call->at, "'%s' takes %zu argument%s, not %zu", function->name, wanted, wanted == 1 ? "" : "s",
+           given);
     return type_opaque();
   }
   for (size_t i = 0; i < wanted; i++) {
     const Node *parameter = helper_parameter(helper, i);
-    if (i >= given) PUSH(checker->arena, call->items, parameter->init ? tree_copy(checker->arena, parameter->init) : call->items.items[0]);
-    if (i < given) (parameter->symbol->is_reference ? check_reference_binding : check_conversion)(checker, call->items.items[i], parameter->symbol->type);
+    if (i >= given)
+      PUSH(checker->arena, call->items,
+           parameter->init ? tree_copy(checker->arena, parameter->init) : call->items.items[0]);
+    if (i < given)
+      (parameter->symbol->is_reference ? check_reference_binding : check_conversion)(checker, call->items.items[i],
+                                                                                     parameter->symbol->type);
   }
   call->symbol = function;
   return function->type ? function->type : type_opaque();
@@ -94,26 +106,33 @@ static const Type *call_overloaded(Checker *checker, Node *call, SymbolList cand
   const Builtin *builtin = builtin_find(call->text);
   if (builtin && builtin_is_function(builtin) && cost > 0) {
     bool takes_aggregate = false;
-    FOR_EACH (argument, call->items) takes_aggregate |= !is_bare_braces(*argument) && !type_is_scalar((*argument)->type);
+    FOR_EACH (argument, call->items)
+      takes_aggregate |= !is_bare_braces(*argument) && !type_is_scalar((*argument)->type);
     if (!best || !takes_aggregate) return call->builtin = builtin, check_builtin_call(checker, call);
   }
-  if (candidates.count == 1 && candidates.items[0]->kind == SYMBOL_FUNCTION) return call_helper(checker, call, candidates.items[0]);
+  if (candidates.count == 1 && candidates.items[0]->kind == SYMBOL_FUNCTION)
+    return call_helper(checker, call, candidates.items[0]);
   if (best && best->kind == SYMBOL_FUNCTION && !is_tied) return call_helper(checker, call, best);
-  REPORT(checker, call->at, best ? "several helpers called '%s' suit these arguments equally" : "no helper called '%s' takes these arguments", call->text);
+  REPORT(checker, call->at,
+         best ? "several helpers called '%s' suit these arguments equally"
+              : "no helper called '%s' takes these arguments",
+         call->text);
   return call_opaque(checker, call, NULL);
 }
 
 const Type *check_call(Checker *checker, Node *node) {
   Symbol *symbol = look_up(checker, node->text);
   if (symbol && symbol->kind == SYMBOL_VIEW) return check_element(checker, node, symbol);
-  if (symbol && symbol->kind == SYMBOL_FUNCTION) return call_overloaded(checker, node, library_overloads(checker, node->text));
+  if (symbol && symbol->kind == SYMBOL_FUNCTION)
+    return call_overloaded(checker, node, library_overloads(checker, node->text));
   const Builtin *builtin = symbol ? NULL : builtin_find(node->text);
   if (builtin && builtin_is_function(builtin)) return node->builtin = builtin, check_builtin_call(checker, node);
   if (symbol && symbol->kind == SYMBOL_REDUCTION && node->items.count == 0) {
     node->kind = NODE_NAME;
     return check_expression(checker, node);
   }
-  if (builtin || (symbol && !is_opaque(symbol->type))) REPORT(checker, node->at, "'%s' is no view or function, so it takes no parentheses", node->text);
+  if (builtin || (symbol && !is_opaque(symbol->type)))
+    REPORT(checker, node->at, "'%s' is no view or function, so it takes no parentheses", node->text);
   if (!symbol && !builtin) symbol = resolve_unknown(checker, node->text, node->at);
   check_arguments(checker, node);
   return call_opaque(checker, node, symbol && symbol->kind == SYMBOL_OPAQUE ? symbol : NULL);
@@ -123,9 +142,11 @@ bool resolve_operator(Checker *checker, Node *node) {
   Node *operands[] = {node->left, node->right};
   const NodeList arguments = {operands, node->right ? 2 : 1, 2};
   bool has_aggregate = false;
-  FOR_EACH (operand, arguments) has_aggregate |= type_is_record((*operand)->type) || (*operand)->type->kind == TYPE_VECTOR;
+  FOR_EACH (operand, arguments)
+    has_aggregate |= type_is_record((*operand)->type) || (*operand)->type->kind == TYPE_VECTOR;
   if (!has_aggregate || (node->kind == NODE_UNARY && tree_is_store(node))) return false;
-  const char *name = arena_format(checker->arena, "operator%s%s", operator_spelling(node->op), node->kind == NODE_ASSIGN ? "=" : "");
+  const char *name =
+      arena_format(checker->arena, "operator%s%s", operator_spelling(node->op), node->kind == NODE_ASSIGN ? "=" : "");
   int cost;
   bool is_tied = false;
   Symbol *best = best_overload(checker, library_overloads(checker, name), arguments, &cost, &is_tied);
@@ -145,7 +166,9 @@ static bool takes_values(const Helper *helper) {
 }
 
 Symbol *resolve_combiner(Checker *checker, Node *name, const Type *element, const Type *operand) {
-  const SymbolList candidates = name->kind == NODE_NAME && !look_up_local(checker, name->text) ? library_overloads(checker, name->text) : (SymbolList){0};
+  const SymbolList candidates = name->kind == NODE_NAME && !look_up_local(checker, name->text)
+                                    ? library_overloads(checker, name->text)
+                                    : (SymbolList){0};
   Node *operands[] = {&(Node){NODE_FAULTY, .type = element}, &(Node){NODE_FAULTY, .type = operand}};
   int cost;
   bool is_tied = false;
@@ -154,17 +177,22 @@ Symbol *resolve_combiner(Checker *checker, Node *name, const Type *element, cons
   if (!candidates.count) {
     Speller speller = {.wrong = name->kind == NODE_NAME ? name->text : ""};
     offer_names(checker, &speller, false);
-    REPORT(checker, name->at, "expected the name of a helper, not '%s'%s", speller.wrong, speller_hint(checker->arena, &speller));
+    REPORT(checker, name->at, "expected the name of a helper, not '%s'%s", speller.wrong,
+           speller_hint(checker->arena, &speller));
     return NULL;
   }
   if (best && best->kind == SYMBOL_OPAQUE) return NULL;
   if (best && best->kind == SYMBOL_FUNCTION) library_use(checker, best, name->at);
   if (best && (checker->is_unsound || !best->type)) return NULL;
-  if (!best || best->kind != SYMBOL_FUNCTION || best->helper->tree->items.count != 2 || !converts(checker, &(Node){NODE_FAULTY, .type = best->type}, element))
-    REPORT(checker, name->at, "the helper '%s' must take %s and %s, and return %s", name->text, spelt(checker, element), spelt(checker, operand), spelt(checker, element));
+  if (!best || best->kind != SYMBOL_FUNCTION || best->helper->tree->items.count != 2 ||
+      !converts(checker, &(Node){NODE_FAULTY, .type = best->type}, element))
+    REPORT(checker, name->at, "the helper '%s' must take %s and %s, and return %s", name->text, spelt(checker, element),
+           spelt(checker, operand), spelt(checker, element));
   else if (!best->helper->is_pure || !takes_values(best->helper))
-    REPORT(checker, name->at, "the helper '%s' must be pure, since it may run any number of times: it may take only values, and "
-           "use no collective, atomic, shared memory or other effect", name->text);
+    REPORT(checker, name->at,
+           "the helper '%s' must be pure, since it may run any number of times: it may take only values, and "
+           "use no collective, atomic, shared memory or other effect",
+           name->text);
   else
     return name->symbol = best;
   return NULL;

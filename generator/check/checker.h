@@ -70,7 +70,8 @@ const char *spelt(const Checker *checker, const Type *type);
 /* The type of the node's value: without qualifiers, and an array as a pointer. */
 const Type *value_type(Checker *checker, const Node *node);
 bool converts(Checker *checker, const Node *node, const Type *to);
-/* Checks `node`, which may be braces, as the value for an object of `type`. Gives the type with its length filled in. */
+/* Checks `node`, which may be braces, as the value for an object of `type`. Gives the type with its length filled in.
+ */
 const Type *check_initializer(Checker *checker, Node *node, const Type *type);
 /* For a node that has been checked, unless it is bare braces. */
 void check_conversion(Checker *checker, Node *node, const Type *to);
@@ -102,7 +103,8 @@ const Type *check_conditional(Checker *checker, Node *node);
 const Type *check_call(Checker *checker, Node *node);
 /* Makes an operator whose operands have been checked into a call, if a helper overloads it for them. */
 bool resolve_operator(Checker *checker, Node *node);
-/* The pure helper that `name` names, which gives an `element` for an `element` and an `operand`; or NULL after an error. */
+/* The pure helper that `name` names, which gives an `element` for an `element` and an `operand`; or NULL after an
+ * error. */
 Symbol *resolve_combiner(Checker *checker, Node *name, const Type *element, const Type *operand);
 
 /* builtin_calls.c */

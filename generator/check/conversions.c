@@ -10,14 +10,16 @@
 const char *spelt(const Checker *checker, const Type *type) { return type_spelling(checker->arena, type); }
 
 const Type *value_type(Checker *checker, const Node *node) {
-  return node->type->kind == TYPE_ARRAY ? type_pointer(checker->arena, node->type->element) : type_unqualified(checker->arena, node->type);
+  return node->type->kind == TYPE_ARRAY ? type_pointer(checker->arena, node->type->element)
+                                        : type_unqualified(checker->arena, node->type);
 }
 
 bool is_bare_braces(const Node *node) { return node->kind == NODE_BRACES && !node->specifiers; }
 
 bool is_summable(const Type *type) {
   if (type->kind == TYPE_ARRAY) return is_summable(type->element);
-  if (type->kind != TYPE_STRUCT) return type->kind == TYPE_VECTOR || (type_is_scalar(type) && type->kind != TYPE_BOOL && !type->is_enum);
+  if (type->kind != TYPE_STRUCT)
+    return type->kind == TYPE_VECTOR || (type_is_scalar(type) && type->kind != TYPE_BOOL && !type->is_enum);
   FOR_EACH (field, type->fields)
     if (!is_summable(field->type)) return false;
   return true;
@@ -34,34 +36,41 @@ bool converts(Checker *checker, const Node *node, const Type *to) {
   if (to->kind != TYPE_POINTER) return to->kind != TYPE_VOID && type_equal(from, to);
   if (from == type_null_pointer() || (node->kind == NODE_INTEGER && node->constant == 0)) return true;
   if (from->kind != TYPE_POINTER || !keeps_qualifiers(from->element, to->element)) return false;
-  return to->element->kind == TYPE_VOID || is_opaque(to->element) || is_opaque(from->element) || type_equal(from->element, to->element);
+  return to->element->kind == TYPE_VOID || is_opaque(to->element) || is_opaque(from->element) ||
+         type_equal(from->element, to->element);
 }
 
 /* " of 'x'", if the node's value or address is that of a view. */
 static const char *view_clause(const Checker *checker, const Node *node) {
   while (!place_root(node) && (node->kind == NODE_UNARY || node->kind == NODE_BINARY)) node = node->left;
   const Node *root = place_root(node);
-  return root && root->symbol && root->symbol->kind == SYMBOL_VIEW ? arena_format(checker->arena, " from the view '%s'", root->symbol->name) : "";
+  return root && root->symbol && root->symbol->kind == SYMBOL_VIEW
+             ? arena_format(checker->arena, " from the view '%s'", root->symbol->name)
+             : "";
 }
 
 void check_conversion(Checker *checker, Node *node, const Type *to) {
   if (is_bare_braces(node))
     check_initializer(checker, node, to);
   else if (!converts(checker, node, to))
-    REPORT(checker, node->at, "cannot convert %s%s to %s", spelt(checker, value_type(checker, node)), view_clause(checker, node),
-           spelt(checker, type_unqualified(checker->arena, to)));
+    REPORT(checker, node->at, "cannot convert %s%s to %s", spelt(checker, value_type(checker, node)),
+           view_clause(checker, node), spelt(checker, type_unqualified(checker->arena, to)));
 }
 
 void check_reference_binding(Checker *checker, Node *node, const Type *referent) {
   if (referent->is_const && referent->kind != TYPE_ARRAY)
     check_conversion(checker, node, referent);
-  else if (is_bare_braces(node) || !(is_opaque(node->type) || is_opaque(referent) || (is_lvalue(node) && type_equal(node->type, referent) && keeps_qualifiers(node->type, referent))))
-    REPORT(checker, node->at, "a reference to %s needs a writable variable or element of just that type, not this value%s",
+  else if (is_bare_braces(node) ||
+           !(is_opaque(node->type) || is_opaque(referent) ||
+             (is_lvalue(node) && type_equal(node->type, referent) && keeps_qualifiers(node->type, referent))))
+    REPORT(checker, node->at,
+           "a reference to %s needs a writable variable or element of just that type, not this value%s",
            spelt(checker, referent), view_clause(checker, node));
 }
 
 void insert_cast(Checker *checker, Node *node, const Type *to) {
-  Node *cast = build_cast(checker->arena, type_is_integer(to) && to->is_enum ? "int" : to->canonical->name, build_moved(checker->arena, node));
+  Node *cast = build_cast(checker->arena, type_is_integer(to) && to->is_enum ? "int" : to->canonical->name,
+                          build_moved(checker->arena, node));
   cast->type = to->canonical;
   cast->at = node->at;
   tree_replace(node, cast);
@@ -69,16 +78,23 @@ void insert_cast(Checker *checker, Node *node, const Type *to) {
 
 static bool narrows(const Node *node, const Type *to) {
   const Type *from = node->type;
-  if (!type_is_scalar(from) || !type_is_scalar(to) || type_equal(from, to) || to->is_enum || type_is_half(to)) return false;
+  if (!type_is_scalar(from) || !type_is_scalar(to) || type_equal(from, to) || to->is_enum || type_is_half(to))
+    return false;
   const bool is_literal = node->kind == NODE_FLOAT || (node->kind == NODE_UNARY && node->operand->kind == NODE_FLOAT);
   if (to->kind == TYPE_FLOAT)
-    return from->kind == TYPE_FLOAT ? from->size > to->size && !is_literal : !node->is_constant || node->constant > 1 << 24 || node->constant < -(1 << 24);
+    return from->kind == TYPE_FLOAT ? from->size > to->size && !is_literal
+                                    : !node->is_constant || node->constant > 1 << 24 || node->constant < -(1 << 24);
   if (from->kind == TYPE_FLOAT) return true;
-  if (node->is_constant) return fold_convert(to, node->constant) != node->constant || (node->constant < 0 && from->is_signed != to->is_signed);
-  return to->kind == TYPE_BOOL || (from->is_signed == to->is_signed ? from->size > to->size : from->is_signed || from->size >= to->size);
+  if (node->is_constant)
+    return fold_convert(to, node->constant) != node->constant ||
+           (node->constant < 0 && from->is_signed != to->is_signed);
+  return to->kind == TYPE_BOOL ||
+         (from->is_signed == to->is_signed ? from->size > to->size : from->is_signed || from->size >= to->size);
 }
 
-static bool is_aggregate(const Type *type) { return type->kind == TYPE_ARRAY || type->kind == TYPE_VECTOR || type_is_record(type); }
+static bool is_aggregate(const Type *type) {
+  return type->kind == TYPE_ARRAY || type->kind == TYPE_VECTOR || type_is_record(type);
+}
 
 static size_t part_count(const Type *type) {
   if (type->kind == TYPE_ARRAY) return type->length ? type->length : SIZE_MAX;
@@ -95,7 +111,8 @@ static void place_designated(Checker *checker, Node *braces, const Type *type) {
   FOR_EACH (each, braces->items) {
     Node *item = *each;
     const Field *field = item->kind == NODE_DESIGNATED ? type_field(type, item->text) : NULL;
-    if (item->kind == NODE_DESIGNATED && !field) REPORT(checker, item->at, "%s has no field '%s'", spelt(checker, type), item->text);
+    if (item->kind == NODE_DESIGNATED && !field)
+      REPORT(checker, item->at, "%s has no field '%s'", spelt(checker, type), item->text);
     if (item->kind == NODE_DESIGNATED && !field) continue;
     if (field) next = (size_t)(field - type->fields.items);
     while (placed.count <= next) PUSH(checker->arena, placed, tree_new(checker->arena, NODE_BRACES, item->at));
@@ -112,7 +129,8 @@ static size_t fill_parts(Checker *checker, Node *braces, size_t *next, const Typ
     Node *item = braces->items.items[*next];
     const Type *part = part_type(type, filled);
     if (!is_bare_braces(item) && !item->type) check_expression(checker, item);
-    if (!is_bare_braces(item) && is_aggregate(part) && part_count(part) && item->kind != NODE_STRING && !converts(checker, item, part)) {
+    if (!is_bare_braces(item) && is_aggregate(part) && part_count(part) && item->kind != NODE_STRING &&
+        !converts(checker, item, part)) {
       fill_parts(checker, braces, next, part);
       continue;
     }
@@ -126,22 +144,26 @@ static size_t fill_parts(Checker *checker, Node *braces, size_t *next, const Typ
 static const Type *check_braces(Checker *checker, Node *braces, const Type *type) {
   Node *first = braces->items.count ? braces->items.items[0] : NULL;
   braces->type = type;
-  if (is_opaque(type) || (first && first->kind == NODE_DESIGNATED && type->kind == TYPE_UNION && type_field(type, first->text))) {
+  if (is_opaque(type) ||
+      (first && first->kind == NODE_DESIGNATED && type->kind == TYPE_UNION && type_field(type, first->text))) {
     FOR_EACH (item, braces->items) {
       const Field *field = (*item)->kind == NODE_DESIGNATED ? type_field(type, (*item)->text) : NULL;
-      (*item)->type = check_initializer(checker, (*item)->kind == NODE_DESIGNATED ? (*item)->operand : *item, field ? field->type : type_opaque());
+      (*item)->type = check_initializer(checker, (*item)->kind == NODE_DESIGNATED ? (*item)->operand : *item,
+                                        field ? field->type : type_opaque());
     }
     return type;
   }
   place_designated(checker, braces, type);
   first = braces->items.count ? braces->items.items[0] : NULL;
-  if (braces->items.count == 1 && is_aggregate(type) && !is_bare_braces(first) && type_equal(check_expression(checker, first), type)) {
+  if (braces->items.count == 1 && is_aggregate(type) && !is_bare_braces(first) &&
+      type_equal(check_expression(checker, first), type)) {
     tree_replace(braces, first);
     return type;
   }
   size_t next = 0;
   const size_t filled = fill_parts(checker, braces, &next, type);
-  if (next < braces->items.count) REPORT(checker, braces->items.items[next]->at, "there are too many values for %s", spelt(checker, type));
+  if (next < braces->items.count)
+    REPORT(checker, braces->items.items[next]->at, "there are too many values for %s", spelt(checker, type));
   if (type->kind == TYPE_ARRAY && !type->length) braces->type = type_array(checker->arena, type->element, filled);
   return braces->type;
 }

@@ -25,7 +25,8 @@ static const Type *array_of(Checker *checker, const Type *element, Node *length,
   if (!check_constant(checker, length, "an array's length")) return type_opaque();
   if (length->constant >= 1 && (uint64_t)length->constant <= LIMIT_OBJECT_BYTES / (element->size ? element->size : 1))
     return type_array(checker->arena, element, (size_t)length->constant);
-  REPORT(checker, length->at, "an array needs at least 1 element, and at most the limit of %d MB", LIMIT_OBJECT_BYTES >> 20);
+  REPORT(checker, length->at, "an array needs at least 1 element, and at most the limit of %d MB",
+         LIMIT_OBJECT_BYTES >> 20);
   return type_opaque();
 }
 
@@ -35,12 +36,16 @@ static const Type *derive(Checker *checker, const Type *base, const Derived *der
   const Type *inner = derive(checker, base, derived->next, declarator);
   if (derived->kind == DERIVED_ARRAY) return array_of(checker, inner, derived->length, declarator);
   if (derived->kind == DERIVED_POINTER)
-    return type_qualified(checker->arena, type_pointer(checker->arena, inner), derived->flags & SPECIFIER_CONST, derived->flags & SPECIFIER_VOLATILE);
-  if (derived != declarator->derived) REPORT(checker, declarator->at, "there are no pointers to references, or arrays of them");
+    return type_qualified(checker->arena, type_pointer(checker->arena, inner), derived->flags & SPECIFIER_CONST,
+                          derived->flags & SPECIFIER_VOLATILE);
+  if (derived != declarator->derived)
+    REPORT(checker, declarator->at, "there are no pointers to references, or arrays of them");
   return inner;
 }
 
-static bool is_reference(const Node *declarator) { return declarator->derived && declarator->derived->kind == DERIVED_REFERENCE; }
+static bool is_reference(const Node *declarator) {
+  return declarator->derived && declarator->derived->kind == DERIVED_REFERENCE;
+}
 
 static void add_fields(Checker *checker, Type *record, Node *member) {
   const Type *base = check_specifiers(checker, member->specifiers);
@@ -49,14 +54,19 @@ static void add_fields(Checker *checker, Type *record, Node *member) {
   FOR_EACH (each, member->items) {
     const Node *field = *each;
     const Type *type = derive(checker, base, field->derived, field);
-    if (field->init || is_reference(field) || (member->specifiers->flags & (SPECIFIER_STATIC | SPECIFIER_TYPEDEF | SPECIFIER_CONSTEXPR)))
-      REPORT(checker, field->at, "classes are not supported; '%s' must be a plain field, with no initial value", field->text);
+    if (field->init || is_reference(field) ||
+        (member->specifiers->flags & (SPECIFIER_STATIC | SPECIFIER_TYPEDEF | SPECIFIER_CONSTEXPR)))
+      REPORT(checker, field->at, "classes are not supported; '%s' must be a plain field, with no initial value",
+             field->text);
     else if (type_field(record, field->text))
       REPORT(checker, field->at, "the field '%s' is declared twice", field->text);
     else if (is_opaque(type) && checker->module->spec->includes.count)
-      REPORT(checker, field->at, "the size of '%s' is unknown; a field cannot have a type from an included file", field->text);
-    else if (record->size + type->size > LIMIT_OBJECT_BYTES || record->fields.count == LIMIT_FIELDS || type_depth(type) >= LIMIT_TABLE_NESTING)
-      REPORT(checker, field->at, "a struct cannot be past the limit of %d MB, %d fields or %d levels", LIMIT_OBJECT_BYTES >> 20, LIMIT_FIELDS, LIMIT_TABLE_NESTING);
+      REPORT(checker, field->at, "the size of '%s' is unknown; a field cannot have a type from an included file",
+             field->text);
+    else if (record->size + type->size > LIMIT_OBJECT_BYTES || record->fields.count == LIMIT_FIELDS ||
+             type_depth(type) >= LIMIT_TABLE_NESTING)
+      REPORT(checker, field->at, "a struct cannot be past the limit of %d MB, %d fields or %d levels",
+             LIMIT_OBJECT_BYTES >> 20, LIMIT_FIELDS, LIMIT_TABLE_NESTING);
     else if (has_size(checker, type, field->text, field->at))
       type_add_field(checker->arena, record, field->text, type, alignment);
   }
@@ -67,13 +77,16 @@ static const Type *define_enum(Checker *checker, Specifiers *specifiers) {
   Type *type = arena_copy(checker->arena, type_builtin("int"), sizeof(Type));
   type->is_enum = true;
   type->canonical = type;
-  if (specifiers->name) specifiers->symbol = declare(checker, SYMBOL_TYPE, type->name = specifiers->name, type, specifiers->at);
+  if (specifiers->name)
+    specifiers->symbol = declare(checker, SYMBOL_TYPE, type->name = specifiers->name, type, specifiers->at);
   int64_t next = 0;
   FOR_EACH (each, specifiers->members) {
     Node *enumerator = *each;
     if (enumerator->kind != NODE_DECLARATOR) continue;
-    if (enumerator->init && check_constant(checker, enumerator->init, "an enumerator")) next = enumerator->init->constant;
-    if (next != fold_convert(type, next)) REPORT(checker, enumerator->at, "'%s' does not fit an int; make it a constant or a macro", enumerator->text);
+    if (enumerator->init && check_constant(checker, enumerator->init, "an enumerator"))
+      next = enumerator->init->constant;
+    if (next != fold_convert(type, next))
+      REPORT(checker, enumerator->at, "'%s' does not fit an int; make it a constant or a macro", enumerator->text);
     enumerator->symbol = declare(checker, SYMBOL_ENUMERATOR, enumerator->text, type, enumerator->at);
     enumerator->symbol->is_constant = true;
     enumerator->symbol->constant = fold_convert(type, next);
@@ -83,14 +96,16 @@ static const Type *define_enum(Checker *checker, Specifiers *specifiers) {
 }
 
 static Type *declare_record(Checker *checker, Specifiers *specifiers) {
-  Type *record = type_new_record(checker->arena, specifiers->tag == TAG_UNION ? TYPE_UNION : TYPE_STRUCT, specifiers->name);
+  Type *record =
+      type_new_record(checker->arena, specifiers->tag == TAG_UNION ? TYPE_UNION : TYPE_STRUCT, specifiers->name);
   if (specifiers->name) specifiers->symbol = declare(checker, SYMBOL_TYPE, specifiers->name, record, specifiers->at);
   return record;
 }
 
 static const Type *define_record(Checker *checker, Specifiers *specifiers) {
   Symbol *earlier = specifiers->name ? look_up_local(checker, specifiers->name) : NULL;
-  const bool completes = earlier && earlier->kind == SYMBOL_TYPE && type_is_record(earlier->type) && earlier->type->is_incomplete && !checker->level;
+  const bool completes = earlier && earlier->kind == SYMBOL_TYPE && type_is_record(earlier->type) &&
+                         earlier->type->is_incomplete && !checker->level;
   if (completes) specifiers->symbol = earlier;
   Type *record = completes ? (Type *)earlier->type->canonical : declare_record(checker, specifiers);
   FOR_EACH (member, specifiers->members)
@@ -102,10 +117,12 @@ static const Type *define_record(Checker *checker, Specifiers *specifiers) {
 
 static const Type *named_type(Checker *checker, Specifiers *specifiers) {
   Symbol *symbol = look_up(checker, specifiers->name);
-  if (symbol && (symbol->kind == SYMBOL_TYPE || symbol->kind == SYMBOL_OPAQUE)) return (specifiers->symbol = symbol)->type;
+  if (symbol && (symbol->kind == SYMBOL_TYPE || symbol->kind == SYMBOL_OPAQUE))
+    return (specifiers->symbol = symbol)->type;
   if (strcmp(specifiers->name, "long double") == 0) specifiers->name = "double"; /* as on the device */
   if (!symbol && type_builtin(specifiers->name)) return type_builtin(specifiers->name);
-  if (!symbol && checker->library && checker->module->spec->includes.count) return type_renamed(checker->arena, type_opaque(), specifiers->name);
+  if (!symbol && checker->library && checker->module->spec->includes.count)
+    return type_renamed(checker->arena, type_opaque(), specifiers->name);
   if (!symbol && specifiers->tag && specifiers->tag != TAG_ENUM) return declare_record(checker, specifiers);
   Speller speller = {.wrong = specifiers->name};
   offer_names(checker, &speller, true);
@@ -117,8 +134,11 @@ static const Type *named_type(Checker *checker, Specifiers *specifiers) {
 }
 
 const Type *check_specifiers(Checker *checker, Specifiers *specifiers) {
-  const Type *type = !specifiers->defines ? named_type(checker, specifiers) : specifiers->tag == TAG_ENUM ? define_enum(checker, specifiers) : define_record(checker, specifiers);
-  return type_qualified(checker->arena, type, specifiers->flags & (SPECIFIER_CONST | SPECIFIER_CONSTEXPR), specifiers->flags & SPECIFIER_VOLATILE);
+  const Type *type = !specifiers->defines          ? named_type(checker, specifiers)
+                     : specifiers->tag == TAG_ENUM ? define_enum(checker, specifiers)
+                                                   : define_record(checker, specifiers);
+  return type_qualified(checker->arena, type, specifiers->flags & (SPECIFIER_CONST | SPECIFIER_CONSTEXPR),
+                        specifiers->flags & SPECIFIER_VOLATILE);
 }
 
 const Type *check_type_name(Checker *checker, Node *node) {
@@ -138,7 +158,8 @@ static const Type *deduced_base(Checker *checker, const Specifiers *specifiers, 
     }
     if (step->kind == DERIVED_POINTER) type = type->element;
   }
-  return type_qualified(checker->arena, type, specifiers->flags & (SPECIFIER_CONST | SPECIFIER_CONSTEXPR), specifiers->flags & SPECIFIER_VOLATILE);
+  return type_qualified(checker->arena, type, specifiers->flags & (SPECIFIER_CONST | SPECIFIER_CONSTEXPR),
+                        specifiers->flags & SPECIFIER_VOLATILE);
 }
 
 static void check_storage(Checker *checker, unsigned flags, const Node *declarator) {
@@ -147,20 +168,25 @@ static void check_storage(Checker *checker, unsigned flags, const Node *declarat
   if (!checker->library)
     REPORT(checker, declarator->at, "`types` holds only structs, typedefs and enums; move '%s' to `helpers`", name);
   else if ((flags & SPECIFIER_SHARED) && (!checker->level || declarator->init))
-    REPORT(checker, declarator->at, "the __shared__ variable '%s' must be declared inside the body or a helper, with no initial value", name);
+    REPORT(checker, declarator->at,
+           "the __shared__ variable '%s' must be declared inside the body or a helper, with no initial value", name);
   else if (flags & SPECIFIER_SHARED)
     checker->is_impure = true;
   else if ((!checker->level || (flags & (SPECIFIER_STATIC | SPECIFIER_EXTERN))) && !(is_constant && declarator->init))
-    REPORT(checker, declarator->at, "'%s' would outlive the launch, so it must be const and have a value; pass other data as an arg", name);
+    REPORT(checker, declarator->at,
+           "'%s' would outlive the launch, so it must be const and have a value; pass other data as an arg", name);
   else if ((declarator->type->is_const || is_reference(declarator)) && !declarator->init)
     REPORT(checker, declarator->at, "'%s' needs an initial value", name);
 }
 
 static void declare_variable(Checker *checker, const Specifiers *specifiers, const Type *base, Node *declarator) {
   Node *init = declarator->init;
-  const Type *type = derive(checker, base ? base : deduced_base(checker, specifiers, declarator), declarator->derived, declarator);
+  const Type *type =
+      derive(checker, base ? base : deduced_base(checker, specifiers, declarator), declarator->derived, declarator);
   if (specifiers->flags & SPECIFIER_CONSTANT) type = type_qualified(checker->arena, type, true, false);
-  const SymbolKind kind = specifiers->flags & SPECIFIER_SHARED ? SYMBOL_SHARED : checker->level ? SYMBOL_LOCAL : SYMBOL_GLOBAL;
+  const SymbolKind kind = specifiers->flags & SPECIFIER_SHARED ? SYMBOL_SHARED
+                          : checker->level                     ? SYMBOL_LOCAL
+                                                               : SYMBOL_GLOBAL;
   Symbol *symbol = declarator->symbol = declare(checker, kind, declarator->text, type, declarator->at);
   symbol->is_reference = is_reference(declarator);
   if (init && symbol->is_reference) {
@@ -174,7 +200,8 @@ static void declare_variable(Checker *checker, const Specifiers *specifiers, con
   declarator->type = symbol->type = type;
   check_storage(checker, specifiers->flags, declarator);
   const Node *value = init && init->kind == NODE_BRACES && init->items.count == 1 ? init->items.items[0] : init;
-  symbol->is_constant = value && value->is_constant && type->is_const && !type->is_volatile && type_is_integer(type) && !symbol->is_reference;
+  symbol->is_constant = value && value->is_constant && type->is_const && !type->is_volatile && type_is_integer(type) &&
+                        !symbol->is_reference;
   if (!symbol->is_constant) return;
   symbol->constant = fold_convert(type, value->constant);
   if (value == init) check_constant(checker, init, "");
@@ -182,7 +209,8 @@ static void declare_variable(Checker *checker, const Specifiers *specifiers, con
 
 static void declare_typedef(Checker *checker, const Type *base, Node *declarator) {
   const Type *type = derive(checker, base, declarator->derived, declarator);
-  if (is_reference(declarator) || declarator->init) REPORT(checker, declarator->at, "the typedef '%s' cannot be a reference or have a value", declarator->text);
+  if (is_reference(declarator) || declarator->init)
+    REPORT(checker, declarator->at, "the typedef '%s' cannot be a reference or have a value", declarator->text);
   if (type_is_record(type) && !type->canonical->name) ((Type *)type->canonical)->name = declarator->text;
   declarator->type = type_renamed(checker->arena, type, declarator->text);
   declarator->symbol = declare(checker, SYMBOL_TYPE, declarator->text, declarator->type, declarator->at);
@@ -193,10 +221,13 @@ static void check_dynamic_shared(Checker *checker, Node *node, const Type *base)
   FOR_EACH (each, node->items) {
     const Symbol *view = look_up_local(checker, (*each)->text);
     if (!view || view->kind != SYMBOL_VIEW || view->arg->kind != ARG_SHARED)
-      REPORT(checker, (*each)->at, "'%s' must be one of the kernel's `shared` views, as in shared = { \"%s %s(n)\" }; a helper takes a pointer to it",
+      REPORT(checker, (*each)->at,
+             "'%s' must be one of the kernel's `shared` views, as in shared = { \"%s %s(n)\" }; a helper takes a "
+             "pointer to it",
              (*each)->text, spelt(checker, base), (*each)->text);
     else if (!type_equal(view->arg->type, base) && !is_opaque(base))
-      REPORT(checker, (*each)->at, "the shared view '%s' holds %s, not %s", view->name, spelt(checker, view->arg->type), spelt(checker, base));
+      REPORT(checker, (*each)->at, "the shared view '%s' holds %s, not %s", view->name, spelt(checker, view->arg->type),
+             spelt(checker, base));
     else if (base->is_volatile)
       view->arg->symbol->type = type_pointer(checker->arena, base);
   }
@@ -243,9 +274,12 @@ static void declare_parameter(Checker *checker, Node *parameter, size_t index) {
 void check_signature(Checker *checker, Node *function) {
   Specifiers result = *function->specifiers;
   result.flags &= ~SPECIFIER_CONSTEXPR;
-  const Type *type = is_auto(&result) && !function->derived ? NULL : derive(checker, check_specifiers(checker, &result), function->derived, function);
+  const Type *type = is_auto(&result) && !function->derived
+                         ? NULL
+                         : derive(checker, check_specifiers(checker, &result), function->derived, function);
   function->specifiers->symbol = result.symbol;
-  if (type && (type->kind == TYPE_ARRAY || result.defines)) REPORT(checker, function->at, "'%s' cannot return an array, or define the type of its result", function->text);
+  if (type && (type->kind == TYPE_ARRAY || result.defines))
+    REPORT(checker, function->at, "'%s' cannot return an array, or define the type of its result", function->text);
   function->symbol = checker->function = declare(checker, SYMBOL_FUNCTION, function->text, type, function->at);
   function->symbol->is_reference = is_reference(function);
   open_scope(checker);

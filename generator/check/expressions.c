@@ -25,7 +25,8 @@ void make_literal(Checker *checker, Node *node, const Type *type, int64_t value)
 }
 
 static const Type *check_integer(Node *node) {
-  static const char *const candidates[] = {"int", "unsigned", "long", "unsigned long", "long long", "unsigned long long"};
+  static const char *const candidates[] = {"int",           "unsigned",  "long",
+                                           "unsigned long", "long long", "unsigned long long"};
   IntegerLiteral literal;
   if (!integer_literal(node->text, &literal)) return type_opaque();
   node->is_constant = true;
@@ -45,11 +46,14 @@ static const Type *check_name(Checker *checker, Node *node) {
   if (!symbol && builtin && !builtin_is_function(builtin)) return node->builtin = builtin, check_builtin_name(node);
   if (!symbol && !builtin && !(symbol = resolve_unknown(checker, node->text, node->at))) return type_opaque();
   if (!symbol || symbol->kind == SYMBOL_FUNCTION || symbol->kind == SYMBOL_TYPE) {
-    REPORT(checker, node->at, "'%s' is a %s, not a value", node->text, symbol && symbol->kind == SYMBOL_TYPE ? "type" : "function");
+    REPORT(checker, node->at, "'%s' is a %s, not a value", node->text,
+           symbol && symbol->kind == SYMBOL_TYPE ? "type" : "function");
     return type_opaque();
   }
   if (symbol->arg && !symbol->arg->exists) {
-    REPORT(checker, node->at, "'%s' does not exist under these options (\"%s\"); put this code under the same condition", node->text, symbol->arg->declaration);
+    REPORT(checker, node->at,
+           "'%s' does not exist under these options (\"%s\"); put this code under the same condition", node->text,
+           symbol->arg->declaration);
     return type_opaque();
   }
   node->symbol = symbol;
@@ -62,7 +66,9 @@ static const Type *check_member(Checker *checker, Node *node) {
   const Type *type = check_expression(checker, node->operand);
   if (is_opaque(type)) return type;
   if ((node->op == OP_ARROW) != (value_type(checker, node->operand)->kind == TYPE_POINTER)) {
-    REPORT(checker, node->at, node->op == OP_ARROW ? "'->' needs a pointer, not %s" : "'.' needs a struct or vector, not %s", spelt(checker, type));
+    REPORT(checker, node->at,
+           node->op == OP_ARROW ? "'->' needs a pointer, not %s" : "'.' needs a struct or vector, not %s",
+           spelt(checker, type));
     return type_opaque();
   }
   if (node->op == OP_ARROW) type = type->element;
@@ -70,13 +76,16 @@ static const Type *check_member(Checker *checker, Node *node) {
   if (field) return type_qualified(checker->arena, field->type, type->is_const, type->is_volatile);
   Speller speller = {.wrong = node->text};
   FOR_EACH (other, type->fields) speller_offer(&speller, other->name);
-  if (!is_opaque(type)) REPORT(checker, node->at, "%s has no field '%s'%s", spelt(checker, type), node->text, speller_hint(checker->arena, &speller));
+  if (!is_opaque(type))
+    REPORT(checker, node->at, "%s has no field '%s'%s", spelt(checker, type), node->text,
+           speller_hint(checker->arena, &speller));
   return type_opaque();
 }
 
 static const Type *check_subscript(Checker *checker, Node *node) {
   const Type *type = check_expression(checker, node->left), *index = check_expression(checker, node->right);
-  if (!type_is_integer(index) && !is_opaque(index)) REPORT(checker, node->right->at, "an index must be an integer, not %s", spelt(checker, index));
+  if (!type_is_integer(index) && !is_opaque(index))
+    REPORT(checker, node->right->at, "an index must be an integer, not %s", spelt(checker, index));
   if (is_opaque(type)) return type;
   const bool has_elements = type->kind == TYPE_POINTER || type->kind == TYPE_ARRAY;
   const Type *element = has_elements ? type->element : type_is_scalar(type) ? NULL : type_sole_scalar(type);
@@ -102,11 +111,13 @@ static const Type *check_cast(Checker *checker, Node *node) {
     return to;
   }
   if (node->text && !*node->text && (type_is_record(to) || to->kind == TYPE_VECTOR) && !type_equal(from, to)) {
-    REPORT(checker, node->at, "classes are not supported; write %s{...} with the values of its fields", spelt(checker, to));
+    REPORT(checker, node->at, "classes are not supported; write %s{...} with the values of its fields",
+           spelt(checker, to));
     return to;
   }
   const bool has_pointer = from->kind == TYPE_POINTER || to->kind == TYPE_POINTER;
-  const bool from_fits = from->kind == TYPE_POINTER || type_is_integer(from), to_fits = to->kind == TYPE_POINTER || type_is_integer(to);
+  const bool from_fits = from->kind == TYPE_POINTER || type_is_integer(from),
+             to_fits = to->kind == TYPE_POINTER || type_is_integer(to);
   if (has_pointer ? !(from_fits && to_fits) : !converts(checker, operand, to))
     REPORT(checker, node->at, "cannot cast %s to %s", spelt(checker, from), spelt(checker, to));
   const double real = operand->kind == NODE_FLOAT ? strtod(operand->text, NULL) : NAN;
@@ -121,7 +132,8 @@ static const Type *check_sizeof(Checker *checker, Node *node) {
   node->is_constant = type->size > 0 && !is_opaque(type);
   node->constant = (int64_t)(*node->text == 's' ? type->size : type->alignment);
   /* The operand is not evaluated, and later passes need not know that. */
-  if (node->operand && node->is_constant && (node->operand->kind != NODE_NAME || node->operand->type->kind != TYPE_ARRAY)) {
+  if (node->operand && node->is_constant &&
+      (node->operand->kind != NODE_NAME || node->operand->type->kind != TYPE_ARRAY)) {
     const int64_t value = node->constant;
     make_literal(checker, node, type_builtin("size_t"), value);
     node->text = arena_format(checker->arena, "%sul", node->text);
@@ -137,7 +149,8 @@ static const Type *check_compound_literal(Checker *checker, Node *node) {
   const Type *type = check_type_name(checker, node);
   Specifiers *specifiers = node->specifiers;
   node->specifiers = NULL;
-  if (type->kind == TYPE_ARRAY) REPORT(checker, node->at, "an array cannot be a temporary in CUDA; declare it as a variable");
+  if (type->kind == TYPE_ARRAY)
+    REPORT(checker, node->at, "an array cannot be a temporary in CUDA; declare it as a variable");
   type = check_initializer(checker, node, type);
   if (is_bare_braces(node)) node->specifiers = specifiers;
   return type;
@@ -147,7 +160,8 @@ static const Type *type_of(Checker *checker, Node *node) {
   switch (node->kind) {
   case NODE_INTEGER: return check_integer(node);
   case NODE_FLOAT: return type_builtin(strchr("fF", node->text[strlen(node->text) - 1]) ? "float" : "double");
-  case NODE_STRING: return type_pointer(checker->arena, type_qualified(checker->arena, type_builtin("char"), true, false));
+  case NODE_STRING:
+    return type_pointer(checker->arena, type_qualified(checker->arena, type_builtin("char"), true, false));
   case NODE_NAME: return check_name(checker, node);
   case NODE_UNARY: return check_unary(checker, node);
   case NODE_BINARY: return check_binary(checker, node);
@@ -173,16 +187,20 @@ const Type *check_expression(Checker *checker, Node *node) {
 
 void check_condition(Checker *checker, Node *node) {
   check_expression(checker, node);
-  if (!converts(checker, node, type_builtin("bool"))) REPORT(checker, node->at, "a condition cannot be %s", spelt(checker, node->type));
+  if (!converts(checker, node, type_builtin("bool")))
+    REPORT(checker, node->at, "a condition cannot be %s", spelt(checker, node->type));
 }
 
 static bool is_builtin_use(const Node *node) { return node->builtin != NULL; }
 
-static bool is_unknowable(const Node *node) { return node->type && is_opaque(node->type) && !(node->symbol && node->symbol->at.source); }
+static bool is_unknowable(const Node *node) {
+  return node->type && is_opaque(node->type) && !(node->symbol && node->symbol->at.source);
+}
 
 bool check_constant(Checker *checker, Node *node, const char *what) {
   check_expression(checker, node);
-  if (!node->is_constant && !tree_contains(node, is_unknowable)) REPORT(checker, node->at, "%s must be an integer constant", what);
+  if (!node->is_constant && !tree_contains(node, is_unknowable))
+    REPORT(checker, node->at, "%s must be an integer constant", what);
   /* To nvcc, warpSize and min(1, 2) are no constants. */
   if (node->is_constant && tree_contains(node, is_builtin_use)) make_literal(checker, node, node->type, node->constant);
   return node->is_constant;

@@ -38,7 +38,8 @@ static Node *bound_of(Checker *checker, Node *bound, bool adds_one, Location at)
 static bool read_range(Checker *checker, Macros *macros, const Text *text, RangeSyntax *syntax) {
   const ParseOptions options = parse_options(checker);
   const bool is_sound = parse_range(&options, preprocess(checker->arena, checker->diagnostics, macros, text), syntax);
-  if (!is_sound && syntax->name && !look_up_local(checker, syntax->name)) declare(checker, SYMBOL_OPAQUE, syntax->name, type_opaque(), syntax->at);
+  if (!is_sound && syntax->name && !look_up_local(checker, syntax->name))
+    declare(checker, SYMBOL_OPAQUE, syntax->name, type_opaque(), syntax->at);
   checker->has_lost_names |= !is_sound && !syntax->name;
   if (!is_sound) return false;
   syntax->begin = bound_of(checker, syntax->begin, syntax->excludes_begin, syntax->at);
@@ -57,7 +58,8 @@ static void check_ranges(Checker *checker, Macros *macros) {
     if (!read_range(checker, macros, text, &syntax)) continue;
     check_launch_expression(checker, syntax.begin, "a bound of the range", false);
     check_launch_expression(checker, syntax.end, "a bound of the range", false);
-    PUSH(checker->arena, instance->ranges, (Range){declare_index(checker, &syntax, instance->index_type), syntax.begin, syntax.end});
+    PUSH(checker->arena, instance->ranges,
+         (Range){declare_index(checker, &syntax, instance->index_type), syntax.begin, syntax.end});
   }
   if (!instance->spec->lanes.chars || !read_range(checker, macros, &instance->spec->lanes, &syntax)) return;
   const int lanes = constant_field(checker, syntax.end, "the number of 'lanes'", 32);
@@ -72,7 +74,9 @@ static void check_block(Checker *checker, Macros *macros) {
   const TextList texts = instance->spec->block;
   if (!texts.count) return;
   for (size_t i = 0; i < 3; i++)
-    instance->block[i] = i < texts.count ? constant_field(checker, parse_field(checker, macros, &texts.items[i]), "a size of 'block'", i == 2 ? 64 : 1024) : 1;
+    instance->block[i] = i < texts.count ? constant_field(checker, parse_field(checker, macros, &texts.items[i]),
+                                                          "a size of 'block'", i == 2 ? 64 : 1024)
+                                         : 1;
   const int threads = instance->block[0] * instance->block[1] * instance->block[2];
   const Location at = text_location(&texts.items[0], 0);
   if (threads > 1024) REPORT(checker, at, "a 'block' has at most 1024 threads, not %d", threads);
@@ -94,11 +98,16 @@ void check_fields(Checker *checker, Macros *macros) {
   if (checker->has_lost_names) return;
   check_ranges(checker, macros);
   check_block(checker, macros);
-  FOR_EACH (text, spec->grid) PUSH(checker->arena, instance->grid, launch_field(checker, macros, text, "a size of 'grid'", false));
-  FOR_EACH (text, spec->requirements) PUSH(checker->arena, instance->requirements, check_requirement(checker, macros, text, "'requires'"));
-  if (spec->min_blocks.chars) instance->min_blocks = constant_field(checker, parse_field(checker, macros, &spec->min_blocks), "'min_blocks'", 32);
-  if (instance->variant && instance->variant->when.chars) instance->when = check_requirement(checker, macros, &instance->variant->when, "'when'");
-  if (instance->variant && spec->variants->by.chars) instance->by = launch_field(checker, macros, &spec->variants->by, "'by'", false);
+  FOR_EACH (text, spec->grid)
+    PUSH(checker->arena, instance->grid, launch_field(checker, macros, text, "a size of 'grid'", false));
+  FOR_EACH (text, spec->requirements)
+    PUSH(checker->arena, instance->requirements, check_requirement(checker, macros, text, "'requires'"));
+  if (spec->min_blocks.chars)
+    instance->min_blocks = constant_field(checker, parse_field(checker, macros, &spec->min_blocks), "'min_blocks'", 32);
+  if (instance->variant && instance->variant->when.chars)
+    instance->when = check_requirement(checker, macros, &instance->variant->when, "'when'");
+  if (instance->variant && spec->variants->by.chars)
+    instance->by = launch_field(checker, macros, &spec->variants->by, "'by'", false);
 
   const ParseOptions options = parse_options(checker);
   instance->body = parse_body(&options, preprocess(checker->arena, checker->diagnostics, macros, &spec->body));

@@ -112,7 +112,8 @@ static void advance_entry(Library *library, Entry *entry, int user_depth) {
   entry->state = ENTRY_CHECKING;
   module->helper_nesting += user_depth + 1;
   if (module->helper_nesting > LIMIT_CALL_NESTING)
-    diag_error(module->diagnostics, tree->at, "helpers and their code nest deeper than the limit of %d", LIMIT_CALL_NESTING);
+    diag_error(module->diagnostics, tree->at, "helpers and their code nest deeper than the limit of %d",
+               LIMIT_CALL_NESTING);
   else if (tree->kind == NODE_FUNCTION)
     (signs ? check_signature : check_function_body)(entry->checker, tree);
   else if (tree->kind != NODE_FAULTY)
@@ -139,13 +140,16 @@ void library_use(Checker *user, const Symbol *symbol, Location at) {
   if (entry->state != ENTRY_SOUND) return;
   user->is_impure |= !entry->helper.is_pure;
   if (user->depth + entry->helper.depth > user->deepest) user->deepest = user->depth + entry->helper.depth;
-  if (user->deepest > LIMIT_CALL_NESTING) REPORT(user, at, "helpers and their code nest deeper than the limit of %d", LIMIT_CALL_NESTING);
-  if (!user->uses.count || user->uses.items[user->uses.count - 1] != &entry->helper) PUSH(user->arena, user->uses, &entry->helper);
+  if (user->deepest > LIMIT_CALL_NESTING)
+    REPORT(user, at, "helpers and their code nest deeper than the limit of %d", LIMIT_CALL_NESTING);
+  if (!user->uses.count || user->uses.items[user->uses.count - 1] != &entry->helper)
+    PUSH(user->arena, user->uses, &entry->helper);
 }
 
 static Symbol *symbol_of(Checker *user, Entry *entry, const char *name) {
   if (entry->state == ENTRY_UNCHECKED) advance_entry(user->library, entry, user->depth);
-  Symbol *symbol = entry->helper.tree->kind == NODE_FUNCTION ? entry->helper.tree->symbol : look_up_local(entry->checker, name);
+  Symbol *symbol =
+      entry->helper.tree->kind == NODE_FUNCTION ? entry->helper.tree->symbol : look_up_local(entry->checker, name);
   if (!symbol && entry->state == ENTRY_CHECKING)
     REPORT(user, entry->helper.tree->at, "'%s' is needed for its own declaration", name);
   return symbol && entry->state != ENTRY_FAULTY ? symbol : faulty_symbol(user, name);
@@ -153,11 +157,14 @@ static Symbol *symbol_of(Checker *user, Entry *entry, const char *name) {
 
 Symbol *library_find(Checker *user, const char *name) {
   const EntryList *entries = map_get(&user->library->named, name);
-  if (!entries || (&entries->items[0]->helper == user->helper && user->helper->tree->kind != NODE_FUNCTION)) return NULL;
+  if (!entries || (&entries->items[0]->helper == user->helper && user->helper->tree->kind != NODE_FUNCTION))
+    return NULL;
   Symbol *symbol = symbol_of(user, entries->items[0], name);
   if (symbol->kind == SYMBOL_OPAQUE || symbol->kind == SYMBOL_FUNCTION) return symbol;
-  if (entries->count > 1 && symbol->kind != SYMBOL_TYPE) REPORT(user, entries->items[1]->helper.tree->at, "'%s' is declared twice", name);
-  if (entries->items[0]->state == ENTRY_CHECKING) REPORT(user, symbol->at, "'%s' is needed for its own declaration", name);
+  if (entries->count > 1 && symbol->kind != SYMBOL_TYPE)
+    REPORT(user, entries->items[1]->helper.tree->at, "'%s' is declared twice", name);
+  if (entries->items[0]->state == ENTRY_CHECKING)
+    REPORT(user, symbol->at, "'%s' is needed for its own declaration", name);
   if (entries->items[0]->state == ENTRY_CHECKING) return faulty_symbol(user, name);
   library_use(user, symbol, symbol->at);
   return symbol;
@@ -178,7 +185,8 @@ static const char *key_of(Arena *arena, StringList names, ConstantList constants
   Buffer key = {.arena = arena};
   FOR_EACH (name, names) {
     const Constant *constant = constant_named(constants, *name);
-    buffer_format(&key, "%s %zu %s\n", *name, constant ? constant->value.length + 1 : 0, constant ? constant->value.chars : "");
+    buffer_format(&key, "%s %zu %s\n", *name, constant ? constant->value.length + 1 : 0,
+                  constant ? constant->value.chars : "");
   }
   return buffer_text(&key);
 }
@@ -219,7 +227,8 @@ Library *library_for(Libraries *libraries, ConstantList constants) {
     Library *library = map_get(&shelf->libraries, key_of(arena, shelf->names, constants));
     if (library) return library;
   }
-  if (!libraries->first) FOR_EACH (text, libraries->module->spec->helpers) PUSH(arena, libraries->texts, lex(arena, text));
+  if (!libraries->first)
+    FOR_EACH (text, libraries->module->spec->helpers) PUSH(arena, libraries->texts, lex(arena, text));
   Library *library = build_library(libraries, constants);
   if (!libraries->first) libraries->first = library;
   return library;
@@ -234,7 +243,8 @@ static bool is_specialised(const Library *library, const Entry *entry, Map *verd
   bool found = tokens_dependencies(library->module->arena, entry->syntax.tokens, entry->syntax.token_count).count > 0;
   for (size_t i = 0; i < entry->syntax.token_count && !found; i++) {
     const EntryList *named = map_get(&library->named, entry->syntax.tokens[i].text);
-    if (named) FOR_EACH (other, *named) found |= is_specialised(library, *other, verdicts, depth + 1);
+    if (named)
+      FOR_EACH (other, *named) found |= is_specialised(library, *other, verdicts, depth + 1);
   }
   map_put_at(library->module->arena, verdicts, entry, &answers[found]);
   return found;
@@ -244,5 +254,6 @@ void libraries_check_unused(Libraries *libraries) {
   Library *library = libraries->first ? libraries->first : library_for(libraries, (ConstantList){0});
   Map verdicts = {0};
   FOR_EACH (entry, library->entries)
-    while ((*entry)->state <= ENTRY_SIGNED && !is_specialised(library, *entry, &verdicts, 0)) advance_entry(library, *entry, 0);
+    while ((*entry)->state <= ENTRY_SIGNED && !is_specialised(library, *entry, &verdicts, 0))
+      advance_entry(library, *entry, 0);
 }

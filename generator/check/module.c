@@ -11,7 +11,9 @@ static void check_types(ModuleScope *scope, Macros *macros, Module *module) {
     const TopLevelList items = parse_top_level(&options, preprocess(scope->arena, scope->diagnostics, macros, text));
     FOR_EACH (item, items) {
       Node *tree = item->tree;
-      if (tree->kind == NODE_FUNCTION) REPORT(&checker, tree->at, "`types` holds only structs, typedefs and enums; move '%s' to `helpers`", tree->text);
+      if (tree->kind == NODE_FUNCTION)
+        REPORT(&checker, tree->at, "`types` holds only structs, typedefs and enums; move '%s' to `helpers`",
+               tree->text);
       if (tree->kind == NODE_STATIC_ASSERT) check_static_assert(&checker, tree);
       if (tree->kind == NODE_DECLARATION) check_declaration(&checker, tree);
       if (tree->kind == NODE_DECLARATION) PUSH(scope->arena, module->types, tree);
@@ -19,7 +21,8 @@ static void check_types(ModuleScope *scope, Macros *macros, Module *module) {
   }
   FOR_EACH (binding, checker.declared) {
     const char *name = (*binding)->name;
-    if (type_builtin(name) && !type_equal(type_builtin(name), (*binding)->symbol->type)) REPORT(&checker, (*binding)->symbol->at, "'%s' is a built-in type", name);
+    if (type_builtin(name) && !type_equal(type_builtin(name), (*binding)->symbol->type))
+      REPORT(&checker, (*binding)->symbol->at, "'%s' is a built-in type", name);
     PUSH(scope->arena, scope->type_names, name);
   }
   scope->type_bindings = checker.bindings;
@@ -30,7 +33,9 @@ static void add_option_macros(Arena *arena, const OptionSpec *option, size_t cho
   Constant value = option->values.items[chosen];
   for (size_t i = 0; value.kind == CONSTANT_WORD && i < option->values.count; i++) {
     const Text place = text_made_up(arena, arena_format(arena, "%zu", i), option->at);
-    PUSH(arena, *constants, (Constant){arena_format(arena, "%s_%s", option->name, option->values.items[i].value.chars), CONSTANT_NUMBER, place, option->at});
+    PUSH(arena, *constants,
+         (Constant){arena_format(arena, "%s_%s", option->name, option->values.items[i].value.chars), CONSTANT_NUMBER,
+                    place, option->at});
     if (i == chosen) value.value = place;
   }
   PUSH(arena, *constants, value);
@@ -41,8 +46,10 @@ static ConstantList constants_of(Arena *arena, Instance *instance, size_t combin
   const KernelSpec *spec = instance->spec;
   ConstantList constants = {0};
   FOR_EACH (define, spec->defines) PUSH(arena, constants, *define);
-  if (instance->variant) FOR_EACH (constant, instance->variant->constants) PUSH(arena, constants, *constant);
-  instance->options = (ConstantList){NEW_ARRAY(arena, Constant, spec->options.count), spec->options.count, spec->options.count};
+  if (instance->variant)
+    FOR_EACH (constant, instance->variant->constants) PUSH(arena, constants, *constant);
+  instance->options =
+      (ConstantList){NEW_ARRAY(arena, Constant, spec->options.count), spec->options.count, spec->options.count};
   for (size_t i = spec->options.count; i-- > 0; combination /= spec->options.items[i].values.count) {
     const OptionSpec *option = &spec->options.items[i];
     instance->options.items[i] = option->values.items[combination % option->values.count];
@@ -60,7 +67,8 @@ static void watch_constants(Arena *arena, Macros *macros, const KernelSpec *spec
 static bool is_excluded(const Instance *instance) {
   FOR_EACH (exclusion, instance->spec->excludes) {
     bool matches = true;
-    FOR_EACH (constant, *exclusion) matches &= strcmp(constant_named(instance->options, constant->name)->value.chars, constant->value.chars) == 0;
+    FOR_EACH (constant, *exclusion)
+      matches &= strcmp(constant_named(instance->options, constant->name)->value.chars, constant->value.chars) == 0;
     if (matches) return true;
   }
   bool is_listed = !instance->spec->only.count;
@@ -71,14 +79,17 @@ static bool is_excluded(const Instance *instance) {
 const char *constant_suffix(Arena *arena, const Constant *constant) {
   const char *value = constant->value.chars;
   if (constant->kind == CONSTANT_BOOLEAN && *value == 'f') return "";
-  char *suffix = arena_format(arena, "_%s%.40s", constant->kind <= CONSTANT_NUMBER ? constant->name : "", constant->kind == CONSTANT_BOOLEAN ? "" : value);
+  char *suffix = arena_format(arena, "_%s%.40s", constant->kind <= CONSTANT_NUMBER ? constant->name : "",
+                              constant->kind == CONSTANT_BOOLEAN ? "" : value);
   for (char *at = suffix; *at; at++) *at = isalnum((unsigned char)*at) ? (char)tolower(*at) : '_';
   return suffix;
 }
 
 static void name_instance(Arena *arena, Instance *instance) {
-  instance->name = instance->variant ? arena_format(arena, "%s_%s", instance->spec->name, instance->variant->name) : instance->spec->name;
-  FOR_EACH (option, instance->options) instance->name = arena_format(arena, "%s%s", instance->name, constant_suffix(arena, option));
+  instance->name = instance->variant ? arena_format(arena, "%s_%s", instance->spec->name, instance->variant->name)
+                                     : instance->spec->name;
+  FOR_EACH (option, instance->options)
+    instance->name = arena_format(arena, "%s%s", instance->name, constant_suffix(arena, option));
 }
 
 /* One launcher serves all instances. */
@@ -86,7 +97,9 @@ static void check_same_args(Checker *checker, const Instance *first, const Insta
   for (size_t i = 0; i < instance->args.count; i++) {
     const Arg *a = first->args.items[i], *b = instance->args.items[i];
     if (a->kind != b->kind || strcmp(a->name, b->name) != 0 || (a->kind == ARG_SCALAR && !type_equal(a->type, b->type)))
-      REPORT(checker, b->at, "'%s' is a parameter of the launcher, so its name and type cannot depend on an option or a variant", b->name);
+      REPORT(checker, b->at,
+             "'%s' is a parameter of the launcher, so its name and type cannot depend on an option or a variant",
+             b->name);
   }
 }
 
@@ -118,7 +131,9 @@ static Kernel *check_kernel(Libraries *libraries, const KernelSpec *spec) {
     kept++;
     check_instance(libraries, kernel, instance, constants);
   }
-  if (!kept) diag_error(libraries->module->diagnostics, spec->at, "'exclude' leaves no combination of the options of '%s'", spec->name);
+  if (!kept)
+    diag_error(libraries->module->diagnostics, spec->at, "'exclude' leaves no combination of the options of '%s'",
+               spec->name);
   return kernel;
 }
 

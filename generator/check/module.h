@@ -34,22 +34,22 @@ typedef struct Symbol {
   bool is_constant; /* an integer known to be `constant` */
   int64_t constant;
   Location at;
-  Arg *arg;       /* of a scalar, view or reduction; for an extent, the view that binds it */
-  int dimension;  /* of an extent, in that view */
+  Arg *arg;                /* of a scalar, view or reduction; for an extent, the view that binds it */
+  int dimension;           /* of an extent, in that view */
   const char *output_name; /* of one in `helpers`; chosen by lower/ */
-  Helper *helper; /* the declaration in `helpers` that holds it; NULL for one in `types` or in a function */
+  Helper *helper;          /* the declaration in `helpers` that holds it; NULL for one in `types` or in a function */
 } Symbol;
 typedef LIST(Symbol *) SymbolList;
 
 /* One declaration at the top level of `helpers`, as checked under some kernel's constants. Instances whose constants
  * make no difference to the helpers share them, so a pass copies a tree before it changes it. */
 struct Helper {
-  Node *tree;           /* a NODE_FUNCTION, or a NODE_DECLARATION of constants or types */
-  HelperList uses;      /* those it names directly, also in types and array lengths; there are no cycles */
-  StringList depends;   /* the kernels' constants that shaped it or any helper it uses */
+  Node *tree;         /* a NODE_FUNCTION, or a NODE_DECLARATION of constants or types */
+  HelperList uses;    /* those it names directly, also in types and array lengths; there are no cycles */
+  StringList depends; /* the kernels' constants that shaped it or any helper it uses */
   bool is_overloaded;
-  int depth; /* of its tree, and of those of the helpers that it calls, added up */
-  bool is_pure;         /* a function that touches no memory but its locals and constants, and has no collective */
+  int depth;    /* of its tree, and of those of the helpers that it calls, added up */
+  bool is_pure; /* a function that touches no memory but its locals and constants, and has no collective */
 };
 
 typedef enum { LAYOUT_RIGHT, LAYOUT_LEFT, LAYOUT_STRIDE } Layout;
@@ -115,9 +115,9 @@ typedef struct {
   int block[3];   /* zeros where the spec leaves the size open; else all are at least 1 */
   int min_blocks; /* or 0 */
   LIST(Condition) requirements;
-  Condition when;      /* of the variant; test is NULL without one */
-  Node *by;            /* of the variant set, or NULL */
-  Node *body;          /* a block, owned by this instance */
+  Condition when;  /* of the variant; test is NULL without one */
+  Node *by;        /* of the variant set, or NULL */
+  Node *body;      /* a block, owned by this instance */
   HelperList uses; /* those that its body and args name directly */
 } Instance;
 

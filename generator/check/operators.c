@@ -14,11 +14,14 @@ static bool is_writable(Checker *checker, const Node *node) {
   if (is_opaque(node->type) && !(symbol && symbol->kind == SYMBOL_VIEW && node->type->is_const)) return true;
   while (root && !symbol && root->kind != NODE_NAME && root->left && (root = root->left)) symbol = root->symbol;
   if (!is_lvalue(node) || node->type->kind == TYPE_ARRAY)
-    REPORT(checker, node->at, "%s cannot be assigned to", node->kind == NODE_NAME ? arena_format(checker->arena, "'%s'", node->text) : "this value");
+    REPORT(checker, node->at, "%s cannot be assigned to",
+           node->kind == NODE_NAME ? arena_format(checker->arena, "'%s'", node->text) : "this value");
   else if (node->type->is_const && symbol && (symbol->kind == SYMBOL_INDEX || symbol->kind == SYMBOL_EXTENT))
-    REPORT(checker, node->at, "'%s' is an %s, so it cannot be changed", symbol->name, symbol->kind == SYMBOL_INDEX ? "index of the range" : "extent");
+    REPORT(checker, node->at, "'%s' is an %s, so it cannot be changed", symbol->name,
+           symbol->kind == SYMBOL_INDEX ? "index of the range" : "extent");
   else if (node->type->is_const && symbol)
-    REPORT(checker, root->at, "%s'%s' is const, so it cannot be written", symbol->kind == SYMBOL_VIEW ? "the view " : "", symbol->name);
+    REPORT(checker, root->at, "%s'%s' is const, so it cannot be written",
+           symbol->kind == SYMBOL_VIEW ? "the view " : "", symbol->name);
   else if (node->type->is_const)
     REPORT(checker, node->at, "this is const, so it cannot be written");
   else
@@ -37,7 +40,10 @@ static const Type *check_sign(Checker *checker, Node *node, const Type *type) {
   type = type_promote(type);
   const uint64_t bits = (uint64_t)node->operand->constant;
   node->is_constant = node->operand->is_constant;
-  if (node->is_constant) node->constant = fold_convert(type, (int64_t)(node->op == OP_PLUS ? bits : node->op == OP_NEGATE ? 0 - bits : ~bits));
+  if (node->is_constant)
+    node->constant = fold_convert(type, (int64_t)(node->op == OP_PLUS     ? bits
+                                                  : node->op == OP_NEGATE ? 0 - bits
+                                                                          : ~bits));
   return type;
 }
 
@@ -46,15 +52,20 @@ const Type *check_unary(Checker *checker, Node *node) {
   check_expression(checker, operand);
   const Type *type = value_type(checker, operand);
   if (node->op == OP_ADDRESS) {
-    if (!is_lvalue(operand) && !is_opaque(type)) REPORT(checker, node->at, "only a variable or an element has an address");
+    if (!is_lvalue(operand) && !is_opaque(type))
+      REPORT(checker, node->at, "only a variable or an element has an address");
     return type_pointer(checker->arena, operand->type);
   }
   if (is_opaque(type)) return type;
   if (resolve_operator(checker, node)) return node->type;
-  if (node->op == OP_DEREFERENCE) return type->kind == TYPE_POINTER && type->element->kind != TYPE_VOID ? type->element : refuse_operand(checker, node);
+  if (node->op == OP_DEREFERENCE)
+    return type->kind == TYPE_POINTER && type->element->kind != TYPE_VOID ? type->element
+                                                                          : refuse_operand(checker, node);
   if (tree_is_store(node)) {
     if (!is_writable(checker, operand)) return type_opaque();
-    return (type_is_scalar(type) && type->kind != TYPE_BOOL) || type->kind == TYPE_POINTER ? type : refuse_operand(checker, node);
+    return (type_is_scalar(type) && type->kind != TYPE_BOOL) || type->kind == TYPE_POINTER
+               ? type
+               : refuse_operand(checker, node);
   }
   if (node->op != OP_NOT) return check_sign(checker, node, type);
   check_condition(checker, operand);
@@ -117,8 +128,9 @@ static const Type *binary_result(Operator op, const Type *a, const Type *b) {
 }
 
 static const Type *refuse_operands(Checker *checker, const Node *node) {
-  REPORT(checker, node->at, "'%s%s' cannot take %s and %s", operator_spelling(node->op), node->kind == NODE_ASSIGN ? "=" : "",
-         spelt(checker, value_type(checker, node->left)), spelt(checker, value_type(checker, node->right)));
+  REPORT(checker, node->at, "'%s%s' cannot take %s and %s", operator_spelling(node->op),
+         node->kind == NODE_ASSIGN ? "=" : "", spelt(checker, value_type(checker, node->left)),
+         spelt(checker, value_type(checker, node->right)));
   return type_opaque();
 }
 
@@ -130,8 +142,10 @@ static void fold(Checker *checker, Node *node, const Type *result) {
   const Type *type = shifts ? result : type_common(left->type, right->type);
   node->is_constant = fold_binary(node->op, type, fold_convert(type, left->constant),
                                   shifts ? right->constant : fold_convert(type, right->constant), &node->constant);
-  const bool are_literals = left->kind == NODE_INTEGER && right->kind == NODE_INTEGER && (left->from_macro || right->from_macro);
-  if (node->is_constant && are_literals && (result->kind == TYPE_BOOL || (result == type_builtin("int") && node->op <= OP_REMAINDER)))
+  const bool are_literals =
+      left->kind == NODE_INTEGER && right->kind == NODE_INTEGER && (left->from_macro || right->from_macro);
+  if (node->is_constant && are_literals &&
+      (result->kind == TYPE_BOOL || (result == type_builtin("int") && node->op <= OP_REMAINDER)))
     make_literal(checker, node, result, node->constant);
 }
 
@@ -156,8 +170,9 @@ const Type *check_binary(Checker *checker, Node *node) {
 
 static bool adds_fields(const Node *node) {
   const Arg *view = element_view(place_root(node->left));
-  return view && (view->traits & (TRAIT_ATOMIC | TRAIT_ACCUMULATE)) && (node->op == OP_ADD || node->op == OP_SUBTRACT) &&
-         node->left->type->kind == TYPE_STRUCT && is_summable(node->left->type);
+  return view && (view->traits & (TRAIT_ATOMIC | TRAIT_ACCUMULATE)) &&
+         (node->op == OP_ADD || node->op == OP_SUBTRACT) && node->left->type->kind == TYPE_STRUCT &&
+         is_summable(node->left->type);
 }
 
 const Type *check_assignment(Checker *checker, Node *node) {
@@ -175,7 +190,8 @@ const Type *check_assignment(Checker *checker, Node *node) {
     return type;
   }
   const Type *result = binary_result(node->op, type, value_type(checker, node->right));
-  if (!result || (!is_opaque(result) && type_is_scalar(type) != type_is_scalar(result))) return refuse_operands(checker, node);
+  if (!result || (!is_opaque(result) && type_is_scalar(type) != type_is_scalar(result)))
+    return refuse_operands(checker, node);
   if (type_is_half(type) && !type_is_half(node->right->type)) insert_cast(checker, node->right, type);
   return type;
 }
@@ -183,7 +199,8 @@ const Type *check_assignment(Checker *checker, Node *node) {
 static const Type *common_type(Checker *checker, Node *a, Node *b) {
   const Type *first = value_type(checker, a), *second = value_type(checker, b);
   if (is_opaque(first) || is_opaque(second)) return type_opaque();
-  if (type_equal(first, second)) return is_lvalue(a) && is_lvalue(b) && a->type->kind != TYPE_ARRAY ? (a->type->is_const ? a : b)->type : first;
+  if (type_equal(first, second))
+    return is_lvalue(a) && is_lvalue(b) && a->type->kind != TYPE_ARRAY ? (a->type->is_const ? a : b)->type : first;
   if (type_is_scalar(first) && type_is_scalar(second)) return type_common(first, second);
   if (first->kind == TYPE_POINTER && first != type_null_pointer() && converts(checker, b, first)) return first;
   return second->kind == TYPE_POINTER && converts(checker, a, second) ? second : NULL;
@@ -191,7 +208,8 @@ static const Type *common_type(Checker *checker, Node *a, Node *b) {
 
 /* The other arm may name what does not exist, so its faults are dropped; if it has none, it still affects the type. */
 static const Type *choose_arm(Checker *checker, Node *node) {
-  Node *live = node->condition->constant ? node->then : node->otherwise, *dead = live == node->then ? node->otherwise : node->then;
+  Node *live = node->condition->constant ? node->then : node->otherwise,
+       *dead = live == node->then ? node->otherwise : node->then;
   check_expression(checker, live);
   const Checker before = *checker;
   checker->diagnostics = diag_new(checker->arena, false);
@@ -200,7 +218,8 @@ static const Type *choose_arm(Checker *checker, Node *node) {
   checker->uses.count = before.uses.count;
   checker->is_impure = before.is_impure;
   checker->is_unsound = before.is_unsound;
-  const Type *type = type_is_scalar(live->type) && type_is_scalar(dead->type) ? common_type(checker, live, dead) : live->type;
+  const Type *type =
+      type_is_scalar(live->type) && type_is_scalar(dead->type) ? common_type(checker, live, dead) : live->type;
   if (type_is_scalar(type) && !type_equal(type, live->type)) {
     insert_cast(checker, live, type);
     live->is_constant = live->operand->is_constant && type_is_integer(type);
@@ -218,6 +237,8 @@ const Type *check_conditional(Checker *checker, Node *node) {
   check_expression(checker, node->otherwise);
   widen_lone_half(checker, node->then, node->otherwise);
   const Type *type = common_type(checker, node->then, node->otherwise);
-  if (!type) REPORT(checker, node->at, "the arms of '?' are %s and %s, which do not match", spelt(checker, node->then->type), spelt(checker, node->otherwise->type));
+  if (!type)
+    REPORT(checker, node->at, "the arms of '?' are %s and %s, which do not match", spelt(checker, node->then->type),
+           spelt(checker, node->otherwise->type));
   return type ? type : type_opaque();
 }

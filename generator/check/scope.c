@@ -21,12 +21,14 @@ static bool is_same_type(const Symbol *old, SymbolKind kind, const Type *type) {
 Symbol *declare(Checker *checker, SymbolKind kind, const char *name, const Type *type, Location at) {
   const Binding *old = map_get(&checker->bindings, name);
   const Binding *clash = old && old->level == checker->level ? old : NULL;
-  if (!old && checker->helper && checker->level == 0 && kind != SYMBOL_FUNCTION) clash = map_get(&checker->module->type_bindings, name);
+  if (!old && checker->helper && checker->level == 0 && kind != SYMBOL_FUNCTION)
+    clash = map_get(&checker->module->type_bindings, name);
   if (clash && !is_same_type(clash->symbol, kind, type)) {
     REPORT(checker, at, "'%s' is declared twice", name);
     diag_note(checker->diagnostics, clash->symbol->at, "it was first declared here");
   }
-  if (is_reserved_name(name)) REPORT(checker, at, "'%s' is reserved, as are all names that start with ww_ or WW_", name);
+  if (is_reserved_name(name))
+    REPORT(checker, at, "'%s' is reserved, as are all names that start with ww_ or WW_", name);
   const Builtin *builtin = builtin_find(name);
   if (builtin && !builtin_is_function(builtin)) REPORT(checker, at, "'%s' is built in, and cannot be declared", name);
 
@@ -63,7 +65,8 @@ void offer_names(const Checker *checker, Speller *speller, bool only_types) {
 }
 
 static const char *advice_for(const Checker *checker, const char *name) {
-  static const char *const maskless[] = {"__shfl", "__shfl_up", "__shfl_down", "__shfl_xor", "__ballot", "__any", "__all"};
+  static const char *const maskless[] = {"__shfl",   "__shfl_up", "__shfl_down", "__shfl_xor",
+                                         "__ballot", "__any",     "__all"};
   for (size_t i = 0; i < COUNT_OF(maskless); i++)
     if (strcmp(name, maskless[i]) == 0) return "; CUDA has dropped it, so use a warp_ collective or its _sync form";
   if (strstr(name, "::")) return "; namespaces and classes are not supported";
@@ -90,4 +93,6 @@ static bool is_type_name(const char *name, void *context) {
   return binding ? binding->symbol->kind == SYMBOL_TYPE : type_builtin(name) != NULL;
 }
 
-ParseOptions parse_options(Checker *checker) { return (ParseOptions){checker->arena, checker->diagnostics, is_type_name, checker}; }
+ParseOptions parse_options(Checker *checker) {
+  return (ParseOptions){checker->arena, checker->diagnostics, is_type_name, checker};
+}

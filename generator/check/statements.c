@@ -1,5 +1,6 @@
 /* Checks statements. Code that a constant switches off is dropped unchecked, since it may name an arg that does not
- * exist then: the other branch of an `if`, the other cases of a `switch`, and what follows a jump that is now certain. */
+ * exist then: the other branch of an `if`, the other cases of a `switch`, and what follows a jump that is now certain.
+ */
 #include "check/access.h"
 #include "check/checker.h"
 #include "check/fold.h"
@@ -33,7 +34,8 @@ static void add_item(Checker *checker, NodeList *items, Node *item, bool was_res
     PUSH(checker->arena, *items, item);
     return;
   }
-  if (item->trivia && item->items.count) PUSH(checker->arena, *items, arena_copy(checker->arena, &(Node){NODE_EMPTY, .trivia = item->trivia}, sizeof(Node)));
+  if (item->trivia && item->items.count)
+    PUSH(checker->arena, *items, arena_copy(checker->arena, &(Node){NODE_EMPTY, .trivia = item->trivia}, sizeof(Node)));
   FOR_EACH (inner, item->items) PUSH(checker->arena, *items, *inner);
 }
 
@@ -69,7 +71,9 @@ static void replace_by_branch(Checker *checker, Node *node, Node *branch) {
   tree_replace(node, block);
 }
 
-static bool does_nothing(const Node *node) { return node->kind == NODE_EMPTY || (node->kind == NODE_BLOCK && !node->items.count); }
+static bool does_nothing(const Node *node) {
+  return node->kind == NODE_EMPTY || (node->kind == NODE_BLOCK && !node->items.count);
+}
 
 static void check_if(Checker *checker, Node *node) {
   check_condition(checker, node->condition);
@@ -88,7 +92,8 @@ static void check_if(Checker *checker, Node *node) {
 
 static void check_loop(Checker *checker, Node *node) {
   Node *count = node->trivia ? node->trivia->pragma_count : NULL;
-  if (count && check_constant(checker, count, "the count of #pragma unroll")) make_literal(checker, count, type_builtin("int"), count->constant > 1 ? count->constant : 1);
+  if (count && check_constant(checker, count, "the count of #pragma unroll"))
+    make_literal(checker, count, type_builtin("int"), count->constant > 1 ? count->constant : 1);
   open_scope(checker);
   if (node->init) check_statement(checker, node->init);
   if (node->init && node->init->kind == NODE_EMPTY) node->init = NULL;
@@ -107,13 +112,15 @@ static void check_loop(Checker *checker, Node *node) {
 /* Returns the place of the label that a constant condition leads to, or the number of items if there is none. */
 static size_t check_labels(Checker *checker, const Node *node) {
   const NodeList items = node->body->items;
-  const Type *type = type_is_integer(node->condition->type) ? type_promote(node->condition->type) : type_builtin("long");
+  const Type *type =
+      type_is_integer(node->condition->type) ? type_promote(node->condition->type) : type_builtin("long");
   size_t chosen = items.count;
   Map seen = {0};
   for (size_t i = 0; i < items.count; i++) {
     Node *label = items.items[i], *value = label->operand;
     if (label->kind != NODE_CASE || (value && !check_constant(checker, value, "a case"))) continue;
-    const char *key = value ? arena_format(checker->arena, "case %" PRId64, fold_convert(type, value->constant)) : "default";
+    const char *key =
+        value ? arena_format(checker->arena, "case %" PRId64, fold_convert(type, value->constant)) : "default";
     if (map_get(&seen, key)) REPORT(checker, label->at, "this switch has '%s' twice", key);
     map_put(checker->arena, &seen, key, key);
     if (value ? fold_convert(type, value->constant) == node->condition->constant : chosen == items.count) chosen = i;
@@ -158,7 +165,8 @@ static void check_skipped_declarations(Checker *checker, const Node *body) {
   const Node *initialized = NULL;
   FOR_EACH (item, body->items) {
     if ((*item)->kind == NODE_CASE && initialized) {
-      REPORT(checker, initialized->at, "a later case jumps past the initial value of '%s'; put braces round this case", initialized->text);
+      REPORT(checker, initialized->at, "a later case jumps past the initial value of '%s'; put braces round this case",
+             initialized->text);
       return;
     }
     if ((*item)->kind == NODE_DECLARATION)
@@ -169,7 +177,8 @@ static void check_skipped_declarations(Checker *checker, const Node *body) {
 
 static void check_switch(Checker *checker, Node *node) {
   const Type *type = check_expression(checker, node->condition);
-  if (!type_is_integer(type) && !is_opaque(type)) REPORT(checker, node->condition->at, "a switch needs an integer, not %s", spelt(checker, type));
+  if (!type_is_integer(type) && !is_opaque(type))
+    REPORT(checker, node->condition->at, "a switch needs an integer, not %s", spelt(checker, type));
   open_scope(checker);
   checker->switches++;
   const size_t chosen = check_labels(checker, node);
@@ -187,12 +196,14 @@ static void check_return(Checker *checker, Node *node) {
   Symbol *function = checker->function;
   Node *value = node->operand;
   if (value && !is_bare_braces(value)) check_expression(checker, value);
-  if (function && !function->type) function->type = !value ? type_builtin("void") : value->type ? value_type(checker, value) : type_opaque();
+  if (function && !function->type)
+    function->type = !value ? type_builtin("void") : value->type ? value_type(checker, value) : type_opaque();
   const bool wants_value = function && function->type->kind != TYPE_VOID;
   if (value && wants_value)
     (function->is_reference ? check_reference_binding : check_conversion)(checker, value, function->type);
   else if (value && (!function || !value->type || (value->type->kind != TYPE_VOID && !is_opaque(value->type))))
-    REPORT(checker, node->at, "%s returns no value", function ? arena_format(checker->arena, "'%s'", function->name) : "a kernel");
+    REPORT(checker, node->at, "%s returns no value",
+           function ? arena_format(checker->arena, "'%s'", function->name) : "a kernel");
   else if (!value && wants_value && !is_opaque(function->type))
     REPORT(checker, node->at, "'%s' must return %s", function->name, spelt(checker, function->type));
 }
@@ -202,7 +213,8 @@ static void check_asm(Checker *checker, Node *node) {
   for (size_t i = 0; i < node->items.count; i++) {
     Node *operand = node->items.items[i]->operand;
     const Type *type = check_expression(checker, operand);
-    if (i < node->assembly->output_count) check_reference_binding(checker, operand, type_unqualified(checker->arena, type));
+    if (i < node->assembly->output_count)
+      check_reference_binding(checker, operand, type_unqualified(checker->arena, type));
   }
 }
 
@@ -228,7 +240,8 @@ static void check_statement(Checker *checker, Node *node) {
   case NODE_ASM: check_asm(checker, node); break;
   case NODE_STATIC_ASSERT: check_static_assert(checker, node); break;
   case NODE_BREAK:
-    if (!checker->loops && !checker->switches) REPORT(checker, node->at, "break is outside any loop or switch; return ends this index or thread");
+    if (!checker->loops && !checker->switches)
+      REPORT(checker, node->at, "break is outside any loop or switch; return ends this index or thread");
     break;
   case NODE_CONTINUE:
     if (!checker->loops) REPORT(checker, node->at, "continue is outside any loop; return ends this index or thread");

@@ -203,7 +203,9 @@ Type *type_new_record(Arena *arena, TypeKind kind, const char *name) {
   return new_type(arena, (Type){.kind = kind, .name = name, .alignment = 1, .is_incomplete = true});
 }
 
-int type_depth(const Type *type) { return type->kind == TYPE_ARRAY ? 1 + type_depth(type->element) : type->canonical->depth; }
+int type_depth(const Type *type) {
+  return type->kind == TYPE_ARRAY ? 1 + type_depth(type->element) : type->canonical->depth;
+}
 
 void type_add_field(Arena *arena, Type *record, const char *name, const Type *type, size_t alignment) {
   if (type_depth(type) >= record->depth) record->depth = type_depth(type) + 1;

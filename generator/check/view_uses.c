@@ -14,7 +14,8 @@ typedef struct {
 
 static bool find_element(Node *node, void *context) {
   Search *search = context;
-  if (node->kind == NODE_ELEMENT && node->symbol == search->view) search->is_found |= strcmp(print_expression(search->arena, node), search->text) == 0;
+  if (node->kind == NODE_ELEMENT && node->symbol == search->view)
+    search->is_found |= strcmp(print_expression(search->arena, node), search->text) == 0;
   return !search->is_found;
 }
 
@@ -22,9 +23,11 @@ static void check_two_steps(Checker *checker, const Access *access) {
   Search search = {checker->arena, access->root->symbol, print_expression(checker->arena, access->root), false};
   tree_walk(access->user->right, find_element, &search);
   if (search.is_found)
-    diag_warning(checker->diagnostics, access->user->at,
-                 "this reads and writes the atomic view '%s' in two steps, so an update in between is lost; use a compound "
-                 "assignment or atomic_update", search.view->name);
+    diag_warning(
+        checker->diagnostics, access->user->at,
+        "this reads and writes the atomic view '%s' in two steps, so an update in between is lost; use a compound "
+        "assignment or atomic_update",
+        search.view->name);
 }
 
 static bool only_adds(const Access *access) {
@@ -36,9 +39,12 @@ static bool only_adds(const Access *access) {
 static void check_accumulation(Checker *checker, const Access *access, const Arg *view) {
   if (only_adds(access) && access->is_discarded) return;
   /* A block must clear its own sums, and read them in the end. */
-  if (view->kind == ARG_SHARED && (access->kind == ACCESS_READ || access->kind == ACCESS_BORROW || access->kind == ACCESS_WRITE)) return;
+  if (view->kind == ARG_SHARED &&
+      (access->kind == ACCESS_READ || access->kind == ACCESS_BORROW || access->kind == ACCESS_WRITE))
+    return;
   const bool reads = only_adds(access) || access->kind == ACCESS_READ || access->kind == ACCESS_BORROW;
-  REPORT(checker, access->root->at, "'%s' is an accumulate view, so it can only be added to, not %s; make it atomic for that", view->name,
+  REPORT(checker, access->root->at,
+         "'%s' is an accumulate view, so it can only be added to, not %s; make it atomic for that", view->name,
          reads ? "read" : "changed in another way");
 }
 
@@ -48,8 +54,9 @@ static void check_access(const Access *access, void *context) {
   if (!symbol || symbol->kind != SYMBOL_VIEW || !(symbol->arg->traits & (TRAIT_ATOMIC | TRAIT_ACCUMULATE))) return;
   const bool is_atomic = symbol->arg->traits & TRAIT_ATOMIC;
   if (access->root->kind == NODE_NAME || access->kind == ACCESS_ADDRESS)
-    REPORT(checker, access->root->at, "'%s' is an %s view, so there can be no pointer or reference to its elements; write %s(...)",
-           symbol->name, is_atomic ? "atomic" : "accumulate", symbol->name);
+    REPORT(checker, access->root->at,
+           "'%s' is an %s view, so there can be no pointer or reference to its elements; write %s(...)", symbol->name,
+           is_atomic ? "atomic" : "accumulate", symbol->name);
   else if (!is_atomic)
     check_accumulation(checker, access, symbol->arg);
   else if (access->kind == ACCESS_WRITE)

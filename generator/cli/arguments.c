@@ -38,11 +38,14 @@ typedef struct {
 
 static const Flag flags[] = {
     {"-o", "DIR", GENERATE, FLAG_TEXT, FIELD(output_folder), "where the files go"},
-    {"--check", NULL, GENERATE, FLAG_SWITCH, FIELD(check), "write nothing; fail with a diff if the files there are stale"},
+    {"--check", NULL, GENERATE, FLAG_SWITCH, FIELD(check),
+     "write nothing; fail with a diff if the files there are stale"},
     {"--depfile", "FILE", GENERATE, FLAG_TEXT, FIELD(depfile), "write a Make rule that lists the files that were read"},
-    {"--line-directives", NULL, GENERATE, FLAG_SWITCH, FIELD(line_directives), "make compilers and profilers point at the spec"},
+    {"--line-directives", NULL, GENERATE, FLAG_SWITCH, FIELD(line_directives),
+     "make compilers and profilers point at the spec"},
     {"--json", NULL, EXPLAIN, FLAG_SWITCH, FIELD(json), "print JSON"},
-    {"--arch", "sm_NN", EXPLAIN, FLAG_TEXT, FIELD(architecture), "add registers, spills, shared memory and occupancy; needs nvcc"},
+    {"--arch", "sm_NN", EXPLAIN, FLAG_TEXT, FIELD(architecture),
+     "add registers, spills, shared memory and occupancy; needs nvcc"},
     {"--gpu", NULL, TEST, FLAG_SWITCH, FIELD(gpu), "run on the GPU, not on the CPU back end"},
     {"--filter", "TEXT", TEST, FLAG_TEXT, FIELD(filter), "run only the tests with TEXT in their names"},
     {"--wrapper", "COMMAND", TEST, FLAG_TEXT, FIELD(wrapper), "run the tests under a tool, such as compute-sanitizer"},
@@ -51,8 +54,10 @@ static const Flag flags[] = {
     {"-I", "DIR", ALL, FLAG_LIST, FIELD(spec.include_folders), "look there too for `require` and `include`"},
     {"-D", "NAME=VALUE", ALL, FLAG_DEFINE, FIELD(spec.defines), "define a macro for every kernel"},
     {"-Werror", NULL, ALL, FLAG_SWITCH, FIELD(warnings_are_errors), "treat warnings as errors"},
-    {"--locks", "KIND", ALL, FLAG_LOCKS, FIELD(plan.locks), "where kernels find the lock array: param, device or constant"},
-    {"--masks", "ballot", ALL, FLAG_MASKS, FIELD(plan.ballot_masks), "turn the proofs of masks off, to measure or to bisect"},
+    {"--locks", "KIND", ALL, FLAG_LOCKS, FIELD(plan.locks),
+     "where kernels find the lock array: param, device or constant"},
+    {"--masks", "ballot", ALL, FLAG_MASKS, FIELD(plan.ballot_masks),
+     "turn the proofs of masks off, to measure or to bisect"},
 };
 
 typedef struct {
@@ -72,16 +77,20 @@ static void print_help(Arena *arena, const CommandEntry *command) {
   }
   printf("usage: warpwright %s %s [FLAG...]\n\n%s\n\n", command->name, command->usage, command->purpose);
   for (const Flag *flag = flags; flag != flags + COUNT_OF(flags); flag++)
-    if (flag->commands & command->bit) printf("  %-20s %s\n", arena_format(arena, "%s %s", flag->name, flag->value ? flag->value : ""), flag->purpose);
+    if (flag->commands & command->bit)
+      printf("  %-20s %s\n", arena_format(arena, "%s %s", flag->name, flag->value ? flag->value : ""), flag->purpose);
 }
 
 static bool is_help(const char *word) { return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0; }
 
 static bool store_define(Parser *parser, const char *value) {
   size_t length = 0;
-  while (value[length] == '_' || isalpha((unsigned char)value[length]) || (length && isdigit((unsigned char)value[length]))) length++;
+  while (value[length] == '_' || isalpha((unsigned char)value[length]) ||
+         (length && isdigit((unsigned char)value[length])))
+    length++;
   if (!length || (value[length] && value[length] != '=')) return false;
-  PUSH(parser->arena, parser->options->spec.defines, value[length] ? value : arena_format(parser->arena, "%s=1", value));
+  PUSH(parser->arena, parser->options->spec.defines,
+       value[length] ? value : arena_format(parser->arena, "%s=1", value));
   return true;
 }
 
@@ -110,7 +119,8 @@ static bool store(Parser *parser, const Flag *flag, const char *value) {
   case FLAG_MASKS: return *(bool *)field = strcmp(value, "ballot") == 0;
   default:
     PUSH(parser->arena, *(StringList *)field, value);
-    while (flag->kind == FLAG_REST && parser->next != parser->end && **parser->next != '-') PUSH(parser->arena, *(StringList *)field, *parser->next++);
+    while (flag->kind == FLAG_REST && parser->next != parser->end && **parser->next != '-')
+      PUSH(parser->arena, *(StringList *)field, *parser->next++);
     return true;
   }
 }
@@ -140,7 +150,8 @@ static bool parse_flag(Parser *parser, const char *word) {
   }
   if (flag->value && !value && parser->next != parser->end) value = *parser->next++;
   if ((!flag->value || (value && *value)) && store(parser, flag, value)) return true;
-  print_error("%s takes %s: %s", flag->name, flag->kind == FLAG_COUNT ? "a positive number" : flag->value, flag->purpose);
+  print_error("%s takes %s: %s", flag->name, flag->kind == FLAG_COUNT ? "a positive number" : flag->value,
+              flag->purpose);
   return false;
 }
 
@@ -155,7 +166,8 @@ static const char *what_is_missing(unsigned command, const Options *options) {
   if (!options->specs.count) return "needs a spec";
   if (command == EXPLAIN && options->specs.count > 1) return "takes one spec";
   if (command == GENERATE && !options->output_folder) return "needs -o DIR";
-  if (command == TUNE && !options->command.count == !options->logs.count) return "needs either -- COMMAND or --from LOGS";
+  if (command == TUNE && !options->command.count == !options->logs.count)
+    return "needs either -- COMMAND or --from LOGS";
   if (options->architecture && !is_architecture(options->architecture)) return "wants an --arch such as sm_90";
   return NULL;
 }
@@ -188,14 +200,20 @@ CommandFunction arguments_parse(Arena *arena, int count, char *const *words, Opt
   Speller speller = {.wrong = first};
   *status = STATUS_USAGE;
   for (const CommandEntry *command = commands; command != commands + COUNT_OF(commands); command++) {
-    if (strcmp(command->name, first) == 0) return parse_words(&(Parser){arena, words + 1, words + count, command, options}, status) ? command->function : NULL;
+    if (strcmp(command->name, first) == 0)
+      return parse_words(&(Parser){arena, words + 1, words + count, command, options}, status) ? command->function
+                                                                                               : NULL;
     speller_offer(&speller, command->name);
   }
   const bool wants_help = is_help(first) || strcmp(first, "help") == 0, wants_version = strcmp(first, "--version") == 0;
-  if (wants_help) print_help(arena, NULL);
-  else if (wants_version) puts("warpwright " WARPWRIGHT_VERSION);
-  else if (!count) print_error("a command is needed; see `warpwright --help`");
-  else print_error("there is no command '%s'%s", first, speller_hint(arena, &speller));
+  if (wants_help)
+    print_help(arena, NULL);
+  else if (wants_version)
+    puts("warpwright " WARPWRIGHT_VERSION);
+  else if (!count)
+    print_error("a command is needed; see `warpwright --help`");
+  else
+    print_error("there is no command '%s'%s", first, speller_hint(arena, &speller));
   if (wants_help || wants_version) *status = STATUS_OK;
   return NULL;
 }

@@ -17,8 +17,9 @@ typedef struct {
 } Multiprocessor;
 
 static Multiprocessor multiprocessor_of(int capability) {
-  static const Multiprocessor known[] = {{75, 32, 16, 64},  {80, 64, 32, 164}, {86, 48, 16, 100},  {87, 48, 16, 164},  {88, 48, 16, 100},
-                                         {89, 48, 24, 100}, {90, 64, 32, 228}, {110, 48, 24, 228}, {120, 48, 24, 100}};
+  static const Multiprocessor known[] = {{75, 32, 16, 64},  {80, 64, 32, 164},  {86, 48, 16, 100},
+                                         {87, 48, 16, 164}, {88, 48, 16, 100},  {89, 48, 24, 100},
+                                         {90, 64, 32, 228}, {110, 48, 24, 228}, {120, 48, 24, 100}};
   size_t i = COUNT_OF(known) - 1;
   while (i && known[i].capability > capability) i--;
   return known[i];
@@ -32,9 +33,11 @@ static int occupancy_percent(int capability, const KernelResources *used, int th
   enum { WARP = 32, REGISTER_FILES = 4, REGISTERS_PER_FILE = 16384, REGISTER_UNIT = 256, SHARED_UNIT = 128 };
   const Multiprocessor has = multiprocessor_of(capability);
   const int block_warps = rounded_up(threads, WARP) / WARP, reserved = capability >= 80 ? 1024 : 0;
-  const int warps = REGISTERS_PER_FILE / rounded_up((used->registers ? used->registers : 1) * WARP, REGISTER_UNIT) * REGISTER_FILES;
+  const int warps =
+      REGISTERS_PER_FILE / rounded_up((used->registers ? used->registers : 1) * WARP, REGISTER_UNIT) * REGISTER_FILES;
   int blocks = least(least(warps, has.warps) / block_warps, has.blocks);
-  if (used->shared_bytes) blocks = least(blocks, has.shared_kilobytes * 1024 / rounded_up(used->shared_bytes + reserved, SHARED_UNIT));
+  if (used->shared_bytes)
+    blocks = least(blocks, has.shared_kilobytes * 1024 / rounded_up(used->shared_bytes + reserved, SHARED_UNIT));
   return 100 * blocks * block_warps / has.warps;
 }
 
@@ -46,12 +49,19 @@ static int number_before(const char *report, const char *unit) {
   return (int)strtol(digits, NULL, 10);
 }
 
-static void read_report(Arena *arena, const char *output, const InstancePlan *plan, int capability, ResourceList *resources) {
-  const char *start = strstr(output, arena_format(arena, "entry function '_Z%zu%s", strlen(plan->function_name), plan->function_name));
+static void read_report(Arena *arena, const char *output, const InstancePlan *plan, int capability,
+                        ResourceList *resources) {
+  const char *start =
+      strstr(output, arena_format(arena, "entry function '_Z%zu%s", strlen(plan->function_name), plan->function_name));
   if (!start) return;
-  const char *end = strstr(start + 1, "entry function '"), *report = end ? arena_string(arena, start, (size_t)(end - start)) : start;
-  KernelResources used = {plan->function_name, number_before(report, " registers"), number_before(report, " bytes spill stores"),
-                          number_before(report, " bytes stack frame"), number_before(report, " bytes smem"), 0};
+  const char *end = strstr(start + 1, "entry function '"),
+             *report = end ? arena_string(arena, start, (size_t)(end - start)) : start;
+  KernelResources used = {plan->function_name,
+                          number_before(report, " registers"),
+                          number_before(report, " bytes spill stores"),
+                          number_before(report, " bytes stack frame"),
+                          number_before(report, " bytes smem"),
+                          0};
   used.occupancy_percent = occupancy_percent(capability, &used, plan_threads(plan));
   PUSH(arena, *resources, used);
 }
@@ -60,14 +70,17 @@ static void read_report(Arena *arena, const char *output, const InstancePlan *pl
 static const char *compile(Arena *arena, const Options *options, const char *nvcc, ModulePlan *plan) {
   const ModuleSpec *spec = plan->module->spec;
   const ModuleText text = emit_module(arena, plan, true);
-  const File files[] = {{workspace_file(arena, "module.cu"), text.source, strlen(text.source)},
-                        {workspace_file(arena, arena_format(arena, "%s.h", spec->stem)), text.header, strlen(text.header)}};
+  const File files[] = {
+      {workspace_file(arena, "module.cu"), text.source, strlen(text.source)},
+      {workspace_file(arena, arena_format(arena, "%s.h", spec->stem)), text.header, strlen(text.header)}};
   if (!files_write(arena, files, COUNT_OF(files))) {
     print_error("cannot write %s: %s", files[0].path, strerror(errno));
     return NULL;
   }
   Command command = {.capture = true};
-  const char *const words[] = {nvcc, "-std=c++17", "-cubin", "-Xptxas=-v", "-arch", options->architecture, files[0].path, "-o", workspace_file(arena, "module.cubin")};
+  const char *const words[] = {nvcc,          "-std=c++17", "-cubin",
+                               "-Xptxas=-v",  "-arch",      options->architecture,
+                               files[0].path, "-o",         workspace_file(arena, "module.cubin")};
   for (size_t i = 0; i < COUNT_OF(words); i++) PUSH(arena, command.arguments, words[i]);
   toolchain_add_includes(arena, &command.arguments, spec->path, options->spec.include_folders);
   const ProcessResult result = process_run(arena, &command);

@@ -27,7 +27,10 @@ static void show_difference(Arena *arena, const File *wanted) {
   File copy = *wanted;
   copy.path = workspace_file(arena, "wanted");
   if (!write_files(arena, &copy, 1)) return;
-  const char *const words[] = {"diff", "-au", "--label", wanted->path, "--label", wanted->path, "--", file_exists(wanted->path) ? wanted->path : "/dev/null", copy.path};
+  const char *const words[] = {
+      "diff",    "-au",        "--label", wanted->path,
+      "--label", wanted->path, "--",      file_exists(wanted->path) ? wanted->path : "/dev/null",
+      copy.path};
   fflush(stdout);
   const ProcessResult result = process_run(arena, &(Command){.arguments = {(const char **)words, COUNT_OF(words), 0}});
   if (result.status != 1 && result.failure) print_error("diff %s", result.failure);
@@ -40,7 +43,8 @@ static bool check_files(Arena *arena, const File *files, size_t count) {
     are_current = false;
     if (workspace_open(arena, NULL)) show_difference(arena, &files[i]);
     workspace_close(arena);
-    print_error("%s is %s; run generate without --check", files[i].path, file_exists(files[i].path) ? "out of date" : "missing");
+    print_error("%s is %s; run generate without --check", files[i].path,
+                file_exists(files[i].path) ? "out of date" : "missing");
   }
   return are_current;
 }
@@ -74,12 +78,16 @@ static bool add_rule(Run *run, const char *target, StringList dependencies) {
 
 static bool claim_stem(Run *run, const ModuleSpec *spec) {
   const char *other = map_get(&run->specs_by_stem, spec->stem);
-  if (other) print_error("%s and %s would both write %s.cu", other, spec->path, spec->stem);
-  else map_put(run->arena, &run->specs_by_stem, arena_format(run->arena, "%s", spec->stem), arena_format(run->arena, "%s", spec->path));
+  if (other)
+    print_error("%s and %s would both write %s.cu", other, spec->path, spec->stem);
+  else
+    map_put(run->arena, &run->specs_by_stem, arena_format(run->arena, "%s", spec->stem),
+            arena_format(run->arena, "%s", spec->path));
   return !other;
 }
 
-static File output_file(Arena *arena, const char *folder, const ModuleSpec *spec, const char *extension, const char *text) {
+static File output_file(Arena *arena, const char *folder, const ModuleSpec *spec, const char *extension,
+                        const char *text) {
   return (File){path_join(arena, folder, arena_format(arena, "%s.%s", spec->stem, extension)), text, strlen(text)};
 }
 
@@ -89,9 +97,11 @@ static bool generate_module(Run *run, Arena *arena, const char *path) {
   if (!plan || !claim_stem(run, plan->module->spec)) return false;
   const ModuleSpec *spec = plan->module->spec;
   const ModuleText text = emit_module(arena, plan, options->line_directives);
-  const File files[] = {output_file(arena, options->output_folder, spec, "cu", text.source), output_file(arena, options->output_folder, spec, "h", text.header)};
+  const File files[] = {output_file(arena, options->output_folder, spec, "cu", text.source),
+                        output_file(arena, options->output_folder, spec, "h", text.header)};
   if (options->check) return check_files(arena, files, COUNT_OF(files));
-  return (!options->depfile || add_rule(run, files[0].path, spec->dependencies)) && write_files(arena, files, COUNT_OF(files));
+  return (!options->depfile || add_rule(run, files[0].path, spec->dependencies)) &&
+         write_files(arena, files, COUNT_OF(files));
 }
 
 int command_generate(Arena *arena, const Options *options) {
@@ -102,6 +112,7 @@ int command_generate(Arena *arena, const Options *options) {
     succeeded &= generate_module(&run, of_spec, *path);
     arena_free(of_spec);
   }
-  if (succeeded && run.rules.length) succeeded = write_files(arena, &(File){options->depfile, run.rules.chars, run.rules.length}, 1);
+  if (succeeded && run.rules.length)
+    succeeded = write_files(arena, &(File){options->depfile, run.rules.chars, run.rules.length}, 1);
   return succeeded ? STATUS_OK : STATUS_FAULT;
 }

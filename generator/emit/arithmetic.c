@@ -27,7 +27,9 @@ typedef struct {
 static const Bounds any_int = {INT32_MIN, INT32_MAX};
 static const Bounds any_int64 = {INT64_MIN, INT64_MAX};
 
-static bool within(Bounds inner, Bounds outer) { return inner.least >= outer.least && inner.greatest <= outer.greatest; }
+static bool within(Bounds inner, Bounds outer) {
+  return inner.least >= outer.least && inner.greatest <= outer.greatest;
+}
 static bool holds(Bounds bounds, int64_t value) { return within((Bounds){value, value}, bounds); }
 static int64_t least_of(int64_t a, int64_t b) { return a < b ? a : b; }
 static int64_t greatest_of(int64_t a, int64_t b) { return a > b ? a : b; }
@@ -245,7 +247,8 @@ static Part comparison(Translation *translation, Operator op, Part left, Part ri
   for (size_t i = 0; i < COUNT_OF(can_be); i++) outcomes[passes[i]] |= can_be[i];
   if (wider(left.type, right.type) == HOST_REAL || translation->can_fault || outcomes[0] == outcomes[1])
     return truth(operation(translation, op, left.tree, right.tree));
-  return (Part){node_of(translation, NODE_INTEGER, outcomes[1] ? "true" : "false"), HOST_BOOL, {outcomes[1], outcomes[1]}};
+  return (Part){
+      node_of(translation, NODE_INTEGER, outcomes[1] ? "true" : "false"), HOST_BOOL, {outcomes[1], outcomes[1]}};
 }
 
 static Node *as_test(Translation *translation, Part part) {
@@ -281,7 +284,8 @@ static Part translate_unary(Translation *translation, const Node *node) {
   if (part.type == HOST_REAL) return (Part){operation(translation, node->op, part.tree, NULL), HOST_REAL, any_int64};
   if (node->op == OP_COMPLEMENT) {
     if (part.type == HOST_BOOL) part = as_int64(translation, part);
-    return (Part){operation(translation, node->op, part.tree, NULL), part.type, {~part.bounds.greatest, ~part.bounds.least}};
+    return (Part){
+        operation(translation, node->op, part.tree, NULL), part.type, {~part.bounds.greatest, ~part.bounds.least}};
   }
   const Part difference = arithmetic(translation, OP_SUBTRACT, number(translation, 0), part);
   if (difference.tree->kind == NODE_CALL) return difference;
@@ -295,7 +299,8 @@ static Part translate_cast(Translation *translation, const Node *node) {
   Part part = translate(translation, node->operand);
   if (type->kind == TYPE_BOOL) return truth(as_test(translation, part));
   if (!type_is_integer(type))
-    return (Part){cast(translation, type->size == sizeof(double) ? "double" : "float", part.tree), HOST_REAL, any_int64};
+    return (Part){cast(translation, type->size == sizeof(double) ? "double" : "float", part.tree), HOST_REAL,
+                  any_int64};
   if (part.type == HOST_REAL) part = as_int64(translation, part);
   if (within(part.bounds, bounds_of_type(type))) return part;
   const char *name = arena_format(translation->scope->arena, "%sint%zu_t", type->is_signed ? "" : "u", type->size * 8);
@@ -318,7 +323,8 @@ static Part translate_call(Translation *translation, const Node *node) {
   const Part b = translate(translation, node->items.items[1]);
   const bool is_min = strstr(node->text, "min");
   if (wider(a.type, b.type) == HOST_REAL)
-    return (Part){call(translation, is_min ? "ww_least_real" : "ww_greatest_real", a.tree, b.tree), HOST_REAL, any_int64};
+    return (Part){call(translation, is_min ? "ww_least_real" : "ww_greatest_real", a.tree, b.tree), HOST_REAL,
+                  any_int64};
   int64_t (*const pick)(int64_t, int64_t) = is_min ? least_of : greatest_of;
   return (Part){call(translation, is_min ? "ww_least" : "ww_greatest", a.tree, b.tree),
                 HOST_INT64,

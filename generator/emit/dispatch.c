@@ -29,24 +29,29 @@ static const char *size_of_launch(HostFunction *function, const Instance *instan
     PUSH(arena, factors, arena_format(arena, "ww_count(%s, %s)", begin, host_integer(scope, range->end).text));
   }
   const char *size = factors.items[0];
-  for (size_t i = 1; i < factors.count; i++) size = arena_format(arena, "ww_multiply(%s, %s, NULL)", size, factors.items[i]);
+  for (size_t i = 1; i < factors.count; i++)
+    size = arena_format(arena, "ww_multiply(%s, %s, NULL)", size, factors.items[i]);
   return size;
 }
 
 /* `is_shared`: a variant that no kernel has is then still a choice. */
-static const char *choice_of(HostFunction *function, const VariantSetSpec *set, Family family, const char *size, bool is_shared) {
+static const char *choice_of(HostFunction *function, const VariantSetSpec *set, Family family, const char *size,
+                             bool is_shared) {
   Arena *arena = function->arena;
   StringList tests = {0};
   bool all_are_legal = true;
   FOR_EACH (variant, set->variants) {
     const Instance *member = member_for(family, variant);
-    const char *test = member && member->when.test ? host_test(&function->scope, member->when.test, true).text : member || is_shared ? "true" : "false";
+    const char *test = member && member->when.test ? host_test(&function->scope, member->when.test, true).text
+                       : member || is_shared       ? "true"
+                                                   : "false";
     all_are_legal &= strcmp(test, "true") == 0;
     PUSH(arena, tests, test);
   }
   const char *legal = all_are_legal ? "NULL" : names_claim(&function->names, "legal");
   if (!all_are_legal) host_line(function, "const bool %s[] = {%s};", legal, joined(arena, tests, ", "));
-  return arena_format(arena, "ww_choose_variant(&%s, %s, %s)", (const char *)map_get_at(&function->emitter->set_names, set), size, legal);
+  return arena_format(arena, "ww_choose_variant(&%s, %s, %s)",
+                      (const char *)map_get_at(&function->emitter->set_names, set), size, legal);
 }
 
 static void describe_select(Emitter *emitter, const SetInterface *set, Datum *data) {
@@ -62,7 +67,8 @@ static void describe_select(Emitter *emitter, const SetInterface *set, Datum *da
 
 static void add_rule(Arena *arena, Datum *rules, const VariantSetSpec *set, VariantTuning rule) {
   Datum *record = datum_add_record(rules);
-  datum_set_text(record, "fields", arena_format(arena, "%d, %" PRId64 ", %zu", rule.capability, rule.above, rule.variant));
+  datum_set_text(record, "fields",
+                 arena_format(arena, "%d, %" PRId64 ", %zu", rule.capability, rule.above, rule.variant));
   datum_set_text(record, "variant", set->variants.items[rule.variant].name);
 }
 
@@ -125,10 +131,13 @@ static void switch_on_variant(HostFunction *function, Family family, const char 
   for (size_t i = 0; i < set->variants.count; i++) {
     const Instance *member = member_for(family, &set->variants.items[i]);
     const char *label = given ? function->kernel->set->enumerators.items[i] : arena_format(function->arena, "%zu", i);
-    if (member) host_line(function, "case %s: return %s;", label, launch_of(function, member));
-    else if (given) host_line(function, "case %s: return WW_OK; // it has no part in that variant", label);
+    if (member)
+      host_line(function, "case %s: return %s;", label, launch_of(function, member));
+    else if (given)
+      host_line(function, "case %s: return WW_OK; // it has no part in that variant", label);
   }
-  host_line(function, "default: return ww_refuse_choice(%s, &%s, %s);", quoted(function->arena, spec->name), (const char *)map_get_at(&function->emitter->set_names, set), chosen);
+  host_line(function, "default: return ww_refuse_choice(%s, &%s, %s);", quoted(function->arena, spec->name),
+            (const char *)map_get_at(&function->emitter->set_names, set), chosen);
   host_line(function, "}");
 }
 
@@ -149,19 +158,23 @@ static const char *describe_chooser(Emitter *emitter, const KernelInterface *ker
   host_begin(&function, emitter, kernel, kernel->args, VARIABLES_UNCHECKED);
   const char *given = kernel->set ? names_claim(&function.names, "variant") : NULL;
   switch_on_variant(&function, family, given);
-  host_finish(&function, data, arena_format(emitter->arena, "static ww_status %s", name), stream_and(&function, given ? kernel->set->type : NULL, given));
+  host_finish(&function, data, arena_format(emitter->arena, "static ww_status %s", name),
+              stream_and(&function, given ? kernel->set->type : NULL, given));
   return name;
 }
 
 /* Options */
 
-static const char *option_test(Arena *arena, const char *options, const OptionInterface *option, const Constant *value) {
+static const char *option_test(Arena *arena, const char *options, const OptionInterface *option,
+                               const Constant *value) {
   const char *field = arena_format(arena, "%s.%s", options, option->spec->name);
   size_t index = 0;
   while (strcmp(option->spec->values.items[index].value.chars, value->value.chars) != 0) index++;
   const char *wanted = option->values.items[index];
-  if (value->kind == CONSTANT_BOOLEAN) return arena_format(arena, "%s%s", strcmp(wanted, "true") == 0 ? "" : "!", field);
-  if (value->kind == CONSTANT_NUMBER && index == 0 && strcmp(wanted, "0") != 0) return arena_format(arena, "(%s == %s || !%s)", field, wanted, field);
+  if (value->kind == CONSTANT_BOOLEAN)
+    return arena_format(arena, "%s%s", strcmp(wanted, "true") == 0 ? "" : "!", field);
+  if (value->kind == CONSTANT_NUMBER && index == 0 && strcmp(wanted, "0") != 0)
+    return arena_format(arena, "(%s == %s || !%s)", field, wanted, field);
   return arena_format(arena, "%s == %s", field, wanted);
 }
 
@@ -173,9 +186,12 @@ static bool have_same_options(const Instance *a, const Instance *b) {
 
 static const char *allowed_options(Arena *arena, const KernelInterface *kernel) {
   Buffer text = {.arena = arena};
-  buffer_add(&text, kernel->kernel->spec->excludes.count ? "this combination of options is excluded, or has a value that the spec lacks" : "an option has a value that the spec lacks");
+  buffer_add(&text, kernel->kernel->spec->excludes.count
+                        ? "this combination of options is excluded, or has a value that the spec lacks"
+                        : "an option has a value that the spec lacks");
   FOR_EACH (option, kernel->options)
-    if (option->spec->values.items[0].kind == CONSTANT_NUMBER) buffer_format(&text, "; %s is %s", option->spec->name, enumerated(arena, option->values, " or "));
+    if (option->spec->values.items[0].kind == CONSTANT_NUMBER)
+      buffer_format(&text, "; %s is %s", option->spec->name, enumerated(arena, option->values, " or "));
   return quoted(arena, buffer_text(&text));
 }
 
@@ -188,16 +204,27 @@ static bool covers_all_options(const KernelInterface *kernel) {
 static void branch_on_options(HostFunction *function, const char *options, const char *variant, Datum *list) {
   Arena *arena = function->arena;
   const KernelInterface *kernel = function->kernel;
-  Instance *const *instances = kernel->kernel->instances.items, *const *end = instances + kernel->kernel->instances.count;
+  Instance *const *instances = kernel->kernel->instances.items, *const *end =
+                                                                    instances + kernel->kernel->instances.count;
   for (Family family = {instances, 0}; family.items != end; family.items += family.count) {
-    for (family.count = 1; family.items + family.count != end && have_same_options(family.items[0], family.items[family.count]);) family.count++;
+    for (family.count = 1;
+         family.items + family.count != end && have_same_options(family.items[0], family.items[family.count]);)
+      family.count++;
     StringList tests = {0};
-    for (size_t i = 0; i < kernel->options.count; i++) PUSH(arena, tests, option_test(arena, options, &kernel->options.items[i], &family.items[0]->options.items[i]));
-    const char *call = family.items[0]->variant ? call_of(function, describe_chooser(function->emitter, kernel, family, datum_add_record(list)), variant) : launch_of(function, family.items[0]);
-    if (family.items + family.count == end && covers_all_options(kernel)) host_line(function, "return %s;", call);
-    else host_line(function, "if (%s) return %s;", joined(arena, tests, " && "), call);
+    for (size_t i = 0; i < kernel->options.count; i++)
+      PUSH(arena, tests, option_test(arena, options, &kernel->options.items[i], &family.items[0]->options.items[i]));
+    const char *call =
+        family.items[0]->variant
+            ? call_of(function, describe_chooser(function->emitter, kernel, family, datum_add_record(list)), variant)
+            : launch_of(function, family.items[0]);
+    if (family.items + family.count == end && covers_all_options(kernel))
+      host_line(function, "return %s;", call);
+    else
+      host_line(function, "if (%s) return %s;", joined(arena, tests, " && "), call);
   }
-  if (!covers_all_options(kernel)) host_line(function, "return ww_refuse(%s, %s);", quoted(arena, kernel->kernel->spec->name), allowed_options(arena, kernel));
+  if (!covers_all_options(kernel))
+    host_line(function, "return ww_refuse(%s, %s);", quoted(arena, kernel->kernel->spec->name),
+              allowed_options(arena, kernel));
 }
 
 void describe_dispatchers(Emitter *emitter, const KernelInterface *kernel, Datum *list) {
@@ -207,7 +234,10 @@ void describe_dispatchers(Emitter *emitter, const KernelInterface *kernel, Datum
   host_begin(&function, emitter, kernel, kernel->args, VARIABLES_UNCHECKED);
   const char *options = names_claim(&function.names, "options");
   const char *variant = kernel->set ? arena_format(arena, "%s.%s", options, kernel->variant_field) : NULL;
-  if (kernel->options.count) branch_on_options(&function, options, variant, list);
-  else switch_on_variant(&function, (Family){kernel->kernel->instances.items, kernel->kernel->instances.count}, variant);
-  host_finish(&function, datum_add_record(list), arena_format(arena, "ww_status %s", kernel->launcher), stream_and(&function, kernel->options_type, options));
+  if (kernel->options.count)
+    branch_on_options(&function, options, variant, list);
+  else
+    switch_on_variant(&function, (Family){kernel->kernel->instances.items, kernel->kernel->instances.count}, variant);
+  host_finish(&function, datum_add_record(list), arena_format(arena, "ww_status %s", kernel->launcher),
+              stream_and(&function, kernel->options_type, options));
 }

@@ -34,7 +34,8 @@ typedef struct {
 } HostFunction;
 
 /* host.c */
-void host_begin(HostFunction *function, Emitter *emitter, const KernelInterface *kernel, ParameterList parameters, VariableTrust trust);
+void host_begin(HostFunction *function, Emitter *emitter, const KernelInterface *kernel, ParameterList parameters,
+                VariableTrust trust);
 void host_line(HostFunction *function, const char *format, ...) PRINTF_LIKE(2, 3);
 /* The C name of an arg. */
 const char *host_argument(HostFunction *function, const char *spec_name);
@@ -44,7 +45,8 @@ void host_finish(const HostFunction *function, Datum *data, const char *head, St
 const char *claim_top_level(Emitter *emitter, const char *stem, const char *suffix);
 
 /* launcher.c: the function that checks the args of one instance and launches it. */
-void describe_launcher(Emitter *emitter, const KernelInterface *kernel, const InstancePlan *plan, const char *descriptor, Datum *data);
+void describe_launcher(Emitter *emitter, const KernelInterface *kernel, const InstancePlan *plan,
+                       const char *descriptor, Datum *data);
 /* Whether KERNEL_launch has to choose, or is that function itself. */
 bool needs_dispatch(const KernelInterface *kernel);
 

@@ -1,5 +1,5 @@
-/* Gathers the data of STEM.h, which is C99 and valid C++. Each of the author's types has a guard of its own, so that one
- * file can include two modules that share it. */
+/* Gathers the data of STEM.h, which is C99 and valid C++. Each of the author's types has a guard of its own, so that
+ * one file can include two modules that share it. */
 #include "emit/emitter.h"
 #include "syntax/printer.h"
 
@@ -34,8 +34,10 @@ static StringList headers_needed(Arena *arena, const Module *module) {
     }
   }
   StringList headers = {0};
-  if (needs.half || needs.vectors) PUSH(arena, headers, needs.half ? "<warpwright/types.h>" : "<warpwright/vector_structs.h>");
-  if (needs.opaque) FOR_EACH (file, module->spec->includes) PUSH(arena, headers, arena_format(arena, "\"%s\"", file->chars));
+  if (needs.half || needs.vectors)
+    PUSH(arena, headers, needs.half ? "<warpwright/types.h>" : "<warpwright/vector_structs.h>");
+  if (needs.opaque)
+    FOR_EACH (file, module->spec->includes) PUSH(arena, headers, arena_format(arena, "\"%s\"", file->chars));
   return headers;
 }
 
@@ -65,7 +67,10 @@ static void describe_type(Arena *arena, const Module *module, const Node *declar
   Datum *sizes = datum_add_list(data, "sizes");
   Buffer text = {.arena = arena};
   const Specifiers *specifiers = declaration->specifiers;
-  const char *alias = specifiers && lacks_typedef(module, specifiers) ? arena_format(arena, "typedef %s %s %s;\n", tags[specifiers->tag], specifiers->name, specifiers->name) : "";
+  const char *alias =
+      specifiers && lacks_typedef(module, specifiers)
+          ? arena_format(arena, "typedef %s %s %s;\n", tags[specifiers->tag], specifiers->name, specifiers->name)
+          : "";
   const bool is_enum = specifiers && specifiers->tag == TAG_ENUM;
   buffer_add(&text, is_enum ? "" : alias);
   print_statement(&text, declaration, (PrintStyle){0});
@@ -82,7 +87,8 @@ static void describe_type(Arena *arena, const Module *module, const Node *declar
 }
 
 static void add_parameters(Arena *arena, Datum *data, StringList declarations, ParameterList parameters) {
-  FOR_EACH (parameter, parameters) PUSH(arena, declarations, parameter_declaration(arena, parameter->type, parameter->name));
+  FOR_EACH (parameter, parameters)
+    PUSH(arena, declarations, parameter_declaration(arena, parameter->type, parameter->name));
   if (!declarations.count) PUSH(arena, declarations, "void");
   datum_set_texts(data, "parameters", declarations);
 }
@@ -101,7 +107,9 @@ static void describe_options(Arena *arena, const KernelInterface *kernel, Datum 
   StringList fields = {0};
   FOR_EACH (option, kernel->options) {
     const ConstantKind kind = option->spec->values.items[0].kind;
-    const char *values = kind == CONSTANT_NUMBER ? arena_format(arena, " /* %s; 0 means the first */", enumerated(arena, option->values, " or ")) : "";
+    const char *values = kind == CONSTANT_NUMBER ? arena_format(arena, " /* %s; 0 means the first */",
+                                                                enumerated(arena, option->values, " or "))
+                                                 : "";
     PUSH(arena, fields, arena_format(arena, "%s %s%s", option->type, option->spec->name, values));
     if (kind != CONSTANT_WORD) continue;
     Datum *record = datum_add_record(enums);
@@ -113,20 +121,26 @@ static void describe_options(Arena *arena, const KernelInterface *kernel, Datum 
   datum_set_texts(data, "fields", fields);
 }
 
-static void describe_kernel(Arena *arena, const ModuleInterface *interface, const KernelInterface *kernel, Datum *data) {
+static void describe_kernel(Arena *arena, const ModuleInterface *interface, const KernelInterface *kernel,
+                            Datum *data) {
   const Instance *instance = kernel->kernel->instances.items[0];
   describe_options(arena, kernel, data);
   StringList notes = {0}, leading = {0};
   FOR_EACH (arg, instance->args)
     if ((*arg)->kind != ARG_SCALAR) PUSH(arena, notes, (*arg)->declaration);
-  FOR_EACH (requirement, instance->requirements) PUSH(arena, notes, arena_format(arena, "requires %s", requirement->text));
-  datum_set_text(data, "doc", instance->spec->doc ? dedented(arena, instance->spec->doc) : notes.count ? instance->spec->name : NULL);
+  FOR_EACH (requirement, instance->requirements)
+    PUSH(arena, notes, arena_format(arena, "requires %s", requirement->text));
+  datum_set_text(data, "doc",
+                 instance->spec->doc ? dedented(arena, instance->spec->doc)
+                 : notes.count       ? instance->spec->name
+                                     : NULL);
   datum_set_texts(data, "notes", notes);
   datum_set_text(data, "launcher", kernel->launcher);
   Names names = {arena, .outer = &interface->names};
   FOR_EACH (arg, kernel->args) names_take(&names, arg->name);
   PUSH(arena, leading, parameter_declaration(arena, "ww_stream", names_claim(&names, "stream")));
-  if (kernel->options_type) PUSH(arena, leading, parameter_declaration(arena, kernel->options_type, names_claim(&names, "options")));
+  if (kernel->options_type)
+    PUSH(arena, leading, parameter_declaration(arena, kernel->options_type, names_claim(&names, "options")));
   add_parameters(arena, data, leading, kernel->args);
 }
 
@@ -138,7 +152,8 @@ const char *header_text(Arena *arena, const ModuleInterface *interface) {
   datum_set_number(data, "abi", RUNTIME_ABI);
   datum_set_text(data, "prepare", interface->prepare);
   datum_set_texts(data, "headers", headers_needed(arena, module));
-  Datum *types = datum_add_list(data, "types"), *sets = datum_add_list(data, "sets"), *kernels = datum_add_list(data, "kernels");
+  Datum *types = datum_add_list(data, "types"), *sets = datum_add_list(data, "sets"),
+        *kernels = datum_add_list(data, "kernels");
   FOR_EACH (declaration, module->types)
     if ((*declaration)->kind == NODE_DECLARATION) describe_type(arena, module, *declaration, datum_add_record(types));
   FOR_EACH (set, interface->sets) describe_shared_set(arena, *set, datum_add_record(sets));

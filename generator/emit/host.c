@@ -27,10 +27,14 @@ const char *host_argument(HostFunction *function, const char *spec_name) {
 }
 
 static const char *declare_extent(HostFunction *function, const Symbol *extent) {
-  const char *name = interface_claim_variable(&function->names, extent->name), *view = host_argument(function, extent->arg->name);
-  if (function->scope.trust != VARIABLES_CHECKED) host_line(function, "const int64_t %s = ww_extent_or_zero(%s, %d);", name, view, extent->dimension);
-  else if (extent->type->size == sizeof(int64_t)) host_line(function, "const int64_t %s = %s->extent[%d];", name, view, extent->dimension);
-  else host_line(function, "const int %s = (int)%s->extent[%d];", name, view, extent->dimension);
+  const char *name = interface_claim_variable(&function->names, extent->name),
+             *view = host_argument(function, extent->arg->name);
+  if (function->scope.trust != VARIABLES_CHECKED)
+    host_line(function, "const int64_t %s = ww_extent_or_zero(%s, %d);", name, view, extent->dimension);
+  else if (extent->type->size == sizeof(int64_t))
+    host_line(function, "const int64_t %s = %s->extent[%d];", name, view, extent->dimension);
+  else
+    host_line(function, "const int %s = (int)%s->extent[%d];", name, view, extent->dimension);
   map_put(function->arena, &function->variables, extent->name, name);
   return name;
 }
@@ -50,10 +54,16 @@ static const char *fault_variable(void *context) {
   return function->fault;
 }
 
-void host_begin(HostFunction *function, Emitter *emitter, const KernelInterface *kernel, ParameterList parameters, VariableTrust trust) {
+void host_begin(HostFunction *function, Emitter *emitter, const KernelInterface *kernel, ParameterList parameters,
+                VariableTrust trust) {
   Arena *arena = emitter->arena;
-  *function = (HostFunction){emitter, arena, kernel, parameters, .names = {arena, .outer = &emitter->plan->interface->names},
-                             .ignores_faults = trust != VARIABLES_CHECKED, .scope = {arena, trust, variable_for, fault_variable, function}};
+  *function = (HostFunction){emitter,
+                             arena,
+                             kernel,
+                             parameters,
+                             .names = {arena, .outer = &emitter->plan->interface->names},
+                             .ignores_faults = trust != VARIABLES_CHECKED,
+                             .scope = {arena, trust, variable_for, fault_variable, function}};
   FOR_EACH (parameter, parameters) names_take(&function->names, parameter->name);
   function->stream = names_claim(&function->names, "stream");
 }
@@ -62,7 +72,9 @@ void host_finish(const HostFunction *function, Datum *data, const char *head, St
   Arena *arena = function->arena;
   FOR_EACH (parameter, function->parameters) {
     const bool is_used = !parameter->spec_name || map_get(&function->used, parameter->name);
-    PUSH(arena, leading, parameter_declaration(arena, parameter->type, is_used ? parameter->name : arena_format(arena, "/* %s */", parameter->name)));
+    PUSH(arena, leading,
+         parameter_declaration(arena, parameter->type,
+                               is_used ? parameter->name : arena_format(arena, "/* %s */", parameter->name)));
   }
   datum_set_text(data, "head", head);
   datum_set_texts(data, "parameters", leading);

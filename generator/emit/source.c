@@ -56,13 +56,15 @@ static void describe_code(const SourceFile *source, const LoweredKernel *kernel,
   datum_set_text(data, "name", kernel->plan->function_name);
   datum_set_texts(data, "parameters", kernel->parameters);
   datum_set_text(data, "body", buffer_text(&body));
-  if (source->line_directives) datum_set_quoted(data, "file", arena_format(arena, "%s.cu", source->emitter->plan->module->spec->stem));
+  if (source->line_directives)
+    datum_set_quoted(data, "file", arena_format(arena, "%s.cu", source->emitter->plan->module->spec->stem));
 }
 
 /* Descriptors */
 
 static const char *tuned_cache(Arena *arena, CacheSpec cache) {
-  static const char *const names[] = {[CACHE_AUTO] = "WW_CACHE_DEFAULT", [CACHE_L1] = "WW_CACHE_L1", [CACHE_SHARED] = "WW_CACHE_SHARED"};
+  static const char *const names[] = {
+      [CACHE_AUTO] = "WW_CACHE_DEFAULT", [CACHE_L1] = "WW_CACHE_L1", [CACHE_SHARED] = "WW_CACHE_SHARED"};
   return cache.kind == CACHE_PERCENT ? arena_format(arena, "%d", cache.percent) : names[cache.kind];
 }
 
@@ -70,7 +72,9 @@ static StringList shape_rules(Arena *arena, const Instance *instance) {
   StringList rules = {0};
   FOR_EACH (rule, instance->spec->tuning)
     if (!rule->variant || (instance->variant && strcmp(rule->variant, instance->variant->name) == 0))
-      PUSH(arena, rules, arena_format(arena, "%d, %" PRId64 ", %d, %s", rule->capability, rule->above, rule->block, tuned_cache(arena, rule->cache)));
+      PUSH(arena, rules,
+           arena_format(arena, "%d, %" PRId64 ", %d, %s", rule->capability, rule->above, rule->block,
+                        tuned_cache(arena, rule->cache)));
   return rules;
 }
 
@@ -89,13 +93,16 @@ static StringList traits_of(Arena *arena, const InstancePlan *plan) {
   return traits;
 }
 
-static const char *lock_symbol(LockStorage storage) { return storage == LOCKS_DEVICE ? DEVICE_LOCKS_SYMBOL : CONSTANT_LOCKS_SYMBOL; }
+static const char *lock_symbol(LockStorage storage) {
+  return storage == LOCKS_DEVICE ? DEVICE_LOCKS_SYMBOL : CONSTANT_LOCKS_SYMBOL;
+}
 
 #define FIELD(...) PUSH(arena, fields, arena_format(arena, __VA_ARGS__))
 
 /* In the order of ww_kernel, as C++ wants. */
 static StringList descriptor_fields(const Emitter *emitter, const InstancePlan *plan) {
-  static const char *const splits[] = {[SPLIT_L1] = "WW_CACHE_L1", [SPLIT_FIT] = "WW_CACHE_FIT", [SPLIT_SHARED] = "WW_CACHE_SHARED"};
+  static const char *const splits[] = {
+      [SPLIT_L1] = "WW_CACHE_L1", [SPLIT_FIT] = "WW_CACHE_FIT", [SPLIT_SHARED] = "WW_CACHE_SHARED"};
   Arena *arena = emitter->arena;
   const Instance *instance = plan->instance;
   const StringList traits = traits_of(arena, plan);
@@ -103,7 +110,8 @@ static StringList descriptor_fields(const Emitter *emitter, const InstancePlan *
   FIELD(".name = %s", quoted(arena, instance->spec->name));
   FIELD(".entry = WW_ENTRY(%s)", plan->function_name);
   FIELD(".block = {%s}", block_of(arena, plan->mapping.block));
-  FIELD(".cache = %s", plan->cache == SPLIT_PERCENT ? arena_format(arena, "%d", plan->cache_percent) : splits[plan->cache]);
+  FIELD(".cache = %s",
+        plan->cache == SPLIT_PERCENT ? arena_format(arena, "%d", plan->cache_percent) : splits[plan->cache]);
   if (traits.count) FIELD(".traits = %s", joined(arena, traits, " | "));
   if (instance->lanes > 1) FIELD(".lanes = %d", instance->lanes);
   if (plan->mapping.planes > 1) FIELD(".planes = %d", plan->mapping.planes);
@@ -115,7 +123,8 @@ static StringList descriptor_fields(const Emitter *emitter, const InstancePlan *
   return fields;
 }
 
-static void describe_instance(SourceFile *source, const KernelInterface *interface, const LoweredKernel *kernel, Datum *data) {
+static void describe_instance(SourceFile *source, const KernelInterface *interface, const LoweredKernel *kernel,
+                              Datum *data) {
   Arena *arena = source->arena;
   const InstancePlan *plan = kernel->plan;
   const char *descriptor = claim_top_level(source->emitter, plan->instance->name, "info");
@@ -141,7 +150,8 @@ static void describe_kernels(SourceFile *source, const LoweredModule *lowered, D
   LoweredKernel *const *next = lowered->kernels.items;
   FOR_EACH (interface, source->emitter->plan->interface->kernels) {
     Datum *data = datum_add_record(list), *instances = datum_add_list(data, "instances");
-    for (size_t i = 0; i < interface->kernel->instances.count; i++) describe_instance(source, interface, *next++, datum_add_record(instances));
+    for (size_t i = 0; i < interface->kernel->instances.count; i++)
+      describe_instance(source, interface, *next++, datum_add_record(instances));
     describe_dispatchers(source->emitter, interface, datum_add_list(data, "dispatchers"));
   }
 }

@@ -51,7 +51,7 @@ typedef struct {
   Arena *arena;
   const Instance *instance;
   Threads threads;
-  int block[3]; /* zeros unless the body may rely on the block's shape */
+  int block[3];               /* zeros unless the body may rely on the block's shape */
   LIST(Variable *) variables; /* a reference has two: the pointer, and then the temporary that it may be bound to */
   Map variable_of_symbol, calls_of_helper;
   int tree_levels;

@@ -6,12 +6,17 @@
 static int least(int a, int b) { return a < b ? a : b; }
 static int greatest(int a, int b) { return a > b ? a : b; }
 
-static Value unknown_of(const Value *a, const Value *b) { return value_unknown(spread_min(value_spread(a), value_spread(b))); }
+static Value unknown_of(const Value *a, const Value *b) {
+  return value_unknown(spread_min(value_spread(a), value_spread(b)));
+}
 
-static int count_of(const Threads *threads, const Value *a, const Value *b) { return a->table || b->table ? threads->count : 1; }
+static int count_of(const Threads *threads, const Value *a, const Value *b) {
+  return a->table || b->table ? threads->count : 1;
+}
 
 /* Applies `op` to the known bits. `mask` is applied to both operands first. */
-static Value combine(Threads *threads, Operator op, const Type *type, const Value *a, const Value *b, Spread high, int bits, int64_t mask) {
+static Value combine(Threads *threads, Operator op, const Type *type, const Value *a, const Value *b, Spread high,
+                     int bits, int64_t mask) {
   int64_t entries[MOST_THREADS];
   const int count = count_of(threads, a, b);
   for (int t = 0; t < count; t++)
@@ -25,7 +30,8 @@ static Value bitwise(Threads *threads, Operator op, const Value *a, const Value 
   if (op == OP_BIT_AND && a->bits == BITS_EXACT) return bitwise(threads, op, b, a);
   const int bits = least(a->bits, b->bits);
   const uint64_t used = b->table ? b->table->any_bits : (uint64_t)b->constant;
-  if (op == OP_BIT_AND && b->bits == BITS_EXACT && used >> bits == 0) return combine(threads, op, wide(), a, b, spread_uniform(), BITS_EXACT, -1);
+  if (op == OP_BIT_AND && b->bits == BITS_EXACT && used >> bits == 0)
+    return combine(threads, op, wide(), a, b, spread_uniform(), BITS_EXACT, -1);
   const Spread high = spread_min(value_spread_above(a, bits), value_spread_above(b, bits));
   const int zeros = op == OP_BIT_AND ? least(greatest(value_trailing(a, 0), value_trailing(b, 0)), MOST_LOW_BITS) : 0;
   Value result = combine(threads, op, wide(), a, b, high, greatest(bits, zeros), (1 << bits) - 1);
@@ -43,7 +49,8 @@ static Value multiply(Threads *threads, const Type *type, const Value *a, const 
   if (value_is_constant(a)) return multiply(threads, type, b, a);
   Value product = unknown_of(a, b);
   if (value_is_constant(b))
-    product = combine(threads, OP_MULTIPLY, wide(), a, b, a->high, least(a->bits + value_trailing(b, 0), MOST_LOW_BITS), -1);
+    product =
+        combine(threads, OP_MULTIPLY, wide(), a, b, a->high, least(a->bits + value_trailing(b, 0), MOST_LOW_BITS), -1);
   else
     product.bits = least(value_trailing(a, 0) + value_trailing(b, 0), MOST_LOW_BITS);
   product.is_natural = is_size(a, type) && is_size(b, type);
@@ -65,7 +72,8 @@ static Value divide(Threads *threads, Operator op, const Type *type, const Value
     const bool is_power = b->constant >> shift == 1;
     const Value mask = value_constant(b->constant - 1);
     if (op == OP_REMAINDER && is_power) return bitwise(threads, OP_BIT_AND, a, &mask);
-    if (op == OP_DIVIDE) result = is_power ? shift_right(threads, a, shift) : value_unknown(value_spread_above(a, shift));
+    if (op == OP_DIVIDE)
+      result = is_power ? shift_right(threads, a, shift) : value_unknown(value_spread_above(a, shift));
   }
   result.is_natural = a->is_natural && (op == OP_REMAINDER || b->is_natural);
   return result;
@@ -84,7 +92,8 @@ static Value sum(Threads *threads, Operator op, const Value *a, const Value *b) 
 }
 
 Value value_binary(Threads *threads, Operator op, const Type *type, const Value *a, const Value *b) {
-  if (a->bits == BITS_EXACT && b->bits == BITS_EXACT) return combine(threads, op, type, a, b, spread_uniform(), BITS_EXACT, -1);
+  if (a->bits == BITS_EXACT && b->bits == BITS_EXACT)
+    return combine(threads, op, type, a, b, spread_uniform(), BITS_EXACT, -1);
   const bool is_small_shift = value_is_constant(b) && b->constant >= 0 && b->constant < 31;
   switch (op) {
   case OP_ADD:

@@ -24,15 +24,19 @@ Value call_opaque(Analysis *analysis, Node *call) {
 }
 
 static Value make_vector(Analysis *analysis, const Node *call, Arguments arguments) {
-  Value vector = {.part_count = (unsigned)call->items.count, .parts = NEW_ARRAY(analysis->arena, const Value *, call->items.count)};
+  Value vector = {.part_count = (unsigned)call->items.count,
+                  .parts = NEW_ARRAY(analysis->arena, const Value *, call->items.count)};
   for (unsigned i = 0; i < vector.part_count; i++) {
-    const Value field = value_convert(&analysis->threads, &arguments.values[i], call->items.items[i]->type, call->type->element);
+    const Value field =
+        value_convert(&analysis->threads, &arguments.values[i], call->items.items[i]->type, call->type->element);
     vector.parts[i] = kept_copy(analysis->arena, &field);
   }
   return vector;
 }
 
-static bool is_pointer(const Node *node) { return node->type && (node->type->kind == TYPE_POINTER || node->type->kind == TYPE_ARRAY); }
+static bool is_pointer(const Node *node) {
+  return node->type && (node->type->kind == TYPE_POINTER || node->type->kind == TYPE_ARRAY);
+}
 
 /* What it writes, and its result, depend on no more than its arguments and what they point at. */
 static Value call_with_effects(Analysis *analysis, const Node *call, Arguments arguments) {
@@ -47,13 +51,16 @@ static Value call_with_effects(Analysis *analysis, const Node *call, Arguments a
   }
   const Value result = value_unknown(has_pointer ? spread : spread_doubted(spread, call));
   for (size_t i = 0; i < call->items.count; i++)
-    if (is_pointer(call->items.items[i]) && !call->items.items[i]->type->element->is_const) store(analysis, &arguments.values[i], &result, call);
+    if (is_pointer(call->items.items[i]) && !call->items.items[i]->type->element->is_const)
+      store(analysis, &arguments.values[i], &result, call);
   return result;
 }
 
 static int width_of(const Analysis *analysis, const Node *call) {
   const BuiltinKind kind = call->builtin->kind;
-  const size_t operands = kind == BUILTIN_WARP_SYNC ? 0 : kind >= BUILTIN_WARP_SHUFFLE && kind <= BUILTIN_WARP_SHUFFLE_XOR ? 2 : 1;
+  const size_t operands = kind == BUILTIN_WARP_SYNC                                          ? 0
+                          : kind >= BUILTIN_WARP_SHUFFLE && kind <= BUILTIN_WARP_SHUFFLE_XOR ? 2
+                                                                                             : 1;
   if (call->items.count > operands) return (int)call->items.items[operands]->constant;
   return analysis->instance->lane ? analysis->instance->lanes : 32;
 }
@@ -69,7 +76,9 @@ static Value keep_promise(NodeFacts *facts, const Node *call, const Value *value
 }
 
 /* A butterfly of shuffles is how pasted code makes a value uniform, so that may well be, but it is not proved. */
-static Value likely_uniform(const Node *call, int level) { return value_unknown(spread_doubted(spread_at(level, call), call)); }
+static Value likely_uniform(const Node *call, int level) {
+  return value_unknown(spread_doubted(spread_at(level, call), call));
+}
 
 static Value call_in_warp(Analysis *analysis, Node *call, Arguments arguments) {
   NodeFacts *facts = call->facts;
@@ -89,17 +98,22 @@ static Value call_in_warp(Analysis *analysis, Node *call, Arguments arguments) {
 /* Lanes that are together and pass the same mask are all in it. */
 static Value call_raw(Analysis *analysis, Node *call, Arguments arguments) {
   const Value full = value_constant(UINT32_MAX);
-  const Value mask = call->items.count ? value_convert(&analysis->threads, arguments.values, call->items.items[0]->type, type_builtin("unsigned")) : full;
+  const Value mask = call->items.count ? value_convert(&analysis->threads, arguments.values, call->items.items[0]->type,
+                                                       type_builtin("unsigned"))
+                                       : full;
   call->facts->argument = kept_copy(analysis->arena, &mask);
   const Spread same_mask = spread_min(value_spread(&mask), spread_at(LEVEL_WARP, call));
   if (call->builtin->kind == BUILTIN_RAW_VOTE) return value_unknown(same_mask);
   if (call->builtin->kind == BUILTIN_RAW_WARP) {
     const Value result = likely_uniform(call, LEVEL_WARP);
-    if (call->items.count == 3 && is_pointer(call->items.items[2])) store(analysis, &arguments.values[2], &result, call);
+    if (call->items.count == 3 && is_pointer(call->items.items[2]))
+      store(analysis, &arguments.values[2], &result, call);
     return result;
   }
   const Value *width = call->items.count > 3 ? &arguments.values[3] : NULL;
-  const Spread group = !width ? same_mask : value_is_constant(width) ? spread_at(level_of_width((int)(width->constant & 63)), call) : spread_doubted(same_mask, call);
+  const Spread group = !width                     ? same_mask
+                       : value_is_constant(width) ? spread_at(level_of_width((int)(width->constant & 63)), call)
+                                                  : spread_doubted(same_mask, call);
   return value_unknown(spread_min(spread_min(same_mask, group), value_spread(&arguments.values[2])));
 }
 

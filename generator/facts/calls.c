@@ -53,7 +53,9 @@ static Value *evaluate_arguments(Analysis *analysis, Node *call) {
   for (size_t i = 0; i < call->items.count; i++) {
     const Symbol *parameter = helper_parameter(helper, i)->symbol;
     Node *item = call->items.items[i];
-    arguments[i] = parameter->is_reference && binds_directly(item, parameter->type) ? locate(analysis, item) : evaluate_as(analysis, item, parameter->type);
+    arguments[i] = parameter->is_reference && binds_directly(item, parameter->type)
+                       ? locate(analysis, item)
+                       : evaluate_as(analysis, item, parameter->type);
   }
   for (size_t i = 0; i < call->items.count; i++) {
     const Symbol *parameter = helper_parameter(helper, i)->symbol;
@@ -84,11 +86,13 @@ static void run_helper(Analysis *analysis, const Symbol *symbol, Way *way) {
   way->function = NEW(analysis->arena, FunctionFacts);
   *way->function = (FunctionFacts){.helper = helper, .tree = tree_copy(analysis->arena, helper->tree)};
   Frame *caller = analysis->frame, *frame = NEW(analysis->arena, Frame);
-  *frame = (Frame){way->control, {{NULL, way->exposed}, NULL, way->control.possible}, DEPTH_HELPER - 1, .function = symbol};
+  *frame =
+      (Frame){way->control, {{NULL, way->exposed}, NULL, way->control.possible}, DEPTH_HELPER - 1, .function = symbol};
   analysis->frame = frame;
   frame->returns = open_meeting(analysis);
   for (size_t i = 0; i < helper->tree->items.count; i++)
-    variable_set(analysis, variable_of(analysis, helper_parameter(helper, i)->symbol), just_written(analysis, &way->arguments[i]));
+    variable_set(analysis, variable_of(analysis, helper_parameter(helper, i)->symbol),
+                 just_written(analysis, &way->arguments[i]));
   run_statement(analysis, way->function->tree->body);
   arrive(analysis, &frame->returns, &frame->state);
   const Spread returns = close_meeting(analysis, &frame->returns, true);
@@ -100,7 +104,8 @@ static void run_helper(Analysis *analysis, const Symbol *symbol, Way *way) {
 
 static const Way *find_way(Analysis *analysis, const Node *call, Way *way) {
   WayList *ways = map_get_at(&analysis->calls_of_helper, call->symbol);
-  if (!ways) map_put_at(analysis->arena, &analysis->calls_of_helper, call->symbol, ways = NEW(analysis->arena, WayList));
+  if (!ways)
+    map_put_at(analysis->arena, &analysis->calls_of_helper, call->symbol, ways = NEW(analysis->arena, WayList));
   for (int attempt = 0; attempt < 2; attempt++) {
     FOR_EACH (known, *ways)
       if (is_same_way(*known, way, call->items.count)) return *known;
@@ -117,7 +122,8 @@ Value call_helper(Analysis *analysis, Node *call) {
   Way way = {.arguments = evaluate_arguments(analysis, call)};
   way.control = control_here(analysis);
   bool reaches_locals = false;
-  for (size_t i = 0; i < call->items.count; i++) reaches_locals |= may_lead_to_locals(helper_parameter(helper, i)->symbol, &way.arguments[i]);
+  for (size_t i = 0; i < call->items.count; i++)
+    reaches_locals |= may_lead_to_locals(helper_parameter(helper, i)->symbol, &way.arguments[i]);
   /* An impure helper could find a pointer to a local in memory. */
   if (reaches_locals || !helper->is_pure) way.exposed = analysis->frame->state.variables[true];
   const bool shows_exposed = way.exposed;
@@ -126,9 +132,11 @@ Value call_helper(Analysis *analysis, Node *call) {
   if (shows_exposed && !found->exposed) clobber_exposed(analysis, call);
   replay_stores(analysis, found->exposed_after, found->since);
   for (size_t i = 0; i < call->items.count; i++)
-    if (helper_parameter(helper, i)->symbol->is_reference) variable_set(analysis, temporary_of(analysis, helper_parameter(helper, i)->symbol), NULL);
+    if (helper_parameter(helper, i)->symbol->is_reference)
+      variable_set(analysis, temporary_of(analysis, helper_parameter(helper, i)->symbol), NULL);
   Value result = found->result;
   const Target *target = &result.target;
-  if (target->space == SPACE_LOCAL && !variable_get(analysis, analysis->variables.items[target->variable])) result.target = (Target){.space = SPACE_UNKNOWN};
+  if (target->space == SPACE_LOCAL && !variable_get(analysis, analysis->variables.items[target->variable]))
+    result.target = (Target){.space = SPACE_UNKNOWN};
   return result;
 }

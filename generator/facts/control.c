@@ -49,7 +49,8 @@ static const Parting *partings_join(Arena *arena, const Parting *a, const Partin
 static void part(Analysis *analysis, Parting parting) {
   State *state = &analysis->frame->state;
   if (!state->partings || state->partings->depth < parting.depth) parting.outer = state->partings;
-  state->partings = partings_join(analysis->arena, state->partings, arena_copy(analysis->arena, &parting, sizeof parting));
+  state->partings =
+      partings_join(analysis->arena, state->partings, arena_copy(analysis->arena, &parting, sizeof parting));
 }
 
 State state_join(Analysis *analysis, const State *a, const State *b) {
@@ -58,7 +59,8 @@ State state_join(Analysis *analysis, const State *a, const State *b) {
   joined.partings = partings_join(analysis->arena, a->partings, b->partings);
   if (a_is_dead || b_is_dead) return joined;
   threads_add_all(&joined.possible, &b->possible);
-  for (size_t i = 0; i < COUNT_OF(joined.variables); i++) joined.variables[i] = kept_join(&analysis->threads, a->variables[i], b->variables[i]);
+  for (size_t i = 0; i < COUNT_OF(joined.variables); i++)
+    joined.variables[i] = kept_join(&analysis->threads, a->variables[i], b->variables[i]);
   return joined;
 }
 
@@ -66,10 +68,13 @@ bool state_equal(const State *a, const State *b) {
   const Parting *left = a->partings, *right = b->partings;
   for (; left != right; left = left->outer, right = right->outer)
     if (!left || !right || !is_alike(left, right)) return false;
-  return threads_equal(&a->possible, &b->possible) && kept_equal(a->variables[0], b->variables[0]) && kept_equal(a->variables[1], b->variables[1]);
+  return threads_equal(&a->possible, &b->possible) && kept_equal(a->variables[0], b->variables[0]) &&
+         kept_equal(a->variables[1], b->variables[1]);
 }
 
-Meeting open_meeting(Analysis *analysis) { return (Meeting){.depth = ++analysis->frame->depth, .since = ++analysis->clock}; }
+Meeting open_meeting(Analysis *analysis) {
+  return (Meeting){.depth = ++analysis->frame->depth, .since = ++analysis->clock};
+}
 
 /* Ends the partings from `depth` on, and returns the least of them. */
 static Spread end_partings(State *state, int depth) {
@@ -90,7 +95,8 @@ Spread close_meeting(Analysis *analysis, Meeting *meeting, bool has_several_ways
   analysis->frame->depth = meeting->depth - 1;
   const Spread spread = end_partings(state, meeting->depth);
   if (!has_several_ways) return spread_uniform();
-  for (size_t i = 0; i < COUNT_OF(state->variables); i++) state->variables[i] = kept_mixed(analysis->arena, state->variables[i], meeting->since, spread);
+  for (size_t i = 0; i < COUNT_OF(state->variables); i++)
+    state->variables[i] = kept_mixed(analysis->arena, state->variables[i], meeting->since, spread);
   return spread;
 }
 

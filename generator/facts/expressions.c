@@ -12,7 +12,8 @@ Value evaluate_test(Analysis *analysis, Node *node) { return evaluate_as(analysi
 
 bool binds_directly(const Node *node, const Type *type) {
   if (node->kind == NODE_CONDITIONAL) return binds_directly(node->then, type) && binds_directly(node->otherwise, type);
-  const bool is_computed = node->kind == NODE_NAME && node->symbol && (node->symbol->kind == SYMBOL_INDEX || node->symbol->kind == SYMBOL_VIEW);
+  const bool is_computed = node->kind == NODE_NAME && node->symbol &&
+                           (node->symbol->kind == SYMBOL_INDEX || node->symbol->kind == SYMBOL_VIEW);
   return place_root(node) && !is_computed && type_equal(node->type, type);
 }
 
@@ -44,19 +45,24 @@ static Typed operate(Analysis *analysis, Operator op, const Typed *a, const Type
     return (Typed){value_binary(&analysis->threads, op, type, &left, &right), compares ? type_builtin("bool") : type};
   }
   if (!compares && is_address(a->type) != is_address(b->type))
-    return is_address(a->type) ? (Typed){pointer_moved(&a->value, &b->value), NULL} : (Typed){pointer_moved(&b->value, &a->value), NULL};
+    return is_address(a->type) ? (Typed){pointer_moved(&a->value, &b->value), NULL}
+                               : (Typed){pointer_moved(&b->value, &a->value), NULL};
   const Type *vector = a->type->kind == TYPE_VECTOR ? a->type : b->type;
   if (!compares && vector->kind == TYPE_VECTOR) return (Typed){operate_on_fields(analysis, vector, a, b), NULL};
   return (Typed){value_unknown(spread_min(value_spread(&a->value), value_spread(&b->value))), NULL};
 }
 
-static Typed typed(Analysis *analysis, Node *node) { return (Typed){evaluate(analysis, node), node->type ? node->type : type_opaque()}; }
+static Typed typed(Analysis *analysis, Node *node) {
+  return (Typed){evaluate(analysis, node), node->type ? node->type : type_opaque()};
+}
 
 static Typed integer(int value) { return (Typed){value_constant(value), type_builtin("int")}; }
 
 static Value evaluate_store(Analysis *analysis, Node *node) {
   const bool is_step = node->kind == NODE_UNARY;
-  const Operator op = !is_step ? node->op : node->op == OP_PRE_INCREMENT || node->op == OP_POST_INCREMENT ? OP_ADD : OP_SUBTRACT;
+  const Operator op = !is_step                                                        ? node->op
+                      : node->op == OP_PRE_INCREMENT || node->op == OP_POST_INCREMENT ? OP_ADD
+                                                                                      : OP_SUBTRACT;
   Typed result = is_step ? integer(1) : typed(analysis, node->right);
   const Value address = locate(analysis, node->left);
   const Typed old = {load(analysis, &address, node->left), node->left->type};
@@ -85,7 +91,8 @@ static Value evaluate_branch(Analysis *analysis, Node *node, bool is_true) {
 static Value select_by_thread(Analysis *analysis, const Value *test, const Value *first, const Value *second) {
   int64_t entries[MOST_THREADS];
   for (int t = 0; t < analysis->threads.count; t++) entries[t] = value_low(value_low(test, t) ? first : second, t);
-  return value_of_entries(&analysis->threads, spread_uniform(), BITS_EXACT, entries, analysis->threads.count, test->origin);
+  return value_of_entries(&analysis->threads, spread_uniform(), BITS_EXACT, entries, analysis->threads.count,
+                          test->origin);
 }
 
 /* ?:, && and || */
@@ -132,7 +139,8 @@ static Value evaluate_braces(Analysis *analysis, Node *node) {
     if (item->kind == NODE_DESIGNATED) item = item->operand;
     const Type *wanted = part_type(type, i);
     const Value part = evaluate_as(analysis, item, wanted);
-    lines_up &= type_is_scalar(wanted) || wanted->kind == TYPE_POINTER || (item->type && type_equal(item->type, wanted) && item->kind != NODE_STRING);
+    lines_up &= type_is_scalar(wanted) || wanted->kind == TYPE_POINTER ||
+                (item->type && type_equal(item->type, wanted) && item->kind != NODE_STRING);
     spread = spread_min(spread, value_spread(&part));
     if (lines_up) result.parts[i] = kept_copy(analysis->arena, &part);
   }
@@ -156,7 +164,8 @@ static Value evaluate_member(Analysis *analysis, Node *node) {
   const Field *field = type_field(node->operand->type, node->text);
   if (place_root(node) || !field || node->type->kind == TYPE_ARRAY) return evaluate_place(analysis, node);
   const unsigned index = (unsigned)(field - node->operand->type->fields.items);
-  if (node->operand->kind == NODE_NAME && node->operand->builtin) return evaluate_builtin_name(analysis, node, node->operand, (int)index);
+  if (node->operand->kind == NODE_NAME && node->operand->builtin)
+    return evaluate_builtin_name(analysis, node, node->operand, (int)index);
   const Value whole = evaluate(analysis, node->operand);
   return value_part(&whole, index);
 }
@@ -179,7 +188,8 @@ Value evaluate(Analysis *analysis, Node *node) {
   case NODE_BINARY: return evaluate_binary(analysis, node);
   case NODE_CONDITIONAL: return evaluate_choice(analysis, node);
   case NODE_CALL: return evaluate_call(analysis, node);
-  case NODE_CAST: return place_root(node) ? evaluate_place(analysis, node) : evaluate_as(analysis, node->operand, node->type);
+  case NODE_CAST:
+    return place_root(node) ? evaluate_place(analysis, node) : evaluate_as(analysis, node->operand, node->type);
   case NODE_BRACES: return evaluate_braces(analysis, node);
   case NODE_STRING: return (Value){.high = spread_uniform(), .target.space = SPACE_READ_ONLY};
   default: return value_unknown(spread_uniform());

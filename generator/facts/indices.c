@@ -27,7 +27,8 @@ Value lane_of_thread(Analysis *analysis, const Node *origin) { return digit_of_t
 /* A thread's place among all that cover a range of one dimension. */
 static Value position(Analysis *analysis, const Node *origin) {
   const Value group = natural(spread_at(analysis->instance->block[0] ? LEVEL_BLOCK : LEVEL_WARP, origin));
-  const Value first = with_constant(analysis, group, OP_MULTIPLY, analysis->threads.count), thread = digit_of_thread(analysis, 1, MOST_THREADS, origin);
+  const Value first = with_constant(analysis, group, OP_MULTIPLY, analysis->threads.count),
+              thread = digit_of_thread(analysis, 1, MOST_THREADS, origin);
   return value_binary(&analysis->threads, OP_ADD, type_builtin("long"), &first, &thread);
 }
 
@@ -52,7 +53,8 @@ Value evaluate_index(Analysis *analysis, const Node *name) {
 
 static Value thread_index(Analysis *analysis, const Node *node, int axis) {
   const int *block = analysis->block;
-  if (block[0]) return digit_of_thread(analysis, (axis > 0 ? block[0] : 1) * (axis > 1 ? block[1] : 1), block[axis], node);
+  if (block[0])
+    return digit_of_thread(analysis, (axis > 0 ? block[0] : 1) * (axis > 1 ? block[1] : 1), block[axis], node);
   if (analysis->instance->ranges.count > 1) return natural(spread_at(LEVEL_LANE, node));
   return axis == 0 ? position(analysis, node) : value_constant(0);
 }
@@ -69,7 +71,8 @@ Value evaluate_builtin_name(Analysis *analysis, const Node *node, const Node *na
     return whole;
   }
   if (kind == BUILTIN_THREAD_INDEX) return thread_index(analysis, node, axis);
-  return kind == BUILTIN_BLOCK_SIZE && analysis->block[0] ? value_constant(analysis->block[axis]) : natural(spread_uniform());
+  return kind == BUILTIN_BLOCK_SIZE && analysis->block[0] ? value_constant(analysis->block[axis])
+                                                          : natural(spread_uniform());
 }
 
 /* The low bits of `symbol` that are zero if `test`, a requirement, holds: n % 32 == 0 gives 5. */
@@ -80,7 +83,9 @@ static int required_zeros(const Node *test, const Symbol *symbol) {
     return left > right ? left : right;
   }
   const Node *rest = test->left;
-  if (test->op != OP_EQUAL || !test->right->is_constant || test->right->constant || rest->kind != NODE_BINARY || rest->op != OP_REMAINDER) return 0;
+  if (test->op != OP_EQUAL || !test->right->is_constant || test->right->constant || rest->kind != NODE_BINARY ||
+      rest->op != OP_REMAINDER)
+    return 0;
   if (rest->left->kind != NODE_NAME || rest->left->symbol != symbol || !rest->right->is_constant) return 0;
   return __builtin_ctzll((uint64_t)rest->right->constant | 1U << MOST_LOW_BITS);
 }
@@ -106,7 +111,8 @@ void find_presence(Analysis *analysis, KernelFacts *facts) {
   if (!instance->ranges.count) return;
   int whole = level_of_width(instance->lanes);
   if (instance->ranges.count == 1) {
-    const Value begin = launch_value(analysis, instance->ranges.items[0].begin), end = launch_value(analysis, instance->ranges.items[0].end);
+    const Value begin = launch_value(analysis, instance->ranges.items[0].begin),
+                end = launch_value(analysis, instance->ranges.items[0].end);
     const Value count = value_binary(&analysis->threads, OP_SUBTRACT, type_builtin("long"), &end, &begin);
     whole += value_trailing(&count, 0);
   }

@@ -18,7 +18,8 @@ typedef struct {
 static void list_function(Listing *listing, FunctionFacts *function);
 
 static bool list_callee(Node *node, void *listing) {
-  if (node->facts && node->facts->callee && !node->facts->callee->is_listed) list_function(listing, node->facts->callee);
+  if (node->facts && node->facts->callee && !node->facts->callee->is_listed)
+    list_function(listing, node->facts->callee);
   return true;
 }
 
@@ -34,7 +35,9 @@ KernelFacts *facts_of_kernel(Arena *arena, const Instance *instance) {
   facts->threads = block[0] && instance->ranges.count < 2 ? block[0] * block[1] * block[2] : 32;
   collect_helpers(arena, &(Map){0}, instance->uses, &facts->helpers);
 
-  Frame frame = {.entry = {spread_uniform(), spread_uniform(), .blurred = spread_uniform()}, .returns.depth = DEPTH_KERNEL, .depth = DEPTH_HELPER};
+  Frame frame = {.entry = {spread_uniform(), spread_uniform(), .blurred = spread_uniform()},
+                 .returns.depth = DEPTH_KERNEL,
+                 .depth = DEPTH_HELPER};
   Analysis analysis = {arena, instance, {.arena = arena, .count = facts->threads}, .frame = &frame};
   for (int axis = 0; axis < 3 && !instance->ranges.count; axis++) analysis.block[axis] = block[axis];
   frame.state.possible = frame.entry.possible = threads_all(&analysis.threads);

@@ -12,7 +12,8 @@ Value address_of_variable(const Variable *variable) {
 }
 
 static void make_vague(Value *address) {
-  if (address->target.space == SPACE_LOCAL) address->target = (Target){SPACE_LOCAL, address->target.variable, .is_vague = true};
+  if (address->target.space == SPACE_LOCAL)
+    address->target = (Target){SPACE_LOCAL, address->target.variable, .is_vague = true};
 }
 
 Value pointer_moved(const Value *pointer, const Value *offset) {
@@ -45,7 +46,8 @@ static Value locate_member(Analysis *analysis, Node *node) {
 static Value locate_subscript(Analysis *analysis, Node *node) {
   const Type *type = node->left->type;
   const bool is_pointer = type->kind == TYPE_POINTER || type->kind == TYPE_OPAQUE;
-  const Value base = is_pointer ? evaluate(analysis, node->left) : locate(analysis, node->left), index = evaluate(analysis, node->right);
+  const Value base = is_pointer ? evaluate(analysis, node->left) : locate(analysis, node->left),
+              index = evaluate(analysis, node->right);
   if (is_pointer) return pointer_moved(&base, &index);
   /* A struct's v[c] counts scalars, not fields. */
   return address_of_part(base, type_is_record(type) ? type_opaque() : type, &index);
@@ -53,7 +55,9 @@ static Value locate_subscript(Analysis *analysis, Node *node) {
 
 static Space space_of_view(const Arg *view) {
   if (view->kind == ARG_SHARED) return SPACE_SHARED;
-  return (view->traits & (TRAIT_CONST | TRAIT_MAY_ALIAS)) == TRAIT_CONST && !view->symbol->type->element->is_volatile ? SPACE_READ_ONLY : SPACE_GLOBAL;
+  return (view->traits & (TRAIT_CONST | TRAIT_MAY_ALIAS)) == TRAIT_CONST && !view->symbol->type->element->is_volatile
+             ? SPACE_READ_ONLY
+             : SPACE_GLOBAL;
 }
 
 static Value locate_element(Analysis *analysis, Node *node) {
@@ -122,7 +126,8 @@ Value locate(Analysis *analysis, Node *place) {
 Value load(Analysis *analysis, const Value *address, const Node *place) {
   const Target *target = &address->target;
   if (target->space == SPACE_READ_ONLY) return value_unknown(address->high);
-  const Value *held = target->space == SPACE_LOCAL ? variable_get(analysis, analysis->variables.items[target->variable]) : NULL;
+  const Value *held =
+      target->space == SPACE_LOCAL ? variable_get(analysis, analysis->variables.items[target->variable]) : NULL;
   if (!held) return value_unknown(spread_doubted(address->high, place));
   if (target->is_vague) return value_unknown(spread_min(value_spread(held), address->high));
   Value value = *held;
@@ -130,7 +135,8 @@ Value load(Analysis *analysis, const Value *address, const Node *place) {
   return value;
 }
 
-static const Value *with_part(Analysis *analysis, const Value *whole, const Type *type, const Target *target, int depth, const Value *part) {
+static const Value *with_part(Analysis *analysis, const Value *whole, const Type *type, const Target *target, int depth,
+                              const Value *part) {
   if (depth == target->depth) return part;
   const unsigned index = target->path[depth];
   Value changed = {.written = part->written, .part_count = type_part_count(type)};
@@ -150,7 +156,8 @@ void store(Analysis *analysis, const Value *address, const Value *value, const N
   const Value *held = variable_get(analysis, variable);
   if (!held) return;
   if (!target->is_vague) {
-    variable_set(analysis, variable, with_part(analysis, held, variable->type, target, 0, just_written(analysis, value)));
+    variable_set(analysis, variable,
+                 with_part(analysis, held, variable->type, target, 0, just_written(analysis, value)));
     return;
   }
   const Value any = value_unknown(spread_min(spread_min(value_spread(held), value_spread(value)), address->high));

@@ -27,7 +27,8 @@ static inline Spread spread_at(int level, const Node *origin) {
 static inline Spread spread_uniform(void) { return spread_at(LEVEL_BLOCK, NULL); }
 
 static inline Spread spread_min(Spread a, Spread b) {
-  return (Spread){b.proved.level < a.proved.level ? b.proved : a.proved, b.likely.level < a.likely.level ? b.likely : a.likely};
+  return (Spread){b.proved.level < a.proved.level ? b.proved : a.proved,
+                  b.likely.level < a.likely.level ? b.likely : a.likely};
 }
 
 /* As likely as before, but with no proof. */
@@ -36,7 +37,9 @@ static inline Spread spread_doubted(Spread spread, const Node *origin) {
   return spread;
 }
 
-static inline bool spread_equal(Spread a, Spread b) { return a.proved.level == b.proved.level && a.likely.level == b.likely.level; }
+static inline bool spread_equal(Spread a, Spread b) {
+  return a.proved.level == b.proved.level && a.likely.level == b.likely.level;
+}
 
 /* The level of the smallest aligned group of at least `lanes` lanes. */
 static inline int level_of_width(int lanes) {

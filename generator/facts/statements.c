@@ -11,8 +11,10 @@ typedef struct LoopMemory {
 
 static bool is_hidden_uniform(const Analysis *analysis, const Node *declarator, const Value *value) {
   const Bound proved = value_spread(value).proved;
-  const bool is_from_shape = proved.level == LEVEL_WARP && (proved.origin->kind == NODE_MEMBER || proved.origin->kind == NODE_NAME);
-  return is_from_shape && declarator->type->kind == TYPE_INTEGER && !analysis->frame->loops && !analysis->frame->function;
+  const bool is_from_shape =
+      proved.level == LEVEL_WARP && (proved.origin->kind == NODE_MEMBER || proved.origin->kind == NODE_NAME);
+  return is_from_shape && declarator->type->kind == TYPE_INTEGER && !analysis->frame->loops &&
+         !analysis->frame->function;
 }
 
 static void declare(Analysis *analysis, Node *declarator) {
@@ -89,7 +91,8 @@ static Value give_up(const Value *value, const void *loop) {
 
 static void widen(Analysis *analysis, State *state, const Node *loop, unsigned since) {
   for (size_t i = 0; i < COUNT_OF(state->variables); i++)
-    state->variables[i] = kept_change(analysis->arena, state->variables[i], since, give_up, loop->condition ? loop->condition : loop);
+    state->variables[i] =
+        kept_change(analysis->arena, state->variables[i], since, give_up, loop->condition ? loop->condition : loop);
 }
 
 static bool proofs_settled(Analysis *analysis, const State *head, const State *next, const Node *loop, unsigned since) {
@@ -114,7 +117,8 @@ static void run_loop(Analysis *analysis, Node *loop) {
     end.is_reached = false;
     run_trip(analysis, loop, &end);
     State next = state_join(analysis, &head, &frame->state);
-    if (state_equal(&next, &head) || (trip > PATIENT_TRIPS && proofs_settled(analysis, &head, &next, loop, end.since))) {
+    if (state_equal(&next, &head) ||
+        (trip > PATIENT_TRIPS && proofs_settled(analysis, &head, &next, loop, end.since))) {
       /* What this trip wrote after an exit, an earlier one may have written before it. */
       for (size_t i = 0; i < COUNT_OF(next.variables); i++)
         end.state.variables[i] = kept_marked(analysis->arena, end.state.variables[i], next.variables[i], end.since);
@@ -148,7 +152,8 @@ static Value choice_of(Analysis *analysis, const Node *node, const Value *value)
 static void run_switch(Analysis *analysis, Node *node) {
   Frame *frame = analysis->frame;
   const Value value = evaluate(analysis, node->condition);
-  const Value choice = node->condition->type->size <= sizeof(int) ? choice_of(analysis, node, &value) : value_unknown(value_spread(&value));
+  const Value choice = node->condition->type->size <= sizeof(int) ? choice_of(analysis, node, &value)
+                                                                  : value_unknown(value_spread(&value));
   Meeting end = open_meeting(analysis), *const breaks = frame->breaks;
   frame->breaks = &end;
   /* A label may skip a declaration that has no initial value. */
@@ -178,8 +183,11 @@ static void run_return(Analysis *analysis, Node *node) {
   Frame *frame = analysis->frame;
   const Symbol *function = frame->function;
   if (node->operand) {
-    const Value value = function && function->is_reference ? locate(analysis, node->operand) : evaluate_as(analysis, node->operand, function ? function->type : type_opaque());
-    if (is_alive(&frame->state)) frame->result = kept_join(&analysis->threads, frame->result, kept_copy(analysis->arena, &value));
+    const Value value = function && function->is_reference
+                            ? locate(analysis, node->operand)
+                            : evaluate_as(analysis, node->operand, function ? function->type : type_opaque());
+    if (is_alive(&frame->state))
+      frame->result = kept_join(&analysis->threads, frame->result, kept_copy(analysis->arena, &value));
   }
   jump(analysis, &frame->returns);
 }

@@ -49,7 +49,9 @@ ThreadSet threads_all(const Threads *threads) {
   return set;
 }
 
-bool threads_has(const ThreadSet *set, int thread) { return thread < MOST_THREADS && set->words[thread / 64] >> thread % 64 & 1; }
+bool threads_has(const ThreadSet *set, int thread) {
+  return thread < MOST_THREADS && set->words[thread / 64] >> thread % 64 & 1;
+}
 
 bool threads_none(const ThreadSet *set) { return threads_equal(set, &(ThreadSet){0}); }
 

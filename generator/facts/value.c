@@ -6,7 +6,8 @@
 Value value_unknown(Spread spread) { return (Value){.high = spread, .target.space = SPACE_UNKNOWN}; }
 
 Value value_constant(int64_t constant) {
-  return (Value){spread_uniform(), BITS_EXACT, .constant = constant, .is_natural = constant >= 0 && constant <= INT32_MAX};
+  return (Value){spread_uniform(), BITS_EXACT, .constant = constant,
+                 .is_natural = constant >= 0 && constant <= INT32_MAX};
 }
 
 Value value_of_entries(Threads *threads, Spread high, int bits, int64_t *entries, int count, const Node *origin) {
@@ -22,11 +23,14 @@ Value value_of_entries(Threads *threads, Spread high, int bits, int64_t *entries
     value.table = table_of(threads, entries);
     if (!value.table) return value_unknown(spread_min(high, spread_at(level, origin)));
   }
-  value.is_natural = bits == BITS_EXACT && (value.table ? value.table->any_bits : (uint64_t)value.constant) <= INT32_MAX;
+  value.is_natural =
+      bits == BITS_EXACT && (value.table ? value.table->any_bits : (uint64_t)value.constant) <= INT32_MAX;
   return value;
 }
 
-int64_t value_low(const Value *value, int thread) { return value->table ? value->table->entries[thread] : value->constant; }
+int64_t value_low(const Value *value, int thread) {
+  return value->table ? value->table->entries[thread] : value->constant;
+}
 
 bool value_is_constant(const Value *value) { return value->bits == BITS_EXACT && !value->table; }
 
@@ -42,7 +46,8 @@ Spread value_spread(const Value *value) {
 }
 
 int value_trailing(const Value *value, bool bit) {
-  const uint64_t ones = value->table ? (bit ? value->table->all_bits : value->table->any_bits) : (uint64_t)value->constant;
+  const uint64_t ones =
+      value->table ? (bit ? value->table->all_bits : value->table->any_bits) : (uint64_t)value->constant;
   const uint64_t others = bit ? ~ones : ones;
   const int count = others ? __builtin_ctzll(others) : BITS_EXACT;
   return count < value->bits ? count : value->bits;
@@ -73,7 +78,8 @@ static bool is_global(Space space) { return space == SPACE_READ_ONLY || space ==
 static Target target_join(const Target *a, const Target *b) {
   if (b->space == SPACE_NONE || target_equal(a, b)) return *a;
   if (a->space == SPACE_NONE) return *b;
-  if (a->space == SPACE_LOCAL && b->space == SPACE_LOCAL && a->variable == b->variable) return (Target){SPACE_LOCAL, a->variable, .is_vague = true};
+  if (a->space == SPACE_LOCAL && b->space == SPACE_LOCAL && a->variable == b->variable)
+    return (Target){SPACE_LOCAL, a->variable, .is_vague = true};
   return (Target){.space = is_global(a->space) && is_global(b->space) ? SPACE_GLOBAL : SPACE_UNKNOWN};
 }
 
@@ -81,8 +87,9 @@ bool kept_equal(const Value *a, const Value *b) {
   if (a == b || !a || !b || a->part_count != b->part_count) return a == b;
   for (unsigned i = 0; i < a->part_count; i++)
     if (!kept_equal(a->parts[i], b->parts[i])) return false;
-  return a->part_count || (spread_equal(a->high, b->high) && a->bits == b->bits && a->table == b->table && a->constant == b->constant &&
-                           a->is_natural == b->is_natural && target_equal(&a->target, &b->target));
+  return a->part_count ||
+         (spread_equal(a->high, b->high) && a->bits == b->bits && a->table == b->table && a->constant == b->constant &&
+          a->is_natural == b->is_natural && target_equal(&a->target, &b->target));
 }
 
 static Value join_bits(Threads *threads, const Value *a, const Value *b) {
@@ -99,7 +106,8 @@ static Value join_bits(Threads *threads, const Value *a, const Value *b) {
   if (b->bits < bits) bits = b->bits;
   int64_t entries[MOST_THREADS];
   for (int t = 0; t < count; t++) entries[t] = value_low(a, t) & ((1 << bits) - 1);
-  return value_of_entries(threads, spread_min(value_spread_above(a, bits), value_spread_above(b, bits)), bits, entries, count, a->origin);
+  return value_of_entries(threads, spread_min(value_spread_above(a, bits), value_spread_above(b, bits)), bits, entries,
+                          count, a->origin);
 }
 
 static const Value *kept_part(Arena *arena, const Value *value, unsigned index) {
@@ -110,14 +118,16 @@ static const Value *kept_part(Arena *arena, const Value *value, unsigned index) 
 
 static void set_part(Arena *arena, Value *copy, const Value *original, unsigned index, const Value *part) {
   if (part == copy->parts[index]) return;
-  if (copy->parts == original->parts) copy->parts = arena_copy(arena, original->parts, sizeof *copy->parts * copy->part_count);
+  if (copy->parts == original->parts)
+    copy->parts = arena_copy(arena, original->parts, sizeof *copy->parts * copy->part_count);
   copy->parts[index] = part;
 }
 
 Value value_join(Threads *threads, const Value *a, const Value *b) {
   if (b->part_count > a->part_count) return value_join(threads, b, a);
   Value joined = a->part_count ? *a : join_bits(threads, a, b);
-  for (unsigned i = 0; i < a->part_count; i++) set_part(threads->arena, &joined, a, i, kept_join(threads, a->parts[i], kept_part(threads->arena, b, i)));
+  for (unsigned i = 0; i < a->part_count; i++)
+    set_part(threads->arena, &joined, a, i, kept_join(threads, a->parts[i], kept_part(threads->arena, b, i)));
   joined.is_natural = a->is_natural && b->is_natural;
   joined.target = target_join(&a->target, &b->target);
   joined.written = a->written > b->written ? a->written : b->written;
@@ -153,7 +163,8 @@ const Value *kept_marked(Arena *arena, const Value *value, const Value *later, u
   if (!value || !later || value == later || later->written <= since) return value;
   if (!value->part_count || value->part_count != later->part_count) return kept_change(arena, value, 0, mark, later);
   Value marked = mark(value, later);
-  for (unsigned i = 0; i < value->part_count; i++) set_part(arena, &marked, value, i, kept_marked(arena, value->parts[i], later->parts[i], since));
+  for (unsigned i = 0; i < value->part_count; i++)
+    set_part(arena, &marked, value, i, kept_marked(arena, value->parts[i], later->parts[i], since));
   return kept_copy(arena, &marked);
 }
 

@@ -39,8 +39,8 @@ typedef struct Value {
   const Node *origin; /* of the table */
   bool is_natural;    /* built from indices and extents, and so not negative as an int */
   Target target;
-  unsigned written;          /* in a variable: when it, or any part of it, was last stored */
-  unsigned part_count;       /* the fields or elements of an aggregate. With none, each is unknown as far as `high` */
+  unsigned written;    /* in a variable: when it, or any part of it, was last stored */
+  unsigned part_count; /* the fields or elements of an aggregate. With none, each is unknown as far as `high` */
   const struct Value **parts;
 } Value;
 

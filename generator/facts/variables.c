@@ -5,7 +5,9 @@
 
 enum { FAN_BITS = 3, FAN = 1 << FAN_BITS };
 
-const Variable *variable_of(const Analysis *analysis, const Symbol *symbol) { return map_get_at(&analysis->variable_of_symbol, symbol); }
+const Variable *variable_of(const Analysis *analysis, const Symbol *symbol) {
+  return map_get_at(&analysis->variable_of_symbol, symbol);
+}
 
 static Variable *add_variable(Analysis *analysis, const Type *type, bool is_exposed) {
   const Variable variable = {(unsigned)analysis->variables.count, type, is_exposed};
@@ -20,7 +22,8 @@ static void number_symbol(Analysis *analysis, const Symbol *symbol) {
 }
 
 static bool number_declarator(Node *node, void *analysis) {
-  if (node->kind == NODE_DECLARATOR && node->symbol && node->symbol->kind == SYMBOL_LOCAL) number_symbol(analysis, node->symbol);
+  if (node->kind == NODE_DECLARATOR && node->symbol && node->symbol->kind == SYMBOL_LOCAL)
+    number_symbol(analysis, node->symbol);
   return true;
 }
 
@@ -62,7 +65,8 @@ void number_variables(Analysis *analysis, HelperList helpers) {
 
 const Value *variable_get(const Analysis *analysis, const Variable *variable) {
   const Value *tree = analysis->frame->state.variables[variable->is_exposed];
-  for (int level = analysis->tree_levels; tree && level-- > 0;) tree = tree->parts[(variable->number >> FAN_BITS * level) % FAN];
+  for (int level = analysis->tree_levels; tree && level-- > 0;)
+    tree = tree->parts[(variable->number >> FAN_BITS * level) % FAN];
   return tree;
 }
 
@@ -72,7 +76,8 @@ static const Value *tree_with(Arena *arena, const Value *tree, int level, unsign
   bool is_empty = true;
   for (unsigned i = 0; i < FAN; i++) {
     const Value *part = tree ? tree->parts[i] : NULL;
-    copy.parts[i] = part = i == (number >> FAN_BITS * level) % FAN ? tree_with(arena, part, level, number, value) : part;
+    copy.parts[i] = part =
+        i == (number >> FAN_BITS * level) % FAN ? tree_with(arena, part, level, number, value) : part;
     if (part && part->written > copy.written) copy.written = part->written;
     is_empty &= !part;
   }
@@ -116,7 +121,8 @@ static const Value *replay(Analysis *analysis, const Value *now, const Value *th
   if (!then->part_count || then->part_count != now->part_count) return just_written(analysis, then);
   Value replayed = *now;
   replayed.parts = NEW_ARRAY(analysis->arena, const Value *, now->part_count);
-  for (unsigned i = 0; i < now->part_count; i++) replayed.parts[i] = replay(analysis, now->parts[i], then->parts[i], since);
+  for (unsigned i = 0; i < now->part_count; i++)
+    replayed.parts[i] = replay(analysis, now->parts[i], then->parts[i], since);
   replayed.written = analysis->clock;
   return kept_copy(analysis->arena, &replayed);
 }

@@ -26,7 +26,8 @@ static void note_site(const Access *access, void *context) {
 /* If one caller's pointer leads to shared memory, the helper is marked for all, so that it needs no second copy. */
 void note_shared_sites(Arena *arena, ModuleLowering *module, const InstancePlan *plan) {
   FOR_EACH (function, plan->facts->functions)
-    if (plan->has_shared && (*function)->helper) access_walk((*function)->tree, note_site, &(SiteList){arena, &module->shared_sites});
+    if (plan->has_shared && (*function)->helper)
+      access_walk((*function)->tree, note_site, &(SiteList){arena, &module->shared_sites});
 }
 
 static void lower_global_access(Function *function, const Access *access, const ViewPlan *view) {
@@ -73,10 +74,13 @@ static void lower_field_index(Function *function, Node *node) {
   Arena *arena = function->arena;
   const Type *whole = node->left->type;
   if (whole->kind == TYPE_VECTOR && node->right->is_constant) {
-    become(node, &(Node){NODE_MEMBER, .operand = node->left, .text = whole->canonical->fields.items[node->right->constant].name});
+    become(node, &(Node){NODE_MEMBER, .operand = node->left,
+                         .text = whole->canonical->fields.items[node->right->constant].name});
     return;
   }
-  become(node, BUILD_CALL(arena, "WW_FIELD", build_name(arena, "%s", spell_type(function->lowering, node->type->canonical)), node->left, node->right));
+  become(node,
+         BUILD_CALL(arena, "WW_FIELD", build_name(arena, "%s", spell_type(function->lowering, node->type->canonical)),
+                    node->left, node->right));
   guard_commas(arena, node->items);
 }
 

@@ -33,7 +33,8 @@ static Node *addend_of(Lowering *lowering, const Type *type, Update update) {
   if (type->kind == TYPE_VECTOR && addend->type && type_is_scalar(addend->type))
     addend = BUILD_CALL(arena, "WW_SPREAD", build_name(arena, "%s", name), addend);
   if (update.op == OP_ADD) return addend;
-  if (type_is_record(type)) return BUILD_CALL(arena, field_function(lowering, FIELDS_SUBTRACT, type), build_name(arena, "{}"), addend);
+  if (type_is_record(type))
+    return BUILD_CALL(arena, field_function(lowering, FIELDS_SUBTRACT, type), build_name(arena, "{}"), addend);
   const bool converts = type_is_scalar(type) && !(addend->type && type_equal(type, addend->type));
   return build_unary(arena, OP_NEGATE, converts ? build_cast(arena, name, addend) : addend);
 }
@@ -46,7 +47,8 @@ static Node *accumulation(Function *function, const Access *access) {
   const bool trades = plan_lanes(access->root)->has_mask;
   if (!trades && !type_is_record(type)) return BUILD_CALL(arena, "ww_accumulate", access->place, addend);
   if (!scalar) return BUILD_CALL(arena, field_function(lowering, FIELDS_ACCUMULATE, type), access->place, addend);
-  return BUILD_CALL(arena, trades ? "WW_ADD_FIELDS_ACROSS" : "WW_ADD_FIELDS", trades ? mask_argument(function, access->root, NULL) : NULL,
+  return BUILD_CALL(arena, trades ? "WW_ADD_FIELDS_ACROSS" : "WW_ADD_FIELDS",
+                    trades ? mask_argument(function, access->root, NULL) : NULL,
                     build_name(arena, "%s", spell_type(lowering, scalar->canonical)), access->place, addend);
 }
 
@@ -60,7 +62,8 @@ static const char *lock_array(const InstancePlan *plan) {
 static Node *atomic_place(const Function *function, const Access *access, const ViewPlan *view) {
   Arena *arena = function->arena;
   Node *place = build_moved(arena, access->place);
-  if (access->place != access->root) place = BUILD_CALL(arena, "ww_part", build_name(arena, "%s", view->arg->name), place);
+  if (access->place != access->root)
+    place = BUILD_CALL(arena, "ww_part", build_name(arena, "%s", view->arg->name), place);
   if (view->protocol != ATOMIC_LOCK && view->protocol != ATOMIC_CAS128) return place;
   return BUILD_CALL(arena, "ww_locked", build_name(arena, "%s", lock_array(function->lowering->plan)), place);
 }
@@ -68,12 +71,16 @@ static Node *atomic_place(const Function *function, const Access *access, const 
 /* The header's own function for an update, or NULL where converting the operand first would change the result. */
 static const char *named_update(const Type *type, Update update) {
   const Type *given = update.operand->type;
-  const bool is_exact = given && (type_equal(type, given) || (type->kind == TYPE_FLOAT && type_is_scalar(given)) || (type->kind == TYPE_INTEGER && type_is_integer(given)));
+  const bool is_exact = given && (type_equal(type, given) || (type->kind == TYPE_FLOAT && type_is_scalar(given)) ||
+                                  (type->kind == TYPE_INTEGER && type_is_integer(given)));
   if (!is_exact || type->kind == TYPE_BOOL) return NULL;
   if (update.op == OP_ADD) return update.gives_old ? "ww_atomic_add" : "ww_atomic_add_fetch";
   if (update.op == OP_SUBTRACT) return update.gives_old ? "ww_atomic_sub" : "ww_atomic_sub_fetch";
   if (!update.gives_old) return NULL;
-  return update.op == OP_BIT_AND ? "ww_atomic_and" : update.op == OP_BIT_OR ? "ww_atomic_or" : update.op == OP_BIT_XOR ? "ww_atomic_xor" : NULL;
+  return update.op == OP_BIT_AND   ? "ww_atomic_and"
+         : update.op == OP_BIT_OR  ? "ww_atomic_or"
+         : update.op == OP_BIT_XOR ? "ww_atomic_xor"
+                                   : NULL;
 }
 
 static Node *atomic_update(Function *function, const Access *access, Node *place) {
@@ -82,10 +89,14 @@ static Node *atomic_update(Function *function, const Access *access, Node *place
   const Update update = update_of(arena, access);
   const char *general = update.gives_old ? "ww_atomic_update" : "ww_atomic_update_fetch";
   if (type_is_record(type))
-    return BUILD_CALL(arena, general, place, apply(arena, field_function(function->lowering, update.op == OP_ADD ? FIELDS_ADD : FIELDS_SUBTRACT, type)), update.operand);
+    return BUILD_CALL(
+        arena, general, place,
+        apply(arena, field_function(function->lowering, update.op == OP_ADD ? FIELDS_ADD : FIELDS_SUBTRACT, type)),
+        update.operand);
   const char *own = access->kind == ACCESS_ATOMIC ? "ww_atomic_add" : named_update(type, update);
   if (own) return BUILD_CALL(arena, own, place, update.operand);
-  return BUILD_CALL(arena, general, place, build_name(arena, "WW_OPERATOR(%s)", operator_spelling(update.op)), update.operand);
+  return BUILD_CALL(arena, general, place, build_name(arena, "WW_OPERATOR(%s)", operator_spelling(update.op)),
+                    update.operand);
 }
 
 static void lower_atomic_call(Arena *arena, Node *call, Node *place) {
@@ -96,16 +107,21 @@ static void lower_atomic_call(Arena *arena, Node *call, Node *place) {
 
 bool lower_atomic_access(Function *function, const Access *access, const ViewPlan *view) {
   Arena *arena = function->arena;
-  const bool updates = access->kind == ACCESS_UPDATE || (access->kind == ACCESS_ATOMIC && strcmp(access->user->text, "atomic_add") == 0);
+  const bool updates =
+      access->kind == ACCESS_UPDATE || (access->kind == ACCESS_ATOMIC && strcmp(access->user->text, "atomic_add") == 0);
   function->lowering->module->needs[HEADER_ATOMICS] = true;
   if (view->protocol == ATOMIC_FIELDS) {
     if (updates) become(access->user, accumulation(function, access));
     return updates;
   }
   Node *place = atomic_place(function, access, view);
-  if (updates) become(access->user, atomic_update(function, access, place));
-  else if (access->kind == ACCESS_ATOMIC) lower_atomic_call(arena, access->user, place);
-  else if (access->kind == ACCESS_WRITE) become(access->user, BUILD_CALL(arena, "ww_atomic_store", place, access->user->right));
-  else become(access->place, BUILD_CALL(arena, "ww_atomic_load", place));
+  if (updates)
+    become(access->user, atomic_update(function, access, place));
+  else if (access->kind == ACCESS_ATOMIC)
+    lower_atomic_call(arena, access->user, place);
+  else if (access->kind == ACCESS_WRITE)
+    become(access->user, BUILD_CALL(arena, "ww_atomic_store", place, access->user->right));
+  else
+    become(access->place, BUILD_CALL(arena, "ww_atomic_load", place));
   return true;
 }

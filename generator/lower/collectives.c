@@ -22,7 +22,9 @@ static size_t operand_count(BuiltinKind kind) {
 static void promote_operand(Arena *arena, Node *call) {
   Node **operand = &call->items.items[0];
   const Type *type = (*operand)->type;
-  if (!type_is_integer(type) || (type->size >= sizeof(int) && !type->is_enum) || !strstr(call->builtin->signature, "addend")) return;
+  if (!type_is_integer(type) || (type->size >= sizeof(int) && !type->is_enum) ||
+      !strstr(call->builtin->signature, "addend"))
+    return;
   *operand = build_cast(arena, "int", *operand);
 }
 
@@ -81,7 +83,9 @@ void lower_declarator(Function *function, Node *declarator) {
   const InstancePlan *plan = function->lowering->plan;
   const NodeFacts *facts = declarator->facts;
   if (!facts || !facts->is_hidden_uniform || !plan->helps_compiler || declarator->symbol->is_reference) return;
-  if (facts->control->all.proved.level < LEVEL_WARP || plan->facts->presence < LEVEL_WARP || declarator->init->kind == NODE_BRACES) return;
+  if (facts->control->all.proved.level < LEVEL_WARP || plan->facts->presence < LEVEL_WARP ||
+      declarator->init->kind == NODE_BRACES)
+    return;
   if (!declarator->init->type || declarator->init->type->kind != TYPE_INTEGER) return;
   wrap_in_call(function->arena, declarator->init, "ww_known_uniform");
 }

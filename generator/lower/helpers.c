@@ -13,7 +13,9 @@ static void take_global(Lowering *lowering, const char *name) { names_take(&lowe
 
 const char *claim_global(Lowering *lowering, const char *stem) {
   const char *name = stem;
-  for (int copy = 2; names_has(&lowering->module->plan->written, name) || names_has(&lowering->plan->names, name) || is_reserved(name); copy++)
+  for (int copy = 2; names_has(&lowering->module->plan->written, name) || names_has(&lowering->plan->names, name) ||
+                     is_reserved(name);
+       copy++)
     name = arena_format(lowering->arena, "%s_%d", stem, copy);
   take_global(lowering, name);
   return name;
@@ -23,7 +25,8 @@ static const char *constants_suffix(const Lowering *lowering, const Helper *help
   const Instance *instance = lowering->plan->instance;
   Buffer suffix = {.arena = lowering->arena};
   bool has_variant = false;
-  FOR_EACH (name, helper->depends) has_variant |= instance->variant && constant_named(instance->variant->constants, *name);
+  FOR_EACH (name, helper->depends)
+    has_variant |= instance->variant && constant_named(instance->variant->constants, *name);
   if (has_variant) buffer_format(&suffix, "_%s", instance->variant->name);
   FOR_EACH (name, helper->depends) {
     const Constant *option = constant_named(instance->options, *name);
@@ -47,7 +50,9 @@ static const char *text_of(Arena *arena, const Node *tree) {
   return buffer_text(&text);
 }
 
-static Specifiers *own_specifiers(Arena *arena, Node *tree) { return tree->specifiers = arena_copy(arena, tree->specifiers, sizeof(Specifiers)); }
+static Specifiers *own_specifiers(Arena *arena, Node *tree) {
+  return tree->specifiers = arena_copy(arena, tree->specifiers, sizeof(Specifiers));
+}
 
 /* Functions */
 
@@ -85,7 +90,8 @@ static const char *name_operator(Lowering *lowering, const Helper *helper, const
   const bool is_first = !map_get(&lowering->module->emitted, origin);
   map_put(arena, &lowering->module->emitted, origin, origin);
   if (is_first && !helper->depends.count && tree->items.count == helper->tree->items.count) return tree->text;
-  return claim_global(lowering, arena_format(arena, "operator%s%s", first_type_suffix(lowering, helper), constants_suffix(lowering, helper)));
+  return claim_global(lowering, arena_format(arena, "operator%s%s", first_type_suffix(lowering, helper),
+                                             constants_suffix(lowering, helper)));
 }
 
 static const char *name_function(Lowering *lowering, const Helper *helper, const Node *tree) {
@@ -93,7 +99,9 @@ static const char *name_function(Lowering *lowering, const Helper *helper, const
   if (ispunct((unsigned char)*last) && *last != '_') return name_operator(lowering, helper, tree);
   const bool takes_mask = tree->items.count > helper->tree->items.count;
   const char *overload = helper->is_overloaded ? first_type_suffix(lowering, helper) : "";
-  return claim_for(lowering, tree->text, arena_format(lowering->arena, "%s%s%s", overload, constants_suffix(lowering, helper), takes_mask ? "_masked" : ""));
+  return claim_for(lowering, tree->text,
+                   arena_format(lowering->arena, "%s%s%s", overload, constants_suffix(lowering, helper),
+                                takes_mask ? "_masked" : ""));
 }
 
 const char *emit_function(Lowering *lowering, const Helper *helper, FunctionFacts *facts) {
@@ -133,14 +141,16 @@ static void place_on_device(Arena *arena, Node *tree) {
   specifiers->flags |= SPECIFIER_DEVICE;
   bool is_literal = specifiers->flags & SPECIFIER_CONST;
   FOR_EACH (declarator, tree->items) is_literal &= !(*declarator)->derived && !type_is_half((*declarator)->type);
-  if (is_literal) specifiers->flags = (specifiers->flags & ~SPECIFIER_CONST) | SPECIFIER_CONSTEXPR; /* others may be made of it */
+  if (is_literal)
+    specifiers->flags = (specifiers->flags & ~SPECIFIER_CONST) | SPECIFIER_CONSTEXPR; /* others may be made of it */
 }
 
 static SymbolList declared_by(Arena *arena, const Node *tree) {
   SymbolList symbols = {0};
   const Specifiers *specifiers = tree->specifiers;
   if (specifiers->defines && specifiers->symbol) PUSH(arena, symbols, specifiers->symbol);
-  if (specifiers->tag == TAG_ENUM) FOR_EACH (enumerator, specifiers->members) PUSH(arena, symbols, (*enumerator)->symbol);
+  if (specifiers->tag == TAG_ENUM)
+    FOR_EACH (enumerator, specifiers->members) PUSH(arena, symbols, (*enumerator)->symbol);
   FOR_EACH (declarator, tree->items) PUSH(arena, symbols, (*declarator)->symbol);
   return symbols;
 }
@@ -173,5 +183,6 @@ void emit_declaration(Lowering *lowering, const Helper *helper) {
   const SymbolList symbols = declared_by(lowering->arena, helper->tree);
   if (symbols.count && !symbols.items[0]->output_name) emit_new_declaration(lowering, helper, symbols);
   FOR_EACH (symbol, symbols)
-    if ((*symbol)->kind == SYMBOL_TYPE) map_put(lowering->arena, &lowering->type_names, (*symbol)->name, (*symbol)->output_name);
+    if ((*symbol)->kind == SYMBOL_TYPE)
+      map_put(lowering->arena, &lowering->type_names, (*symbol)->name, (*symbol)->output_name);
 }

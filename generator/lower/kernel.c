@@ -9,7 +9,8 @@ enum { WARP = 32 };
 
 static const char *pointer_type(const Lowering *lowering, const Arg *arg) {
   const bool is_volatile = arg->kind == ARG_VIEW && arg->symbol->type->element->is_volatile;
-  return arena_format(lowering->arena, "%s%s%s *", arg->traits & TRAIT_CONST ? "const " : "", is_volatile ? "volatile " : "", spell_type(lowering, arg->type));
+  return arena_format(lowering->arena, "%s%s%s *", arg->traits & TRAIT_CONST ? "const " : "",
+                      is_volatile ? "volatile " : "", spell_type(lowering, arg->type));
 }
 
 static const char *parameter_type(const Lowering *lowering, const KernelParam *param) {
@@ -20,7 +21,9 @@ static const char *parameter_type(const Lowering *lowering, const KernelParam *p
   case PARAM_SCALAR: return spell_type(lowering, param->arg->type);
   case PARAM_VALUE: return lowering->plan->instance->spec->wide_index ? "int64_t" : "int";
   case PARAM_SHARED_OFFSET: return "int";
-  default: return arena_format(lowering->arena, "%s%s", pointer_type(lowering, param->arg), plan_view(lowering->plan, param->arg)->is_restrict ? "__restrict__" : "");
+  default:
+    return arena_format(lowering->arena, "%s%s", pointer_type(lowering, param->arg),
+                        plan_view(lowering->plan, param->arg)->is_restrict ? "__restrict__" : "");
   }
 }
 
@@ -33,7 +36,9 @@ static void add_accessors(Lowering *lowering) {
     for (size_t d = 0; d < view->extents.count; d++) {
       const char *index = names_claim(&names, "i%zu", d), *stride = view->strides.items[d];
       PUSH(arena, accessor.parameters, index);
-      PUSH(arena, accessor.terms, arena_format(arena, "WW_INDEX(%s, %zu, %s, %s)%s%s", accessor.name, d, index, view->extents.items[d], stride ? " * " : "", stride ? stride : ""));
+      PUSH(arena, accessor.terms,
+           arena_format(arena, "WW_INDEX(%s, %zu, %s, %s)%s%s", accessor.name, d, index, view->extents.items[d],
+                        stride ? " * " : "", stride ? stride : ""));
     }
     if (!accessor.terms.count) PUSH(arena, accessor.terms, "0");
     PUSH(arena, lowering->kernel->accessors, accessor);
@@ -44,9 +49,12 @@ static void add_signature(Lowering *lowering) {
   Arena *arena = lowering->arena;
   const InstancePlan *plan = lowering->plan;
   const int min_blocks = plan->instance->min_blocks;
-  FOR_EACH (param, plan->params) PUSH(arena, lowering->kernel->parameters, parameter_declaration(arena, parameter_type(lowering, param), param->name));
+  FOR_EACH (param, plan->params)
+    PUSH(arena, lowering->kernel->parameters,
+         parameter_declaration(arena, parameter_type(lowering, param), param->name));
   if (!plan->mapping.open_block)
-    lowering->kernel->attributes = arena_format(arena, "__launch_bounds__(%d%s)", plan_threads(plan), min_blocks ? arena_format(arena, ", %d", min_blocks) : "");
+    lowering->kernel->attributes = arena_format(arena, "__launch_bounds__(%d%s)", plan_threads(plan),
+                                                min_blocks ? arena_format(arena, ", %d", min_blocks) : "");
 }
 
 static void add_all(Arena *arena, Node *block, NodeList statements) {
@@ -57,11 +65,16 @@ static void add_assumptions(const Lowering *lowering, Node *block) {
   Arena *arena = lowering->arena;
   const InstancePlan *plan = lowering->plan;
   const int *size = plan->mapping.block;
-  if (lowering->reads_block_size && !plan->mapping.axes.count) PUSH(arena, block->items, build_line(arena, "WW_ASSUME_BLOCK(%d, %d, %d)", size[0], size[1], size[2]));
+  if (lowering->reads_block_size && !plan->mapping.axes.count)
+    PUSH(arena, block->items, build_line(arena, "WW_ASSUME_BLOCK(%d, %d, %d)", size[0], size[1], size[2]));
   FOR_EACH (param, plan->params) {
     const Arg *arg = param->arg;
-    if (param->kind != PARAM_DATA || arg->kind != ARG_VIEW || arg->alignment <= arg->type->alignment || arg->symbol->type->element->is_volatile) continue;
-    PUSH(arena, block->items, build_line(arena, "%s = (%s)__builtin_assume_aligned(%s, %zu)", arg->name, pointer_type(lowering, arg), arg->name, arg->alignment));
+    if (param->kind != PARAM_DATA || arg->kind != ARG_VIEW || arg->alignment <= arg->type->alignment ||
+        arg->symbol->type->element->is_volatile)
+      continue;
+    PUSH(arena, block->items,
+         build_line(arena, "%s = (%s)__builtin_assume_aligned(%s, %zu)", arg->name, pointer_type(lowering, arg),
+                    arg->name, arg->alignment));
   }
 }
 
@@ -69,10 +82,14 @@ static void add_assumptions(const Lowering *lowering, Node *block) {
 static void add_copies(const Lowering *lowering, Node *block) {
   Arena *arena = lowering->arena;
   FOR_EACH (param, lowering->plan->params) {
-    const bool is_extent = param->kind == PARAM_VALUE && param->value->kind == NODE_NAME && param->value->symbol && param->value->symbol->kind == SYMBOL_EXTENT;
+    const bool is_extent = param->kind == PARAM_VALUE && param->value->kind == NODE_NAME && param->value->symbol &&
+                           param->value->symbol->kind == SYMBOL_EXTENT;
     const char *own = param->kind == PARAM_SCALAR ? param->arg->name : is_extent ? param->value->symbol->name : NULL;
     if (own && strcmp(own, param->name) != 0)
-      PUSH(arena, block->items, build_variable(arena, arena_format(arena, "%s%s", is_extent ? "const " : "", parameter_type(lowering, param)), own, build_name(arena, "%s", param->name)));
+      PUSH(arena, block->items,
+           build_variable(arena,
+                          arena_format(arena, "%s%s", is_extent ? "const " : "", parameter_type(lowering, param)), own,
+                          build_name(arena, "%s", param->name)));
   }
 }
 
@@ -105,21 +122,32 @@ static bool redirect_return(Node *node, void *context) {
   if (!returns->can_continue && !*returns->label) *returns->label = names_claim(returns->function->names, "done");
   Node jump = {returns->can_continue ? NODE_CONTINUE : NODE_GOTO, .at = node->at, .text = *returns->label};
   Arena *arena = returns->function->arena;
-  tree_replace(node, node->operand ? BUILD_BLOCK(arena, build_statement(arena, node->operand), build_moved(arena, &jump)) : &jump);
+  tree_replace(node, node->operand
+                         ? BUILD_BLOCK(arena, build_statement(arena, node->operand), build_moved(arena, &jump))
+                         : &jump);
   return false;
+}
+
+static void add_closing_comments(Arena *arena, Node *block, const Node *body) {
+  Trivia comments = {.before = body->trivia ? body->trivia->closing : (StringList){0}};
+  while (comments.before.count && !*comments.before.items[comments.before.count - 1]) comments.before.count--;
+  Node *holder = tree_new(arena, NODE_EMPTY, (Location){0});
+  holder->trivia = arena_copy(arena, &comments, sizeof comments);
+  PUSH(arena, block->items, holder);
 }
 
 static void add_body(Function *function, Node *block, Node *body, NodeList epilogue) {
   Arena *arena = function->arena;
   const InstancePlan *plan = function->lowering->plan;
   const char *label = NULL;
-  if (!function->returns_exit) tree_walk(body, redirect_return, &(Returns){function, plan->mapping.axes.count && !epilogue.count, &label});
+  if (!function->returns_exit)
+    tree_walk(body, redirect_return, &(Returns){function, plan->mapping.axes.count && !epilogue.count, &label});
   if (label || redeclares_outer_name(arena, plan->instance, body)) {
     PUSH(arena, block->items, body);
   } else {
     if (block->items.count && body->items.count) set_apart(arena, body->items.items[0]);
     add_all(arena, block, body->items);
-    if (body->trivia) PUSH(arena, block->items, arena_copy(arena, &(Node){NODE_EMPTY, .trivia = arena_copy(arena, &(Trivia){.before = body->trivia->closing}, sizeof(Trivia))}, sizeof(Node)));
+    add_closing_comments(arena, block, body);
   }
   if (label) PUSH(arena, block->items, arena_copy(arena, &(Node){NODE_LABEL, .text = label}, sizeof(Node)));
   add_all(arena, block, epilogue);
@@ -137,14 +165,16 @@ static const char *first_mask(Function *function, const Node *body, NodeList *de
   const char *group = arena_format(function->arena, "ww_group(%d)", plan->span);
   if (!span_may_be_short) return group;
   const char *mask = fresh_name(function, "group_mask");
-  PUSH(function->arena, *declarations, build_line(function->arena, "const unsigned %s = %s & %s", mask, function->present, group));
+  PUSH(function->arena, *declarations,
+       build_line(function->arena, "const unsigned %s = %s & %s", mask, function->present, group));
   return mask;
 }
 
 void lower_kernel(Lowering *lowering) {
   Arena *arena = lowering->arena;
   InstancePlan *plan = lowering->plan;
-  Function function = {lowering, arena, &plan->names, .returns_exit = !plan->reduce_bytes && plan->mapping.axes.count <= 1};
+  Function function = {lowering, arena, &plan->names,
+                       .returns_exit = !plan->reduce_bytes && plan->mapping.axes.count <= 1};
   Node *body = plan_body(plan), *outer = BUILD_BLOCK(arena, NULL);
   NodeList mask_declarations = {0};
   *lowering->kernel = (LoweredKernel){plan, .body = outer};

@@ -15,7 +15,9 @@ void become(Node *node, const Node *replacement) {
   node->at = at;
 }
 
-void wrap_in_call(Arena *arena, Node *node, const char *name) { become(node, BUILD_CALL(arena, name, build_moved(arena, node))); }
+void wrap_in_call(Arena *arena, Node *node, const char *name) {
+  become(node, BUILD_CALL(arena, name, build_moved(arena, node)));
+}
 
 Node *build_line(Arena *arena, const char *format, ...) {
   va_list args;

@@ -23,8 +23,8 @@ typedef struct {
   ModuleLowering *module;
   InstancePlan *plan;
   LoweredKernel *kernel;
-  Map functions;  /* from a FunctionFacts, or a Helper that has none, to its name in the output */
-  Map type_names; /* from the name of a type in `helpers` to its name in the output */
+  Map functions;        /* from a FunctionFacts, or a Helper that has none, to its name in the output */
+  Map type_names;       /* from the name of a type in `helpers` to its name in the output */
   bool has_raw_meeting; /* a barrier or a call with the author's own mask */
   bool reads_block_size;
 } Lowering;
@@ -56,7 +56,8 @@ void lower_code(Function *function, Node *tree, const char *mask);
 /* masks.c: `mask` holds the lanes that enter together; it is NULL if no ballot needs them. */
 void lower_masks(Function *function, Node *tree, const char *mask);
 
-/* switches.c: rewrites a switch as a chain of `if` statements, in which lanes that fall through meet those that enter. */
+/* switches.c: rewrites a switch as a chain of `if` statements, in which lanes that fall through meet those that enter.
+ */
 void unfold_switch(Function *function, Node *statement, NodeList *declarations);
 
 /* collectives.c */

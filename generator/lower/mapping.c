@@ -14,8 +14,7 @@ typedef struct {
   const InstancePlan *plan;
   const Mapping *mapping;
   const char *index_type;
-  Node *block;       /* the innermost so far */
-  NodeList indices;  /* their declarations, which go in the innermost block of all */
+  Node *block; /* the innermost so far */
 } Mapper;
 
 #define TEXT(mapper, ...) arena_format((mapper)->arena, __VA_ARGS__)
@@ -40,7 +39,8 @@ static Node *enter_loop(Mapper *mapper, Node *counter, const char *condition, co
 }
 
 static void enter_stride(Mapper *mapper, const char *position, const char *first, const char *end, const char *stride) {
-  enter_loop(mapper, build_variable(mapper->arena, "int64_t", position, code(mapper, first)), TEXT(mapper, "%s < %s", position, end), TEXT(mapper, "%s += %s", position, stride));
+  enter_loop(mapper, build_variable(mapper->arena, "int64_t", position, code(mapper, first)),
+             TEXT(mapper, "%s < %s", position, end), TEXT(mapper, "%s += %s", position, stride));
 }
 
 static void skip_if(Mapper *mapper, const char *condition, NodeKind jump) {
@@ -64,7 +64,7 @@ static const char *position_name(const Mapper *mapper, size_t axis) {
 }
 
 static void declare_index(Mapper *mapper, const Symbol *index, const char *value) {
-  PUSH(mapper->arena, mapper->indices, build_line(mapper->arena, "const %s %s = %s", mapper->index_type, index->name, value));
+  add(mapper, build_line(mapper->arena, "const %s %s = %s", mapper->index_type, index->name, value));
 }
 
 static const char *narrowed(const Mapper *mapper, const char *value) {
@@ -83,7 +83,8 @@ static void declare_present(Mapper *mapper, const char *position, const char *en
     if (position) PUSH(mapper->arena, masks, TEXT(mapper, "ww_lanes_before(%s, %s)", position, end));
     if (threads % WARP) PUSH(mapper->arena, masks, TEXT(mapper, "ww_lanes_before(ww_thread_rank(), %d)", threads));
   }
-  PUSH(mapper->arena, mapper->indices, build_line(mapper->arena, "const unsigned %s = %s", mapper->function->present, joined(mapper->arena, masks, " & ")));
+  add(mapper, build_line(mapper->arena, "const unsigned %s = %s", mapper->function->present,
+                         joined(mapper->arena, masks, " & ")));
 }
 
 /* Gives the thread each position along x from `start` up to `end` that is its to take. */
@@ -108,7 +109,8 @@ static bool fits_int(const Mapper *mapper) {
 static const char *row_start(const Mapper *mapper) {
   const Node *begin = mapper->mapping->axes.items[0]->begin;
   if (mapper->mapping->axes.count == 1) return mapper->mapping->begins.items[0];
-  return begin->is_constant ? TEXT(mapper, "%" PRId64, begin->constant & ~(int64_t)(WARP - 1)) : TEXT(mapper, "(%s & ~31)", mapper->mapping->begins.items[0]);
+  return begin->is_constant ? TEXT(mapper, "%" PRId64, begin->constant & ~(int64_t)(WARP - 1))
+                            : TEXT(mapper, "(%s & ~31)", mapper->mapping->begins.items[0]);
 }
 
 static void map_threads(Mapper *mapper) {
@@ -120,7 +122,9 @@ static void map_threads(Mapper *mapper) {
   } else {
     const char *start = row_start(mapper);
     cover_x(mapper, position = position_name(mapper, 0), start, end);
-    if (strcmp(start, begin) != 0) skip_if(mapper, TEXT(mapper, "%s < %s", position, begin), mapper->plan->reduce_bytes ? NODE_CONTINUE : NODE_RETURN);
+    if (strcmp(start, begin) != 0)
+      skip_if(mapper, TEXT(mapper, "%s < %s", position, begin),
+              mapper->plan->reduce_bytes ? NODE_CONTINUE : NODE_RETURN);
     declare_index(mapper, index, narrowed(mapper, position));
   }
   if (mapper->plan->instance->lane) declare_index(mapper, mapper->plan->instance->lane, "0");
@@ -129,9 +133,11 @@ static void map_threads(Mapper *mapper) {
 
 static void map_lanes(Mapper *mapper) {
   const Instance *instance = mapper->plan->instance;
-  const char *position = names_claim(mapper->function->names, "position"), *end = TEXT(mapper, "%s * %d", count_of(mapper, 0), instance->lanes);
+  const char *position = names_claim(mapper->function->names, "position"),
+             *end = TEXT(mapper, "%s * %d", count_of(mapper, 0), instance->lanes);
   cover_x(mapper, position, "0", end);
-  const char *index = offset_by(mapper, mapper->mapping->begins.items[0], TEXT(mapper, "%s / %d", position, instance->lanes));
+  const char *index =
+      offset_by(mapper, mapper->mapping->begins.items[0], TEXT(mapper, "%s / %d", position, instance->lanes));
   declare_index(mapper, mapper->mapping->axes.items[0]->index, narrowed(mapper, index));
   declare_index(mapper, instance->lane, TEXT(mapper, "threadIdx.x %% %d", instance->lanes));
   declare_present(mapper, position, end);
@@ -139,14 +145,19 @@ static void map_lanes(Mapper *mapper) {
 
 static void map_rows(Mapper *mapper) {
   const char *position = position_name(mapper, 1);
-  enter_stride(mapper, position, offset_by(mapper, mapper->mapping->begins.items[1], "(int64_t)blockIdx.y * blockDim.y + threadIdx.y"), mapper->mapping->ends.items[1], "gridDim.y * blockDim.y");
+  enter_stride(mapper, position,
+               offset_by(mapper, mapper->mapping->begins.items[1], "(int64_t)blockIdx.y * blockDim.y + threadIdx.y"),
+               mapper->mapping->ends.items[1], "gridDim.y * blockDim.y");
   declare_index(mapper, mapper->mapping->axes.items[1]->index, narrowed(mapper, position));
 }
 
 static void map_planes(Mapper *mapper) {
   const int planes = mapper->mapping->planes;
-  const char *position = position_name(mapper, 2), *end = mapper->mapping->ends.items[2], *each = planes > 1 ? TEXT(mapper, " * %d", planes) : "";
-  enter_stride(mapper, position, offset_by(mapper, mapper->mapping->begins.items[2], TEXT(mapper, "(int64_t)blockIdx.z%s", each)), end, TEXT(mapper, "gridDim.z%s", each));
+  const char *position = position_name(mapper, 2), *end = mapper->mapping->ends.items[2],
+             *each = planes > 1 ? TEXT(mapper, " * %d", planes) : "";
+  enter_stride(mapper, position,
+               offset_by(mapper, mapper->mapping->begins.items[2], TEXT(mapper, "(int64_t)blockIdx.z%s", each)), end,
+               TEXT(mapper, "gridDim.z%s", each));
   const char *index = narrowed(mapper, position);
   if (planes > 1) {
     const char *plane = names_claim(mapper->function->names, "plane");
@@ -164,13 +175,15 @@ static void map_slabs(Mapper *mapper) {
   const Mapping *mapping = mapper->mapping;
   const char *slab = names_claim(mapper->function->names, "slab"), *quotient = slab;
   StringList counts = {0};
-  for (size_t axis = 2; axis < mapping->axes.count; axis++) {
-    const char *count = count_of(mapper, axis), *digit = axis + 1 < mapping->axes.count ? TEXT(mapper, "%s %% %s", quotient, count) : quotient;
-    declare_index(mapper, mapping->axes.items[axis]->index, narrowed(mapper, offset_by(mapper, mapping->begins.items[axis], digit)));
-    quotient = TEXT(mapper, "%s / %s", quotient, count);
-    PUSH(mapper->arena, counts, count);
-  }
+  for (size_t axis = 2; axis < mapping->axes.count; axis++) PUSH(mapper->arena, counts, count_of(mapper, axis));
   enter_stride(mapper, slab, "blockIdx.z", joined(mapper->arena, counts, " * "), "gridDim.z");
+  for (size_t axis = 2; axis < mapping->axes.count; axis++) {
+    const char *count = counts.items[axis - 2],
+               *digit = axis + 1 < mapping->axes.count ? TEXT(mapper, "%s %% %s", quotient, count) : quotient;
+    declare_index(mapper, mapping->axes.items[axis]->index,
+                  narrowed(mapper, offset_by(mapper, mapping->begins.items[axis], digit)));
+    quotient = TEXT(mapper, "%s / %s", quotient, count);
+  }
 }
 
 Node *open_mapping(Function *function, Node *kernel_block) {
@@ -180,11 +193,12 @@ Node *open_mapping(Function *function, Node *kernel_block) {
   Mapper mapper = {function, function->arena, plan, &plan->mapping, is_wide ? "int64_t" : "int", .block = kernel_block};
   /* One block runs even if there is nothing to reduce. Only a lone int range is sure to give it no index by itself. */
   if (plan->reduce_bytes && (rank != 1 || is_wide))
-    enter(&mapper, build_if(mapper.arena, build_name(mapper.arena, "!%s.empty", plan_param(plan, PARAM_REDUCTION, NULL)->name), NULL));
+    enter(&mapper,
+          build_if(mapper.arena, build_name(mapper.arena, "!%s.empty", plan_param(plan, PARAM_REDUCTION, NULL)->name),
+                   NULL));
   if (rank == 0) declare_present(&mapper, NULL, NULL);
   if (rank > 0) (plan->instance->lanes > 1 ? map_lanes : map_threads)(&mapper);
   if (rank > 1) map_rows(&mapper);
   if (rank > 2) (rank == 3 ? map_planes : map_slabs)(&mapper);
-  FOR_EACH (declaration, mapper.indices) add(&mapper, *declaration);
   return mapper.block;
 }

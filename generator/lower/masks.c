@@ -33,7 +33,8 @@ static bool uses_ballot(const Node *node) { return plan_lanes(node)->uses_ballot
 
 static void split_into(const Tracker *tracker, Node *condition, const char *mask, const char *side) {
   Arena *arena = tracker->arena;
-  become(condition, BUILD_CALL(arena, "ww_split", named(tracker, mask), build_moved(arena, condition), build_name(arena, "&%s", side)));
+  become(condition, BUILD_CALL(arena, "ww_split", named(tracker, mask), build_moved(arena, condition),
+                               build_name(arena, "&%s", side)));
 }
 
 /* Returns the variable that holds each lane's side. */
@@ -60,7 +61,8 @@ static bool always_jumps(const Node *node) {
 
 /* For an item that loses lanes. Returns the mask of those that go on, and may set `*roll_call` to its declaration. */
 static const char *track_loss(Tracker *tracker, Node *item, const char *mask, const Exit *exits, Node **roll_call) {
-  const bool is_guard = item->kind == NODE_IF && !item->otherwise && plan_lanes(item)->splits && always_jumps(item->then);
+  const bool is_guard =
+      item->kind == NODE_IF && !item->otherwise && plan_lanes(item)->splits && always_jumps(item->then);
   if (is_guard) {
     track(tracker, item->condition, mask, exits);
     mask = split(tracker, item->condition, mask, "rest_mask");
@@ -69,7 +71,8 @@ static const char *track_loss(Tracker *tracker, Node *item, const char *mask, co
   }
   track(tracker, item, mask, &(Exit){.absent = ANY_JUMP, .roll = mask, .outer = exits});
   const char *rest = fresh_name(tracker->function, "rest_mask");
-  *roll_call = build_variable(tracker->arena, "const unsigned", rest, BUILD_CALL(tracker->arena, "ww_stay", named(tracker, mask)));
+  *roll_call = build_variable(tracker->arena, "const unsigned", rest,
+                              BUILD_CALL(tracker->arena, "ww_stay", named(tracker, mask)));
   return rest;
 }
 
@@ -96,8 +99,10 @@ static void track_block(const Tracker *outer, Node *block, const char *mask, con
     Node *item = items.items[i], *roll_call = NULL;
     NodeList declarations = {0};
     Tracker tracker = {outer->function, outer->arena, outer->tree, &declarations, has_cases ? NULL : item};
-    if (i < last_use && plan_lanes(item)->loses_lanes) mask = track_loss(&tracker, item, mask, exits, &roll_call);
-    else track(&tracker, item, mask, exits);
+    if (i < last_use && plan_lanes(item)->loses_lanes)
+      mask = track_loss(&tracker, item, mask, exits, &roll_call);
+    else
+      track(&tracker, item, mask, exits);
     if (declarations.count) move_comments(outer->arena, item, declarations.items[0]);
     FOR_EACH (declaration, declarations) PUSH(outer->arena, block->items, *declaration);
     PUSH(outer->arena, block->items, item);
@@ -140,7 +145,8 @@ static void track_loop(Tracker *tracker, Node *loop, const char *mask, const Exi
   }
   track(tracker, loop->condition, mask, exits);
   track(tracker, loop->step, mask, exits);
-  track(tracker, loop->body, mask, &(Exit){JUMP_BREAK | JUMP_CONTINUE, JUMP_BREAK | JUMP_RETURN, escapes ? mask : NULL, exits});
+  track(tracker, loop->body, mask,
+        &(Exit){JUMP_BREAK | JUMP_CONTINUE, JUMP_BREAK | JUMP_RETURN, escapes ? mask : NULL, exits});
   if (splits) split_into(tracker, loop->condition, mask, mask);
   if (escapes) call_roll_each_trip(tracker, loop, mask);
 }
@@ -156,7 +162,9 @@ static void track_switch(Tracker *tracker, Node *statement, const char *mask, co
   track(tracker, statement->body, mask, &(Exit){.ends = JUMP_BREAK, .outer = exits});
 }
 
-static bool may_meet(const Node *node) { return node->kind == NODE_CALL && (!node->builtin || node->builtin->kind > BUILTIN_LOAD); }
+static bool may_meet(const Node *node) {
+  return node->kind == NODE_CALL && (!node->builtin || node->builtin->kind > BUILTIN_LOAD);
+}
 
 /* A lane must be done with its collectives before it answers a roll call. */
 static Node *keep_result(const Tracker *tracker, Node *jump) {
@@ -175,19 +183,24 @@ static Node *keep_result(const Tracker *tracker, Node *jump) {
 
 static void track_jump(Tracker *tracker, Node *jump, const char *mask, const Exit *exits) {
   Arena *arena = tracker->arena;
-  const unsigned kind = jump->kind == NODE_BREAK ? JUMP_BREAK : jump->kind == NODE_CONTINUE ? JUMP_CONTINUE : JUMP_RETURN;
+  const unsigned kind = jump->kind == NODE_BREAK      ? JUMP_BREAK
+                        : jump->kind == NODE_CONTINUE ? JUMP_CONTINUE
+                                                      : JUMP_RETURN;
   track(tracker, jump->operand, mask, exits);
   /* CUDA counts a thread that has exited as absent from any vote. */
   if (kind == JUMP_RETURN && tracker->function->returns_exit) return;
   NodeList farewells = {0};
   for (const Exit *exit = exits; exit; exit = exit->ends & kind ? NULL : exit->outer)
-    if (exit->roll && (exit->absent & kind)) PUSH(arena, farewells, build_statement(arena, BUILD_CALL(arena, "ww_leave", named(tracker, exit->roll))));
-  if (farewells.count && tree_contains(jump->operand, may_meet)) list_prepend(arena, &farewells, keep_result(tracker, jump));
+    if (exit->roll && (exit->absent & kind))
+      PUSH(arena, farewells, build_statement(arena, BUILD_CALL(arena, "ww_leave", named(tracker, exit->roll))));
+  if (farewells.count && tree_contains(jump->operand, may_meet))
+    list_prepend(arena, &farewells, keep_result(tracker, jump));
   if (farewells.count) declare_before(tracker, jump, farewells);
 }
 
 static bool is_branch(const Node *node) {
-  return node->kind == NODE_IF || node->kind == NODE_CONDITIONAL || (node->kind == NODE_BINARY && (node->op == OP_AND || node->op == OP_OR));
+  return node->kind == NODE_IF || node->kind == NODE_CONDITIONAL ||
+         (node->kind == NODE_BINARY && (node->op == OP_AND || node->op == OP_OR));
 }
 
 static void track(Tracker *tracker, Node *node, const char *mask, const Exit *exits) {

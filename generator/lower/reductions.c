@@ -22,8 +22,10 @@ static Node *identity_of(Lowering *lowering, const Arg *arg) {
     lower_symbols(lowering, identity);
     return identity;
   }
-  if (arg->reduce == REDUCE_MIN || arg->reduce == REDUCE_MAX) return build_name(arena, "WW_%s(%s)", arg->reduce == REDUCE_MIN ? "HIGHEST" : "LOWEST", type);
-  if (arg->reduce == REDUCE_PRODUCT) return is_number ? build_integer(arena, 1) : build_name(arena, "WW_SPREAD(%s, 1)", type);
+  if (arg->reduce == REDUCE_MIN || arg->reduce == REDUCE_MAX)
+    return build_name(arena, "WW_%s(%s)", arg->reduce == REDUCE_MIN ? "HIGHEST" : "LOWEST", type);
+  if (arg->reduce == REDUCE_PRODUCT)
+    return is_number ? build_integer(arena, 1) : build_name(arena, "WW_SPREAD(%s, 1)", type);
   return build_name(arena, is_number ? "0" : "{}");
 }
 
@@ -31,13 +33,15 @@ static Node *identity_of(Lowering *lowering, const Arg *arg) {
 static const char *combiner_of(Lowering *lowering, const Arg *arg, const char **passed) {
   static const char *const operations[] = {"ww_sum", "ww_product", "ww_min", "ww_max"};
   if (arg->reduce != REDUCE_HELPER && !type_is_record(arg->type)) return *passed = operations[arg->reduce];
-  const char *name = arg->reduce == REDUCE_HELPER ? emit_function(lowering, arg->combiner->helper, NULL) : field_function(lowering, FIELDS_ADD, arg->type);
+  const char *name = arg->reduce == REDUCE_HELPER ? emit_function(lowering, arg->combiner->helper, NULL)
+                                                  : field_function(lowering, FIELDS_ADD, arg->type);
   *passed = arena_format(lowering->arena, "WW_APPLY(%s)", name);
   return name;
 }
 
 /* Returns the variable that holds the thread's whole contribution. */
-static const char *declare_variables(Function *function, const ViewPlan *view, const char *combiner, ReductionCode *code) {
+static const char *declare_variables(Function *function, const ViewPlan *view, const char *combiner,
+                                     ReductionCode *code) {
   Arena *arena = function->arena;
   const Arg *arg = view->arg;
   const char *type = spell_type(function->lowering, arg->type);
@@ -61,15 +65,18 @@ ReductionCode lower_reductions(Function *function) {
   size_t offset = 0;
   FOR_EACH (view, plan->views) {
     if (view->arg->kind != ARG_REDUCTION) continue;
-    const char *passed, *total = declare_variables(function, view, combiner_of(function->lowering, view->arg, &passed), &code);
+    const char *passed,
+        *total = declare_variables(function, view, combiner_of(function->lowering, view->arg, &passed), &code);
     const char *result = plan_param(plan, PARAM_DATA, view->arg)->name;
     const size_t slot = (view->arg->type->size + SLOT_ALIGNMENT - 1) / SLOT_ALIGNMENT * SLOT_ALIGNMENT;
     if (slot == plan->reduce_bytes) {
       PUSH(arena, code.after_all, build_line(arena, "ww_reduce(%s, %s, %s, %s)", reduction, result, total, passed));
       return code;
     }
-    PUSH(arena, code.after_all, build_line(arena, "ww_reduce_block(%s, %zu, %s, %s)", reduction, offset, total, passed));
-    PUSH(arena, finish->items, build_line(arena, "ww_reduce_finish(%s, %zu, %s, %s)", reduction, offset, result, passed));
+    PUSH(arena, code.after_all,
+         build_line(arena, "ww_reduce_block(%s, %zu, %s, %s)", reduction, offset, total, passed));
+    PUSH(arena, finish->items,
+         build_line(arena, "ww_reduce_finish(%s, %zu, %s, %s)", reduction, offset, result, passed));
     offset += slot;
   }
   PUSH(arena, code.after_all, build_if(arena, build_name(arena, "ww_reduce_is_last(%s)", reduction), finish));

@@ -25,11 +25,13 @@ static void declare_variables(Function *function, Node *declaration, NodeList *s
   Arena *arena = function->arena;
   const NodeList declarators = declaration->items;
   bool has_dynamic = false;
-  FOR_EACH (declarator, declarators) has_dynamic |= dynamic_variable(function->lowering->plan, (*declarator)->symbol) != NULL;
+  FOR_EACH (declarator, declarators)
+    has_dynamic |= dynamic_variable(function->lowering->plan, (*declarator)->symbol) != NULL;
   if (!has_dynamic) PUSH(arena, *statements, declaration);
   FOR_EACH (declarator, declarators) {
     const DynamicVariable *dynamic = dynamic_variable(function->lowering->plan, (*declarator)->symbol);
-    Node *single = declarator == declarators.items ? arena_copy(arena, declaration, sizeof(Node)) : build_moved(arena, declaration);
+    Node *single = declarator == declarators.items ? arena_copy(arena, declaration, sizeof(Node))
+                                                   : build_moved(arena, declaration);
     single->items = (NodeList){declarator, 1, 1};
     if (dynamic) declare_dynamic(function, single, dynamic->offset, statements);
     if (!dynamic && has_dynamic) PUSH(arena, *statements, single);
@@ -37,15 +39,19 @@ static void declare_variables(Function *function, Node *declaration, NodeList *s
   }
 }
 
-static bool declares_shared(const Node *node) { return node->kind == NODE_DECLARATION && (node->specifiers->flags & SPECIFIER_SHARED); }
+static bool declares_shared(const Node *node) {
+  return node->kind == NODE_DECLARATION && (node->specifiers->flags & SPECIFIER_SHARED);
+}
 
 static bool lower_block(Node *node, void *context) {
   Function *function = context;
   if (node->kind != NODE_BLOCK) return true;
   NodeList statements = {0};
   FOR_EACH (item, node->items) {
-    if (declares_shared(*item)) declare_variables(function, *item, &statements);
-    else PUSH(function->arena, statements, *item);
+    if (declares_shared(*item))
+      declare_variables(function, *item, &statements);
+    else
+      PUSH(function->arena, statements, *item);
   }
   node->items = statements;
   return true;
@@ -59,7 +65,8 @@ static void declare_view(Function *function, const ViewPlan *view, NodeList *sta
   Arena *arena = function->arena;
   const InstancePlan *plan = function->lowering->plan;
   const Arg *arg = view->arg;
-  const char *type = arena_format(arena, "%s%s", arg->symbol->type->element->is_volatile ? "volatile " : "", spell_type(function->lowering, arg->type));
+  const char *type = arena_format(arena, "%s%s", arg->symbol->type->element->is_volatile ? "volatile " : "",
+                                  spell_type(function->lowering, arg->type));
   const char *count = view->extents.count ? joined(arena, view->extents, " * ") : "1";
   if (view->is_dynamic) {
     const KernelParam *offset = plan_param(plan, PARAM_SHARED_OFFSET, arg);
@@ -67,7 +74,8 @@ static void declare_view(Function *function, const ViewPlan *view, NodeList *sta
     PUSH(arena, *statements, build_line(arena, "WW_DYNAMIC_SHARED(%s, %s, %s, %s)", type, arg->name, start, count));
     return;
   }
-  const char *alignment = view->alignment > arg->type->alignment ? arena_format(arena, "__align__(%zu) ", view->alignment) : "";
+  const char *alignment =
+      view->alignment > arg->type->alignment ? arena_format(arena, "__align__(%zu) ", view->alignment) : "";
   PUSH(arena, *statements, build_line(arena, "%s__shared__ %s %s[%s]", alignment, type, arg->name, count));
   PUSH(arena, *statements, build_line(arena, "WW_SHARED(%s)", arg->name));
 }
@@ -79,5 +87,6 @@ void declare_shared_views(Function *function, NodeList *statements) {
   FOR_EACH (helper, plan->facts->helpers)
     if (declares_shared((*helper)->tree))
       FOR_EACH (declarator, (*helper)->tree->items)
-        PUSH(function->arena, *statements, build_line(function->arena, "WW_SHARED(::%s)", (*declarator)->symbol->output_name));
+        PUSH(function->arena, *statements,
+             build_line(function->arena, "WW_SHARED(::%s)", (*declarator)->symbol->output_name));
 }

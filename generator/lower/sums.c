@@ -11,14 +11,16 @@ typedef struct {
 static Node *leaf_statement(const Writer *writer, const Type *type, const char *path) {
   if (writer->kind == FIELDS_ACCUMULATE) return build_line(writer->arena, "ww_accumulate(a%s, b%s)", path, path);
   const char *sign = writer->kind == FIELDS_ADD ? "+" : "-";
-  if (type->is_enum) return build_line(writer->arena, "a%s = (decltype(a%s))(a%s %s b%s)", path, path, path, sign, path);
+  if (type->is_enum)
+    return build_line(writer->arena, "a%s = (decltype(a%s))(a%s %s b%s)", path, path, path, sign, path);
   return build_line(writer->arena, "a%s %s= b%s", path, sign, path);
 }
 
 static void add_fields(const Writer *writer, Node *block, const Type *type, const char *path, int loops) {
   Arena *arena = writer->arena;
   if (type_is_record(type)) {
-    FOR_EACH (field, type->canonical->fields) add_fields(writer, block, field->type, arena_format(arena, "%s.%s", path, field->name), loops);
+    FOR_EACH (field, type->canonical->fields)
+      add_fields(writer, block, field->type, arena_format(arena, "%s.%s", path, field->name), loops);
   } else if (type->kind == TYPE_ARRAY) {
     const char *index = loops ? arena_format(arena, "k%d", loops) : "k";
     Node *loop = tree_new(arena, NODE_FOR, (Location){0});
@@ -37,7 +39,9 @@ static void add_fields(const Writer *writer, Node *block, const Type *type, cons
 static Node *write_function(Arena *arena, FieldFunction kind, const Type *type, const char *type_name) {
   const bool in_place = kind == FIELDS_ACCUMULATE;
   Node *function = tree_new(arena, NODE_FUNCTION, (Location){0});
-  function->specifiers = arena_copy(arena, &(Specifiers){SPECIFIER_STATIC | SPECIFIER_DEVICE, .name = in_place ? "void" : type_name}, sizeof(Specifiers));
+  function->specifiers =
+      arena_copy(arena, &(Specifiers){SPECIFIER_STATIC | SPECIFIER_DEVICE, .name = in_place ? "void" : type_name},
+                 sizeof(Specifiers));
   /* The first parameter would hide a type of its own name. */
   const char *second_type = strcmp(type_name, "a") == 0 ? "::a" : type_name;
   PUSH(arena, function->items, build_variable(arena, type_name, in_place ? "&a" : "a", NULL));

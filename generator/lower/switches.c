@@ -7,28 +7,33 @@ typedef struct {
   Arena *arena;
   NodeList cases; /* the items of the old switch */
   const char *selector, *entered;
-  Node *block; /* the new one's */
-  Node *run;   /* the open `if`, or NULL */
+  Node *block;        /* the new one's */
+  Node *run;          /* the open `if`, or NULL */
   bool run_has_scope; /* it declares a variable with a value, so it must last until the next label */
 } Unfolder;
 
-static Node *either(Arena *arena, Node *left, Operator op, Node *right) { return left ? build_binary(arena, left, op, right) : right; }
+static Node *either(Arena *arena, Node *left, Operator op, Node *right) {
+  return left ? build_binary(arena, left, op, right) : right;
+}
 
 static Node *compared(const Unfolder *unfolder, Operator op, const Node *label) {
-  return build_binary(unfolder->arena, build_name(unfolder->arena, "%s", unfolder->selector), op, tree_copy(unfolder->arena, label->operand));
+  return build_binary(unfolder->arena, build_name(unfolder->arena, "%s", unfolder->selector), op,
+                      tree_copy(unfolder->arena, label->operand));
 }
 
 static Node *enters_at(const Unfolder *unfolder, const Node *label) {
   if (label->operand) return compared(unfolder, OP_EQUAL, label);
   Node *test = NULL;
   FOR_EACH (item, unfolder->cases)
-    if ((*item)->kind == NODE_CASE && (*item)->operand) test = either(unfolder->arena, test, OP_AND, compared(unfolder, OP_NOT_EQUAL, *item));
+    if ((*item)->kind == NODE_CASE && (*item)->operand)
+      test = either(unfolder->arena, test, OP_AND, compared(unfolder, OP_NOT_EQUAL, *item));
   return test ? test : build_name(unfolder->arena, "true");
 }
 
 static void add_label(Unfolder *unfolder, const Node *label) {
   Arena *arena = unfolder->arena;
-  Node *entry = build_statement(arena, build_assign(arena, build_name(arena, "%s", unfolder->entered), OP_BIT_OR, enters_at(unfolder, label)));
+  Node *entry = build_statement(
+      arena, build_assign(arena, build_name(arena, "%s", unfolder->entered), OP_BIT_OR, enters_at(unfolder, label)));
   entry->trivia = label->trivia;
   PUSH(arena, unfolder->block->items, entry);
   unfolder->run = NULL;

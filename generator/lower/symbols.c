@@ -1,5 +1,6 @@
 /* Points each use of something in `helpers` at its copy in the output, which is emitted on first use. Types and array
- * lengths are shared between the copies of a tree; renaming in them is safe, as a constant or type has only one name. */
+ * lengths are shared between the copies of a tree; renaming in them is safe, as a constant or type has only one name.
+ */
 #include "check/builtins.h"
 #include "lower/lowering.h"
 
@@ -33,8 +34,11 @@ static void restore_operator(Node *call) {
   Node **operands = call->items.items;
   Node infix = {NODE_UNARY, operator_spelt(spelling, length, OP_PLUS, OP_PRE_DECREMENT), .left = operands[0]};
   if (call->items.count == 2) {
-    infix = (Node){NODE_BINARY, operator_spelt(spelling, length, OP_ADD, OP_COMMA), .left = operands[0], .right = operands[1]};
-    if (!infix.op) infix = (Node){NODE_ASSIGN, operator_spelt(spelling, length - 1, OP_ADD, OP_BIT_XOR), .left = operands[0], .right = operands[1]};
+    infix = (Node){NODE_BINARY, operator_spelt(spelling, length, OP_ADD, OP_COMMA), .left = operands[0],
+                   .right = operands[1]};
+    if (!infix.op)
+      infix = (Node){NODE_ASSIGN, operator_spelt(spelling, length - 1, OP_ADD, OP_BIT_XOR), .left = operands[0],
+                     .right = operands[1]};
   }
   infix.parenthesized = call->parenthesized;
   if (infix.op) become(call, &infix);
@@ -63,8 +67,10 @@ static void rename_node(Node *node, void *context) {
     specifiers->name = output_name(lowering, specifiers->symbol, specifiers->name);
   }
   if (!node->symbol || node->kind == NODE_FUNCTION) return;
-  if (node->symbol->kind == SYMBOL_FUNCTION) rename_function(lowering, node);
-  else if (node->kind == NODE_NAME || node->kind == NODE_DECLARATOR) node->text = output_name(lowering, node->symbol, node->text);
+  if (node->symbol->kind == SYMBOL_FUNCTION)
+    rename_function(lowering, node);
+  else if (node->kind == NODE_NAME || node->kind == NODE_DECLARATOR)
+    node->text = output_name(lowering, node->symbol, node->text);
 }
 
 void lower_symbols(Lowering *lowering, Node *tree) { tree_walk_all(tree, rename_node, lowering); }

@@ -13,25 +13,41 @@ static Protocol protocol_of(const Type *type) {
 
 static const char *hint_for(Planner *planner, const ViewPlan *view) {
   const Type *type = view->arg->type;
-  if (!view->is_changed && !type_is_scalar(type)) return "it is only added to, so `accumulate` would do, with hardware adds and no lock";
+  if (!view->is_changed && !type_is_scalar(type))
+    return "it is only added to, so `accumulate` would do, with hardware adds and no lock";
   if (view->protocol != ATOMIC_LOCK || type->size > 16) return NULL;
   size_t size = 2;
   while (size < type->size) size *= 2;
-  return arena_format(planner->arena, "a struct with __align__(%zu) would take a compare-and-swap in place of the lock", size);
+  return arena_format(planner->arena, "a struct with __align__(%zu) would take a compare-and-swap in place of the lock",
+                      size);
 }
 
 void plan_protocol(Planner *planner, ViewPlan *view) {
   const Arg *arg = view->arg;
   const Type *type = arg->type;
   view->protocol = arg->traits & TRAIT_ACCUMULATE ? ATOMIC_FIELDS : protocol_of(type);
-  const char *name = protocol_name(view->protocol), *hint = view->protocol == ATOMIC_FIELDS ? NULL : hint_for(planner, view);
+  const char *name = protocol_name(view->protocol),
+             *hint = view->protocol == ATOMIC_FIELDS ? NULL : hint_for(planner, view);
   planner->plan->cooperates = true;
   switch (view->protocol) {
-  case ATOMIC_NATIVE: decide(planner, arg->name, hint, "%s atomics, since an element is a scalar of %zu bytes", name, type->size); break;
-  case ATOMIC_CAS: decide(planner, arg->name, hint, "%s: a compare-and-swap loop, since an element fits an aligned word", name); break;
-  case ATOMIC_CAS128: decide(planner, arg->name, hint, "%s: a compare-and-swap of 16 aligned bytes on sm_90 and later, else a lock", name); break;
-  case ATOMIC_LOCK: decide(planner, arg->name, hint, "a %s for each update, since no atomic covers %zu bytes aligned to %zu", name, type->size, type->alignment); break;
-  default: decide(planner, arg->name, hint, "%s: each is added by the hardware, with no lock, since it is only added to", name); break;
+  case ATOMIC_NATIVE:
+    decide(planner, arg->name, hint, "%s atomics, since an element is a scalar of %zu bytes", name, type->size);
+    break;
+  case ATOMIC_CAS:
+    decide(planner, arg->name, hint, "%s: a compare-and-swap loop, since an element fits an aligned word", name);
+    break;
+  case ATOMIC_CAS128:
+    decide(planner, arg->name, hint, "%s: a compare-and-swap of 16 aligned bytes on sm_90 and later, else a lock",
+           name);
+    break;
+  case ATOMIC_LOCK:
+    decide(planner, arg->name, hint, "a %s for each update, since no atomic covers %zu bytes aligned to %zu", name,
+           type->size, type->alignment);
+    break;
+  default:
+    decide(planner, arg->name, hint, "%s: each is added by the hardware, with no lock, since it is only added to",
+           name);
+    break;
   }
   planner->plan->always_locks |= view->is_indexed && view->protocol == ATOMIC_LOCK;
   planner->plan->uses_cas128 |= view->is_indexed && view->protocol == ATOMIC_CAS128;
@@ -42,6 +58,9 @@ void plan_locks(Planner *planner) {
   if (!plan->always_locks && !plan->uses_cas128) return;
   const LockStorage own = planner->instance->spec->locks;
   plan->locks = own ? own : planner->options.locks ? planner->options.locks : LOCKS_PARAM;
-  if (plan->locks == LOCKS_PARAM) decide(planner, "locks", NULL, "the lock array comes as a parameter, so a launch copies nothing");
-  else decide(planner, "locks", NULL, "the lock array is in a __%s__ symbol, which is written once for each device", lock_storage_name(plan->locks));
+  if (plan->locks == LOCKS_PARAM)
+    decide(planner, "locks", NULL, "the lock array comes as a parameter, so a launch copies nothing");
+  else
+    decide(planner, "locks", NULL, "the lock array is in a __%s__ symbol, which is written once for each device",
+           lock_storage_name(plan->locks));
 }

@@ -40,7 +40,8 @@ static bool score_element(Node *node, void *context) {
     Node *index = node->items.items[dimension_from_fastest(view, distance)];
     /* A scattered store costs more than a scattered load, which L1 may serve. */
     usage->weight = (int64_t)(view->traits & TRAIT_CONST ? 2 : 3) << 4 * (LIMIT_RANK - distance);
-    usage->is_offset = (view->traits & TRAIT_CONST) && index->kind == NODE_BINARY && (index->op == OP_ADD || index->op == OP_SUBTRACT);
+    usage->is_offset =
+        (view->traits & TRAIT_CONST) && index->kind == NODE_BINARY && (index->op == OP_ADD || index->op == OP_SUBTRACT);
     tree_walk(index, score_index, usage);
   }
   return true;
@@ -57,7 +58,8 @@ static void order_axes(Planner *planner) {
       if (usage.scores[axis] >= usage.scores[best]) best = axis;
     usage.scores[best] = -1;
     PUSH(planner->arena, mapping->axes, &instance->ranges.items[best]);
-    if (mapping->axes.count == 3 && instance->ranges.count == 3 && usage.has_neighbours[best]) mapping->planes = STENCIL_PLANES;
+    if (mapping->axes.count == 3 && instance->ranges.count == 3 && usage.has_neighbours[best])
+      mapping->planes = STENCIL_PLANES;
   }
 }
 
@@ -65,14 +67,17 @@ static void explain_range(Planner *planner) {
   Arena *arena = planner->arena;
   const Mapping *mapping = &planner->plan->mapping;
   const int lanes = planner->instance->lanes;
-  const char *fastest = mapping->axes.items[0]->index->name, *hint = mapping->open_block ? "`warpwright tune` tries other block sizes" : NULL;
+  const char *fastest = mapping->axes.items[0]->index->name,
+             *hint = mapping->open_block ? "`warpwright tune` tries other block sizes" : NULL;
   const char *takers = lanes > 1 ? arena_format(arena, "%d adjacent lanes", lanes) : "one thread";
   if (mapping->axes.count == 1)
     decide(planner, "mapping", hint, "%s for each %s, in blocks of %d", takers, fastest, plan_threads(planner->plan));
   else
-    decide(planner, "mapping", hint, "%s for each index, in blocks of %d; %s varies fastest, so that accesses coalesce", takers, plan_threads(planner->plan), fastest);
+    decide(planner, "mapping", hint, "%s for each index, in blocks of %d; %s varies fastest, so that accesses coalesce",
+           takers, plan_threads(planner->plan), fastest);
   if (mapping->planes > 1)
-    decide(planner, "mapping", NULL, "a thread takes %d values of %s, since they read each other's neighbours", mapping->planes, mapping->axes.items[2]->index->name);
+    decide(planner, "mapping", NULL, "a thread takes %d values of %s, since they read each other's neighbours",
+           mapping->planes, mapping->axes.items[2]->index->name);
 }
 
 void plan_mapping(Planner *planner) {
@@ -84,7 +89,8 @@ void plan_mapping(Planner *planner) {
     decide(planner, "mapping", NULL, "the spec's own grid, in blocks of %d", plan_threads(planner->plan));
     return;
   }
-  if (!given[0]) *mapping = (Mapping){.block = {DEFAULT_BLOCK, 1, 1}, .open_block = !planner->instance->min_blocks, .planes = 1};
+  if (!given[0])
+    *mapping = (Mapping){.block = {DEFAULT_BLOCK, 1, 1}, .open_block = !planner->instance->min_blocks, .planes = 1};
   for (size_t axis = 2; axis >= (rank > 1 ? 2 : 1); axis--) {
     mapping->block[axis - 1] *= mapping->block[axis];
     mapping->block[axis] = 1;

@@ -26,7 +26,8 @@ static int control_level(const Planner *planner, const Control *control) {
 }
 
 static LanePlan choose_mask(const Planner *planner, const Control *control, int width) {
-  const int together = control_level(planner, control), presence = planner->plan->facts->presence, needed = level_of_width(width);
+  const int together = control_level(planner, control), presence = planner->plan->facts->presence,
+            needed = level_of_width(width);
   if (together >= LEVEL_WARP && presence >= LEVEL_WARP) return (LanePlan){true, .mask = MASK_FULL};
   if (together < needed) return (LanePlan){true, MASK_BALLOT, .uses_ballot = true};
   return (LanePlan){true, MASK_COMPUTED, .is_group = presence >= needed, .uses_present = presence < needed};
@@ -35,9 +36,12 @@ static LanePlan choose_mask(const Planner *planner, const Control *control, int 
 static const char *reason_for(const Planner *planner, const Control *control, const LanePlan *lanes, int width) {
   Arena *arena = planner->arena;
   const Bound bound = control->all.proved;
-  if (lanes->mask == MASK_FULL) return control->is_conditional ? "each condition on the way is the same in a whole warp" : "every lane gets here";
+  if (lanes->mask == MASK_FULL)
+    return control->is_conditional ? "each condition on the way is the same in a whole warp" : "every lane gets here";
   if (lanes->is_group) return arena_format(arena, "lanes get here in whole groups of %d", width);
-  if (lanes->mask == MASK_COMPUTED) return planner->plan->facts->has_ragged_range ? "only lanes past the end of the range are missing" : "only lanes past the end of the block are missing";
+  if (lanes->mask == MASK_COMPUTED)
+    return planner->plan->facts->has_ragged_range ? "only lanes past the end of the range are missing"
+                                                  : "only lanes past the end of the block are missing";
   if (planner->options.ballot_masks) return "--masks ballot turns the proofs off";
   if (!bound.branch) return origin_words(arena, bound);
   return arena_format(arena, "lanes part at %s, where %s", code_words(arena, bound.branch), origin_words(arena, bound));
@@ -51,8 +55,10 @@ static void plan_call(Planner *planner, Node *call) {
   InstancePlan *plan = planner->plan;
   const NodeFacts *facts = call->facts;
   const BuiltinKind kind = call->builtin->kind;
-  if (facts->is_trusted) PUSH(planner->arena, plan->trusted, (TrustedPromise){call->at, print_expression(planner->arena, call)});
-  if (kind == BUILTIN_BLOCK_REDUCE || kind == BUILTIN_BLOCK_SCAN) list_collective(planner, call, MASK_FULL, "the whole block gets here");
+  if (facts->is_trusted)
+    PUSH(planner->arena, plan->trusted, (TrustedPromise){call->at, print_expression(planner->arena, call)});
+  if (kind == BUILTIN_BLOCK_REDUCE || kind == BUILTIN_BLOCK_SCAN)
+    list_collective(planner, call, MASK_FULL, "the whole block gets here");
   const bool is_collective = builtin_is_warp_collective(call->builtin);
   /* Where a block cannot meet to check its promise, each warp checks its part. */
   const bool block_can_meet = !planner->instance->ranges.count && facts->control->all.proved.level >= LEVEL_BLOCK;
@@ -62,7 +68,8 @@ static void plan_call(Planner *planner, Node *call) {
   *lanes = choose_mask(planner, facts->control, facts->width);
   if (lanes->uses_ballot && facts->width > plan->span) plan->span = facts->width;
   plan->helps_compiler |= lanes->mask == MASK_FULL && facts->control->all.proved.level == LEVEL_WARP;
-  if (is_collective) list_collective(planner, call, lanes->mask, reason_for(planner, facts->control, lanes, facts->width));
+  if (is_collective)
+    list_collective(planner, call, lanes->mask, reason_for(planner, facts->control, lanes, facts->width));
 }
 
 static bool plan_node(Node *node, void *planner) {
@@ -74,20 +81,24 @@ static bool plan_node(Node *node, void *planner) {
 static bool gains_from_trading(const Type *type) {
   enum { MOST_FIELDS = 8 };
   const Type *scalar = type_sole_scalar(type);
-  if (!scalar || scalar->size < sizeof(int) || type_field_count(type) < 2 || type_field_count(type) > MOST_FIELDS) return false;
+  if (!scalar || scalar->size < sizeof(int) || type_field_count(type) < 2 || type_field_count(type) > MOST_FIELDS)
+    return false;
   return !(scalar->kind == TYPE_FLOAT && scalar->size == sizeof(float) && type->alignment >= type->size);
 }
 
 static void plan_trade(const Access *access, void *context) {
   Planner *planner = context;
   const Arg *view = element_view(access->root);
-  if (!view || view->kind == ARG_SHARED || !(view->traits & TRAIT_ACCUMULATE) || !gains_from_trading(access->place->type)) return;
+  if (!view || view->kind == ARG_SHARED || !(view->traits & TRAIT_ACCUMULATE) ||
+      !gains_from_trading(access->place->type))
+    return;
   if (!access->root->facts || planner->instance->ranges.count > 1) return;
   const LanePlan lanes = choose_mask(planner, access->root->facts->control, 32);
   if (lanes.mask == MASK_BALLOT) return;
   *lanes_of(planner->arena, access->root) = lanes;
   planner->plan->cooperates = true;
-  decide(planner, view->name, NULL, "where a whole warp adds together, its lanes trade fields, so that each element takes one request");
+  decide(planner, view->name, NULL,
+         "where a whole warp adds together, its lanes trade fields, so that each element takes one request");
 }
 
 static void note_child(LanePlan *lanes, const LanePlan *child) {
@@ -99,7 +110,8 @@ static void note_child(LanePlan *lanes, const LanePlan *child) {
 
 static bool has_condition(const Node *node) {
   if (node->kind == NODE_BINARY) return node->op == OP_AND || node->op == OP_OR;
-  return node->kind == NODE_CONDITIONAL || node->kind == NODE_IF || node->kind == NODE_SWITCH || (tree_is_loop(node) && node->condition);
+  return node->kind == NODE_CONDITIONAL || node->kind == NODE_IF || node->kind == NODE_SWITCH ||
+         (tree_is_loop(node) && node->condition);
 }
 
 static const LanePlan *summarise(Planner *planner, Node *node) {
@@ -109,9 +121,14 @@ static const LanePlan *summarise(Planner *planner, Node *node) {
   FOR_EACH (item, node->items) note_child(&lanes, summarise(planner, *item));
   if (node->facts && node->facts->callee) note_child(&lanes, plan_lanes(node->facts->callee->tree));
   if (has_condition(node) && node->facts && !node->condition->is_constant)
-    lanes.splits = planner->options.ballot_masks || node->facts->split.proved.level < level_of_width(planner->plan->span);
-  if (tree_is_jump(node)) lanes.jumps = node->kind == NODE_BREAK ? JUMP_BREAK : node->kind == NODE_CONTINUE ? JUMP_CONTINUE : JUMP_RETURN;
-  lanes.jumps &= node->kind == NODE_FUNCTION ? 0 : tree_is_loop(node) ? JUMP_RETURN : node->kind == NODE_SWITCH ? ~(unsigned)JUMP_BREAK : ~0U;
+    lanes.splits =
+        planner->options.ballot_masks || node->facts->split.proved.level < level_of_width(planner->plan->span);
+  if (tree_is_jump(node))
+    lanes.jumps = node->kind == NODE_BREAK ? JUMP_BREAK : node->kind == NODE_CONTINUE ? JUMP_CONTINUE : JUMP_RETURN;
+  lanes.jumps &= node->kind == NODE_FUNCTION ? 0
+                 : tree_is_loop(node)        ? JUMP_RETURN
+                 : node->kind == NODE_SWITCH ? ~(unsigned)JUMP_BREAK
+                                             : ~0U;
   lanes.loses_lanes = lanes.jumps && (lanes.loses_lanes || lanes.splits);
   if (lanes.uses_ballot || lanes.uses_present || lanes.jumps || lanes.splits) *lanes_of(planner->arena, node) = lanes;
   return plan_lanes(node);
@@ -125,7 +142,10 @@ static int compare_places(Location a, Location b) {
 static int compare_collectives(const void *left, const void *right) {
   const CollectivePlan *a = left, *b = right;
   const int places = compare_places(a->at, b->at), calls = strcmp(a->call, b->call);
-  return places ? places : calls ? calls : a->mask != b->mask ? (int)a->mask - (int)b->mask : strcmp(a->reason, b->reason);
+  return places               ? places
+         : calls              ? calls
+         : a->mask != b->mask ? (int)a->mask - (int)b->mask
+                              : strcmp(a->reason, b->reason);
 }
 
 static int compare_promises(const void *left, const void *right) {
@@ -157,10 +177,13 @@ static void explain_masks(Planner *planner) {
   }
   FOR_EACH (collective, planner->plan->collectives) {
     const bool could_promise = strstr(collective->reason, " may ") != NULL;
-    decide(planner, "masks", could_promise ? "if it is the same in a whole warp, say so with warp_uniform" : NULL, "%s for %s, since %s", mask_kind_name(collective->mask),
-           enumerated(arena, *(StringList *)map_get(&calls_of_reason, collective->reason), " and "), collective->reason);
+    decide(planner, "masks", could_promise ? "if it is the same in a whole warp, say so with warp_uniform" : NULL,
+           "%s for %s, since %s", mask_kind_name(collective->mask),
+           enumerated(arena, *(StringList *)map_get(&calls_of_reason, collective->reason), " and "),
+           collective->reason);
   }
-  FOR_EACH (promise, planner->plan->trusted) decide(planner, "trusted", NULL, "`%s`, which the CPU back end and WW_CHECKED builds check", promise->text);
+  FOR_EACH (promise, planner->plan->trusted)
+    decide(planner, "trusted", NULL, "`%s`, which the CPU back end and WW_CHECKED builds check", promise->text);
 }
 
 void plan_masks(Planner *planner) {
@@ -169,7 +192,9 @@ void plan_masks(Planner *planner) {
   access_walk(plan_body(plan), plan_trade, planner);
   FOR_EACH (function, plan->facts->functions) summarise(planner, (*function)->tree);
   plan->helps_compiler &= !planner->options.ballot_masks;
-  plan->collectives.count = sort_uniquely(plan->collectives.items, plan->collectives.count, sizeof(CollectivePlan), compare_collectives);
-  plan->trusted.count = sort_uniquely(plan->trusted.items, plan->trusted.count, sizeof(TrustedPromise), compare_promises);
+  plan->collectives.count =
+      sort_uniquely(plan->collectives.items, plan->collectives.count, sizeof(CollectivePlan), compare_collectives);
+  plan->trusted.count =
+      sort_uniquely(plan->trusted.items, plan->trusted.count, sizeof(TrustedPromise), compare_promises);
   explain_masks(planner);
 }

@@ -36,7 +36,8 @@ static bool note_name(Node *node, void *context) {
 static void note_store(const Access *access, void *context) {
   Params *params = context;
   const Node *root = access->root;
-  if (root->kind == NODE_NAME && root->symbol->kind == SYMBOL_SCALAR && !root->symbol->type->is_const && access->kind != ACCESS_READ && access->kind != ACCESS_BORROW)
+  if (root->kind == NODE_NAME && root->symbol->kind == SYMBOL_SCALAR && !root->symbol->type->is_const &&
+      access->kind != ACCESS_READ && access->kind != ACCESS_BORROW)
     map_put(params->planner->arena, &params->unsteady, root->text, root);
 }
 
@@ -44,7 +45,9 @@ static const char *name_of(Params *params, const Symbol *symbol) {
   Arena *arena = params->planner->arena;
   map_put_at(arena, &params->named, symbol, symbol);
   if (!map_get(&params->unsteady, symbol->name)) return symbol->name;
-  if (!map_get(&params->spellings, symbol->name)) map_put(arena, &params->spellings, symbol->name, names_claim(&params->planner->plan->names, "%s_given", symbol->name));
+  if (!map_get(&params->spellings, symbol->name))
+    map_put(arena, &params->spellings, symbol->name,
+            names_claim(&params->planner->plan->names, "%s_given", symbol->name));
   return map_get(&params->spellings, symbol->name);
 }
 
@@ -53,7 +56,8 @@ static const char *spell(Params *params, const Node *value, const char *stem) {
   Arena *arena = params->planner->arena;
   const Type *index = params->planner->instance->index_type;
   if (value->is_constant) return build_integer(arena, value->constant)->text;
-  if (value->kind == NODE_NAME && value->symbol && value->type->is_signed && value->type->size <= index->size) return name_of(params, value->symbol);
+  if (value->kind == NODE_NAME && value->symbol && value->type->is_signed && value->type->size <= index->size)
+    return name_of(params, value->symbol);
   const char *key = arena_format(arena, "(%s)", print_expression(arena, value));
   if (!map_get(&params->spellings, key)) {
     const char *name = names_claim(&params->planner->plan->names, "%s", stem);
@@ -72,7 +76,9 @@ static void spell_bounds(Params *params) {
   }
 }
 
-static void add_param(Params *params, KernelParam param) { PUSH(params->planner->arena, params->planner->plan->params, param); }
+static void add_param(Params *params, KernelParam param) {
+  PUSH(params->planner->arena, params->planner->plan->params, param);
+}
 
 /* Shared views have no gaps. */
 static const char *packed_stride(Arena *arena, const ViewPlan *view, size_t dimension) {
@@ -88,7 +94,8 @@ static void spell_shape(Params *params, ViewPlan *view) {
   Arena *arena = params->planner->arena;
   const Arg *arg = view->arg;
   const size_t rank = arg->extents.count;
-  for (size_t d = 0; d < rank; d++) PUSH(arena, view->extents, spell(params, arg->extents.items[d], arena_format(arena, "%s_extent%zu", arg->name, d)));
+  for (size_t d = 0; d < rank; d++)
+    PUSH(arena, view->extents, spell(params, arg->extents.items[d], arena_format(arena, "%s_extent%zu", arg->name, d)));
   for (size_t d = 0; d < rank; d++) {
     const char *stride = arg->kind == ARG_SHARED ? packed_stride(arena, view, d) : NULL;
     if (arg->kind != ARG_SHARED && (arg->layout == LAYOUT_STRIDE || d != dimension_from_fastest(arg, 0))) {
@@ -104,9 +111,13 @@ static void add_view_params(Params *params) {
   bool follows_dynamic = false;
   FOR_EACH (view, plan->views) {
     const Arg *arg = view->arg;
-    if (arg->kind == ARG_REDUCTION) add_param(params, (KernelParam){PARAM_DATA, names_claim(&plan->names, "%s_result", arg->name), .arg = arg});
-    if (arg->kind == ARG_VIEW && (view->is_indexed || view->is_pointer)) add_param(params, (KernelParam){PARAM_DATA, arg->name, .arg = arg});
-    if (view->is_dynamic && follows_dynamic) add_param(params, (KernelParam){PARAM_SHARED_OFFSET, names_claim(&plan->names, "%s_offset", arg->name), .arg = arg});
+    if (arg->kind == ARG_REDUCTION)
+      add_param(params, (KernelParam){PARAM_DATA, names_claim(&plan->names, "%s_result", arg->name), .arg = arg});
+    if (arg->kind == ARG_VIEW && (view->is_indexed || view->is_pointer))
+      add_param(params, (KernelParam){PARAM_DATA, arg->name, .arg = arg});
+    if (view->is_dynamic && follows_dynamic)
+      add_param(params,
+                (KernelParam){PARAM_SHARED_OFFSET, names_claim(&plan->names, "%s_offset", arg->name), .arg = arg});
     follows_dynamic |= view->is_dynamic;
     if (view->is_indexed || arg->kind == ARG_SHARED) spell_shape(params, view);
   }
@@ -118,13 +129,18 @@ void plan_params(Planner *planner) {
   tree_walk(plan_body(plan), note_name, &params);
   FOR_EACH (arg, planner->instance->args) tree_walk((*arg)->identity, note_name, &params);
   access_walk(plan_body(plan), note_store, &params);
-  if (plan->locks == LOCKS_PARAM) add_param(&params, (KernelParam){PARAM_LOCKS, .name = names_claim(&plan->names, "locks")});
-  if (plan->reduce_bytes) add_param(&params, (KernelParam){PARAM_REDUCTION, .name = names_claim(&plan->names, "reduction")});
+  if (plan->locks == LOCKS_PARAM)
+    add_param(&params, (KernelParam){PARAM_LOCKS, .name = names_claim(&plan->names, "locks")});
+  if (plan->reduce_bytes)
+    add_param(&params, (KernelParam){PARAM_REDUCTION, .name = names_claim(&plan->names, "reduction")});
   spell_bounds(&params);
   add_view_params(&params);
   FOR_EACH (arg, planner->instance->args)
-    if ((*arg)->kind == ARG_SCALAR && map_get_at(&params.named, (*arg)->symbol)) add_param(&params, (KernelParam){PARAM_SCALAR, name_of(&params, (*arg)->symbol), .arg = *arg});
+    if ((*arg)->kind == ARG_SCALAR && map_get_at(&params.named, (*arg)->symbol))
+      add_param(&params, (KernelParam){PARAM_SCALAR, name_of(&params, (*arg)->symbol), .arg = *arg});
   FOR_EACH (extent, planner->instance->extents)
-    if (map_get_at(&params.named, *extent)) add_param(&params, (KernelParam){PARAM_VALUE, name_of(&params, *extent), .value = (*extent)->arg->extents.items[(*extent)->dimension]});
+    if (map_get_at(&params.named, *extent))
+      add_param(&params, (KernelParam){PARAM_VALUE, name_of(&params, *extent),
+                                       .value = (*extent)->arg->extents.items[(*extent)->dimension]});
   FOR_EACH (value, params.values) add_param(&params, *value);
 }

@@ -6,13 +6,21 @@
 
 const char *mask_kind_name(MaskKind mask) { return (const char *[]){"full", "computed", "ballot"}[mask]; }
 
-const char *lock_storage_name(LockStorage storage) { return (const char *[]){"none", "param", "device", "constant"}[storage]; }
+const char *lock_storage_name(LockStorage storage) {
+  return (const char *[]){"none", "param", "device", "constant"}[storage];
+}
 
-const char *protocol_name(Protocol protocol) { return (const char *[]){"none", "native", "cas", "cas128", "lock", "fields"}[protocol]; }
+const char *protocol_name(Protocol protocol) {
+  return (const char *[]){"none", "native", "cas", "cas128", "lock", "fields"}[protocol];
+}
 
-Node *plan_body(const InstancePlan *plan) { return plan->facts->functions.items[plan->facts->functions.count - 1]->tree; }
+Node *plan_body(const InstancePlan *plan) {
+  return plan->facts->functions.items[plan->facts->functions.count - 1]->tree;
+}
 
-int plan_threads(const InstancePlan *plan) { return plan->mapping.block[0] * plan->mapping.block[1] * plan->mapping.block[2]; }
+int plan_threads(const InstancePlan *plan) {
+  return plan->mapping.block[0] * plan->mapping.block[1] * plan->mapping.block[2];
+}
 
 void decide(Planner *planner, const char *topic, const char *hint, const char *format, ...) {
   va_list args;
@@ -34,8 +42,11 @@ void walk_code(Planner *planner, bool (*visit)(Node *node, void *context), void 
 static bool note_cooperation(Node *node, void *context) {
   InstancePlan *plan = context;
   const bool is_call = node->kind == NODE_CALL;
-  if (is_call && node->builtin) plan->cooperates |= node->builtin->kind > BUILTIN_MAKE_VECTOR && node->builtin->kind != BUILTIN_WARP_LANE;
-  else plan->cooperates |= (is_call && !(node->symbol && node->symbol->kind == SYMBOL_FUNCTION)) || (node->type && node->type->is_volatile);
+  if (is_call && node->builtin)
+    plan->cooperates |= node->builtin->kind > BUILTIN_MAKE_VECTOR && node->builtin->kind != BUILTIN_WARP_LANE;
+  else
+    plan->cooperates |= (is_call && !(node->symbol && node->symbol->kind == SYMBOL_FUNCTION)) ||
+                        (node->type && node->type->is_volatile);
   return true;
 }
 
@@ -45,13 +56,18 @@ static bool note_ordering(Node *node, void *context) {
   if (node->kind == NODE_ASM) planner->shares_writes = true;
   if (node->kind != NODE_CALL) return true;
   const Builtin *builtin = node->builtin;
-  if (!builtin) planner->shares_writes |= !node->symbol || node->symbol->kind != SYMBOL_FUNCTION;
-  else planner->shares_writes |= builtin_is_block_wide(builtin) || builtin->kind == BUILTIN_WARP_SYNC || builtin->kind == BUILTIN_RAW_WARP || builtin->kind == BUILTIN_EFFECT;
+  if (!builtin)
+    planner->shares_writes |= !node->symbol || node->symbol->kind != SYMBOL_FUNCTION;
+  else
+    planner->shares_writes |= builtin_is_block_wide(builtin) || builtin->kind == BUILTIN_WARP_SYNC ||
+                              builtin->kind == BUILTIN_RAW_WARP || builtin->kind == BUILTIN_EFFECT;
   return true;
 }
 
 static void take_name(Node *node, void *names) {
-  if (node->text && (node->kind == NODE_NAME || node->kind == NODE_DECLARATOR || node->kind == NODE_CALL || node->kind == NODE_FUNCTION)) names_take(names, node->text);
+  if (node->text && (node->kind == NODE_NAME || node->kind == NODE_DECLARATOR || node->kind == NODE_CALL ||
+                     node->kind == NODE_FUNCTION))
+    names_take(names, node->text);
   if (node->specifiers && node->specifiers->name) names_take(names, node->specifiers->name);
 }
 
@@ -67,7 +83,8 @@ static void take_written_names(const Instance *instance, HelperList helpers, Nam
 
 static InstancePlan *plan_instance(Planner planner, ModulePlan *module, const Instance *instance) {
   InstancePlan *plan = NEW(planner.arena, InstancePlan);
-  *plan = (InstancePlan){instance, .facts = facts_of_kernel(planner.arena, instance), .names = {planner.arena, .outer = &module->interface->names}};
+  *plan = (InstancePlan){instance, .facts = facts_of_kernel(planner.arena, instance),
+                         .names = {planner.arena, .outer = &module->interface->names}};
   planner.instance = instance;
   planner.plan = plan;
   take_written_names(instance, plan->facts->helpers, &plan->names);
@@ -100,10 +117,12 @@ ModulePlan *plan_module(Arena *arena, Diagnostics *diagnostics, const Module *mo
   FOR_EACH (kernel, module->kernels) {
     KernelPlan *kernel_plan = arena_copy(arena, &(KernelPlan){.kernel = *kernel}, sizeof(KernelPlan));
     FOR_EACH (instance, (*kernel)->instances)
-      PUSH(arena, kernel_plan->instances, plan_instance((Planner){arena, diagnostics, .options = options}, plan, *instance));
+      PUSH(arena, kernel_plan->instances,
+           plan_instance((Planner){arena, diagnostics, .options = options}, plan, *instance));
     PUSH(arena, plan->kernels, kernel_plan);
   }
   FOR_EACH (kernel, plan->kernels)
-    FOR_EACH (instance, (*kernel)->instances) (*instance)->function_name = claim_function_name(plan, (*instance)->instance);
+    FOR_EACH (instance, (*kernel)->instances)
+      (*instance)->function_name = claim_function_name(plan, (*instance)->instance);
   return plan;
 }

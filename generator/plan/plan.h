@@ -12,12 +12,12 @@ typedef enum { ATOMIC_NONE, ATOMIC_NATIVE, ATOMIC_CAS, ATOMIC_CAS128, ATOMIC_LOC
 /* An arg or shared view that exists and is no scalar. */
 typedef struct {
   const Arg *arg;
-  bool is_indexed;  /* the body names an element */
-  bool is_pointer;  /* the body uses the bare name, so the data must have no gaps */
-  bool is_written;  /* may be written, and so may not overlap another view */
-  bool is_dynamic;  /* a shared view in dynamic shared memory; these lie in the order of `shared` */
-  bool is_changed;  /* the body does more to an element than add to it */
-  bool is_updated;  /* the body changes an element in place, or through a pointer */
+  bool is_indexed; /* the body names an element */
+  bool is_pointer; /* the body uses the bare name, so the data must have no gaps */
+  bool is_written; /* may be written, and so may not overlap another view */
+  bool is_dynamic; /* a shared view in dynamic shared memory; these lie in the order of `shared` */
+  bool is_changed; /* the body does more to an element than add to it */
+  bool is_updated; /* the body changes an element in place, or through a pointer */
   bool is_restrict;
   size_t alignment; /* that the data and each row need */
   LoadPath load;

@@ -19,8 +19,10 @@ static size_t aligned_up(size_t size, size_t alignment) { return (size + alignme
 
 static bool note_demand(Node *node, void *context) {
   Demand *demand = context;
-  if (node->kind == NODE_DECLARATOR && node->symbol && node->symbol->kind == SYMBOL_SHARED) PUSH(demand->planner->arena, demand->variables, node->symbol);
-  if (node->builtin && node->builtin->kind >= BUILTIN_BLOCK_REDUCE && node->builtin->kind <= BUILTIN_BLOCK_UNIFORM && node->builtin->kind != BUILTIN_BLOCK_SYNC)
+  if (node->kind == NODE_DECLARATOR && node->symbol && node->symbol->kind == SYMBOL_SHARED)
+    PUSH(demand->planner->arena, demand->variables, node->symbol);
+  if (node->builtin && node->builtin->kind >= BUILTIN_BLOCK_REDUCE && node->builtin->kind <= BUILTIN_BLOCK_UNIFORM &&
+      node->builtin->kind != BUILTIN_BLOCK_SYNC)
     demand->scratch = COLLECTIVE_SCRATCH_BYTES;
   return true;
 }
@@ -29,7 +31,9 @@ static bool note_demand(Node *node, void *context) {
 static size_t fixed_bytes(const Arg *view) {
   size_t bytes = view->type->size;
   FOR_EACH (extent, view->extents) {
-    if (!(*extent)->is_constant || !(*extent)->constant || (*extent)->constant > MOST_STATIC_BYTES || bytes > MOST_STATIC_BYTES) return MOST_STATIC_BYTES + 1;
+    if (!(*extent)->is_constant || !(*extent)->constant || (*extent)->constant > MOST_STATIC_BYTES ||
+        bytes > MOST_STATIC_BYTES)
+      return MOST_STATIC_BYTES + 1;
     bytes *= (size_t)(*extent)->constant;
   }
   return bytes;
@@ -76,7 +80,9 @@ void plan_shared(Planner *planner) {
   switch (cache.kind) {
   case CACHE_AUTO:
     plan->cache = plan->has_shared ? SPLIT_FIT : SPLIT_L1;
-    decide(planner, "cache", NULL, plan->has_shared ? "L1 gets all that shared memory does not need at full occupancy" : "L1 is preferred, since the kernel asks for no shared memory");
+    decide(planner, "cache", NULL,
+           plan->has_shared ? "L1 gets all that shared memory does not need at full occupancy"
+                            : "L1 is preferred, since the kernel asks for no shared memory");
     break;
   case CACHE_PERCENT:
     plan->cache = SPLIT_PERCENT;
@@ -84,7 +90,8 @@ void plan_shared(Planner *planner) {
     break;
   default:
     plan->cache = cache.kind == CACHE_L1 ? SPLIT_L1 : SPLIT_SHARED;
-    decide(planner, "cache", NULL, "%s is preferred, as the spec asks", cache.kind == CACHE_L1 ? "L1" : "shared memory");
+    decide(planner, "cache", NULL, "%s is preferred, as the spec asks",
+           cache.kind == CACHE_L1 ? "L1" : "shared memory");
     break;
   }
 }

@@ -19,13 +19,18 @@ static void check_barrier(const Planner *planner, const Node *call, const Contro
   /* A thread that returns from such a kernel goes on to the barrier of its reduction. */
   const Spread living = reduces(planner->instance) ? control->all : control->living;
   if (living.likely.level < needed) {
-    diag_error(planner->diagnostics, call->at, "%s needs every thread of the block, but only some get here", call->text);
+    diag_error(planner->diagnostics, call->at, "%s needs every thread of the block, but only some get here",
+               call->text);
     add_notes(planner, living.likely);
   } else if (living.proved.level < needed) {
-    diag_warning(planner->diagnostics, call->at, "%s needs every thread of the block, and it is not proved that all get here; if they do, say so with block_uniform", call->text);
+    diag_warning(planner->diagnostics, call->at,
+                 "%s needs every thread of the block, and it is not proved that all get here; if they do, say so with "
+                 "block_uniform",
+                 call->text);
     add_notes(planner, living.proved);
   } else if (control->all.proved.level < needed) {
-    diag_warning(planner->diagnostics, call->at, "%s needs every thread of the block, but some may have returned", call->text);
+    diag_warning(planner->diagnostics, call->at, "%s needs every thread of the block, but some may have returned",
+                 call->text);
     add_notes(planner, control->all.proved);
   }
 }
@@ -37,7 +42,8 @@ static bool names_absent_lane(const Planner *planner, const Control *control, co
     if (!threads_has(&control->possible, t)) continue;
     for (int lane = 0; lane < 32; lane++) {
       const int named = (t & -32) + lane;
-      if (value_low(mask, t) >> lane & 1 && exists(planner, named) && !threads_has(&control->possible, named)) return true;
+      if (value_low(mask, t) >> lane & 1 && exists(planner, named) && !threads_has(&control->possible, named))
+        return true;
     }
   }
   return false;
@@ -52,9 +58,14 @@ static void check_raw_mask(const Planner *planner, const Node *call, const Contr
   const KernelFacts *facts = planner->plan->facts;
   if (control->all.proved.level >= needed || (control->blurred.proved.level >= needed && !is_absent)) {
     if (facts->has_ragged_range && facts->presence < needed)
-      diag_warning(planner->diagnostics, call->at, "the mask of %s names lanes that may lie past the end of the range; a warp_ collective leaves those out", call->text);
+      diag_warning(
+          planner->diagnostics, call->at,
+          "the mask of %s names lanes that may lie past the end of the range; a warp_ collective leaves those out",
+          call->text);
   } else if (control->living.likely.level < needed && (is_group || is_absent)) {
-    diag_error(planner->diagnostics, call->at, "the mask 0x%x of %s names lanes that do not get here; a warp_ collective needs no mask", lanes, call->text);
+    diag_error(planner->diagnostics, call->at,
+               "the mask 0x%x of %s names lanes that do not get here; a warp_ collective needs no mask", lanes,
+               call->text);
     add_notes(planner, control->living.likely);
   } else {
     diag_warning(planner->diagnostics, call->at, "the mask 0x%x of %s names lanes that may %s", lanes, call->text,
@@ -64,10 +75,13 @@ static void check_raw_mask(const Planner *planner, const Node *call, const Contr
 }
 
 static int source_of(const Node *call, int thread) {
-  const int width = call->facts->width, first = thread & -width, n = (int)(value_low(call->facts->argument, thread) & 31);
+  const int width = call->facts->width, first = thread & -width,
+            n = (int)(value_low(call->facts->argument, thread) & 31);
   const BuiltinKind kind = call->builtin->kind;
   if (kind == BUILTIN_WARP_SHUFFLE) return first + n % width;
-  const int source = kind == BUILTIN_WARP_SHUFFLE_UP ? thread - n : kind == BUILTIN_WARP_SHUFFLE_DOWN ? thread + n : thread ^ n;
+  const int source = kind == BUILTIN_WARP_SHUFFLE_UP     ? thread - n
+                     : kind == BUILTIN_WARP_SHUFFLE_DOWN ? thread + n
+                                                         : thread ^ n;
   return (source & -width) == first ? source : thread;
 }
 
@@ -79,7 +93,8 @@ typedef struct {
 } Sources;
 
 static Sources sources_of(const Planner *planner, const Node *call, const Control *control) {
-  if (call->facts->argument->bits < LEVEL_WARP) return (Sources){level_of_width(call->facts->width), .is_below = call->builtin->kind == BUILTIN_WARP_SHUFFLE_UP};
+  if (call->facts->argument->bits < LEVEL_WARP)
+    return (Sources){level_of_width(call->facts->width), .is_below = call->builtin->kind == BUILTIN_WARP_SHUFFLE_UP};
   Sources sources = {LEVEL_LANE, true, true, true};
   for (int t = 0; exists(planner, t); t++) {
     if (!threads_has(&control->possible, t)) continue;
@@ -95,11 +110,14 @@ static Sources sources_of(const Planner *planner, const Node *call, const Contro
 static void check_shuffle(const Planner *planner, const Node *call, const Control *control) {
   const KernelFacts *facts = planner->plan->facts;
   const Sources sources = sources_of(planner, call, control);
-  if (control->all.proved.level < sources.level && !(sources.can_be_here && control->blurred.proved.level >= sources.level)) {
-    diag_warning(planner->diagnostics, call->at, "the source lane of %s may be absent, and the result is then undefined", call->text);
+  if (control->all.proved.level < sources.level &&
+      !(sources.can_be_here && control->blurred.proved.level >= sources.level)) {
+    diag_warning(planner->diagnostics, call->at,
+                 "the source lane of %s may be absent, and the result is then undefined", call->text);
     add_notes(planner, control->all.proved);
   } else if (facts->presence < sources.level && !sources.is_below && (facts->has_ragged_range || !sources.can_exist)) {
-    diag_warning(planner->diagnostics, call->at, "the source lane of %s may be absent, past the end of the %s", call->text, facts->has_ragged_range ? "range" : "block");
+    diag_warning(planner->diagnostics, call->at, "the source lane of %s may be absent, past the end of the %s",
+                 call->text, facts->has_ragged_range ? "range" : "block");
   }
 }
 
@@ -107,9 +125,13 @@ static bool fits_range(const Planner *planner, const Node *call) {
   const Instance *instance = planner->instance;
   const BuiltinKind kind = call->builtin->kind;
   if (builtin_is_block_wide(call->builtin) || kind == BUILTIN_BLOCK_UNIFORM)
-    diag_error(planner->diagnostics, call->at, "%s needs a kernel with 'grid' and 'block', and '%s' has a 'range'", call->text, instance->spec->name);
+    diag_error(planner->diagnostics, call->at, "%s needs a kernel with 'grid' and 'block', and '%s' has a 'range'",
+               call->text, instance->spec->name);
   else if (instance->ranges.count > 1 && kind <= BUILTIN_WARP_UNIFORM && call->facts->width > instance->lanes)
-    diag_error(planner->diagnostics, call->at, "in a range of several dimensions only the 'lanes' of one index are known to share a warp, but %s spans %d lanes", call->text, call->facts->width);
+    diag_error(planner->diagnostics, call->at,
+               "in a range of several dimensions only the 'lanes' of one index are known to share a warp, but %s spans "
+               "%d lanes",
+               call->text, call->facts->width);
   else
     return true;
   return false;
@@ -119,13 +141,17 @@ static bool check_node(Node *node, void *context) {
   const Planner *planner = context;
   const bool has_range = planner->instance->ranges.count;
   if (has_range && node->kind == NODE_DECLARATOR && node->symbol && node->symbol->kind == SYMBOL_SHARED)
-    diag_error(planner->diagnostics, node->at, "'%s' is shared, which needs a kernel with 'grid' and 'block', not a 'range'", node->text);
+    diag_error(planner->diagnostics, node->at,
+               "'%s' is shared, which needs a kernel with 'grid' and 'block', not a 'range'", node->text);
   if (node->kind != NODE_CALL || !node->builtin || !node->facts || !node->facts->control) return true;
   const Control *control = node->facts->control;
   if ((has_range && !fits_range(planner, node)) || threads_none(&control->possible)) return true;
-  if (builtin_is_block_wide(node->builtin)) check_barrier(planner, node, control);
-  else if (node->builtin->kind >= BUILTIN_RAW_VOTE) check_raw_mask(planner, node, control);
-  else if (node->facts->argument) check_shuffle(planner, node, control);
+  if (builtin_is_block_wide(node->builtin))
+    check_barrier(planner, node, control);
+  else if (node->builtin->kind >= BUILTIN_RAW_VOTE)
+    check_raw_mask(planner, node, control);
+  else if (node->facts->argument)
+    check_shuffle(planner, node, control);
   return true;
 }
 

@@ -20,7 +20,8 @@ const ViewPlan *plan_view(const InstancePlan *plan, const Arg *arg) {
 static bool is_in_order(const Planner *planner, const Node *element) {
   const Arg *view = element->symbol->arg;
   const Mapping *mapping = &planner->plan->mapping;
-  if (!mapping->axes.count || planner->instance->lanes > 1 || !element->items.count || view->layout == LAYOUT_STRIDE) return false;
+  if (!mapping->axes.count || planner->instance->lanes > 1 || !element->items.count || view->layout == LAYOUT_STRIDE)
+    return false;
   const Node *index = element->items.items[dimension_from_fastest(view, 0)];
   return index->kind == NODE_NAME && index->symbol == mapping->axes.items[0]->index;
 }
@@ -42,11 +43,17 @@ static void note_change(const Access *access, void *plan) {
   const Symbol *symbol = access->root->symbol;
   if (!symbol || !symbol->arg || (symbol->kind != SYMBOL_VIEW && symbol->kind != SYMBOL_REDUCTION)) return;
   const Node *user = access->user;
-  const Operator own = symbol->kind == SYMBOL_VIEW || symbol->arg->reduce == REDUCE_SUM ? OP_ADD : symbol->arg->reduce == REDUCE_PRODUCT ? OP_MULTIPLY : OP_COMMA;
-  const bool adds = access->kind == ACCESS_ATOMIC ? strcmp(user->text, "atomic_add") == 0
-                    : access->kind == ACCESS_UPDATE && (user->op == own || (own == OP_ADD && (user->kind == NODE_UNARY || user->op == OP_SUBTRACT)));
+  const Operator own = symbol->kind == SYMBOL_VIEW || symbol->arg->reduce == REDUCE_SUM ? OP_ADD
+                       : symbol->arg->reduce == REDUCE_PRODUCT                          ? OP_MULTIPLY
+                                                                                        : OP_COMMA;
+  const bool adds =
+      access->kind == ACCESS_ATOMIC
+          ? strcmp(user->text, "atomic_add") == 0
+          : access->kind == ACCESS_UPDATE &&
+                (user->op == own || (own == OP_ADD && (user->kind == NODE_UNARY || user->op == OP_SUBTRACT)));
   /* An integer that is given floats is rounded at each step, so the sum so far would matter. */
-  const bool rounds = access->kind == ACCESS_UPDATE && user->right && user->right->type && type_is_integer(access->place->type) && !type_is_integer(user->right->type);
+  const bool rounds = access->kind == ACCESS_UPDATE && user->right && user->right->type &&
+                      type_is_integer(access->place->type) && !type_is_integer(user->right->type);
   ViewPlan *view = (ViewPlan *)plan_view(plan, symbol->arg);
   view->is_changed |= !adds || rounds || !access->is_discarded;
   view->is_updated |= access->kind == ACCESS_UPDATE || access->kind == ACCESS_ADDRESS || view->is_pointer;
@@ -64,7 +71,8 @@ static void plan_loads(Planner *planner, ViewPlan *view, bool is_read_once, bool
     view->load = LOAD_CACHED;
     decide(planner, arg->name, NULL, "read-only loads, kept in L1, since it is random_access");
   } else if ((arg->traits & TRAIT_STREAMING) && !is_const && view->is_updated) {
-    decide(planner, arg->name, "read an element once and assign it once", "not streamed, since nvcc may move a streaming load across an update in place");
+    decide(planner, arg->name, "read an element once and assign it once",
+           "not streamed, since nvcc may move a streaming load across an update in place");
   } else if (arg->traits & TRAIT_STREAMING) {
     view->load = LOAD_STREAMING;
     decide(planner, arg->name, NULL, "streamed past L1, since each element is touched once");
@@ -78,7 +86,8 @@ static void plan_reduction(Planner *planner, const ViewPlan *view) {
   enum { SLOT_ALIGNMENT = 16 };
   planner->plan->reduce_bytes += (view->arg->type->size + SLOT_ALIGNMENT - 1) / SLOT_ALIGNMENT * SLOT_ALIGNMENT;
   planner->plan->cooperates = true;
-  decide(planner, view->arg->name, NULL, "reduced in each block, and then by the last block to finish, always in the same order");
+  decide(planner, view->arg->name, NULL,
+         "reduced in each block, and then by the last block to finish, always in the same order");
 }
 
 static void add_views(Planner *planner, ArgList args) {
@@ -86,7 +95,8 @@ static void add_views(Planner *planner, ArgList args) {
     const Arg *arg = *each;
     if (!arg->exists || arg->kind == ARG_SCALAR) continue;
     const size_t alignment = arg->alignment > arg->type->alignment ? arg->alignment : arg->type->alignment;
-    PUSH(planner->arena, planner->plan->views, (ViewPlan){arg, .is_written = !(arg->traits & TRAIT_CONST), .alignment = alignment});
+    PUSH(planner->arena, planner->plan->views,
+         (ViewPlan){arg, .is_written = !(arg->traits & TRAIT_CONST), .alignment = alignment});
   }
 }
 
@@ -94,15 +104,20 @@ void plan_views(Planner *planner) {
   InstancePlan *plan = planner->plan;
   add_views(planner, planner->instance->args);
   add_views(planner, planner->instance->shared);
-  Census census = {planner, NEW_ARRAY(planner->arena, int, plan->views.count), NEW_ARRAY(planner->arena, bool, plan->views.count)};
+  Census census = {planner, NEW_ARRAY(planner->arena, int, plan->views.count),
+                   NEW_ARRAY(planner->arena, bool, plan->views.count)};
   tree_walk(plan_body(plan), count_use, &census);
   access_walk(plan_body(plan), note_change, plan);
   bool has_gather = false;
-  FOR_EACH (view, plan->views) has_gather |= (view->arg->traits & TRAIT_RANDOM_ACCESS) && (view->is_indexed || view->is_pointer);
+  FOR_EACH (view, plan->views)
+    has_gather |= (view->arg->traits & TRAIT_RANDOM_ACCESS) && (view->is_indexed || view->is_pointer);
   for (size_t i = 0; i < plan->views.count; i++) {
     ViewPlan *view = &plan->views.items[i];
-    if (view->arg->kind == ARG_REDUCTION) plan_reduction(planner, view);
-    else if (view->arg->traits & (TRAIT_ATOMIC | TRAIT_ACCUMULATE)) plan_protocol(planner, view);
-    else if (view->arg->kind == ARG_VIEW) plan_loads(planner, view, census.sites[i] == 1 && census.is_in_order[i] && !view->is_pointer, has_gather);
+    if (view->arg->kind == ARG_REDUCTION)
+      plan_reduction(planner, view);
+    else if (view->arg->traits & (TRAIT_ATOMIC | TRAIT_ACCUMULATE))
+      plan_protocol(planner, view);
+    else if (view->arg->kind == ARG_VIEW)
+      plan_loads(planner, view, census.sites[i] == 1 && census.is_in_order[i] && !view->is_pointer, has_gather);
   }
 }

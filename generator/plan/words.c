@@ -20,7 +20,8 @@ const char *code_words(Arena *arena, const Node *node) {
 
 static const char *cause_of(Arena *arena, Bound bound) {
   const Node *origin = bound.origin;
-  const bool is_index = origin->kind == NODE_NAME ? origin->builtin || origin->symbol->kind == SYMBOL_INDEX : origin->kind == NODE_MEMBER && origin->operand->builtin;
+  const bool is_index = origin->kind == NODE_NAME ? origin->builtin || origin->symbol->kind == SYMBOL_INDEX
+                                                  : origin->kind == NODE_MEMBER && origin->operand->builtin;
   if (bound.level == LEVEL_WARP) return "differs between warps";
   if (bound.level > LEVEL_LANE) return arena_format(arena, "differs between groups of %d lanes", 1 << bound.level);
   if (is_index) return "differs between lanes";

@@ -24,7 +24,8 @@ static Value copy_number(lua_State *lua, int index, Location at) {
   value.is_integer = value.number == floor(value.number) && fabs(value.number) < 0x1p63;
   if (value.is_integer) value.integer = (int64_t)value.number;
 #if LUA_VERSION_NUM >= 503
-  if (lua_isinteger(lua, index)) value = (Value){VALUE_NUMBER, false, true, value.number, {lua_tointeger(lua, index)}, at};
+  if (lua_isinteger(lua, index))
+    value = (Value){VALUE_NUMBER, false, true, value.number, {lua_tointeger(lua, index)}, at};
 #endif
   return value;
 }

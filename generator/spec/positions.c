@@ -167,7 +167,8 @@ Location positions_find_name(const Positions *positions, const char *name, Locat
 static size_t shared_end(const Piece *piece, const char *line, size_t length, bool is_tail) {
   size_t count = 0;
   while (count < length && count < piece->length &&
-         (is_tail ? line[length - 1 - count] == piece->chars[piece->length - 1 - count] : line[count] == piece->chars[count]))
+         (is_tail ? line[length - 1 - count] == piece->chars[piece->length - 1 - count]
+                  : line[count] == piece->chars[count]))
     count++;
   return count;
 }
@@ -190,12 +191,13 @@ static const Piece *best_partial(const Positions *positions, const char *line, s
   return best;
 }
 
-static const Piece *add_partial_spans(const Positions *positions, Text *text, size_t start, size_t length, Location anchor) {
+static const Piece *add_partial_spans(const Positions *positions, Text *text, size_t start, size_t length,
+                                      Location anchor) {
   const char *line = text->chars + start;
   size_t head_length, tail_length;
   const Piece *head = best_partial(positions, line, length, false, anchor, &head_length);
-  const Piece *tail = best_partial(positions, line + head_length, length - head_length, true, head ? head->at : anchor,
-                                   &tail_length);
+  const Piece *tail =
+      best_partial(positions, line + head_length, length - head_length, true, head ? head->at : anchor, &tail_length);
   if (head) PUSH(positions->arena, text->spans, (TextSpan){start, head->at, true});
   Location middle = head ? (Location){head->at.source, head->at.offset + head_length} : anchor;
   if (tail) {

@@ -8,9 +8,9 @@
 
 typedef struct {
   Arena *arena;
-  LIST(struct Piece) pieces;       /* the lines of every string literal, and the names, in the order of the files */
+  LIST(struct Piece) pieces;        /* the lines of every string literal, and the names, in the order of the files */
   Map literals, lines, keys, names; /* from a text to the pieces where it starts */
-  Map files;                       /* from a Source to its pieces and tables */
+  Map files;                        /* from a Source to its pieces and tables */
 } Positions;
 
 void positions_add_file(Positions *positions, const Source *source);

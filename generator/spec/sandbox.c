@@ -101,8 +101,9 @@ static const char *read_source(Sandbox *sandbox, const char *path) {
   File file;
   PUSH(sandbox->arena, sandbox->evaluation.files, path);
   if (!file_read(sandbox->arena, path, LIMIT_SOURCE_BYTES, &file))
-    return errno == EFBIG ? arena_format(sandbox->arena, "%s is larger than the limit of %d MB", path, LIMIT_SOURCE_BYTES >> 20)
-                          : arena_format(sandbox->arena, "cannot read %s: %s", path, strerror(errno));
+    return errno == EFBIG
+               ? arena_format(sandbox->arena, "%s is larger than the limit of %d MB", path, LIMIT_SOURCE_BYTES >> 20)
+               : arena_format(sandbox->arena, "cannot read %s: %s", path, strerror(errno));
   if (file.bytes[0] == LUA_SIGNATURE[0])
     return arena_format(sandbox->arena, "%s is Lua bytecode; only source text is accepted", path);
   if (strlen(file.bytes) < file.length)
@@ -159,7 +160,8 @@ static int write_line(lua_State *lua) {
 static int take_table(lua_State *lua) {
   Sandbox *sandbox = sandbox_of(lua);
   Declaration *declaration = lua_touserdata(lua, lua_upvalueindex(1));
-  if (declaration->table.kind != VALUE_NIL) return luaL_error(lua, "this %s has its table already", declaration->word->word);
+  if (declaration->table.kind != VALUE_NIL)
+    return luaL_error(lua, "this %s has its table already", declaration->word->word);
   lua_settop(lua, 1);
   declaration->table = copy_value(&sandbox->copier, lua, 1, declaration->at);
   if (!lua_istable(lua, 1)) return 1;
@@ -191,8 +193,9 @@ static int declare(lua_State *lua) {
 
 static void open_libraries(lua_State *lua) {
 #if LUA_VERSION_NUM >= 503
-  static const luaL_Reg libraries[] = {{"_G", luaopen_base},   {"string", luaopen_string},       {"table", luaopen_table},
-                                       {"math", luaopen_math}, {"coroutine", luaopen_coroutine}, {"utf8", luaopen_utf8}};
+  static const luaL_Reg libraries[] = {
+      {"_G", luaopen_base},   {"string", luaopen_string},       {"table", luaopen_table},
+      {"math", luaopen_math}, {"coroutine", luaopen_coroutine}, {"utf8", luaopen_utf8}};
   for (size_t i = 0; i < COUNT_OF(libraries); i++) luaL_requiref(lua, libraries[i].name, libraries[i].func, 1);
 #else
   static const lua_CFunction libraries[] = {luaopen_base, luaopen_string, luaopen_table, luaopen_math};
@@ -242,8 +245,8 @@ static int note_fault(lua_State *lua) {
 }
 
 static const char *hint_for(const Sandbox *sandbox, const char *message) {
-  static const char *const withheld[] = {"io", "os", "debug", "package", "ffi", "jit", "load", "loadstring", "loadfile",
-                                         "dofile", "collectgarbage"};
+  static const char *const withheld[] = {"io",   "os",         "debug",    "package", "ffi",           "jit",
+                                         "load", "loadstring", "loadfile", "dofile",  "collectgarbage"};
   const char *global = strstr(message, "global '");
   if (!global) return "";
   global += strlen("global '");
@@ -265,7 +268,8 @@ static void report_fault(const Sandbox *sandbox, Diagnostics *diagnostics, const
     char *rest = NULL;
     const Location named = colon ? line_of(sandbox, message, strtol(colon + 1, &rest, 10)) : (Location){0};
     if (named.source) at = named;
-    if (colon && *rest == ':' && (named.source || strncmp(message, "prelude:", 8) == 0)) message = rest + 1 + (rest[1] == ' ');
+    if (colon && *rest == ':' && (named.source || strncmp(message, "prelude:", 8) == 0))
+      message = rest + 1 + (rest[1] == ' ');
     diag_error(diagnostics, at, "%.1000s%s", message, hint_for(sandbox, message));
   }
 }
@@ -280,13 +284,15 @@ Evaluation sandbox_run(Arena *arena, Diagnostics *diagnostics, const Script *scr
     return sandbox.evaluation;
   }
   sandbox.deadline = clock() + (clock_t)LIMIT_LUA_SECONDS * CLOCKS_PER_SEC;
-  last_words = arena_format(arena, "%s:1:1: error: Lua ran for longer than the limit of %d s\n", script->path, LIMIT_LUA_SECONDS);
+  last_words = arena_format(arena, "%s:1:1: error: Lua ran for longer than the limit of %d s\n", script->path,
+                            LIMIT_LUA_SECONDS);
   set_backstop(LIMIT_LUA_SECONDS + GRACE_SECONDS);
   lua_pushcfunction(lua, note_fault);
   lua_pushcfunction(lua, run_script);
   sandbox.evaluation.finished = lua_pcall(lua, 0, 0, 1) == 0 && !sandbox.is_out_of_time;
   if (!sandbox.evaluation.finished)
-    report_fault(&sandbox, diagnostics, lua_type(lua, -1) == LUA_TSTRING ? lua_tostring(lua, -1) : "the spec raised an error");
+    report_fault(&sandbox, diagnostics,
+                 lua_type(lua, -1) == LUA_TSTRING ? lua_tostring(lua, -1) : "the spec raised an error");
   lua_close(lua);
   set_backstop(0);
   return sandbox.evaluation;

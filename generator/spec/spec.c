@@ -18,8 +18,8 @@ static const Word words[] = {{"kernel", true},   {"test", true},     {"variants"
 typedef struct {
   Reader reader;
   ModuleSpec *module;
-  Map kernels, sets;   /* by name */
-  Map declared_sets;   /* by the address of their Declaration */
+  Map kernels, sets; /* by name */
+  Map declared_sets; /* by the address of their Declaration */
 } Loader;
 
 bool is_reserved_name(const char *name) { return strncmp(name, "ww_", 3) == 0 || strncmp(name, "WW_", 3) == 0; }
@@ -28,7 +28,8 @@ static void name_module(Arena *arena, ModuleSpec *module) {
   const char *file = path_name(module->path);
   const size_t length = strlen(file);
   module->stem = arena_string(arena, file, length > 4 && strcmp(file + length - 4, ".lua") == 0 ? length - 4 : length);
-  char *name = arena_format(arena, "%s%s", isalpha((unsigned char)*file) && !is_reserved_name(file) ? "" : "module_", module->stem);
+  char *name = arena_format(arena, "%s%s", isalpha((unsigned char)*file) && !is_reserved_name(file) ? "" : "module_",
+                            module->stem);
   for (char *at = name; *at; at++)
     if (!isalnum((unsigned char)*at)) *at = '_';
   module->name = name;
@@ -54,7 +55,8 @@ static VariantSetSpec *add_set(Loader *loader, const char *name, const Value *ta
   const size_t errors = diag_error_count(loader->reader.diagnostics);
   VariantSetSpec *set = NEW(loader->reader.arena, VariantSetSpec);
   *set = (VariantSetSpec){.name = name, .at = at};
-  if (map_get(&loader->sets, name)) diag_error(loader->reader.diagnostics, at, "there are two sets of variants called '%s'", name);
+  if (map_get(&loader->sets, name))
+    diag_error(loader->reader.diagnostics, at, "there are two sets of variants called '%s'", name);
   map_put(loader->reader.arena, &loader->sets, name, set);
   read_variant_set(&loader->reader, table, set);
   if (diag_error_count(loader->reader.diagnostics) > errors) return NULL;
@@ -67,7 +69,8 @@ static void resolve_variants(Loader *loader, const Value *value, KernelSpec *ker
   if (read_kind(&loader->reader, value, "'variants'", VALUE_TABLE)) {
     const Declaration *declaration = value->table->declaration;
     const bool is_declared = declaration && declaration->word == &words[WORD_VARIANTS];
-    set = is_declared ? map_get_at(&loader->declared_sets, declaration) : add_set(loader, kernel->name, value, value->at);
+    set =
+        is_declared ? map_get_at(&loader->declared_sets, declaration) : add_set(loader, kernel->name, value, value->at);
   }
   if (set) set->user_count++;
   kernel->variants = set;
@@ -89,7 +92,8 @@ static void add_text(Loader *loader, const Declaration *declaration, TextList *t
   const char *what = arena_format(loader->reader.arena, "what follows '%s'", declaration->word->word), *chars;
   if (!read_string(&loader->reader, &declaration->name, what, &chars)) return;
   if (texts == &loader->module->includes && (!*chars || strpbrk(chars, "\"\\\n\r")))
-    diag_error(loader->reader.diagnostics, declaration->name.at, "an included name cannot be empty, or hold a quote, a backslash or a newline");
+    diag_error(loader->reader.diagnostics, declaration->name.at,
+               "an included name cannot be empty, or hold a quote, a backslash or a newline");
   PUSH(loader->reader.arena, *texts, *declaration->name.text);
 }
 
@@ -104,7 +108,8 @@ static void add_declaration(Loader *loader, const Declaration *declaration) {
   case WORD_INCLUDE: add_text(loader, declaration, &loader->module->includes); break;
   case WORD_VARIANTS:
     if ((name = declared_name(loader, declaration, &loader->sets)))
-      map_put_at(arena, &loader->declared_sets, declaration, add_set(loader, name, &declaration->table, declaration->at));
+      map_put_at(arena, &loader->declared_sets, declaration,
+                 add_set(loader, name, &declaration->table, declaration->at));
     break;
   default:
     if (declared_name(loader, declaration, NULL) && (test = test_read(arena, loader->reader.diagnostics, declaration)))
@@ -116,7 +121,8 @@ static void add_defines(Arena *arena, ModuleSpec *module, StringList defines) {
   FOR_EACH (define, defines) {
     const size_t length = strcspn(*define, "=");
     PUSH(arena, module->defines,
-         (Constant){arena_string(arena, *define, length), CONSTANT_CODE, .value = text_made_up(arena, *define + length + 1, (Location){0})});
+         (Constant){arena_string(arena, *define, length), CONSTANT_CODE,
+                    .value = text_made_up(arena, *define + length + 1, (Location){0})});
   }
 }
 
@@ -132,11 +138,13 @@ ModuleSpec *spec_load(Arena *arena, Diagnostics *diagnostics, const char *path, 
   module->dependencies = evaluation.files;
   name_module(arena, module);
   if (strpbrk(module->stem, "\"\\\n\r"))
-    diag_error(diagnostics, (Location){0}, "a spec's file name goes into an #include, so it cannot hold a quote, a backslash or a newline");
+    diag_error(diagnostics, (Location){0},
+               "a spec's file name goes into an #include, so it cannot hold a quote, a backslash or a newline");
   add_defines(arena, module, options->defines);
   /* A script that stopped may not have declared all that its kernels use; past a limit, it may have declared much. */
   FOR_EACH (declaration, evaluation.declarations)
-    if (evaluation.finished || ((*declaration)->table.kind != VALUE_NIL && declaration < evaluation.declarations.items + 100))
+    if (evaluation.finished ||
+        ((*declaration)->table.kind != VALUE_NIL && declaration < evaluation.declarations.items + 100))
       add_declaration(&loader, *declaration);
   FOR_EACH (kernel, module->kernels) (*kernel)->faulty |= !evaluation.finished;
   if (evaluation.finished && !options->ignore_tuning) tuning_load(arena, diagnostics, module);

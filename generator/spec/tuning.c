@@ -23,7 +23,8 @@ static void read_times(const Reader *reader, const Value *times, TuningEntry *en
 }
 
 static TuningEntry read_entry(const Reader *reader, const Value *table) {
-  static const char *const known[] = {"capability", "set", "kernel", "variant", "above", "size", "block", "cache", "times", NULL};
+  static const char *const known[] = {"capability", "set",   "kernel", "variant", "above",
+                                      "size",       "block", "cache",  "times",   NULL};
   TuningEntry entry = {.above = -1, .at = table->at};
   int64_t capability = 0, block = 0;
   const Value *value;
@@ -40,9 +41,10 @@ static TuningEntry read_entry(const Reader *reader, const Value *table) {
   entry.capability = (int)capability;
   entry.block = (int)block;
   if (!capability || !entry.set == !entry.kernel || (entry.set && !entry.variant) || (block & (block - 1)))
-    diag_error(reader->diagnostics, entry.at,
-               "an entry of a tuning file needs a 'capability', and either a 'set' and its 'variant' or a 'kernel' whose "
-               "'block' is a power of two");
+    diag_error(
+        reader->diagnostics, entry.at,
+        "an entry of a tuning file needs a 'capability', and either a 'set' and its 'variant' or a 'kernel' whose "
+        "'block' is a power of two");
   return entry;
 }
 
@@ -68,7 +70,8 @@ static void check_ranges(Diagnostics *diagnostics, TuningEntries entries) {
   FOR_EACH (entry, entries) {
     const bool is_first = entry == entries.items || compare_subjects(entry - 1, entry);
     if (is_first ? entry->above != -1 : entry->above == entry[-1].above)
-      diag_error(diagnostics, entry->at, "of the tuning entries for '%s' on one GPU, one must lack 'above', and the others must differ in it",
+      diag_error(diagnostics, entry->at,
+                 "of the tuning entries for '%s' on one GPU, one must lack 'above', and the others must differ in it",
                  entry->set ? entry->set : entry->kernel);
   }
 }
@@ -82,8 +85,10 @@ TuningEntries tuning_read(Arena *arena, Diagnostics *diagnostics, const char *pa
   if (!file.finished || !read_kind(&reader, &file.result, "what a tuning file returns", VALUE_TABLE)) return entries;
   const Value *format = value_field(&file.result, "format");
   if (!format || !format->is_integer || format->integer != TUNING_FORMAT) {
-    diag_error(diagnostics, format ? format->at : file.result.at,
-               "this tuning file does not have format = %d, which this release reads; use a later release, or tune again", TUNING_FORMAT);
+    diag_error(
+        diagnostics, format ? format->at : file.result.at,
+        "this tuning file does not have format = %d, which this release reads; use a later release, or tune again",
+        TUNING_FORMAT);
     return entries;
   }
   Value fields = file.result;
@@ -104,19 +109,24 @@ static void add_entry(Buffer *out, const TuningEntry *entry) {
   if (entry->variant) buffer_format(out, " variant = %s,", quoted(arena, entry->variant));
   if (entry->block) buffer_format(out, " block = %d,", entry->block);
   if (entry->cache.kind == CACHE_PERCENT) buffer_format(out, " cache = %d,", entry->cache.percent);
-  if (entry->cache.kind == CACHE_L1 || entry->cache.kind == CACHE_SHARED) buffer_format(out, " cache = \"%s\",", caches[entry->cache.kind]);
+  if (entry->cache.kind == CACHE_L1 || entry->cache.kind == CACHE_SHARED)
+    buffer_format(out, " cache = \"%s\",", caches[entry->cache.kind]);
   StringList times = {0};
   FOR_EACH (time, entry->times)
     PUSH(arena, times, arena_format(arena, "[%s] = %.6g", quoted(arena, time->candidate), time->microseconds));
   buffer_add(out, "\n");
-  add_code_line(out, arena_format(arena, "    size = %" PRId64 ", times = { %s },", entry->size, joined(arena, times, ", ")));
+  add_code_line(
+      out, arena_format(arena, "    size = %" PRId64 ", times = { %s },", entry->size, joined(arena, times, ", ")));
   buffer_add(out, "  },\n");
 }
 
 const char *tuning_text(Arena *arena, TuningEntries entries) {
   Buffer out = {.arena = arena};
-  buffer_format(&out, "-- Written by `warpwright tune`. An entry holds for sizes greater than its `above`, up to the next entry's.\n"
-                      "-- Its times are medians in microseconds, measured at `size`.\nreturn {\n  format = %d,\n", TUNING_FORMAT);
+  buffer_format(
+      &out,
+      "-- Written by `warpwright tune`. An entry holds for sizes greater than its `above`, up to the next entry's.\n"
+      "-- Its times are medians in microseconds, measured at `size`.\nreturn {\n  format = %d,\n",
+      TUNING_FORMAT);
   FOR_EACH (entry, entries) add_entry(&out, entry);
   buffer_add(&out, "}\n");
   return buffer_text(&out);
@@ -139,11 +149,13 @@ static const char *staleness(Arena *arena, const ModuleSpec *module, const Tunin
   const KernelSpec *kernel = kernel_named(module, entry->kernel);
   const VariantSetSpec *set = kernel ? kernel->variants : set_named(module, entry->set);
   if (!kernel && !set) return "the spec no longer has it";
-  if (entry->variant && !(set && variant_named(set, entry->variant))) return arena_format(arena, "it has no variant '%s'", entry->variant);
+  if (entry->variant && !(set && variant_named(set, entry->variant)))
+    return arena_format(arena, "it has no variant '%s'", entry->variant);
   if (set && !entry->variant) return "it has variants now";
   if (kernel && entry->block && kernel->block.count) return "its block is fixed now";
   FOR_EACH (time, entry->times)
-    if (!kernel && !variant_named(set, time->candidate)) return arena_format(arena, "it has no variant '%s'", time->candidate);
+    if (!kernel && !variant_named(set, time->candidate))
+      return arena_format(arena, "it has no variant '%s'", time->candidate);
   return NULL;
 }
 
@@ -151,9 +163,12 @@ static void apply(Arena *arena, const ModuleSpec *module, const TuningEntry *ent
   VariantSetSpec *set = set_named(module, entry->set);
   KernelSpec *kernel = kernel_named(module, entry->kernel);
   if (set)
-    PUSH(arena, set->tuning, (VariantTuning){entry->capability, entry->above, (size_t)(variant_named(set, entry->variant) - set->variants.items)});
+    PUSH(arena, set->tuning,
+         (VariantTuning){entry->capability, entry->above,
+                         (size_t)(variant_named(set, entry->variant) - set->variants.items)});
   else
-    PUSH(arena, kernel->tuning, (ShapeTuning){entry->variant, entry->capability, entry->above, entry->block, entry->cache});
+    PUSH(arena, kernel->tuning,
+         (ShapeTuning){entry->variant, entry->capability, entry->above, entry->block, entry->cache});
 }
 
 void tuning_load(Arena *arena, Diagnostics *diagnostics, ModuleSpec *module) {
@@ -165,7 +180,8 @@ void tuning_load(Arena *arena, Diagnostics *diagnostics, ModuleSpec *module) {
     for (; end < entries.count && !compare_subjects(&entries.items[first], &entries.items[end]); end++) {
       const TuningEntry *entry = &entries.items[end];
       if (reason || !(reason = staleness(arena, module, entry))) continue;
-      diag_warning(diagnostics, entry->at, "the tuning of '%s' for sm_%d is stale and is ignored, since %s; run `warpwright tune` again",
+      diag_warning(diagnostics, entry->at,
+                   "the tuning of '%s' for sm_%d is stale and is ignored, since %s; run `warpwright tune` again",
                    entry->set ? entry->set : entry->kernel, entry->capability, reason);
     }
     for (size_t i = first; !reason && i < end; i++) apply(arena, module, &entries.items[i]);

@@ -39,15 +39,17 @@ bool is_c_identifier(const char *name) {
 
 bool read_kind(const Reader *reader, const Value *value, const char *what, ValueKind kind) {
   if (value->kind != kind)
-    diag_error(reader->diagnostics, value->at, "%s must be %s, not %s", what, value_kind_name(kind), value_kind_name(value->kind));
+    diag_error(reader->diagnostics, value->at, "%s must be %s, not %s", what, value_kind_name(kind),
+               value_kind_name(value->kind));
   return value->kind == kind;
 }
 
-bool read_integer(const Reader *reader, const Value *value, const char *what, int64_t least, int64_t most, int64_t *integer) {
+bool read_integer(const Reader *reader, const Value *value, const char *what, int64_t least, int64_t most,
+                  int64_t *integer) {
   if (!read_kind(reader, value, what, VALUE_NUMBER)) return false;
   if (value->is_integer && value->integer >= least && value->integer <= most) return *integer = value->integer, true;
-  diag_error(reader->diagnostics, value->at, "%s must be a whole number from %" PRId64 " to %" PRId64 ", not %s", what, least,
-             most, value_number_text(reader->arena, value));
+  diag_error(reader->diagnostics, value->at, "%s must be a whole number from %" PRId64 " to %" PRId64 ", not %s", what,
+             least, most, value_number_text(reader->arena, value));
   return false;
 }
 
@@ -94,8 +96,9 @@ bool read_word(const Reader *reader, const Value *value, const char *what, const
     speller_offer(&speller, words[*index]);
     PUSH(reader->arena, choices, quoted(reader->arena, words[*index]));
   }
-  diag_error(reader->diagnostics, value->at, "%s must be %s, not %s%s", what, enumerated(reader->arena, choices, " or "),
-             quoted(reader->arena, speller.wrong), speller_hint(reader->arena, &speller));
+  diag_error(reader->diagnostics, value->at, "%s must be %s, not %s%s", what,
+             enumerated(reader->arena, choices, " or "), quoted(reader->arena, speller.wrong),
+             speller_hint(reader->arena, &speller));
   return false;
 }
 
@@ -110,13 +113,15 @@ bool read_record(const Reader *reader, const Value *value, const char *what, con
   if (!read_kind(reader, value, what, VALUE_TABLE)) return false;
   bool is_sound = value->table->items.count == 0;
   if (!is_sound)
-    diag_error(reader->diagnostics, value->table->items.items[0].at, "each entry of %s needs a name, as in NAME = value", what);
+    diag_error(reader->diagnostics, value->table->items.items[0].at,
+               "each entry of %s needs a name, as in NAME = value", what);
   FOR_EACH (field, value->table->fields) {
     Speller speller = {.wrong = field->name};
     const char *const *name = known;
     while (name && *name && strcmp(*name, field->name) != 0) speller_offer(&speller, *name++);
     if (!name || *name) continue;
-    diag_error(reader->diagnostics, field->at, "unknown field '%s' in %s%s", field->name, what, speller_hint(reader->arena, &speller));
+    diag_error(reader->diagnostics, field->at, "unknown field '%s' in %s%s", field->name, what,
+               speller_hint(reader->arena, &speller));
     is_sound = false;
   }
   return is_sound;

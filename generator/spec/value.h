@@ -30,7 +30,7 @@ typedef struct {
 
 struct Table {
   LIST(Value) items;                     /* at 1, 2, ...; a hole is a VALUE_NIL */
-  LIST(TableField) fields;                 /* all other entries, sorted by name */
+  LIST(TableField) fields;               /* all other entries, sorted by name */
   const struct Declaration *declaration; /* that took this table before, as in `variants = path`; or NULL */
 };
 

@@ -7,14 +7,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char *const kernel_fields[] = {"doc",     "args",     "range", "lanes",   "grid",     "block", "shared",
-                                     "cache",   "min_blocks", "options", "exclude", "variants", "only",  "defines",
-                                     "requires", "index",   "locks", "body",    NULL};
+const char *const kernel_fields[] = {"doc",      "args",       "range",   "lanes",   "grid",     "block", "shared",
+                                     "cache",    "min_blocks", "options", "exclude", "variants", "only",  "defines",
+                                     "requires", "index",      "locks",   "body",    NULL};
 
 bool check_name(const Reader *reader, const char *name, const char *what, Location at) {
   if (!is_c_identifier(name) || strlen(name) > LIMIT_NAME_BYTES)
-    diag_error(reader->diagnostics, at, "%s must be a C identifier within the limit of %d characters, not '%.80s'", what,
-               LIMIT_NAME_BYTES, name);
+    diag_error(reader->diagnostics, at, "%s must be a C identifier within the limit of %d characters, not '%.80s'",
+               what, LIMIT_NAME_BYTES, name);
   else if (is_reserved_name(name))
     diag_error(reader->diagnostics, at, "'%s' is reserved, as are all names that start with ww_ or WW_", name);
   else
@@ -24,7 +24,8 @@ bool check_name(const Reader *reader, const char *name, const char *what, Locati
 
 static bool read_constant(const Reader *reader, const char *name, const Value *value, Constant *constant) {
   *constant = (Constant){name, value->kind == VALUE_NUMBER ? CONSTANT_NUMBER : CONSTANT_CODE, .at = value->at};
-  if (value->kind != VALUE_BOOLEAN) return read_text(reader, value, arena_format(reader->arena, "'%s'", name), &constant->value);
+  if (value->kind != VALUE_BOOLEAN)
+    return read_text(reader, value, arena_format(reader->arena, "'%s'", name), &constant->value);
   constant->kind = CONSTANT_BOOLEAN;
   constant->value = text_made_up(reader->arena, value->boolean ? "true" : "false", value->at);
   return true;
@@ -32,7 +33,8 @@ static bool read_constant(const Reader *reader, const char *name, const Value *v
 
 static void add_constant(const Reader *reader, const TableField *field, ConstantList *constants) {
   Constant constant;
-  if (check_name(reader, field->name, "a constant's name", field->at) && read_constant(reader, field->name, &field->value, &constant))
+  if (check_name(reader, field->name, "a constant's name", field->at) &&
+      read_constant(reader, field->name, &field->value, &constant))
     PUSH(reader->arena, *constants, constant);
 }
 
@@ -52,20 +54,26 @@ static const char *fault_of_value(const OptionSpec *option, const Value *value, 
   const size_t place = option->values.count;
   if (place && constant->kind != option->values.items[0].kind) return "has values of different kinds";
   if (option_value(option, constant->value.chars)) return "has a value twice";
-  if (constant->kind == CONSTANT_WORD && strspn(constant->value.chars, "_0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ") < constant->value.length + !constant->value.length)
+  if (constant->kind == CONSTANT_WORD &&
+      strspn(constant->value.chars, "_0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ") <
+          constant->value.length + !constant->value.length)
     return "has a word that is not made of letters, digits and underscores";
   if (constant->kind == CONSTANT_NUMBER && !value->is_integer) return "has a number that is not whole";
   if (constant->kind == CONSTANT_BOOLEAN && place && !value->boolean) return "must be written { false, true }";
-  if (constant->kind == CONSTANT_NUMBER && place && !value->integer) return "must list 0 first, since a zeroed field means the first value";
+  if (constant->kind == CONSTANT_NUMBER && place && !value->integer)
+    return "must list 0 first, since a zeroed field means the first value";
   return NULL;
 }
 
 static void read_option(const Reader *reader, const TableField *field, KernelSpec *kernel) {
   OptionSpec option = {field->name, .at = field->at};
   const char *what = arena_format(reader->arena, "the option '%s'", field->name);
-  if (!check_name(reader, field->name, "an option's name", field->at) || !read_list(reader, &field->value, what)) return;
+  if (!check_name(reader, field->name, "an option's name", field->at) || !read_list(reader, &field->value, what))
+    return;
   const size_t count = field->value.table->items.count;
-  const char *fault = count == 0 ? "has no values" : count > LIMIT_COMBINATIONS ? "has more values than the limit" : NULL;
+  const char *fault = count == 0                   ? "has no values"
+                      : count > LIMIT_COMBINATIONS ? "has more values than the limit"
+                                                   : NULL;
   for (size_t i = 0; i < count && !fault; i++) {
     const Value *value = &field->value.table->items.items[i];
     Constant constant;
@@ -90,9 +98,11 @@ static void read_exclusion(const Reader *reader, const Value *value, KernelSpec 
       if (strcmp(option->name, constant->name) == 0) named = option;
     }
     if (!named)
-      diag_error(reader->diagnostics, constant->at, "'exclude' names '%s', which is no option%s", constant->name, speller_hint(reader->arena, &speller));
+      diag_error(reader->diagnostics, constant->at, "'exclude' names '%s', which is no option%s", constant->name,
+                 speller_hint(reader->arena, &speller));
     else if (!option_value(named, constant->value.chars))
-      diag_error(reader->diagnostics, constant->at, "the option '%s' has no value %s", named->name, constant->value.chars);
+      diag_error(reader->diagnostics, constant->at, "the option '%s' has no value %s", named->name,
+                 constant->value.chars);
   }
   PUSH(reader->arena, kernel->excludes, exclusion);
 }
@@ -110,18 +120,24 @@ static void read_constants(const Reader *reader, const Value *table, KernelSpec 
 }
 
 static void check_constants(const Reader *reader, const KernelSpec *kernel) {
-  const ConstantList none = {0}, *varying = kernel->variants && kernel->variants->variants.count ? &kernel->variants->variants.items[0].constants : &none;
+  const ConstantList none = {0}, *varying = kernel->variants && kernel->variants->variants.count
+                                                ? &kernel->variants->variants.items[0].constants
+                                                : &none;
   size_t combinations = varying == &none ? 1 : kernel->variants->variants.count;
   FOR_EACH (option, kernel->options) {
     if (combinations <= LIMIT_COMBINATIONS) combinations *= option->values.count;
     if (constant_named(kernel->defines, option->name) || constant_named(*varying, option->name))
-      diag_error(reader->diagnostics, option->at, "'%s' is an option, so it cannot also be a define or a variant's value", option->name);
+      diag_error(reader->diagnostics, option->at,
+                 "'%s' is an option, so it cannot also be a define or a variant's value", option->name);
   }
   FOR_EACH (define, kernel->defines)
     if (constant_named(*varying, define->name))
-      diag_error(reader->diagnostics, define->at, "'%s' is a variant's value, so it cannot also be a define", define->name);
+      diag_error(reader->diagnostics, define->at, "'%s' is a variant's value, so it cannot also be a define",
+                 define->name);
   if (combinations > LIMIT_COMBINATIONS)
-    diag_error(reader->diagnostics, kernel->at, "the options and variants of '%s' have more combinations than the limit of %d", kernel->name, LIMIT_COMBINATIONS);
+    diag_error(reader->diagnostics, kernel->at,
+               "the options and variants of '%s' have more combinations than the limit of %d", kernel->name,
+               LIMIT_COMBINATIONS);
 }
 
 bool read_cache(const Reader *reader, const Value *value, CacheSpec *cache) {
@@ -132,7 +148,8 @@ bool read_cache(const Reader *reader, const Value *value, CacheSpec *cache) {
     const long percent = strtol(value->text->chars, &end, 10);
     size_t word;
     if (end == value->text->chars || strcmp(end, *end ? "%" : "") != 0)
-      return read_word(reader, value, "'cache', unless it is a percentage,", words, &word) && (cache->kind = (CacheKind)word, true);
+      return read_word(reader, value, "'cache', unless it is a percentage,", words, &word) &&
+             (cache->kind = (CacheKind)word, true);
     number = (Value){VALUE_NUMBER, .is_integer = true, .integer = percent, .at = value->at};
   }
   int64_t percent;
@@ -152,20 +169,24 @@ static void read_only(const Reader *reader, const Value *only, KernelSpec *kerne
     Speller speller = {.wrong = name->chars};
     FOR_EACH (variant, kernel->variants->variants) speller_offer(&speller, variant->name);
     if (!variant_named(kernel->variants, name->chars))
-      diag_error(reader->diagnostics, text_location(name, 0), "the set '%s' has no variant '%s'%s", kernel->variants->name, name->chars, speller_hint(reader->arena, &speller));
+      diag_error(reader->diagnostics, text_location(name, 0), "the set '%s' has no variant '%s'%s",
+                 kernel->variants->name, name->chars, speller_hint(reader->arena, &speller));
     PUSH(reader->arena, kernel->only, name->chars);
   }
 }
 
 static void read_settings(const Reader *reader, const Value *table, KernelSpec *kernel) {
-  static const char *const index_types[] = {"int", "int64", NULL}, *const storages[] = {"param", "device", "constant", NULL};
+  static const char *const index_types[] = {"int", "int64", NULL}, *const storages[] = {"param", "device", "constant",
+                                                                                        NULL};
   const Value *value;
   size_t word;
   if ((value = value_field(table, "doc"))) read_string(reader, value, "'doc'", &kernel->doc);
   if ((value = value_field(table, "cache"))) read_cache(reader, value, &kernel->cache);
   if ((value = value_field(table, "only"))) read_only(reader, value, kernel);
-  if ((value = value_field(table, "index")) && read_word(reader, value, "'index'", index_types, &word)) kernel->wide_index = word == 1;
-  if ((value = value_field(table, "locks")) && read_word(reader, value, "'locks'", storages, &word)) kernel->locks = (LockStorage)(LOCKS_PARAM + word);
+  if ((value = value_field(table, "index")) && read_word(reader, value, "'index'", index_types, &word))
+    kernel->wide_index = word == 1;
+  if ((value = value_field(table, "locks")) && read_word(reader, value, "'locks'", storages, &word))
+    kernel->locks = (LockStorage)(LOCKS_PARAM + word);
 }
 
 static void read_code(const Reader *reader, const Value *table, KernelSpec *kernel) {
@@ -192,7 +213,8 @@ static void check_shape(const Reader *reader, const Value *table, const KernelSp
       {has_range && kernel->grid.count, "grid", "has a 'range', so it cannot have a 'grid'"},
       {kernel->grid.count && !kernel->block.count, "grid", "has a 'grid', so it needs a 'block'"},
       {!has_range && kernel->lanes.chars, "lanes", "needs a 'range' to have 'lanes'"},
-      {has_range && kernel->shared.count, "shared", "needs a 'grid' and a 'block', not a 'range', to have 'shared' memory"},
+      {has_range && kernel->shared.count, "shared",
+       "needs a 'grid' and a 'block', not a 'range', to have 'shared' memory"},
       {kernel->grid.count > 3, "grid", "has more than 3 sizes in its 'grid'"},
       {kernel->block.count > 3, "block", "has more than 3 sizes in its 'block'"},
       {kernel->range.count > LIMIT_RANK, "range", "has more indices in its 'range' than the limit of 8"},
@@ -201,7 +223,8 @@ static void check_shape(const Reader *reader, const Value *table, const KernelSp
   for (size_t i = 0; i < COUNT_OF(rules); i++) {
     if (!rules[i].is_wrong) continue;
     const Value *value = value_field(table, rules[i].field);
-    diag_error(reader->diagnostics, value ? value->at : kernel->at, "the kernel '%s' %s", kernel->name, rules[i].message);
+    diag_error(reader->diagnostics, value ? value->at : kernel->at, "the kernel '%s' %s", kernel->name,
+               rules[i].message);
   }
 }
 
@@ -250,8 +273,10 @@ static void read_variant(const Reader *reader, const Value *table, VariantSetSpe
   if (!variant.name)
     diag_error(reader->diagnostics, table->at, "a variant of '%s' needs a 'name'", set->name);
   else if (variant_named(set, variant.name))
-    diag_error(reader->diagnostics, value_field(table, "name")->at, "the set '%s' has two variants called '%s'", set->name, variant.name);
-  else if (check_name(reader, arena_format(reader->arena, "_%s", variant.name), "a variant's name, after an underscore,", table->at))
+    diag_error(reader->diagnostics, value_field(table, "name")->at, "the set '%s' has two variants called '%s'",
+               set->name, variant.name);
+  else if (check_name(reader, arena_format(reader->arena, "_%s", variant.name),
+                      "a variant's name, after an underscore,", table->at))
     PUSH(reader->arena, set->variants, variant);
 }
 
@@ -262,7 +287,8 @@ void read_variant_set(const Reader *reader, const Value *table, VariantSetSpec *
   if (value_field(table, "by")) read_text(reader, value_field(table, "by"), "'by'", &set->by);
   const size_t count = table->table->items.count;
   if (count == 0 || count > LIMIT_COMBINATIONS) {
-    diag_error(reader->diagnostics, set->at, "the set '%s' needs from 1 variant up to the limit of %d", set->name, LIMIT_COMBINATIONS);
+    diag_error(reader->diagnostics, set->at, "the set '%s' needs from 1 variant up to the limit of %d", set->name,
+               LIMIT_COMBINATIONS);
     return;
   }
   FOR_EACH (item, table->table->items) read_variant(reader, item, set);

@@ -15,11 +15,15 @@ Node *build_name(Arena *arena, const char *format, ...) {
 }
 
 Node *build_integer(Arena *arena, int64_t value) {
-  const char *text = value == INT64_MIN ? "INT64_MIN" : value == INT32_MIN ? "INT32_MIN" : arena_format(arena, "%" PRId64, value);
+  const char *text = value == INT64_MIN   ? "INT64_MIN"
+                     : value == INT32_MIN ? "INT32_MIN"
+                                          : arena_format(arena, "%" PRId64, value);
   return make(arena, (Node){NODE_INTEGER, .text = text, .is_constant = true, .constant = value});
 }
 
-Node *build_unary(Arena *arena, Operator op, Node *operand) { return make(arena, (Node){NODE_UNARY, op, .operand = operand}); }
+Node *build_unary(Arena *arena, Operator op, Node *operand) {
+  return make(arena, (Node){NODE_UNARY, op, .operand = operand});
+}
 
 Node *build_binary(Arena *arena, Node *left, Operator op, Node *right) {
   return make(arena, (Node){NODE_BINARY, op, .left = left, .right = right});
@@ -44,7 +48,9 @@ Node *build_list(Arena *arena, NodeKind kind, const char *text, Node *const *ite
   return node;
 }
 
-Node *build_statement(Arena *arena, Node *expression) { return make(arena, (Node){NODE_EXPRESSION, .operand = expression}); }
+Node *build_statement(Arena *arena, Node *expression) {
+  return make(arena, (Node){NODE_EXPRESSION, .operand = expression});
+}
 
 Node *build_if(Arena *arena, Node *condition, Node *then) {
   return make(arena, (Node){NODE_IF, .condition = condition, .then = then});

@@ -13,8 +13,10 @@ Node *build_assign(Arena *arena, Node *left, Operator op, Node *right);
 Node *build_cast(Arena *arena, const char *type, Node *operand);
 
 /* NULL arguments and statements are left out. */
-#define BUILD_CALL(arena, name, ...) build_list(arena, NODE_CALL, name, (Node *[]){__VA_ARGS__}, sizeof((Node *[]){__VA_ARGS__}) / sizeof(Node *))
-#define BUILD_BLOCK(arena, ...) build_list(arena, NODE_BLOCK, NULL, (Node *[]){__VA_ARGS__}, sizeof((Node *[]){__VA_ARGS__}) / sizeof(Node *))
+#define BUILD_CALL(arena, name, ...)                                                                                   \
+  build_list(arena, NODE_CALL, name, (Node *[]){__VA_ARGS__}, sizeof((Node *[]){__VA_ARGS__}) / sizeof(Node *))
+#define BUILD_BLOCK(arena, ...)                                                                                        \
+  build_list(arena, NODE_BLOCK, NULL, (Node *[]){__VA_ARGS__}, sizeof((Node *[]){__VA_ARGS__}) / sizeof(Node *))
 Node *build_list(Arena *arena, NodeKind kind, const char *text, Node *const *items, size_t count);
 
 Node *build_statement(Arena *arena, Node *expression);

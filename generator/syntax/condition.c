@@ -94,7 +94,8 @@ bool evaluate_condition(Expander *expander, const Token *directive, const Token 
   FOR_EACH (token, expanded) {
     expander->touched = dependency_union(expander->arena, expander->touched, token->depends);
     /* C would take a misspelt word of an option for 0, which is the option's first word. */
-    if (token->kind != TOKEN_NAME || token == expanded.items || !(token_is(token - 1, "==") || token_is(token - 1, "!=")))
+    if (token->kind != TOKEN_NAME || token == expanded.items ||
+        !(token_is(token - 1, "==") || token_is(token - 1, "!=")))
       continue;
     const char *last = strrchr(token->text, '_');
     const char *option = last ? arena_string(expander->arena, token->text, (size_t)(last - token->text)) : "";

@@ -1,4 +1,5 @@
-/* Moving over tokens, reporting and recovering from faults, and the scopes that tell a type's name from a variable's. */
+/* Moving over tokens, reporting and recovering from faults, and the scopes that tell a type's name from a variable's.
+ */
 #include "syntax/cursor.h"
 
 #include "base/limits.h"
@@ -81,13 +82,63 @@ static const char *refusal_of(const char *word) {
 }
 
 bool is_keyword(const char *word) {
-  static const char *const keywords[] = {
-      "alignas", "alignof", "and", "asm", "auto", "bool", "break", "case", "catch", "char", "const", "const_cast",
-      "constexpr", "continue", "default", "do", "double", "else", "enum", "explicit", "export", "extern", "false",
-      "float", "for", "friend", "if", "inline", "int", "long", "mutable", "not", "operator", "or", "protected",
-      "register", "reinterpret_cast", "return", "short", "signed", "sizeof", "static", "static_assert", "static_cast",
-      "struct", "switch", "true", "typedef", "typeid", "union", "unsigned", "using", "virtual", "void", "volatile",
-      "while", "xor"};
+  static const char *const keywords[] = {"alignas",
+                                         "alignof",
+                                         "and",
+                                         "asm",
+                                         "auto",
+                                         "bool",
+                                         "break",
+                                         "case",
+                                         "catch",
+                                         "char",
+                                         "const",
+                                         "const_cast",
+                                         "constexpr",
+                                         "continue",
+                                         "default",
+                                         "do",
+                                         "double",
+                                         "else",
+                                         "enum",
+                                         "explicit",
+                                         "export",
+                                         "extern",
+                                         "false",
+                                         "float",
+                                         "for",
+                                         "friend",
+                                         "if",
+                                         "inline",
+                                         "int",
+                                         "long",
+                                         "mutable",
+                                         "not",
+                                         "operator",
+                                         "or",
+                                         "protected",
+                                         "register",
+                                         "reinterpret_cast",
+                                         "return",
+                                         "short",
+                                         "signed",
+                                         "sizeof",
+                                         "static",
+                                         "static_assert",
+                                         "static_cast",
+                                         "struct",
+                                         "switch",
+                                         "true",
+                                         "typedef",
+                                         "typeid",
+                                         "union",
+                                         "unsigned",
+                                         "using",
+                                         "virtual",
+                                         "void",
+                                         "volatile",
+                                         "while",
+                                         "xor"};
   for (size_t i = 0; i < COUNT_OF(keywords); i++)
     if (keywords[i][0] == word[0] && strcmp(keywords[i], word) == 0) return true;
   return refusal_of(word) != NULL;

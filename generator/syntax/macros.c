@@ -101,7 +101,8 @@ static bool is_within_limits(Expander *expander, const Token *name) {
   if (expander->depth + expander->active.count >= LIMIT_MACRO_NESTING)
     diag_error(expander->diagnostics, name->at, "macros nest deeper than the limit of %d", LIMIT_MACRO_NESTING);
   else if (expander->tokens_made > LIMIT_MACRO_TOKENS)
-    diag_error(expander->diagnostics, name->at, "macros expand to more than the limit of %d tokens", LIMIT_MACRO_TOKENS);
+    diag_error(expander->diagnostics, name->at, "macros expand to more than the limit of %d tokens",
+               LIMIT_MACRO_TOKENS);
   else
     return true;
   expander->gave_up = true;
@@ -153,7 +154,8 @@ static Token stringized(Expander *expander, const TokenList *argument, const Tok
 }
 
 static void paste(Expander *expander, Token *left, const Token *right) {
-  const Text text = text_made_up(expander->arena, arena_format(expander->arena, "%s%s", left->text, right->text), left->at);
+  const Text text =
+      text_made_up(expander->arena, arena_format(expander->arena, "%s%s", left->text, right->text), left->at);
   const TokenList tokens = lex(expander->arena, &text);
   expander->tokens_made += text.length;
   if (tokens.count == 2)

@@ -7,20 +7,41 @@ static const struct {
   const char *word;
   unsigned flag;
 } flag_words[] = {
-    {"const", SPECIFIER_CONST},         {"volatile", SPECIFIER_VOLATILE},
-    {"__restrict__", SPECIFIER_RESTRICT}, {"__restrict", SPECIFIER_RESTRICT},
-    {"restrict", SPECIFIER_RESTRICT},   {"constexpr", SPECIFIER_CONSTEXPR},
-    {"static", SPECIFIER_STATIC},       {"extern", SPECIFIER_EXTERN},
-    {"typedef", SPECIFIER_TYPEDEF},     {"inline", SPECIFIER_INLINE},
-    {"__inline__", SPECIFIER_INLINE},   {"__inline", SPECIFIER_INLINE},
-    {"__forceinline__", SPECIFIER_FORCEINLINE}, {"__noinline__", SPECIFIER_NOINLINE},
-    {"__device__", SPECIFIER_DEVICE},   {"__host__", SPECIFIER_HOST},
-    {"__shared__", SPECIFIER_SHARED},   {"__constant__", SPECIFIER_CONSTANT},
+    {"const", SPECIFIER_CONST},
+    {"volatile", SPECIFIER_VOLATILE},
+    {"__restrict__", SPECIFIER_RESTRICT},
+    {"__restrict", SPECIFIER_RESTRICT},
+    {"restrict", SPECIFIER_RESTRICT},
+    {"constexpr", SPECIFIER_CONSTEXPR},
+    {"static", SPECIFIER_STATIC},
+    {"extern", SPECIFIER_EXTERN},
+    {"typedef", SPECIFIER_TYPEDEF},
+    {"inline", SPECIFIER_INLINE},
+    {"__inline__", SPECIFIER_INLINE},
+    {"__inline", SPECIFIER_INLINE},
+    {"__forceinline__", SPECIFIER_FORCEINLINE},
+    {"__noinline__", SPECIFIER_NOINLINE},
+    {"__device__", SPECIFIER_DEVICE},
+    {"__host__", SPECIFIER_HOST},
+    {"__shared__", SPECIFIER_SHARED},
+    {"__constant__", SPECIFIER_CONSTANT},
     {"register", 0},
 };
 
-enum { WORD_VOID, WORD_BOOL, WORD_FLOAT, WORD_AUTO, WORD_DOUBLE, WORD_CHAR, WORD_SHORT, WORD_LONG, WORD_INT, WORD_SIGNED,
-       WORD_UNSIGNED, WORD_COUNT };
+enum {
+  WORD_VOID,
+  WORD_BOOL,
+  WORD_FLOAT,
+  WORD_AUTO,
+  WORD_DOUBLE,
+  WORD_CHAR,
+  WORD_SHORT,
+  WORD_LONG,
+  WORD_INT,
+  WORD_SIGNED,
+  WORD_UNSIGNED,
+  WORD_COUNT
+};
 static const char *const type_words[WORD_COUNT] = {"void",  "bool", "float", "auto",   "double",  "char",
                                                    "short", "long", "int",   "signed", "unsigned"};
 
@@ -37,7 +58,10 @@ static int type_word(const Token *token) {
 }
 
 static TagKind tag_word(const Token *token) {
-  return token_is(token, "struct") ? TAG_STRUCT : token_is(token, "union") ? TAG_UNION : token_is(token, "enum") ? TAG_ENUM : TAG_NONE;
+  return token_is(token, "struct")  ? TAG_STRUCT
+         : token_is(token, "union") ? TAG_UNION
+         : token_is(token, "enum")  ? TAG_ENUM
+                                    : TAG_NONE;
 }
 
 static bool is_attribute(const Token *token) {
@@ -45,7 +69,8 @@ static bool is_attribute(const Token *token) {
 }
 
 static int past_std(const Parser *parser, int ahead) {
-  return token_is(parser_peek(parser, ahead), "std") && token_is(parser_peek(parser, ahead + 1), "::") ? ahead + 2 : ahead;
+  return token_is(parser_peek(parser, ahead), "std") && token_is(parser_peek(parser, ahead + 1), "::") ? ahead + 2
+                                                                                                       : ahead;
 }
 
 bool starts_type(const Parser *parser, int ahead) {
@@ -107,7 +132,8 @@ static Node *parse_enumerator(Parser *parser) {
 
 static Node *parse_member(Parser *parser) {
   Node *member = parse_declaration(parser);
-  if (parser_at(parser, ":")) parser_fail(parser, parser->next->at, "bit fields are not supported; use shifts and masks");
+  if (parser_at(parser, ":"))
+    parser_fail(parser, parser->next->at, "bit fields are not supported; use shifts and masks");
   parser_expect(parser, ";");
   return member;
 }
@@ -118,8 +144,9 @@ static void parse_tagged(Parser *parser, Specifiers *specifiers) {
   if (!parser_at(parser, "{")) specifiers->name = parser_expect_name(parser, "a name or '{'");
   parser_declare(parser, specifiers->name, true);
   if (parser_at(parser, ":"))
-    parser_fail(parser, parser->next->at, specifiers->tag == TAG_ENUM ? "an enum's type cannot be chosen; it is int"
-                                                                      : "classes are not supported; make the base a field");
+    parser_fail(parser, parser->next->at,
+                specifiers->tag == TAG_ENUM ? "an enum's type cannot be chosen; it is int"
+                                            : "classes are not supported; make the base a field");
   specifiers->defines = parser_accept(parser, "{");
   if (!specifiers->defines) return;
   const size_t scope = parser->hidden.count;
@@ -132,13 +159,17 @@ static void parse_tagged(Parser *parser, Specifiers *specifiers) {
 
 /* NULL for words that make no type together. */
 static const char *canonical_name(const int count[WORD_COUNT], int total) {
-  static const char *const integers[][2] = {{"int", "unsigned"}, {"long", "unsigned long"},
-                                            {"long long", "unsigned long long"}, {"short", "unsigned short"}};
+  static const char *const integers[][2] = {
+      {"int", "unsigned"}, {"long", "unsigned long"}, {"long long", "unsigned long long"}, {"short", "unsigned short"}};
   for (int word = WORD_VOID; word <= WORD_DOUBLE; word++)
-    if (count[word]) return total == 1 ? type_words[word] : total == 2 && word == WORD_DOUBLE && count[WORD_LONG] ? "long double" : NULL;
+    if (count[word])
+      return total == 1                                              ? type_words[word]
+             : total == 2 && word == WORD_DOUBLE && count[WORD_LONG] ? "long double"
+                                                                     : NULL;
   const int signs = count[WORD_SIGNED] + count[WORD_UNSIGNED];
   if (signs > 1 || count[WORD_INT] > 1 || count[WORD_LONG] + 2 * count[WORD_SHORT] > 2) return NULL;
-  if (count[WORD_CHAR]) return total != 1 + signs ? NULL : count[WORD_UNSIGNED] ? "unsigned char" : signs ? "signed char" : "char";
+  if (count[WORD_CHAR])
+    return total != 1 + signs ? NULL : count[WORD_UNSIGNED] ? "unsigned char" : signs ? "signed char" : "char";
   return integers[count[WORD_SHORT] ? 3 : count[WORD_LONG]][count[WORD_UNSIGNED]];
 }
 
@@ -164,10 +195,12 @@ Specifiers *parse_specifiers(Parser *parser) {
       if (!specifiers->tag) specifiers->name = parse_qualified_name(parser);
     }
   }
-  if (total && !(specifiers->name = canonical_name(count, total))) parser_fail(parser, specifiers->at, "these words make no type");
+  if (total && !(specifiers->name = canonical_name(count, total)))
+    parser_fail(parser, specifiers->at, "these words make no type");
   if (!specifiers->name && !specifiers->tag) parser_fail_expected(parser, "a type");
   if (parser_at(parser, "<"))
-    parser_fail(parser, specifiers->at, "templates are not supported; stamp out the code in Lua, or name the type in `defines`");
+    parser_fail(parser, specifiers->at,
+                "templates are not supported; stamp out the code in Lua, or name the type in `defines`");
   if (!specifiers->name && !specifiers->defines) specifiers->name = "";
   return specifiers;
 }
@@ -180,7 +213,8 @@ static Derived *new_derived(Parser *parser, Derived contents) {
 static const char *parse_declared_name(Parser *parser) {
   if (!parser_accept(parser, "operator")) return parser_expect_name(parser, "a name");
   if (parser->next->kind != TOKEN_PUNCTUATOR || parser_at(parser, "(") || parser_at(parser, "["))
-    parser_fail(parser, parser->next->at, "classes are not supported; only arithmetic and comparing operators can be defined");
+    parser_fail(parser, parser->next->at,
+                "classes are not supported; only arithmetic and comparing operators can be defined");
   return arena_format(parser->arena, "operator%s", parser_advance(parser)->text);
 }
 
@@ -188,8 +222,11 @@ static void parse_declarator(Parser *parser, Node *node, bool needs_name) {
   const int depth = parser->depth;
   Derived *pointers = NULL;
   while (parser_at(parser, "*") || parser_at(parser, "&")) {
-    pointers = new_derived(parser, (Derived){token_is(parser_advance(parser), "*") ? DERIVED_POINTER : DERIVED_REFERENCE, .next = pointers});
-    while (!parser->is_lost && flag_word(parser->next) >= 0) pointers->flags |= flag_words[flag_word(parser_advance(parser))].flag;
+    pointers =
+        new_derived(parser, (Derived){token_is(parser_advance(parser), "*") ? DERIVED_POINTER : DERIVED_REFERENCE,
+                                      .next = pointers});
+    while (!parser->is_lost && flag_word(parser->next) >= 0)
+      pointers->flags |= flag_words[flag_word(parser_advance(parser))].flag;
   }
   const Token *second = parser_peek(parser, 1);
   if (parser_at(parser, "(") && (token_is(second, "*") || token_is(second, "&")) && parser_descend(parser)) {
@@ -204,7 +241,8 @@ static void parse_declarator(Parser *parser, Node *node, bool needs_name) {
   Derived **tail = &node->derived;
   while (*tail) tail = &(*tail)->next;
   for (; parser_accept(parser, "["); tail = &(*tail)->next) {
-    *tail = new_derived(parser, (Derived){DERIVED_ARRAY, .length = parser_at(parser, "]") ? NULL : parse_conditional(parser)});
+    *tail = new_derived(parser,
+                        (Derived){DERIVED_ARRAY, .length = parser_at(parser, "]") ? NULL : parse_conditional(parser)});
     parser_expect(parser, "]");
   }
   *tail = pointers;
@@ -223,7 +261,8 @@ static void parse_initial_value(Parser *parser, Node *declarator) {
     Node *braces = parser_node(parser, NODE_BRACES);
     parser_advance(parser);
     if (parser_at(parser, ")") || (starts_type(parser, 0) && !token_is(parser_peek(parser, 1), "(")))
-      parser_fail(parser, declarator->at, "the function '%s' must stand at the top level of `helpers`; classes are not supported",
+      parser_fail(parser, declarator->at,
+                  "the function '%s' must stand at the top level of `helpers`; classes are not supported",
                   declarator->text);
     parse_arguments(parser, &braces->items);
     declarator->init = braces->items.count == 1 ? braces->items.items[0] : braces;
@@ -272,7 +311,8 @@ static Node *parse_function(Parser *parser, Node *function) {
   parser_declare(parser, function->text, false);
   const size_t scope = parser->hidden.count;
   if (parser_at(parser, "void") && token_is(parser_peek(parser, 1), ")")) parser_advance(parser);
-  if (!parser_at(parser, ")")) do PUSH(parser->arena, function->items, parse_parameter(parser));
+  if (!parser_at(parser, ")")) do
+      PUSH(parser->arena, function->items, parse_parameter(parser));
     while (parser_accept(parser, ","));
   parser_expect(parser, ")");
   parser_accept(parser, "noexcept");

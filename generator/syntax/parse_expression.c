@@ -64,7 +64,8 @@ static Node *parse_construction(Parser *parser) {
   node->text = "";
   node->specifiers = parse_specifiers(parser);
   if (parser_at(parser, "{")) return parse_braces(parser, node);
-  if (!parser_accept(parser, "(")) parser_fail(parser, node->at, "expected a value, but '%s' is a type", node->specifiers->name);
+  if (!parser_accept(parser, "("))
+    parser_fail(parser, node->at, "expected a value, but '%s' is a type", node->specifiers->name);
   parse_arguments(parser, &node->items);
   if (node->items.count != 1 || node->items.items[0]->kind == NODE_BRACES) return node;
   node->kind = NODE_CAST;
@@ -109,7 +110,8 @@ static Node *parse_literal(Parser *parser, NodeKind kind) {
 static Node *parse_primary(Parser *parser) {
   const Token *token = parser->next;
   if (parser->is_lost) return parser_node(parser, NODE_FAULTY);
-  if (token->kind == TOKEN_INTEGER || token->kind == TOKEN_CHARACTER || token_is(token, "true") || token_is(token, "false"))
+  if (token->kind == TOKEN_INTEGER || token->kind == TOKEN_CHARACTER || token_is(token, "true") ||
+      token_is(token, "false"))
     return parse_literal(parser, NODE_INTEGER);
   if (token->kind == TOKEN_FLOAT) return parse_literal(parser, NODE_FLOAT);
   if (token->kind == TOKEN_STRING) return parse_literal(parser, NODE_STRING);

@@ -41,7 +41,8 @@ static void parse_traits_and_type(Parser *parser, const Token *name, ArgSyntax *
   while (!parser->is_lost && parser->next < name) {
     const Token *token = parser->next;
     if (token_is(token, "*") || token_is(token, "&")) {
-      parser_fail(parser, token->at, "'%s' cannot be a pointer; declare a view, as in \"float %s(n)\"", arg->name, arg->name);
+      parser_fail(parser, token->at, "'%s' cannot be a pointer; declare a view, as in \"float %s(n)\"", arg->name,
+                  arg->name);
     } else if (token_is(token, "std") || token_is(token, "::")) {
       parser_advance(parser);
     } else if (token->kind != TOKEN_NAME) {
@@ -74,7 +75,8 @@ bool parse_arg(const ParseOptions *options, TokenList tokens, ArgSyntax *arg) {
   arg->at = name->at;
   parse_traits_and_type(&parser, name, arg);
   parser_expect_name(&parser, "the name of the arg");
-  if (parser_at(&parser, "[")) parser_fail(&parser, parser.next->at, "extents go in parentheses, as in %s(n, m)", arg->name);
+  if (parser_at(&parser, "["))
+    parser_fail(&parser, parser.next->at, "extents go in parentheses, as in %s(n, m)", arg->name);
   arg->is_view = parser_accept(&parser, "(");
   if (arg->is_view) parse_arguments(&parser, &arg->extents);
   if (parser_accept(&parser, "=")) arg->identity = parse_initializer(&parser);

@@ -97,7 +97,8 @@ static Node *parse_if(Parser *parser, Node *node) {
     node->otherwise = parse_controlled(parser);
     parser->trivia = of_if;
     if (of_else.after) PUSH(parser->arena, of_else.before, of_else.after);
-    Node *heir = node->otherwise->kind == NODE_BLOCK && node->otherwise->items.count ? node->otherwise->items.items[0] : node->otherwise;
+    Node *heir = node->otherwise->kind == NODE_BLOCK && node->otherwise->items.count ? node->otherwise->items.items[0]
+                                                                                     : node->otherwise;
     if (of_else.before.count && !heir->trivia) heir->trivia = NEW(parser->arena, Trivia);
     if (of_else.before.count) {
       FOR_EACH (comment, heir->trivia->before) PUSH(parser->arena, of_else.before, *comment);
@@ -132,7 +133,8 @@ static Node *parse_do(Parser *parser, Node *node) {
 static Node *parse_for(Parser *parser, Node *node) {
   parser_expect(parser, "(");
   if (!parser_at(parser, ";")) node->init = parse_simple(parser);
-  if (parser_at(parser, ":")) parser_fail(parser, parser->next->at, "a for over a range is not supported; count with an index");
+  if (parser_at(parser, ":"))
+    parser_fail(parser, parser->next->at, "a for over a range is not supported; count with an index");
   parser_expect(parser, ";");
   if (!parser_at(parser, ";")) node->condition = parse_comma(parser);
   parser_expect(parser, ";");
@@ -149,7 +151,8 @@ static Node *parse_switch(Parser *parser, Node *node) {
 }
 
 static Node *parse_jump(Parser *parser, Node *node) {
-  if (node->kind == NODE_RETURN && !parser_at(parser, ";")) node->operand = parser_at(parser, "{") ? parse_initializer(parser) : parse_comma(parser);
+  if (node->kind == NODE_RETURN && !parser_at(parser, ";"))
+    node->operand = parser_at(parser, "{") ? parse_initializer(parser) : parse_comma(parser);
   parser_expect(parser, ";");
   return node;
 }
@@ -201,11 +204,16 @@ static Node *parse_statement_rule(Parser *parser) {
     const char *word;
     NodeKind kind;
     Node *(*parse)(Parser *parser, Node *node);
-  } rules[] = {{"if", NODE_IF, parse_if},           {"for", NODE_FOR, parse_for},
-               {"while", NODE_WHILE, parse_while},  {"do", NODE_DO, parse_do},
-               {"switch", NODE_SWITCH, parse_switch}, {"return", NODE_RETURN, parse_jump},
-               {"break", NODE_BREAK, parse_jump},   {"continue", NODE_CONTINUE, parse_jump},
-               {"asm", NODE_ASM, parse_asm},        {"__asm__", NODE_ASM, parse_asm}};
+  } rules[] = {{"if", NODE_IF, parse_if},
+               {"for", NODE_FOR, parse_for},
+               {"while", NODE_WHILE, parse_while},
+               {"do", NODE_DO, parse_do},
+               {"switch", NODE_SWITCH, parse_switch},
+               {"return", NODE_RETURN, parse_jump},
+               {"break", NODE_BREAK, parse_jump},
+               {"continue", NODE_CONTINUE, parse_jump},
+               {"asm", NODE_ASM, parse_asm},
+               {"__asm__", NODE_ASM, parse_asm}};
   while (!parser->is_lost && parser->next->kind == TOKEN_PRAGMA) parse_pragma(parser);
   for (size_t i = 0; i < COUNT_OF(rules); i++) {
     if (!parser_at(parser, rules[i].word)) continue;
@@ -220,7 +228,8 @@ static Node *parse_statement_rule(Parser *parser) {
     for (int i = 0; i < 5; i++) parser_advance(parser);
   if (parser_at(parser, "{")) return parse_block(parser);
   if (parser_at(parser, "static_assert")) return parse_static_assert(parser);
-  if (is_label(parser)) parser_fail(parser, parser->next->at, "a case must stand directly inside the braces of its switch");
+  if (is_label(parser))
+    parser_fail(parser, parser->next->at, "a case must stand directly inside the braces of its switch");
   if (parser->next->kind == TOKEN_NAME && token_is(parser_peek(parser, 1), ":"))
     parser_fail(parser, parser->next->at, "labels and goto are not supported; use break, continue or return");
   Node *statement = parser_at(parser, ";") ? parser_node(parser, NODE_EMPTY) : parse_simple(parser);

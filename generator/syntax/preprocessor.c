@@ -49,9 +49,10 @@ static void report_invalid(Diagnostics *diagnostics, const Token *token) {
 static void check_literal(Diagnostics *diagnostics, Token *token) {
   IntegerLiteral literal;
   if (token->kind == TOKEN_INVALID) report_invalid(diagnostics, token);
-  if ((token->kind != TOKEN_INTEGER && token->kind != TOKEN_CHARACTER) || integer_literal(token->text, &literal)) return;
-  diag_error(diagnostics, token->at, token->kind == TOKEN_INTEGER ? "%s needs more than 64 bits" : "%s is not one character",
-             token->text);
+  if ((token->kind != TOKEN_INTEGER && token->kind != TOKEN_CHARACTER) || integer_literal(token->text, &literal))
+    return;
+  diag_error(diagnostics, token->at,
+             token->kind == TOKEN_INTEGER ? "%s needs more than 64 bits" : "%s is not one character", token->text);
   token->kind = TOKEN_INVALID;
 }
 
@@ -85,7 +86,8 @@ static bool read_parameters(Preprocessor *pp, const Directive *directive, Macro 
     if (++*at < directive->count && token_is(token + 1, ")")) return ++*at;
     if (macro->is_variadic || !token_is(token + 1, ",")) break;
   }
-  diag_error(pp->expander.diagnostics, directive->rest->at, "the parameters of the macro '%s' are malformed", macro->name);
+  diag_error(pp->expander.diagnostics, directive->rest->at, "the parameters of the macro '%s' are malformed",
+             macro->name);
   return false;
 }
 
@@ -145,8 +147,8 @@ static void enter_branch(Preprocessor *pp, const Directive *directive) {
   else if (token_is(name, "if") || token_is(name, "elif"))
     conditional->is_on = evaluate_condition(&pp->expander, name, directive->rest, directive->count);
   else if (has_name(pp, directive))
-    conditional->is_on =
-        token_is(name, "ifdef") == (macros_find(pp->expander.macros, directive->rest->text, &pp->expander.touched) != NULL);
+    conditional->is_on = token_is(name, "ifdef") ==
+                         (macros_find(pp->expander.macros, directive->rest->text, &pp->expander.touched) != NULL);
   conditional->was_on = conditional->is_on;
   conditional->depends = dependency_union(pp->expander.arena, conditional->depends, pp->expander.touched);
 }

@@ -42,13 +42,13 @@ static void add_qualifiers(Buffer *out, unsigned flags) {
   static const struct {
     unsigned flag;
     const char *word;
-  } words[] = {{SPECIFIER_TYPEDEF, "typedef "},   {SPECIFIER_EXTERN, "extern "},
-               {SPECIFIER_STATIC, "static "},     {SPECIFIER_HOST, "__host__ "},
-               {SPECIFIER_DEVICE, "__device__ "}, {SPECIFIER_CONSTANT, "__constant__ "},
-               {SPECIFIER_SHARED, "__shared__ "}, {SPECIFIER_FORCEINLINE, "__forceinline__ "},
+  } words[] = {{SPECIFIER_TYPEDEF, "typedef "},       {SPECIFIER_EXTERN, "extern "},
+               {SPECIFIER_STATIC, "static "},         {SPECIFIER_HOST, "__host__ "},
+               {SPECIFIER_DEVICE, "__device__ "},     {SPECIFIER_CONSTANT, "__constant__ "},
+               {SPECIFIER_SHARED, "__shared__ "},     {SPECIFIER_FORCEINLINE, "__forceinline__ "},
                {SPECIFIER_NOINLINE, "__noinline__ "}, {SPECIFIER_INLINE, "inline "},
-               {SPECIFIER_CONSTEXPR, "constexpr "}, {SPECIFIER_CONST, "const "},
-               {SPECIFIER_VOLATILE, "volatile "}, {SPECIFIER_RESTRICT, "__restrict__ "}};
+               {SPECIFIER_CONSTEXPR, "constexpr "},   {SPECIFIER_CONST, "const "},
+               {SPECIFIER_VOLATILE, "volatile "},     {SPECIFIER_RESTRICT, "__restrict__ "}};
   for (size_t i = 0; i < COUNT_OF(words); i++)
     if (flags & words[i].flag) buffer_add(out, words[i].word);
 }
@@ -160,7 +160,9 @@ static void add_unary(Buffer *out, const Node *node) {
     return;
   }
   const Node *operand = node->operand;
-  const char *next = operand->kind == NODE_UNARY ? operator_spelling(operand->op) : operand->kind == NODE_INTEGER ? operand->text : "";
+  const char *next = operand->kind == NODE_UNARY     ? operator_spelling(operand->op)
+                     : operand->kind == NODE_INTEGER ? operand->text
+                                                     : "";
   buffer_add(out, spelling);
   add_expression(out, operand, strchr("+-&", *spelling) && *next == *spelling ? PRECEDENCE_POSTFIX : PRECEDENCE_PREFIX);
 }

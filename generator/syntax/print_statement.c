@@ -102,7 +102,9 @@ static void print_braced(Printer *printer, const char *opening, const Node *stat
 static void add_asm(Buffer *out, const Node *node) {
   const Assembly *assembly = node->assembly;
   buffer_format(out, "asm%s(%s", assembly->is_volatile ? " volatile" : "", node->text);
-  const int sections = assembly->clobbers.count ? 3 : node->items.count > assembly->output_count ? 2 : node->items.count > 0;
+  const int sections = assembly->clobbers.count                     ? 3
+                       : node->items.count > assembly->output_count ? 2
+                                                                    : node->items.count > 0;
   for (size_t section = 0, i = 0; section < 2 && (int)section < sections; section++) {
     buffer_add(out, " :");
     for (const size_t first = i, end = section ? node->items.count : assembly->output_count; i < end; i++) {

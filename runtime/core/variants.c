@@ -49,9 +49,11 @@ int ww_choose_variant(const ww_variant_set *set, int64_t size, const bool *legal
 
 ww_status ww_refuse_choice(const char *kernel, const ww_variant_set *set, int variant) {
   if (variant >= 0 && variant < set->variant_count)
-    return ww_fail(WW_ERROR_VARIANT, "%s: it does not belong to the variant %s of %s", kernel, set->variants[variant], set->name);
+    return ww_fail(WW_ERROR_VARIANT, "%s: it does not belong to the variant %s of %s", kernel, set->variants[variant],
+                   set->name);
   const ww_word forced = ww_forced_variant(set->name);
-  if (forced.text && forced_variant(set, forced) < 0) return ww_fail(WW_ERROR_VARIANT, "%s: %s", kernel, ww_error_message());
+  if (forced.text && forced_variant(set, forced) < 0)
+    return ww_fail(WW_ERROR_VARIANT, "%s: %s", kernel, ww_error_message());
   return ww_fail(WW_ERROR_VARIANT, "%s: %d is no variant of %s", kernel, variant, set->name);
 }
 

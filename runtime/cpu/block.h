@@ -62,9 +62,9 @@ typedef struct {
   int rank; /* of the running thread; 0 without fibers */
   int alive, at_barrier, votes;
   int locks_held;
-  unsigned yields;       /* since this warp's turn began */
-  uint64_t stale_polls;  /* since any thread last saw something new */
-  int64_t stale_since;   /* in nanoseconds */
+  unsigned yields;      /* since this warp's turn began */
+  uint64_t stale_polls; /* since any thread last saw something new */
+  int64_t stale_since;  /* in nanoseconds */
   struct ww_races *races;
   ww_warp warps[WW_MAX_WARPS];
   ww_thread threads[WW_MAX_THREADS];

@@ -45,7 +45,9 @@ static ww_name name_of(const char *noun, uint3 index, uint3 size) {
   return name;
 }
 
-ww_name ww_thread_name(const ww_block *block, int rank) { return name_of("thread", block->threads[rank].index, blockDim); }
+ww_name ww_thread_name(const ww_block *block, int rank) {
+  return name_of("thread", block->threads[rank].index, blockDim);
+}
 
 void ww_cpu_fail(const char *format, ...) {
   ww_block *block = ww_running;

@@ -185,7 +185,8 @@ static void check_last_write(ww_block *block, const region *in, size_t offset, s
   rewrite *pending = &block->races->pending;
   const stamp write = in->history[offset].write;
   if (pending->in || !is_unordered(block->races, write, block->rank)) return;
-  if (access != WW_CPU_WRITE || end - offset > MAX_REWRITE_BYTES) report(block, in, offset, access, WW_CPU_WRITE, write);
+  if (access != WW_CPU_WRITE || end - offset > MAX_REWRITE_BYTES)
+    report(block, in, offset, access, WW_CPU_WRITE, write);
   *pending = (rewrite){.in = in, .offset = offset, .bytes = end - offset, .earlier = write};
   memcpy(pending->before, in->data + offset, pending->bytes);
 }

@@ -64,7 +64,8 @@ static void run_threads(void) {
 }
 
 ww_status ww_start_fibers(ww_block *block) {
-  for (int rank = 0; rank < block->thread_count; rank++) WW_TRY(ww_fiber_start(&block->threads[rank].fiber, run_threads));
+  for (int rank = 0; rank < block->thread_count; rank++)
+    WW_TRY(ww_fiber_start(&block->threads[rank].fiber, run_threads));
   return WW_OK;
 }
 

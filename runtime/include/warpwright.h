@@ -19,7 +19,8 @@ extern "C" {
 #define WW_REQUIRE_SIZE(type, bytes) static_assert(sizeof(type) == (bytes), #type " does not have the size of its spec")
 #else
 #define WW_REQUIRE_ABI(abi) extern char ww_this_file_is_for_another_runtime[(abi) == WW_ABI ? 1 : -1]
-#define WW_REQUIRE_SIZE(type, bytes) extern char ww_a_type_does_not_have_the_size_of_its_spec[sizeof(type) == (bytes) ? 1 : -1]
+#define WW_REQUIRE_SIZE(type, bytes)                                                                                   \
+  extern char ww_a_type_does_not_have_the_size_of_its_spec[sizeof(type) == (bytes) ? 1 : -1]
 #endif
 
 /* Errors */

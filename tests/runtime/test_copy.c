@@ -18,8 +18,8 @@ typedef struct sample {
 } sample;
 
 static ww_view random_shape(void) {
-  static const ww_type types[] = {WW_U8, WW_I16, WW_F32, WW_F64, WW_VECTOR(WW_F32, 3), WW_VECTOR(WW_F64, 2),
-                                  WW_STRUCT_OF_SIZE(LARGEST_ELEMENT)};
+  static const ww_type types[] = {
+      WW_U8, WW_I16, WW_F32, WW_F64, WW_VECTOR(WW_F32, 3), WW_VECTOR(WW_F64, 2), WW_STRUCT_OF_SIZE(LARGEST_ELEMENT)};
   ww_view shape = {.type = types[below(COUNT(types))], .layout = WW_LAYOUT_STRIDE, .rank = below(WW_MAX_RANK + 1)};
   for (int d = 0; d < shape.rank; d++) shape.extent[d] = 1 + below(shape.rank > 3 ? 2 : 7);
   return shape;

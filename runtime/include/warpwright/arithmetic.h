@@ -12,7 +12,9 @@ static inline int64_t ww_faulted(const char **fault, const char *reason, int64_t
   return result;
 }
 
-static inline int64_t ww_overflowed(const char **fault, bool is_negative) { return ww_faulted(fault, "overflows", is_negative ? INT64_MIN : INT64_MAX); }
+static inline int64_t ww_overflowed(const char **fault, bool is_negative) {
+  return ww_faulted(fault, "overflows", is_negative ? INT64_MIN : INT64_MAX);
+}
 
 static inline int64_t ww_add(int64_t a, int64_t b, const char **fault) {
   int64_t sum;
@@ -53,14 +55,18 @@ static inline int64_t ww_from_real(double x, const char **fault) {
   return x >= -0x1p63 && x < 0x1p63 ? (int64_t)x : ww_overflowed(fault, x < 0);
 }
 
-static inline int64_t ww_from_unsigned(uint64_t x, const char **fault) { return x > INT64_MAX ? ww_overflowed(fault, false) : (int64_t)x; }
+static inline int64_t ww_from_unsigned(uint64_t x, const char **fault) {
+  return x > INT64_MAX ? ww_overflowed(fault, false) : (int64_t)x;
+}
 
 static inline int64_t ww_subscript(int64_t index, int64_t length, const char **fault) {
   return index < 0 || index >= length ? ww_faulted(fault, "has an index out of bounds", 0) : index;
 }
 
 static inline int ww_to_int(int64_t x, const char **fault) {
-  return (int)(x < INT32_MIN || x > INT32_MAX ? ww_faulted(fault, "is too large for an int index; it needs index = \"int64\"", 0) : x);
+  return (int)(x < INT32_MIN || x > INT32_MAX
+                   ? ww_faulted(fault, "is too large for an int index; it needs index = \"int64\"", 0)
+                   : x);
 }
 
 static inline int64_t ww_least(int64_t a, int64_t b) { return a < b ? a : b; }

@@ -1,9 +1,9 @@
-/* Atomic operations on elements of any size, and the adds of `accumulate` views. The protocol follows from the element's
- * type alone, by the rule of the generator's plan/atomics.c, so that all kernels agree on it. Everything is relaxed, and
- * of device scope.
+/* Atomic operations on elements of any size, and the adds of `accumulate` views. The protocol follows from the
+ * element's type alone, by the rule of the generator's plan/atomics.c, so that all kernels agree on it. Everything is
+ * relaxed, and of device scope.
  *
- * An operation takes a place: an element, ww_part(view, field) for a part of one, or either inside ww_locked(locks, ...)
- * where the protocol may need a lock. Operands are evaluated before any lock is taken, so they may be atomic too.
+ * An operation takes a place: an element, ww_part(view, field) for a part of one, or either inside ww_locked(locks,
+ * ...) where the protocol may need a lock. Operands are evaluated before any lock is taken, so they may be atomic too.
  *
  * Each back end supplies:
  *   ww_load_word, ww_store_word, ww_swap_word  on aligned words; the swap returns what it found
@@ -53,7 +53,7 @@ template <class Place> WW_INLINE auto ww_locked(ww_locks locks, Place &&at) {
 
 template <class T> constexpr bool ww_is_word = alignof(T) >= sizeof(T) && sizeof(T) <= 8;
 template <class T> constexpr bool ww_is_wide_word = alignof(T) >= sizeof(T) && sizeof(T) == 16;
-template <class T> constexpr bool ww_is_native = (ww_is_integer<T> || ww_is_real<T>) && sizeof(T) >= 4;
+template <class T> constexpr bool ww_is_native = (ww_is_integer<T> || ww_is_real<T>)&&sizeof(T) >= 4;
 
 template <class Word, class T, class Change> WW_INLINE T ww_change_by_swap(T *element, Change change) {
   Word old = ww_load_word((Word *)element);
@@ -113,11 +113,13 @@ template <class E, class P, class Change> WW_INLINE P ww_change(ww_place<E, P> p
 
 #define WW_OPERATOR(op) [](auto a, auto b) { return a op b; }
 
-template <class Place, class Function, class... X> WW_INLINE auto ww_atomic_update(Place &&at, Function function, X... operands) {
+template <class Place, class Function, class... X>
+WW_INLINE auto ww_atomic_update(Place &&at, Function function, X... operands) {
   return ww_change(ww_place_of(at), [=](ww_value_at<Place> old) { return function(old, operands...); });
 }
 
-template <class Place, class Function, class X> WW_INLINE auto ww_atomic_update_fetch(Place &&at, Function function, X operand) {
+template <class Place, class Function, class X>
+WW_INLINE auto ww_atomic_update_fetch(Place &&at, Function function, X operand) {
   return (ww_value_at<Place>)function(ww_atomic_update(at, function, operand), operand);
 }
 
@@ -148,27 +150,37 @@ WW_ATOMIC(xor, true, atomicXor, ww_bits<T>, WW_OPERATOR(^))
 WW_ATOMIC(exchange, true, atomicExch, ww_bits<T>, [](T, T fresh) { return fresh; })
 #undef WW_ATOMIC
 
-template <class T> WW_INLINE T ww_negated(T value) { return (T)-(ww_wrapping<T>)value; }
+template <class T> WW_INLINE T ww_negated(T value) { return (T) - (ww_wrapping<T>)value; }
 
-template <class Place> WW_INLINE auto ww_atomic_sub(Place &&at, ww_value_at<Place> value) { return ww_atomic_add(at, ww_negated(value)); }
-template <class Place> WW_INLINE auto ww_atomic_add_fetch(Place &&at, ww_value_at<Place> value) { return ww_sum(ww_atomic_add(at, value), value); }
-template <class Place> WW_INLINE auto ww_atomic_sub_fetch(Place &&at, ww_value_at<Place> value) { return ww_atomic_add_fetch(at, ww_negated(value)); }
+template <class Place> WW_INLINE auto ww_atomic_sub(Place &&at, ww_value_at<Place> value) {
+  return ww_atomic_add(at, ww_negated(value));
+}
+template <class Place> WW_INLINE auto ww_atomic_add_fetch(Place &&at, ww_value_at<Place> value) {
+  return ww_sum(ww_atomic_add(at, value), value);
+}
+template <class Place> WW_INLINE auto ww_atomic_sub_fetch(Place &&at, ww_value_at<Place> value) {
+  return ww_atomic_add_fetch(at, ww_negated(value));
+}
 
 template <class Place> WW_INLINE auto ww_atomic_store(Place &&at, ww_value_at<Place> value) {
   const auto place = ww_place_of(at);
   using T = ww_value_at<Place>;
-  if constexpr (ww_is_same<decltype(place.element), T *> && ww_is_word<T>) ww_store_word((ww_bits<T> *)place.element, ww_bit_cast<ww_bits<T>>(value));
-  else ww_atomic_exchange(at, value);
+  if constexpr (ww_is_same<decltype(place.element), T *> && ww_is_word<T>)
+    ww_store_word((ww_bits<T> *)place.element, ww_bit_cast<ww_bits<T>>(value));
+  else
+    ww_atomic_exchange(at, value);
   return value;
 }
 
 /* Compares bits. */
-template <class Place> WW_INLINE auto ww_atomic_compare_exchange(Place &&at, ww_value_at<Place> expected, ww_value_at<Place> desired) {
+template <class Place>
+WW_INLINE auto ww_atomic_compare_exchange(Place &&at, ww_value_at<Place> expected, ww_value_at<Place> desired) {
   const auto place = ww_place_of(at);
   using T = ww_value_at<Place>;
   if constexpr (ww_is_same<decltype(place.element), T *> && ww_is_word<T>) {
     ww_let_others_run();
-    return ww_bit_cast<T>(ww_swap_word((ww_bits<T> *)place.element, ww_bit_cast<ww_bits<T>>(expected), ww_bit_cast<ww_bits<T>>(desired)));
+    return ww_bit_cast<T>(
+        ww_swap_word((ww_bits<T> *)place.element, ww_bit_cast<ww_bits<T>>(expected), ww_bit_cast<ww_bits<T>>(desired)));
   } else {
     return ww_atomic_update(at, [=](T old) { return ww_same_bits(old, expected) ? desired : old; });
   }
@@ -177,8 +189,10 @@ template <class Place> WW_INLINE auto ww_atomic_compare_exchange(Place &&at, ww_
 /* Accumulating */
 
 template <class Scalar> WW_INLINE void ww_add_scalar(Scalar *field, Scalar value) {
-  if constexpr (__is_class(Scalar)) atomicAdd(field, value); /* half */
-  else ww_atomic_add(*field, value);
+  if constexpr (ww_is_class<Scalar>)
+    atomicAdd(field, value); /* half */
+  else
+    ww_atomic_add(*field, value);
 }
 
 /* For a T that consists of one type of scalar. */
@@ -223,6 +237,8 @@ template <class Scalar, class T> WW_INLINE void ww_add_fields_across(unsigned ma
 #define WW_ADD_FIELDS_ACROSS(mask, Scalar, ...) ww_add_fields_across<Scalar>(mask, __VA_ARGS__)
 
 /* For a scalar or a vector. */
-template <class T> WW_INLINE void ww_accumulate(T &element, ww_as<T> value) { ww_add_fields<ww_scalar<T>>(element, value); }
+template <class T> WW_INLINE void ww_accumulate(T &element, ww_as<T> value) {
+  ww_add_fields<ww_scalar<T>>(element, value);
+}
 
 #endif

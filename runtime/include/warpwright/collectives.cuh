@@ -1,6 +1,7 @@
-/* The warp and block collectives, right for any set of lanes and any size of block. A mask comes in three forms, so that
- * what the generator has proved costs nothing: WW_FULL_WARP, ww_group(width) for a whole aligned group, and an unsigned
- * that names exactly the lanes that make the call. Sums of floats associate in the same way under all three. */
+/* The warp and block collectives, right for any set of lanes and any size of block. A mask comes in three forms, so
+ * that what the generator has proved costs nothing: WW_FULL_WARP, ww_group(width) for a whole aligned group, and an
+ * unsigned that names exactly the lanes that make the call. Sums of floats associate in the same way under all three.
+ */
 #ifndef WARPWRIGHT_COLLECTIVES_CUH
 #define WARPWRIGHT_COLLECTIVES_CUH
 
@@ -87,14 +88,21 @@ template <class Mask, class T> WW_INLINE bool ww_ask_neighbours(Mask mask, int w
 
 #if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 800
 template <class T> constexpr bool ww_hardware_reduces = ww_is_same<T, int> || ww_is_same<T, unsigned>;
-template <class T> WW_INLINE T ww_hardware_reduce(unsigned mask, T x, ww_sum_operation) { return __reduce_add_sync(mask, x); }
-template <class T> WW_INLINE T ww_hardware_reduce(unsigned mask, T x, ww_min_operation) { return __reduce_min_sync(mask, x); }
-template <class T> WW_INLINE T ww_hardware_reduce(unsigned mask, T x, ww_max_operation) { return __reduce_max_sync(mask, x); }
+template <class T> WW_INLINE T ww_hardware_reduce(unsigned mask, T x, ww_sum_operation) {
+  return __reduce_add_sync(mask, x);
+}
+template <class T> WW_INLINE T ww_hardware_reduce(unsigned mask, T x, ww_min_operation) {
+  return __reduce_min_sync(mask, x);
+}
+template <class T> WW_INLINE T ww_hardware_reduce(unsigned mask, T x, ww_max_operation) {
+  return __reduce_max_sync(mask, x);
+}
 #else
 template <class T> constexpr bool ww_hardware_reduces = false;
 #endif
 
-template <class Mask, class T, class Operation> WW_INLINE T ww_warp_reduce(Mask mask, T value, int width, Operation operation) {
+template <class Mask, class T, class Operation>
+WW_INLINE T ww_warp_reduce(Mask mask, T value, int width, Operation operation) {
   /* The hardware would take narrower groups one after another. */
   if constexpr (ww_hardware_reduces<T>)
     if (width == 32) return ww_hardware_reduce(mask, value, operation);
@@ -163,7 +171,8 @@ template <class T> WW_INLINE const ww_chunks<T> *ww_share_by_warp(T value, int w
 
 template <class T, class Operation> WW_INLINE T ww_block_reduce(T value, int threads, Operation operation) {
   const int rank = (int)ww_thread_rank(), warps = (threads + 31) / 32;
-  value = threads % 32 ? ww_warp_reduce(ww_lanes_before(rank, threads), value, 32, operation) : ww_warp_reduce(WW_FULL_WARP, value, 32, operation);
+  value = threads % 32 ? ww_warp_reduce(ww_lanes_before(rank, threads), value, 32, operation)
+                       : ww_warp_reduce(WW_FULL_WARP, value, 32, operation);
   const ww_chunks<T> *totals = ww_share_by_warp(value, rank / 32, ww_lane() == 0);
   if (warps > 8 && !(threads & (threads - 1))) {
     value = ww_warp_reduce(WW_FULL_WARP, ww_bit_cast<T>(totals[ww_lane() % warps]), warps, operation);
@@ -215,7 +224,8 @@ template <class Mask, class T> WW_INLINE bool ww_is_uniform(Mask mask, T value, 
 
 template <class Mask, class T> WW_INLINE T ww_warp_uniform(Mask mask, T value, int width = 32) {
   WW_COLLECTIVE("warp_uniform");
-  if (WW_CHECKING) WW_EXPECT(ww_is_uniform(mask, value, width), "a broken promise: the value of warp_uniform differs between lanes");
+  if (WW_CHECKING)
+    WW_EXPECT(ww_is_uniform(mask, value, width), "a broken promise: the value of warp_uniform differs between lanes");
   if constexpr (ww_is_same<Mask, ww_full_warp> && sizeof(T) <= sizeof(int))
     if (width == 32) return ww_known_uniform(value);
   return value;
@@ -224,7 +234,8 @@ template <class Mask, class T> WW_INLINE T ww_warp_uniform(Mask mask, T value, i
 /* Where the whole block cannot meet. */
 template <class Mask, class T> WW_INLINE T ww_block_uniform_in_warp(Mask mask, T value) {
   WW_COLLECTIVE("block_uniform");
-  if (WW_CHECKING) WW_EXPECT(ww_is_uniform(mask, value, 32), "a broken promise: the value of block_uniform differs between threads");
+  if (WW_CHECKING)
+    WW_EXPECT(ww_is_uniform(mask, value, 32), "a broken promise: the value of block_uniform differs between threads");
   return value;
 }
 

@@ -50,7 +50,9 @@
 template <class Scalar, class T> WW_INLINE Scalar &ww_field(T &object, int64_t index) {
   return ((Scalar *)&object)[WW_INDEX(a vector, 0, index, sizeof(T) / sizeof(Scalar))];
 }
-template <class Scalar, class T> WW_INLINE const Scalar &ww_field(const T &object, int64_t index) { return ww_field<Scalar>((T &)object, index); }
+template <class Scalar, class T> WW_INLINE const Scalar &ww_field(const T &object, int64_t index) {
+  return ww_field<Scalar>((T &)object, index);
+}
 
 WW_INLINE unsigned ww_thread_rank() { return threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z); }
 

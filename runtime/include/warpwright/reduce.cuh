@@ -1,6 +1,6 @@
-/* Reduces a value from every thread of a grid in one launch. Each block leaves its total in scratch memory, and the last
- * to finish combines those. The order of all operations is fixed by the launch's shape, so every run gives the same
- * bits. Every thread of the grid makes each call, but only the last block calls ww_reduce_finish. */
+/* Reduces a value from every thread of a grid in one launch. Each block leaves its total in scratch memory, and the
+ * last to finish combines those. The order of all operations is fixed by the launch's shape, so every run gives the
+ * same bits. Every thread of the grid makes each call, but only the last block calls ww_reduce_finish. */
 #ifndef WARPWRIGHT_REDUCE_CUH
 #define WARPWRIGHT_REDUCE_CUH
 
@@ -18,8 +18,10 @@ template <class T, class Operation> WW_INLINE T ww_fold_warp(T value, int count,
       if (ww_lane() + run < count) value = operation(value, theirs);
     }
   };
-  if (ww_block_threads() % 32) fold(ww_lanes_before(ww_thread_rank(), ww_block_threads()));
-  else fold(WW_FULL_WARP);
+  if (ww_block_threads() % 32)
+    fold(ww_lanes_before(ww_thread_rank(), ww_block_threads()));
+  else
+    fold(WW_FULL_WARP);
   return value;
 }
 
@@ -36,7 +38,8 @@ template <class T> WW_INLINE ww_chunks<T> *ww_partials(const ww_reduction &reduc
   return (ww_chunks<T> *)(reduction.partials + offset * ww_grid_blocks());
 }
 
-template <class T, class Operation> WW_INLINE void ww_reduce_block(const ww_reduction &reduction, size_t offset, T value, Operation operation) {
+template <class T, class Operation>
+WW_INLINE void ww_reduce_block(const ww_reduction &reduction, size_t offset, T value, Operation operation) {
   WW_COLLECTIVE("the reduction");
   if (offset) ww_block_sync();
   value = ww_fold_block(value, ww_block_threads(), operation);
@@ -50,19 +53,22 @@ WW_INLINE bool ww_reduce_is_last(const ww_reduction &reduction) {
   return __syncthreads_or(ww_thread_rank() == 0 && ww_count_arrival(reduction.arrivals, last) == last);
 }
 
-template <class T, class Operation> WW_INLINE void ww_reduce_finish(const ww_reduction &reduction, size_t offset, T *result, Operation operation) {
+template <class T, class Operation>
+WW_INLINE void ww_reduce_finish(const ww_reduction &reduction, size_t offset, T *result, Operation operation) {
   WW_COLLECTIVE("the reduction");
   const T *partials = (const T *)ww_partials<T>(reduction, offset);
   const size_t blocks = ww_grid_blocks(), threads = ww_block_threads(), rank = ww_thread_rank();
   T value = ww_load_coherent(partials[rank < blocks ? rank : 0]);
-  for (size_t block = rank + threads; block < blocks; block += threads) value = operation(value, ww_load_coherent(partials[block]));
+  for (size_t block = rank + threads; block < blocks; block += threads)
+    value = operation(value, ww_load_coherent(partials[block]));
   if (offset) ww_block_sync();
   value = ww_fold_block(value, (int)(blocks < threads ? blocks : threads), operation);
   if (rank == 0) *result = value;
 }
 
 /* All three steps, for a kernel's only reduction. */
-template <class T, class Operation> WW_INLINE void ww_reduce(const ww_reduction &reduction, T *result, T value, Operation operation) {
+template <class T, class Operation>
+WW_INLINE void ww_reduce(const ww_reduction &reduction, T *result, T value, Operation operation) {
   WW_COLLECTIVE("the reduction");
   if (ww_grid_blocks() == 1) {
     value = ww_fold_block(value, ww_block_threads(), operation);

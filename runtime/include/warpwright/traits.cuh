@@ -9,18 +9,15 @@
 template <class A, class B> constexpr bool ww_is_same = false;
 template <class A> constexpr bool ww_is_same<A, A> = true;
 
+template <class T> constexpr bool ww_is_class = __is_class(T);
 template <class T> constexpr bool ww_is_real = ww_is_same<T, float> || ww_is_same<T, double>;
 
 /* bool and the character types count; enums do not. */
 template <class T, class = void> constexpr bool ww_is_integer = false;
-template <class T> constexpr bool ww_is_integer<T, decltype(void(~T()))> = !__is_enum(T) && !__is_class(T);
+template <class T> constexpr bool ww_is_integer<T, decltype(void(~T()))> = !__is_enum(T) && !ww_is_class<T>;
 
-template <bool condition, class Then, class Else> struct ww_choice {
-  using type = Then;
-};
-template <class Then, class Else> struct ww_choice<false, Then, Else> {
-  using type = Else;
-};
+template <bool condition, class Then, class Else> struct ww_choice { using type = Then; };
+template <class Then, class Else> struct ww_choice<false, Then, Else> { using type = Else; };
 template <bool condition, class Then, class Else> using ww_either = typename ww_choice<condition, Then, Else>::type;
 
 /* T, for a parameter that is converted to T and has no say in what T is. */
@@ -28,15 +25,14 @@ template <class T> using ww_as = ww_either<true, T, void>;
 
 /* T, for a template that exists only where `condition` holds. */
 template <bool condition, class T> struct ww_condition {};
-template <class T> struct ww_condition<true, T> {
-  using type = T;
-};
+template <class T> struct ww_condition<true, T> { using type = T; };
 template <bool condition, class T> using ww_if = typename ww_condition<condition, T>::type;
 
 /* The unsigned integer of `bytes` bytes, or the widest one. */
 template <size_t bytes>
-using ww_unsigned = ww_either<bytes == 1, unsigned char,
-                              ww_either<bytes == 2, unsigned short, ww_either<bytes == 4, unsigned, unsigned long long>>>;
+using ww_unsigned =
+    ww_either<bytes == 1, unsigned char,
+              ww_either<bytes == 2, unsigned short, ww_either<bytes == 4, unsigned, unsigned long long>>>;
 
 /* The type in which sums of T wrap round, as they do in the hardware. */
 template <class T> using ww_wrapping = ww_either<ww_is_integer<T>, ww_unsigned<sizeof(T)>, T>;

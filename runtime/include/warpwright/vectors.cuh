@@ -61,7 +61,7 @@ template <class V> WW_INLINE ww_if_vector<V> operator-(V a) {
 }
 
 /* CUDA's min and max of floats ignore NaN, and put -0 below +0. A half goes through float. */
-template <class S> using ww_comparable = ww_either<__is_class(S), float, decltype(+S())>;
+template <class S> using ww_comparable = ww_either<ww_is_class<S>, float, decltype(+S())>;
 
 struct ww_sum_operation {
   template <class T> WW_INLINE T operator()(T a, ww_as<T> b) const {

@@ -14,7 +14,8 @@ template <class Word> inline void ww_store_word(Word *address, Word value) {
 }
 
 template <class Word> inline Word ww_swap_word(Word *address, Word expected, Word desired) {
-  return ww_cpu_atomic(WW_CPU_UPDATE, address, desired, [=](Word old) { return ww_same_bits(old, expected) ? desired : old; });
+  return ww_cpu_atomic(WW_CPU_UPDATE, address, desired,
+                       [=](Word old) { return ww_same_bits(old, expected) ? desired : old; });
 }
 
 template <class T> inline T ww_hardware_min(T *address, T value) {
@@ -27,8 +28,10 @@ template <class T> inline T ww_hardware_max(T *address, T value) {
 
 inline bool ww_try_lock(uint32_t *lock) {
   const bool was_held = __atomic_exchange_n(lock, 1, __ATOMIC_ACQUIRE);
-  if (was_held) ww_cpu_poll(lock, 1);
-  else ww_cpu_hold(lock);
+  if (was_held)
+    ww_cpu_poll(lock, 1);
+  else
+    ww_cpu_hold(lock);
   return !was_held;
 }
 

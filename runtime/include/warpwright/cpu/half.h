@@ -1,5 +1,5 @@
-/* CUDA's functions of half and half2 on the CPU. Each computes in double, which holds a sum or product of halves exactly,
- * and rounds once. */
+/* CUDA's functions of half and half2 on the CPU. Each computes in double, which holds a sum or product of halves
+ * exactly, and rounds once. */
 #ifndef WARPWRIGHT_CPU_HALF_H
 #define WARPWRIGHT_CPU_HALF_H
 
@@ -85,7 +85,9 @@ WW_BUILTIN half2 __highs2half2(half2 a, half2 b) { return half2(a.y, b.y); }
     const double x = ww_cpu_wide(a), y = ww_cpu_wide(b);                                                               \
     return Result(result);                                                                                             \
   }                                                                                                                    \
-  WW_BUILTIN half2 paired(half2 a, half2 b) { return half2(half((double)(float)name(a.x, b.x)), half((double)(float)name(a.y, b.y))); }
+  WW_BUILTIN half2 paired(half2 a, half2 b) {                                                                          \
+    return half2(half((double)(float)name(a.x, b.x)), half((double)(float)name(a.y, b.y)));                            \
+  }
 #define WW_HALF_MATH(name) WW_HALF_1(h##name, h2##name, name(x))
 
 WW_HALF_1(__hneg, __hneg2, -x)

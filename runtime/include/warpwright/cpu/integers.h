@@ -35,7 +35,8 @@ inline uint64_t ww_cpu_join(unsigned low, unsigned high) { return (uint64_t)high
 
 WW_BUILTIN unsigned __byte_perm(unsigned low, unsigned high, unsigned selector) {
   unsigned picked = 0;
-  for (int i = 0; i < 4; i++) picked |= (unsigned)(ww_cpu_join(low, high) >> 8 * (selector >> 4 * i & 7) & 255) << 8 * i;
+  for (int i = 0; i < 4; i++)
+    picked |= (unsigned)(ww_cpu_join(low, high) >> 8 * (selector >> 4 * i & 7) & 255) << 8 * i;
   return picked;
 }
 
@@ -45,8 +46,12 @@ WW_BUILTIN unsigned __funnelshift_lc(unsigned low, unsigned high, unsigned shift
 WW_BUILTIN unsigned __funnelshift_rc(unsigned low, unsigned high, unsigned shift) {
   return (unsigned)(ww_cpu_join(low, high) >> umin(shift, 32));
 }
-WW_BUILTIN unsigned __funnelshift_l(unsigned low, unsigned high, unsigned n) { return __funnelshift_lc(low, high, n & 31); }
-WW_BUILTIN unsigned __funnelshift_r(unsigned low, unsigned high, unsigned n) { return __funnelshift_rc(low, high, n & 31); }
+WW_BUILTIN unsigned __funnelshift_l(unsigned low, unsigned high, unsigned n) {
+  return __funnelshift_lc(low, high, n & 31);
+}
+WW_BUILTIN unsigned __funnelshift_r(unsigned low, unsigned high, unsigned n) {
+  return __funnelshift_rc(low, high, n & 31);
+}
 
 WW_BUILTIN int __mul24(int a, int b) {
   return (int)((int64_t)((int)((unsigned)a << 8) >> 8) * ((int)((unsigned)b << 8) >> 8));

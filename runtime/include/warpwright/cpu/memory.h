@@ -62,7 +62,8 @@ WW_RAW_ATOMIC(atomicDec, WW_CPU_UPDATE, old == 0 || old > x ? x : old - 1)
 /* Other lanes get in between the caller's load and this swap, so that retries really happen. */
 template <class T> inline T atomicCAS(T *address, ww_as<T> expected, ww_as<T> desired) {
   ww_cpu_yield();
-  return ww_cpu_atomic(WW_CPU_READ, address, desired, [=](T old) { return ww_same_bits(old, expected) ? desired : old; });
+  return ww_cpu_atomic(WW_CPU_READ, address, desired,
+                       [=](T old) { return ww_same_bits(old, expected) ? desired : old; });
 }
 WW_SCOPED_ATOMICS(atomicCAS)
 #undef WW_RAW_ATOMIC

@@ -4,12 +4,12 @@
 #define WARPWRIGHT_CPU_REALS_H
 
 /* Unlike C's fmin and fmax, CUDA's put -0 below +0. */
-template <class A, class B, class T = decltype(A() + B())> inline ww_if<!__is_class(T), T> min(A a, B b) {
+template <class A, class B, class T = decltype(A() + B())> inline ww_if<!ww_is_class<T>, T> min(A a, B b) {
   if constexpr (ww_is_real<T>)
     if (b != b || ((T)a == (T)b && __builtin_signbit((T)a))) return (T)a;
   return (T)a < (T)b ? (T)a : (T)b;
 }
-template <class A, class B, class T = decltype(A() + B())> inline ww_if<!__is_class(T), T> max(A a, B b) {
+template <class A, class B, class T = decltype(A() + B())> inline ww_if<!ww_is_class<T>, T> max(A a, B b) {
   if constexpr (ww_is_real<T>)
     if (b != b || ((T)a == (T)b && !__builtin_signbit((T)a))) return (T)a;
   return (T)a > (T)b ? (T)a : (T)b;

@@ -14,9 +14,13 @@ inline int ww_lane() { return (int)((threadIdx.x + blockDim.x * (threadIdx.y + b
 /* The caller's line tells one barrier from another. */
 inline void ww_block_sync(int line = __builtin_LINE()) { ww_cpu_meet_block("block_sync", line, false); }
 inline void __syncthreads(int line = __builtin_LINE()) { ww_cpu_meet_block(__func__, line, false); }
-inline int __syncthreads_count(int vote, int line = __builtin_LINE()) { return ww_cpu_meet_block(__func__, line, vote); }
+inline int __syncthreads_count(int vote, int line = __builtin_LINE()) {
+  return ww_cpu_meet_block(__func__, line, vote);
+}
 inline int __syncthreads_or(int vote, int line = __builtin_LINE()) { return !!ww_cpu_meet_block(__func__, line, vote); }
-inline int __syncthreads_and(int vote, int line = __builtin_LINE()) { return !ww_cpu_meet_block(__func__, line, !vote); }
+inline int __syncthreads_and(int vote, int line = __builtin_LINE()) {
+  return !ww_cpu_meet_block(__func__, line, !vote);
+}
 
 inline void __syncwarp(unsigned mask = ~0u) { ww_cpu_meet_warp(__func__, WW_CPU_SYNC, mask, 0, 0); }
 
@@ -35,7 +39,7 @@ inline int __uni_sync(unsigned mask, int vote) {
 }
 
 /* CUDA has overloads for words and halves; a smaller integer is promoted. */
-template <class T> using ww_cpu_word = ww_either<sizeof(T) < 4 && !__is_class(T), int, T>;
+template <class T> using ww_cpu_word = ww_either<sizeof(T) < 4 && !ww_is_class<T>, int, T>;
 
 #define WW_REDUCE_SYNC(name, operation, Word)                                                                          \
   template <class T> inline Word __reduce_##name##_sync(unsigned mask, T value) {                                      \

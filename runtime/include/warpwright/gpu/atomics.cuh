@@ -11,7 +11,9 @@
 template <class Word> WW_INLINE Word ww_load_word(Word *address) { return *(volatile Word *)address; }
 template <class Word> WW_INLINE void ww_store_word(Word *address, Word value) { *(volatile Word *)address = value; }
 
-template <class Word> WW_INLINE Word ww_swap_word(Word *address, Word expected, Word desired) { return atomicCAS(address, expected, desired); }
+template <class Word> WW_INLINE Word ww_swap_word(Word *address, Word expected, Word desired) {
+  return atomicCAS(address, expected, desired);
+}
 
 /* The hardware swaps no single byte, so this swaps the word round it. */
 WW_INLINE unsigned char ww_swap_word(unsigned char *address, unsigned char expected, unsigned char desired) {
@@ -29,7 +31,9 @@ WW_INLINE unsigned char ww_swap_word(unsigned char *address, unsigned char expec
 WW_INLINE ulonglong2 ww_load_word(ulonglong2 *address) {
   ulonglong2 found;
   asm volatile("{ .reg .b128 found; ld.relaxed.gpu.b128 found, [%2]; mov.b128 {%0, %1}, found; }"
-               : "=l"(found.x), "=l"(found.y) : "l"(address) : "memory");
+               : "=l"(found.x), "=l"(found.y)
+               : "l"(address)
+               : "memory");
   return found;
 }
 
@@ -37,7 +41,9 @@ WW_INLINE ulonglong2 ww_swap_word(ulonglong2 *address, ulonglong2 expected, ulon
   ulonglong2 found;
   asm volatile("{ .reg .b128 old, fresh; mov.b128 old, {%3, %4}; mov.b128 fresh, {%5, %6};"
                " atom.relaxed.gpu.cas.b128 old, [%2], old, fresh; mov.b128 {%0, %1}, old; }"
-               : "=l"(found.x), "=l"(found.y) : "l"(address), "l"(expected.x), "l"(expected.y), "l"(desired.x), "l"(desired.y) : "memory");
+               : "=l"(found.x), "=l"(found.y)
+               : "l"(address), "l"(expected.x), "l"(expected.y), "l"(desired.x), "l"(desired.y)
+               : "memory");
   return found;
 }
 #endif
@@ -47,7 +53,10 @@ template <class T> WW_INLINE T ww_hardware_max(T *address, T value) { return ato
 
 WW_INLINE bool ww_try_lock(uint32_t *lock) {
   uint32_t was_held;
-  asm volatile("atom.acquire.gpu.global.exch.b32 %0, [%1], 1;" : "=r"(was_held) : "l"(__cvta_generic_to_global(lock)) : "memory");
+  asm volatile("atom.acquire.gpu.global.exch.b32 %0, [%1], 1;"
+               : "=r"(was_held)
+               : "l"(__cvta_generic_to_global(lock))
+               : "memory");
   return !was_held;
 }
 

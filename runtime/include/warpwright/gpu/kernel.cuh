@@ -20,7 +20,8 @@
 #define WW_VOLATILE(...) (__VA_ARGS__)
 #define WW_KERNEL_END ((void)0)
 #define WW_COLLECTIVE(name) ((void)0)
-#define WW_ASSUME_BLOCK(nx, ny, nz) (__builtin_assume(blockDim.x == (nx)), __builtin_assume(blockDim.y == (ny)), __builtin_assume(blockDim.z == (nz)))
+#define WW_ASSUME_BLOCK(nx, ny, nz)                                                                                    \
+  (__builtin_assume(blockDim.x == (nx)), __builtin_assume(blockDim.y == (ny)), __builtin_assume(blockDim.z == (nz)))
 
 extern __shared__ __align__(128) char ww_dynamic_shared[];
 #define WW_DYNAMIC_SHARED(T, name, offset, count) [[maybe_unused]] T *const name = (T *)(ww_dynamic_shared + (offset))
