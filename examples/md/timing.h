@@ -1,0 +1,26 @@
+/* Times the parts of a step. On the GPU a part's time is the sum of the durations of its kernels and memsets, from
+ * CUPTI, while whole steps run back to back. On the CPU it is the time that the call takes. */
+#ifndef MD_TIMING_H
+#define MD_TIMING_H
+
+#include "support.h"
+
+/* Runs `call` as a part of the step. Every step must have the same parts, in the same order. */
+#define TIMED(label, call) (stopwatch_before_part(), (call), timing_end_part(label))
+
+/* LAUNCH(pme_solve, &options, ...) launches that kernel in the default stream, as a part named after it. */
+#define LAUNCH(kernel, ...) TIMED(#kernel, check(kernel##_launch(NULL, __VA_ARGS__)))
+
+/* Runs `step` many times, and prints the median time of each part. */
+void time_steps(void (*step)(void *context), void *context);
+
+void timing_end_part(const char *label);
+
+/* The back end's stopwatch reports each interval to timing_record: in any order, and at the latest when flushed. */
+void timing_record(uint64_t start_ns, uint64_t end_ns);
+void stopwatch_enable(bool on);
+void stopwatch_before_part(void);
+void stopwatch_after_part(void);
+void stopwatch_flush(void);
+
+#endif
