@@ -56,7 +56,13 @@ enum {
   WW_KERNEL_COOPERATES = 1 << 2, /* its threads meet, or use shared memory or atomics: on the CPU they need fibers */
   WW_KERNEL_LOCKS = 1 << 3,      /* always needs the lock array */
   WW_KERNEL_CAS128 = 1 << 4,     /* needs it where 16-byte atomics take a lock */
+  WW_KERNEL_PIECES = 1 << 5,     /* takes a ww_piece, and does not stride along y and z */
 };
+
+/* A grid holds only 65535 blocks along y and z, so a larger one is launched in pieces. This is where one starts. */
+typedef struct ww_piece {
+  int64_t y, z;
+} ww_piece;
 
 /* The lock array as a kernel sees it; NULL may stand for it where the kernel takes no lock. */
 typedef uint32_t *ww_locks;
@@ -159,8 +165,7 @@ int64_t ww_extent_or_zero(const ww_view *view, int dimension);
 int64_t ww_shared_end(int64_t start, size_t alignment, size_t element_size, int rank, const int64_t *extents);
 
 /* Launches. `params` points at each parameter of the kernel, as for cudaLaunchKernel, but starts with a free slot for
- * each that the runtime supplies: first the ww_locks, if that is a parameter, then the ww_reduction, if there is one.
- */
+ * each that the runtime supplies: first the ww_locks, if that is a parameter, then any ww_reduction or ww_piece. */
 
 typedef struct ww_range {
   const char *index;
@@ -168,9 +173,9 @@ typedef struct ww_range {
 } ww_range;
 
 /* Axes come fastest first. The grid's x covers the first, with `lanes` threads an index. Its y covers the second, and
- * its z the product of the others, with the third counted in steps of `planes`; the kernel strides along both, so
- * they may fall short. A kernel that reduces strides along x too, and gets only as many blocks as fill the device.
- * With several axes, a block of one dimension that is a power of two is folded into x and y to suit the range. */
+ * its z the product of the others, with the third counted in steps of `planes`. A kernel that reduces strides along all
+ * three, and gets only as many blocks as fill the device. With several axes, a block of one dimension that is a power
+ * of two is folded into x and y to suit the range. */
 ww_status ww_launch_range(ww_kernel *kernel, ww_stream stream, const ww_range *axes, int rank, const void **params);
 
 ww_status ww_launch_grid(ww_kernel *kernel, ww_stream stream, const int64_t grid[3], int64_t dynamic_shared,
