@@ -1,0 +1,86 @@
+-- The property test of the masks: random kernels must do through warpwright what lockstep.lua says that they do.
+local USAGE = [[
+usage: lua5.4 soundness.lua MODE TOOL FOLDER FIRST_SEED SEEDS [KERNELS_PER_SEED]
+  values   each kernel gives the right values on the CPU, with proved masks and with --masks ballot
+  claims   no value is proved uniform, and no mask or barrier safe, where the lockstep run saw otherwise; needs no
+           compiler, and so tries many more kernels in the same time
+  write    only writes the specs of `values`, for `warpwright test --gpu`
+The specs go in FOLDER, where those that fail stay.
+]]
+
+package.path = arg[0]:gsub("[^/]*$", "?.lua") .. ";" .. package.path
+local dice = require "dice"
+local lockstep = require "lockstep"
+local random_kernel = require "random_kernel"
+local spec_text = require "spec_text"
+local trial = require "trial"
+
+local function kernels_of(seed, count)
+  dice.seed(seed)
+  local kernels = {}
+  while #kernels < count do
+    local kernel = random_kernel("k" .. #kernels + 1)
+    if lockstep(kernel) then table.insert(kernels, kernel) end
+  end
+  return kernels
+end
+
+local function no_probes() return {} end
+
+local function write(run, kernels) return trial.write(run, "values", spec_text(kernels, no_probes)) end
+
+local function values(run, kernels)
+  local spec = write(run, kernels)
+  for _, flags in ipairs { {}, { "--masks", "ballot" } } do
+    local output, has_passed = trial.execute { run.tool, "test", spec, table.unpack(flags) }
+    if not has_passed then return trial.fail(run, spec, table.concat(flags, " ") .. "\n" .. output) end
+  end
+  os.remove(spec)
+end
+
+-- Each probe asks for the least that the run has shown to be false.
+local function mask_probes(probe, value, launch)
+  local lines, differs, parts = {}, probe.differs, probe.parts
+  if differs and differs <= launch.widest then lines[1] = ("warp_uniform(%s, %d); // trusted"):format(value, differs) end
+  if differs == 64 and launch.is_grid then lines[1] = ("block_uniform(%s); // trusted"):format(value) end
+  if parts and parts <= launch.widest then table.insert(lines, ("warp_sync(%d); // ballot"):format(parts)) end
+  return lines
+end
+
+local function barrier_probes(probe, _, launch)
+  local lines = {}
+  if probe.parts and launch.is_grid then lines[1] = "block_sync(); // reported" end
+  if probe.parts and probe.parts <= 32 and launch.knows_lanes then table.insert(lines, "__syncwarp(); // reported") end
+  return lines
+end
+
+-- The set of "LINE trusted", "LINE ballot" and "LINE reported" in what `explain --json` printed.
+local function verdicts(output)
+  local seen = {}
+  for line in output:gmatch(":(%d+):%d+: [ew]%a+: ") do seen[line .. " reported"] = true end
+  for entry in output:gmatch("{[^{}]*}") do
+    local line = entry:match('"line": *(%d+)')
+    if line then seen[line .. " " .. (entry:match('"mask": *"(%a+)"') or "trusted")] = true end
+  end
+  return seen
+end
+
+local function check_claims(run, name, lines)
+  local spec = trial.write(run, name, lines)
+  local seen = verdicts((trial.execute { run.tool, "explain", "--json", spec }))
+  for number, line in ipairs(lines) do
+    local wanted = line:match("// (%a+)$")
+    if wanted and not seen[number .. " " .. wanted] then
+      return trial.fail(run, spec, ("line %d: an unsound claim: %s"):format(number, line:match("%S.*")))
+    end
+  end
+  os.remove(spec)
+end
+
+local function claims(run, kernels)
+  check_claims(run, "masks", spec_text(kernels, mask_probes))
+  check_claims(run, "barriers", spec_text(kernels, barrier_probes))
+end
+
+local mode = ({ values = values, claims = claims, write = write })[arg[1]]
+trial.for_each_seed(USAGE, mode and { table.unpack(arg, 2) }, function(run) mode(run, kernels_of(run.seed, run.kernels)) end)
