@@ -128,7 +128,9 @@ function statement(scope, depth, must_not_declare)
   }, scope, depth)
 end
 
-local function add_probes(scope, items)
+-- A probe's value may not be written out, so it must not lead to other probes.
+local function add_probes(outer, items)
+  local scope = inside(outer, { helpers = {} })
   for _ = 1, dice.between(1, 3) do
     local probe = { kind = "probe", operand = random.number(scope, dice.pick { 0, 3, 5, 6 }, dice.pick { 0, 0, 1 }) }
     table.insert(scope.kernel.probes, probe)

@@ -5,13 +5,14 @@ usage: lua5.4 soundness.lua MODE TOOL FOLDER FIRST_SEED SEEDS [KERNELS_PER_SEED]
   claims   no value is proved uniform, and no mask or barrier safe, where the lockstep run saw otherwise; needs no
            compiler, and so tries many more kernels in the same time
   write    only writes the specs of `values`, for `warpwright test --gpu`
-The specs go in FOLDER, where those that fail stay.
+The specs go in FOLDER, where those that fail stay. With SHRINK=1 in the environment they are first cut down.
 ]]
 
 package.path = arg[0]:gsub("[^/]*$", "?.lua") .. ";" .. package.path
 local dice = require "dice"
 local lockstep = require "lockstep"
 local random_kernel = require "random_kernel"
+local shrink = require "shrink"
 local spec_text = require "spec_text"
 local trial = require "trial"
 
@@ -25,17 +26,20 @@ local function kernels_of(seed, count)
   return kernels
 end
 
-local function no_probes() return {} end
+-- A check returns the spec that it wrote, and what is wrong with it, if anything. A spec that does not even build is
+-- wrong too, but `is_unfit` tells shrinking that it has cut too much.
 
-local function write(run, kernels) return trial.write(run, "values", spec_text(kernels, no_probes)) end
+local function write(run, kernels)
+  return trial.write(run, "values", spec_text(kernels, function() return {} end))
+end
 
-local function values(run, kernels)
+local function check_values(run, kernels)
   local spec = write(run, kernels)
   for _, flags in ipairs { {}, { "--masks", "ballot" } } do
     local output, has_passed = trial.execute { run.tool, "test", spec, table.unpack(flags) }
-    if not has_passed then return trial.fail(run, spec, table.concat(flags, " ") .. "\n" .. output) end
+    if not has_passed then return spec, table.concat(flags, " ") .. "\n" .. output, output:find(": error: ") end
   end
-  os.remove(spec)
+  return spec
 end
 
 -- Each probe asks for the least that the run has shown to be false.
@@ -58,29 +62,59 @@ end
 local function verdicts(output)
   local seen = {}
   for line in output:gmatch(":(%d+):%d+: [ew]%a+: ") do seen[line .. " reported"] = true end
-  for entry in output:gmatch("{[^{}]*}") do
-    local line = entry:match('"line": *(%d+)')
-    if line then seen[line .. " " .. (entry:match('"mask": *"(%a+)"') or "trusted")] = true end
+  for line, entry in output:gmatch('"line": *(%d+)([^\n]*)') do
+    seen[line .. " " .. (entry:match('"mask": *"(%a+)"') or "trusted")] = true
   end
   return seen
 end
 
 local function check_claims(run, name, lines)
   local spec = trial.write(run, name, lines)
-  local seen = verdicts((trial.execute { run.tool, "explain", "--json", spec }))
+  local output = trial.execute { run.tool, "explain", "--json", spec }
+  for number, message in output:gmatch(":(%d+):%d+: error: ([^\n]*)") do
+    if not lines[tonumber(number)]:find("// reported") then return spec, ("line %s: %s"):format(number, message), true end
+  end
+  local seen = verdicts(output)
   for number, line in ipairs(lines) do
     local wanted = line:match("// (%a+)$")
     if wanted and not seen[number .. " " .. wanted] then
-      return trial.fail(run, spec, ("line %d: an unsound claim: %s"):format(number, line:match("%S.*")))
+      return spec, ("line %d: an unsound claim: %s"):format(number, line:match("%S.*"))
     end
   end
-  os.remove(spec)
+  return spec
 end
 
-local function claims(run, kernels)
-  check_claims(run, "masks", spec_text(kernels, mask_probes))
-  check_claims(run, "barriers", spec_text(kernels, barrier_probes))
+local function check_masks(run, kernels) return check_claims(run, "masks", spec_text(kernels, mask_probes)) end
+local function check_barriers(run, kernels) return check_claims(run, "barriers", spec_text(kernels, barrier_probes)) end
+
+local function cut_down(run, check, kernels)
+  for _, kernel in ipairs(kernels) do
+    local function still_fails()
+      local is_whole, has_run = pcall(lockstep, kernel)
+      if not (is_whole and has_run) then return false end
+      local _, fault, is_unfit = check(run, { kernel })
+      return fault and not is_unfit
+    end
+    if still_fails() then
+      shrink(kernel, still_fails)
+      lockstep(kernel)
+      return { kernel }
+    end
+  end
+  return kernels
 end
 
-local mode = ({ values = values, claims = claims, write = write })[arg[1]]
+local function checking(...)
+  local checks = { ... }
+  return function(run, kernels)
+    for _, check in ipairs(checks) do
+      local spec, fault = check(run, kernels)
+      if fault and os.getenv("SHRINK") then spec, fault = check(run, cut_down(run, check, kernels)) end
+      if fault then return trial.fail(run, spec, fault) end
+      os.remove(spec)
+    end
+  end
+end
+
+local mode = ({ values = checking(check_values), claims = checking(check_masks, check_barriers), write = write })[arg[1]]
 trial.for_each_seed(USAGE, mode and { table.unpack(arg, 2) }, function(run) mode(run, kernels_of(run.seed, run.kernels)) end)
