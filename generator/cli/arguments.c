@@ -22,6 +22,8 @@ static const CommandEntry commands[] = {
     {"generate", GENERATE, command_generate, "SPEC... -o DIR", "Write NAME.cu and NAME.h for each NAME.lua."},
     {"explain", EXPLAIN, command_explain, "SPEC", "Print each decision with its reason."},
     {"test", TEST, command_test, "SPEC...", "Build and run the specs' test blocks."},
+    {"tune", TUNE, command_tune, "SPEC... (-- COMMAND [ARG...] | --from LOG...)",
+     "Time variants, blocks and cache splits in a program, and write NAME.tuning.lua."},
 };
 
 typedef enum { FLAG_SWITCH, FLAG_TEXT, FLAG_LIST, FLAG_REST, FLAG_COUNT, FLAG_DEFINE, FLAG_LOCKS, FLAG_MASKS } FlagKind;
@@ -49,6 +51,11 @@ static const Flag flags[] = {
     {"--gpu", NULL, TEST, FLAG_SWITCH, FIELD(gpu), "run on the GPU, not on the CPU back end"},
     {"--filter", "TEXT", TEST, FLAG_TEXT, FIELD(filter), "run only the tests with TEXT in their names"},
     {"--wrapper", "COMMAND", TEST, FLAG_TEXT, FIELD(wrapper), "run the tests under a tool, such as compute-sanitizer"},
+    {"--from", "LOG...", TUNE, FLAG_REST, FIELD(logs), "run nothing; judge these logs, or the *.log in these folders"},
+    {"--search", "LIST", TUNE, FLAG_TEXT, FIELD(search), "tune only some of variants,blocks,caches"},
+    {"--only", "LIST", TUNE, FLAG_TEXT, FIELD(only), "tune only the kernels and sets with these names"},
+    {"--repeats", "N", TUNE, FLAG_COUNT, FIELD(repeats), "the most runs for a close result; 4 by default"},
+    {"--dry-run", NULL, TUNE, FLAG_SWITCH, FIELD(dry_run), "print the tuning file, and do not write it"},
     {"--keep", "DIR", TEST | TUNE, FLAG_TEXT, FIELD(keep), "leave the working files in DIR"},
     {"--timeout", "SECONDS", TEST | TUNE, FLAG_COUNT, FIELD(timeout), "fail a run that takes longer"},
     {"-I", "DIR", ALL, FLAG_LIST, FIELD(spec.include_folders), "look there too for `require` and `include`"},
@@ -75,7 +82,7 @@ static void print_help(Arena *arena, const CommandEntry *command) {
     puts("The exit status is 1 for a fault in a spec, a failed test or stale output, and 2 for wrong usage.");
     return;
   }
-  printf("usage: warpwright %s %s [FLAG...]\n\n%s\n\n", command->name, command->usage, command->purpose);
+  printf("usage: warpwright %s [FLAG...] %s\n\n%s\n\n", command->name, command->usage, command->purpose);
   for (const Flag *flag = flags; flag != flags + COUNT_OF(flags); flag++)
     if (flag->commands & command->bit)
       printf("  %-20s %s\n", arena_format(arena, "%s %s", flag->name, flag->value ? flag->value : ""), flag->purpose);

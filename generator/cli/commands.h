@@ -40,7 +40,7 @@ typedef struct {
   StringList command; /* the words after `--` */
   StringList logs;    /* --from */
   const char *search;
-  const char *kernels;
+  const char *only;
   int repeats;
   bool dry_run;
 } Options;

@@ -5,17 +5,33 @@
 #include <string.h>
 #include <unistd.h>
 
+enum { RED = 31, MAGENTA = 35 };
+
 bool wants_colour(FILE *stream) {
   const char *refusal = getenv("NO_COLOR"), *terminal = getenv("TERM");
   return isatty(fileno(stream)) && !(refusal && *refusal) && !(terminal && strcmp(terminal, "dumb") == 0);
 }
 
-void print_error(const char *format, ...) {
+PRINTF_LIKE(3, 0) static void print_message(const char *kind, int colour, const char *format, va_list args) {
   fflush(stdout);
-  fputs(wants_colour(stderr) ? "warpwright: \033[1;31merror:\033[0m " : "warpwright: error: ", stderr);
+  if (wants_colour(stderr))
+    fprintf(stderr, "warpwright: \033[1;%dm%s:\033[0m ", colour, kind);
+  else
+    fprintf(stderr, "warpwright: %s: ", kind);
+  vfprintf(stderr, format, args);
+  fputc('\n', stderr);
+}
+
+void print_error(const char *format, ...) {
   va_list args;
   va_start(args, format);
-  vfprintf(stderr, format, args);
+  print_message("error", RED, format, args);
   va_end(args);
-  fputc('\n', stderr);
+}
+
+void print_warning(const char *format, ...) {
+  va_list args;
+  va_start(args, format);
+  print_message("warning", MAGENTA, format, args);
+  va_end(args);
 }

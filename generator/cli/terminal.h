@@ -11,5 +11,6 @@ bool wants_colour(FILE *stream);
 
 /* Prints "warpwright: error: ..." and a newline on stderr, for a fault that has no place in a spec. */
 void print_error(const char *format, ...) PRINTF_LIKE(1, 2);
+void print_warning(const char *format, ...) PRINTF_LIKE(1, 2);
 
 #endif

@@ -8,23 +8,38 @@
 #include "spec/vocabulary.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum { CAPABILITY_OF_CPU = 1 /* WW_CAPABILITY_CPU of the runtime */ };
 
 const char *tuning_path(Arena *arena, const ModuleSpec *module) {
   return path_join(arena, path_folder(arena, module->path), arena_format(arena, "%s.tuning.lua", module->stem));
 }
 
+const char *tuning_device_name(Arena *arena, int capability) {
+  return capability == CAPABILITY_OF_CPU ? "the CPU back end" : arena_format(arena, "sm_%d", capability);
+}
+
+static void read_untimed(const Reader *reader, const Value *untimed, TuningEntry *entry) {
+  TextList names = {0};
+  if (untimed) read_texts(reader, untimed, "'untimed'", &names);
+  FOR_EACH (name, names) PUSH(reader->arena, entry->untimed, name->chars);
+}
+
 static void read_times(const Reader *reader, const Value *times, TuningEntry *entry) {
   if (!times || !read_record(reader, times, "'times'", NULL)) return;
-  FOR_EACH (field, times->table->fields)
-    if (read_kind(reader, &field->value, "a time", VALUE_NUMBER))
-      PUSH(reader->arena, entry->times, (TunedTime){field->name, field->value.number});
+  FOR_EACH (field, times->table->fields) {
+    if (!read_kind(reader, &field->value, "a time", VALUE_NUMBER)) continue;
+    if (!isfinite(field->value.number)) diag_error(reader->diagnostics, field->at, "a time must be finite");
+    PUSH(reader->arena, entry->times, (TunedTime){field->name, field->value.number});
+  }
 }
 
 static TuningEntry read_entry(const Reader *reader, const Value *table) {
-  static const char *const known[] = {"capability", "set",   "kernel", "variant", "above",
-                                      "size",       "block", "cache",  "times",   NULL};
+  static const char *const known[] = {"capability", "set",   "kernel", "variant", "above", "size",
+                                      "block",      "cache", "times",  "untimed", NULL};
   TuningEntry entry = {.above = -1, .at = table->at};
   int64_t capability = 0, block = 0;
   const Value *value;
@@ -38,6 +53,7 @@ static TuningEntry read_entry(const Reader *reader, const Value *table) {
   if ((value = value_field(table, "block"))) read_integer(reader, value, "'block'", 32, 1024, &block);
   if ((value = value_field(table, "cache"))) read_cache(reader, value, &entry.cache);
   read_times(reader, value_field(table, "times"), &entry);
+  read_untimed(reader, value_field(table, "untimed"), &entry);
   entry.capability = (int)capability;
   entry.block = (int)block;
   if (!capability || !entry.set == !entry.kernel || (entry.set && !entry.variant) || (block & (block - 1)))
@@ -62,7 +78,7 @@ static int compare_entries(const void *left, const void *right) {
   return compare_subjects(a, b) ? compare_subjects(a, b) : (a->above > b->above) - (a->above < b->above);
 }
 
-void tuning_sort(TuningEntries entries) {
+static void sort_entries(TuningEntries entries) {
   if (entries.count) qsort(entries.items, entries.count, sizeof *entries.items, compare_entries);
 }
 
@@ -85,19 +101,58 @@ TuningEntries tuning_read(Arena *arena, Diagnostics *diagnostics, const char *pa
   if (!file.finished || !read_kind(&reader, &file.result, "what a tuning file returns", VALUE_TABLE)) return entries;
   const Value *format = value_field(&file.result, "format");
   if (!format || !format->is_integer || format->integer != TUNING_FORMAT) {
-    diag_error(
-        diagnostics, format ? format->at : file.result.at,
-        "this tuning file does not have format = %d, which this release reads; use a later release, or tune again",
-        TUNING_FORMAT);
+    diag_error(diagnostics, format ? format->at : file.result.at,
+               "this tuning file does not have format = %d, which this release reads; use a later release, or delete "
+               "it and tune again",
+               TUNING_FORMAT);
     return entries;
   }
   Value fields = file.result;
   fields.table = &(Table){.fields = file.result.table->fields};
   read_record(&reader, &fields, "a tuning file", (const char *const[]){"format", NULL});
   FOR_EACH (item, file.result.table->items) PUSH(arena, entries, read_entry(&reader, item));
-  tuning_sort(entries);
+  sort_entries(entries);
   if (diag_error_count(diagnostics) == errors) check_ranges(diagnostics, entries);
   return diag_error_count(diagnostics) == errors ? entries : (TuningEntries){0};
+}
+
+/* Four digits are more than the noise allows. */
+static const char *time_text(Arena *arena, double microseconds) {
+  return arena_format(arena, microseconds >= 1000 ? "%.0f" : "%.4g", microseconds);
+}
+
+static int compare_times(const void *left, const void *right) {
+  const TunedTime *a = left, *b = right;
+  if (a->microseconds != b->microseconds) return a->microseconds < b->microseconds ? -1 : 1;
+  return strcmp(a->candidate, b->candidate);
+}
+
+static void add_list(Buffer *out, const char *opening, StringList items) {
+  size_t line_start = out->length;
+  buffer_format(out, "    %s {", opening);
+  FOR_EACH (item, items) {
+    if (out->length - line_start + strlen(*item) + strlen("  },") > COLUMN_LIMIT) {
+      line_start = out->length + 1;
+      buffer_add(out, "\n     ");
+    }
+    buffer_format(out, " %s%s", *item, item + 1 == items.items + items.count ? " },\n" : ",");
+  }
+}
+
+/* The fastest comes first. They are rounded before they are sorted, so that an entry that is kept keeps its text. */
+static void add_times(Buffer *out, const TuningEntry *entry) {
+  Arena *arena = out->arena;
+  StringList times = {0}, untimed = {0};
+  const size_t count = entry->times.count;
+  TunedTime *sorted = arena_copy(arena, entry->times.items, count * sizeof *sorted);
+  for (size_t i = 0; i < count; i++) sorted[i].microseconds = strtod(time_text(arena, sorted[i].microseconds), NULL);
+  qsort(sorted, count, sizeof *sorted, compare_times);
+  for (const TunedTime *time = sorted; time != sorted + count; time++)
+    PUSH(arena, times,
+         arena_format(arena, "[%s] = %s", quoted(arena, time->candidate), time_text(arena, time->microseconds)));
+  FOR_EACH (name, entry->untimed) PUSH(arena, untimed, quoted(arena, *name));
+  add_list(out, arena_format(arena, "size = %" PRId64 ", times =", entry->size), times);
+  if (untimed.count) add_list(out, "untimed =", untimed);
 }
 
 static void add_entry(Buffer *out, const TuningEntry *entry) {
@@ -111,12 +166,8 @@ static void add_entry(Buffer *out, const TuningEntry *entry) {
   if (entry->cache.kind == CACHE_PERCENT) buffer_format(out, " cache = %d,", entry->cache.percent);
   if (entry->cache.kind == CACHE_L1 || entry->cache.kind == CACHE_SHARED)
     buffer_format(out, " cache = \"%s\",", caches[entry->cache.kind]);
-  StringList times = {0};
-  FOR_EACH (time, entry->times)
-    PUSH(arena, times, arena_format(arena, "[%s] = %.6g", quoted(arena, time->candidate), time->microseconds));
   buffer_add(out, "\n");
-  add_code_line(
-      out, arena_format(arena, "    size = %" PRId64 ", times = { %s },", entry->size, joined(arena, times, ", ")));
+  if (entry->times.count) add_times(out, entry);
   buffer_add(out, "  },\n");
 }
 
@@ -144,6 +195,14 @@ static KernelSpec *kernel_named(const ModuleSpec *module, const char *name) {
   return NULL;
 }
 
+static bool was_considered(const TuningEntry *entry, const char *variant) {
+  FOR_EACH (time, entry->times)
+    if (strcmp(time->candidate, variant) == 0) return true;
+  FOR_EACH (name, entry->untimed)
+    if (strcmp(*name, variant) == 0) return true;
+  return false;
+}
+
 /* Why the entry no longer fits, or NULL. */
 static const char *staleness(Arena *arena, const ModuleSpec *module, const TuningEntry *entry) {
   const KernelSpec *kernel = kernel_named(module, entry->kernel);
@@ -152,38 +211,81 @@ static const char *staleness(Arena *arena, const ModuleSpec *module, const Tunin
   if (entry->variant && !(set && variant_named(set, entry->variant)))
     return arena_format(arena, "it has no variant '%s'", entry->variant);
   if (set && !entry->variant) return "it has variants now";
-  if (kernel && entry->block && kernel->block.count) return "its block is fixed now";
+  if (kernel) return entry->block && kernel->block.count ? "its block is fixed now" : NULL;
   FOR_EACH (time, entry->times)
-    if (!kernel && !variant_named(set, time->candidate))
-      return arena_format(arena, "it has no variant '%s'", time->candidate);
+    if (!variant_named(set, time->candidate)) return arena_format(arena, "it has no variant '%s'", time->candidate);
+  FOR_EACH (variant, set->variants)
+    if (entry->times.count && !was_considered(entry, variant->name))
+      return arena_format(arena, "its variant '%s' is new", variant->name);
   return NULL;
 }
 
-static void apply(Arena *arena, const ModuleSpec *module, const TuningEntry *entry) {
-  VariantSetSpec *set = set_named(module, entry->set);
-  KernelSpec *kernel = kernel_named(module, entry->kernel);
-  if (set)
-    PUSH(arena, set->tuning,
-         (VariantTuning){entry->capability, entry->above,
-                         (size_t)(variant_named(set, entry->variant) - set->variants.items)});
-  else
-    PUSH(arena, kernel->tuning,
-         (ShapeTuning){entry->variant, entry->capability, entry->above, entry->block, entry->cache});
+/* The entries that make one dispatch with the one at `first`. */
+static TuningEntries dispatch_at(TuningEntries entries, size_t first) {
+  size_t end = first;
+  while (end < entries.count && !compare_subjects(&entries.items[first], &entries.items[end])) end++;
+  return (TuningEntries){entries.items + first, end - first, 0};
+}
+
+static const TuningEntry *first_stale(Arena *arena, const ModuleSpec *module, TuningEntries dispatch) {
+  FOR_EACH (entry, dispatch)
+    if (staleness(arena, module, entry)) return entry;
+  return NULL;
+}
+
+TuningEntries tuning_merge(Arena *arena, const ModuleSpec *module, TuningEntries old, TuningEntries fresh) {
+  TuningEntries merged = {0}, dispatch;
+  for (size_t first = 0; first < old.count; first += dispatch.count) {
+    dispatch = dispatch_at(old, first);
+    const bool is_stale = first_stale(arena, module, dispatch);
+    bool is_replaced = false;
+    FOR_EACH (entry, fresh)
+      is_replaced |=
+          is_stale ? entry->capability == dispatch.items->capability : !compare_subjects(entry, dispatch.items);
+    if (!is_replaced)
+      FOR_EACH (entry, dispatch) PUSH(arena, merged, *entry);
+  }
+  FOR_EACH (entry, fresh) PUSH(arena, merged, *entry);
+  sort_entries(merged);
+  return merged;
+}
+
+/* An entry that only repeats the winner before it needs no rule. */
+static void apply_to_set(Arena *arena, VariantSetSpec *set, TuningEntries dispatch) {
+  FOR_EACH (entry, dispatch)
+    if (entry == dispatch.items || strcmp(entry->variant, entry[-1].variant) != 0)
+      PUSH(arena, set->tuning,
+           (VariantTuning){entry->capability, entry->above,
+                           (size_t)(variant_named(set, entry->variant) - set->variants.items)});
+}
+
+static void apply_to_kernel(Arena *arena, KernelSpec *kernel, TuningEntries dispatch) {
+  ShapeTuning rule = {0};
+  FOR_EACH (entry, dispatch) {
+    if (entry->block == rule.block && entry->cache.kind == rule.cache.kind &&
+        entry->cache.percent == rule.cache.percent)
+      continue;
+    rule = (ShapeTuning){entry->variant, entry->capability, entry->above, entry->block, entry->cache};
+    PUSH(arena, kernel->tuning, rule);
+  }
 }
 
 void tuning_load(Arena *arena, Diagnostics *diagnostics, ModuleSpec *module) {
   const char *path = tuning_path(arena, module);
   if (file_exists(path)) PUSH(arena, module->dependencies, path);
   const TuningEntries entries = tuning_read(arena, diagnostics, path);
-  for (size_t first = 0, end = 0; first < entries.count; first = end) {
-    const char *reason = NULL;
-    for (; end < entries.count && !compare_subjects(&entries.items[first], &entries.items[end]); end++) {
-      const TuningEntry *entry = &entries.items[end];
-      if (reason || !(reason = staleness(arena, module, entry))) continue;
-      diag_warning(diagnostics, entry->at,
-                   "the tuning of '%s' for sm_%d is stale and is ignored, since %s; run `warpwright tune` again",
-                   entry->set ? entry->set : entry->kernel, entry->capability, reason);
-    }
-    for (size_t i = first; !reason && i < end; i++) apply(arena, module, &entries.items[i]);
+  TuningEntries dispatch;
+  for (size_t first = 0; first < entries.count; first += dispatch.count) {
+    dispatch = dispatch_at(entries, first);
+    const TuningEntry *stale = first_stale(arena, module, dispatch);
+    if (stale)
+      diag_warning(diagnostics, stale->at,
+                   "the tuning of '%s' for %s is stale and is ignored, since %s; run `warpwright tune` again",
+                   stale->set ? stale->set : stale->kernel, tuning_device_name(arena, stale->capability),
+                   staleness(arena, module, stale));
+    else if (dispatch.items->set)
+      apply_to_set(arena, set_named(module, dispatch.items->set), dispatch);
+    else
+      apply_to_kernel(arena, kernel_named(module, dispatch.items->kernel), dispatch);
   }
 }

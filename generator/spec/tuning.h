@@ -20,17 +20,23 @@ typedef struct {
   int64_t size;             /* at which it was measured */
   int block;                /* a kernel's winner; 0 keeps the default */
   CacheSpec cache;
-  LIST(TunedTime) times;
+  LIST(TunedTime) times; /* none in an entry that carries the spec's rule on */
+  StringList untimed;    /* the other variants of a set, which failed or were not run */
   Location at;
 } TuningEntry;
 typedef LIST(TuningEntry) TuningEntries;
 
 const char *tuning_path(Arena *arena, const ModuleSpec *module);
 
+/* "sm_90", or "the CPU back end". */
+const char *tuning_device_name(Arena *arena, int capability);
+
 /* Reports a damaged file. The entries are sorted by subject, capability and size; a missing file has none. */
 TuningEntries tuning_read(Arena *arena, Diagnostics *diagnostics, const char *path);
 
-void tuning_sort(TuningEntries entries);
+/* `fresh` replaces the old entries of its subjects and capabilities, and the stale ones of those capabilities. */
+TuningEntries tuning_merge(Arena *arena, const ModuleSpec *module, TuningEntries old, TuningEntries fresh);
+
 const char *tuning_text(Arena *arena, TuningEntries entries);
 
 /* If the module has a tuning file, adds it to the dependencies and fills in `tuning` of the sets and kernels. */
