@@ -1,0 +1,1 @@
+kernel "k" { args = {}, range = "i < 1", body = "" }

@@ -1,0 +1,42 @@
+/* The libFuzzer target. An input is the text of a spec, and goes through every pass of `explain` and `generate`. Any
+ * diagnostic is a fine result; a crash, a hang, a leak or a sanitizer's report is a finding. */
+#include "base/files.h"
+#include "emit/emit.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* NOLINTNEXTLINE(readability-identifier-naming) */
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length);
+
+/* run.sh gives each fuzzer a working folder of its own. */
+static const char INPUT[] = "input.lua";
+
+static void write_input(const uint8_t *bytes, size_t length) {
+  FILE *file = fopen(INPUT, "wb");
+  if (!file || fwrite(bytes, 1, length, file) != length || fclose(file) != 0) abort();
+}
+
+static void write_outputs(Arena *arena, ModulePlan *plan, bool line_directives) {
+  Buffer explanation = {.arena = arena};
+  explain_text(&explanation, plan, (ResourceList){0});
+  explain_json(&explanation, plan, (ResourceList){0});
+  const ModuleText text = emit_module(arena, plan, line_directives);
+  if (!strstr(text.source, "_prepare(void)") || !strstr(text.header, "#endif")) abort();
+}
+
+/* The length chooses the flags, so that an input is an ordinary spec that the tool itself can be given. */
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
+  static FILE *nowhere;
+  if (!nowhere) nowhere = fopen("/dev/null", "w");
+  write_input(bytes, length);
+  Arena *arena = arena_new();
+  Diagnostics *diagnostics = diag_new(arena, false);
+  const ModuleSpec *spec = spec_load(arena, diagnostics, INPUT, &(SpecOptions){0});
+  const Module *module = check_module(arena, diagnostics, spec);
+  ModulePlan *plan = plan_module(arena, diagnostics, module, (PlanOptions){.ballot_masks = length % 5 == 0});
+  diag_print(diagnostics, nowhere, false);
+  if (!diag_error_count(diagnostics)) write_outputs(arena, plan, length % 7 == 0);
+  arena_free(arena);
+  return 0;
+}
