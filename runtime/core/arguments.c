@@ -90,7 +90,7 @@ static ww_status check_layout(const ww_kernel *kernel, const ww_arg *arg, const 
                   shape->stride[d]);
   if (arg->traits & WW_ARG_PACKED && !has_no_gaps(arg, shape))
     return refuse(kernel, arg, "has the wrong layout: the kernel uses it as a pointer, so it must be contiguous");
-  if (arg->traits & WW_ARG_WRITTEN && ww_shape_repeats(shape))
+  if (arg->traits & WW_ARG_WRITTEN && ww_shape_may_repeat(shape))
     return refuse(kernel, arg, "is written, but its strides make it overlap itself");
   return WW_OK;
 }

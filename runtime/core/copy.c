@@ -12,9 +12,9 @@ static const char SOURCE[] = "the source";
 
 static ww_status inspect_destination(const char *function, const ww_view *view, ww_shape *shape) {
   WW_TRY(ww_view_inspect(function, DESTINATION, view, shape));
-  if (!ww_shape_repeats(shape)) return WW_OK;
-  return ww_fail(WW_ERROR_ARGUMENT, "%s: the strides of %s make it overlap itself, so it cannot be written", function,
-                 ww_view_name(view, DESTINATION));
+  if (!ww_shape_may_repeat(shape)) return WW_OK;
+  return ww_fail(WW_ERROR_ARGUMENT, "%s: the strides of %.200s make it overlap itself, so it cannot be written",
+                 function, ww_view_name(view, DESTINATION));
 }
 
 static bool are_same_elements(const ww_shape *a, const ww_shape *b) {
@@ -29,17 +29,17 @@ static ww_status inspect_pair(const char *function, const ww_view *to, const ww_
   const char *to_name = ww_view_name(to, DESTINATION);
   const char *from_name = ww_view_name(from, SOURCE);
   if (to->type != from->type)
-    return ww_fail(WW_ERROR_ARGUMENT, "%s: the element type of %s is %s, but that of %s is %s", function, to_name,
-                   ww_name_of_type(to->type).text, from_name, ww_name_of_type(from->type).text);
+    return ww_fail(WW_ERROR_ARGUMENT, "%s: the element type of %.200s is %s, but that of %.200s is %s", function,
+                   to_name, ww_name_of_type(to->type).text, from_name, ww_name_of_type(from->type).text);
   if (to->rank != from->rank)
-    return ww_fail(WW_ERROR_ARGUMENT, "%s: %s has rank %d, but %s has rank %d", function, to_name, to->rank, from_name,
-                   from->rank);
+    return ww_fail(WW_ERROR_ARGUMENT, "%s: %.200s has rank %d, but %.200s has rank %d", function, to_name, to->rank,
+                   from_name, from->rank);
   for (int d = 0; d < to->rank; d++)
     if (to->extent[d] != from->extent[d])
-      return ww_fail(WW_ERROR_ARGUMENT, "%s: extent %d of %s is %" PRId64 ", but that of %s is %" PRId64, function, d,
-                     to_name, to->extent[d], from_name, from->extent[d]);
+      return ww_fail(WW_ERROR_ARGUMENT, "%s: extent %d of %.200s is %" PRId64 ", but that of %.200s is %" PRId64,
+                     function, d, to_name, to->extent[d], from_name, from->extent[d]);
   if (!are_same_elements(to_shape, from_shape) && ww_shapes_may_overlap(to_shape, from_shape))
-    return ww_fail(WW_ERROR_ARGUMENT, "%s: %s overlaps %s", function, to_name, from_name);
+    return ww_fail(WW_ERROR_ARGUMENT, "%s: %.200s overlaps %.200s", function, to_name, from_name);
   return WW_OK;
 }
 
@@ -156,7 +156,7 @@ static ww_status admit_to_scan(const char *role, const ww_view *view, const ww_s
   if (shape->rank != 1 || !is_packed(shape)) problem = "is not contiguous and of rank 1";
   if ((uintptr_t)shape->data % (uintptr_t)shape->element_size != 0) problem = "is not aligned for its type";
   if (!type_to_add(view->type)) problem = "has a type other than 32- and 64-bit integers and floats";
-  return problem ? ww_fail(WW_ERROR_ARGUMENT, "ww_view_scan: %s %s", ww_view_name(view, role), problem) : WW_OK;
+  return problem ? ww_fail(WW_ERROR_ARGUMENT, "ww_view_scan: %.200s %s", ww_view_name(view, role), problem) : WW_OK;
 }
 
 ww_status ww_view_scan(ww_stream stream, const ww_view *to, const ww_view *from, ww_scan kind) {

@@ -57,27 +57,24 @@ static void fold_block(unsigned block[3], int64_t row_threads, int64_t rows) {
   block[1] = threads / x;
 }
 
-ww_status ww_cover_range(ww_launch *launch, const ww_range *axes, int rank, int64_t max_blocks) {
+ww_status ww_cover_range(ww_launch *launch, const ww_range *axes, int rank, int64_t blocks[3]) {
   const int lanes = (int)ww_larger(launch->kernel->lanes, 1);
   const int64_t start = rank > 1 && lanes == 1 ? axes[0].begin & ~(int64_t)(WARP - 1) : axes[0].begin;
   const int64_t row_threads = ww_saturated_product(axes[0].end - start, lanes);
   if (rank > 1) fold_block(launch->block, row_threads, count_of(&axes[1]));
 
-  int64_t wanted[3] = {ww_divide_up(row_threads, launch->block[0]), 1, 1};
-  if (rank > 1) wanted[1] = ww_divide_up(count_of(&axes[1]), launch->block[1]);
-  if (rank > 2) wanted[2] = ww_divide_up(count_of(&axes[2]), ww_larger(launch->kernel->planes, 1));
-  for (int a = 3; a < rank; a++) wanted[2] *= count_of(&axes[a]);
-  if (max_blocks == 0 && wanted[0] > grid_limits[0])
-    return ww_fail(WW_ERROR_ARGUMENT, "the range of %s needs %" PRId64 " blocks, but a grid holds %" PRId64,
-                   axes[0].index, wanted[0], grid_limits[0]);
+  blocks[0] = ww_divide_up(row_threads, launch->block[0]);
+  blocks[1] = rank > 1 ? ww_divide_up(count_of(&axes[1]), launch->block[1]) : 1;
+  blocks[2] = rank > 2 ? ww_divide_up(count_of(&axes[2]), ww_larger(launch->kernel->planes, 1)) : 1;
+  for (int a = 3; a < rank; a++) blocks[2] *= count_of(&axes[a]);
+  if (launch->kernel->reduce_bytes > 0 || blocks[0] <= grid_limits[0]) return WW_OK;
+  return ww_fail(WW_ERROR_ARGUMENT, "the range of %s needs %" PRId64 " blocks, but a grid holds %" PRId64,
+                 axes[0].index, blocks[0], grid_limits[0]);
+}
 
+void ww_fit_grid(ww_launch *launch, const int64_t blocks[3], int64_t max_blocks) {
   for (int d = 0; d < 3; d++) {
-    int64_t blocks = ww_smaller(wanted[d], grid_limits[d]);
-    if (max_blocks > 0) {
-      blocks = ww_smaller(blocks, max_blocks);
-      max_blocks /= blocks;
-    }
-    launch->grid[d] = (unsigned)blocks;
+    launch->grid[d] = (unsigned)ww_smaller(ww_smaller(blocks[d], grid_limits[d]), max_blocks);
+    max_blocks /= launch->grid[d];
   }
-  return WW_OK;
 }

@@ -12,9 +12,11 @@ ww_status ww_measure_range(const ww_kernel *kernel, const ww_range *axes, int ra
 /* Counts the blocks, and refuses a grid that no GPU can launch. */
 ww_status ww_measure_grid(const int64_t grid[3], int64_t *blocks);
 
-/* Sets the grid for a range that is not empty, and folds the block. `max_blocks` is 0 unless the kernel strides along
- * every axis. */
-ww_status ww_cover_range(ww_launch *launch, const ww_range *axes, int rank, int64_t max_blocks);
+/* Counts the blocks along each axis of a range that is not empty, and folds the block. */
+ww_status ww_cover_range(ww_launch *launch, const ww_range *axes, int rank, int64_t blocks[3]);
+
+/* Sets the grid to as many of `blocks` as a grid holds, and to at most `max_blocks` in all. */
+void ww_fit_grid(ww_launch *launch, const int64_t blocks[3], int64_t max_blocks);
 
 static inline int64_t ww_volume(const unsigned sizes[3]) { return (int64_t)sizes[0] * sizes[1] * sizes[2]; }
 

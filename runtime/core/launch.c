@@ -16,6 +16,7 @@ typedef struct request {
   ww_launch launch;
   ww_binding *binding;
   const ww_hardware *hardware;
+  ww_piece piece;
   int64_t size; /* indices or blocks; 0 if there are none */
   int cache;
 } request;
@@ -102,6 +103,7 @@ static ww_status finish(const request *job) {
   const ww_kernel *kernel = launch->kernel;
   const void **slot = launch->params;
   if (kernel->traits & (WW_KERNEL_LOCKS | WW_KERNEL_CAS128) && !kernel->lock_symbol) *slot++ = &job->binding->locks;
+  if (kernel->traits & WW_KERNEL_PIECES) *slot = &job->piece;
   if (kernel->reduce_bytes == 0) return submit(job);
 
   ww_scratch scratch;
@@ -122,12 +124,26 @@ static int64_t blocks_to_fill_device(const request *job) {
          ww_resident_blocks(job->hardware, &job->binding->binary, threads, job->launch.dynamic_shared);
 }
 
+static ww_status launch_pieces(request *job, const int64_t blocks[3]) {
+  ww_piece *piece = &job->piece;
+  for (piece->z = 0; piece->z < blocks[2]; piece->z += job->launch.grid[2]) {
+    for (piece->y = 0; piece->y < blocks[1]; piece->y += job->launch.grid[1]) {
+      ww_fit_grid(&job->launch, (int64_t[]){blocks[0], blocks[1] - piece->y, blocks[2] - piece->z}, INT64_MAX);
+      WW_TRY(finish(job));
+    }
+  }
+  return WW_OK;
+}
+
 static ww_status launch_range(ww_kernel *kernel, request *job, const ww_range *axes, int rank) {
   const bool reduces = kernel->reduce_bytes > 0;
   WW_TRY(ww_measure_range(kernel, axes, rank, &job->size));
   if (job->size == 0 && !reduces) return WW_OK;
   WW_TRY(begin(job, kernel, 0));
-  if (job->size > 0) WW_TRY(ww_cover_range(&job->launch, axes, rank, reduces ? blocks_to_fill_device(job) : 0));
+  int64_t blocks[3] = {1, 1, 1};
+  if (job->size > 0) WW_TRY(ww_cover_range(&job->launch, axes, rank, blocks));
+  if (kernel->traits & WW_KERNEL_PIECES) return launch_pieces(job, blocks);
+  ww_fit_grid(&job->launch, blocks, reduces ? blocks_to_fill_device(job) : INT64_MAX);
   return finish(job);
 }
 
@@ -139,6 +155,9 @@ ww_status ww_launch_range(ww_kernel *kernel, ww_stream stream, const ww_range *a
 static ww_status launch_grid(ww_kernel *kernel, request *job, const int64_t grid[3], int64_t dynamic_shared) {
   WW_TRY(ww_measure_grid(grid, &job->size));
   if (job->size == 0 && kernel->reduce_bytes == 0) return WW_OK;
+  if (job->size > UINT32_MAX && kernel->reduce_bytes > 0)
+    return ww_fail(WW_ERROR_ARGUMENT, "the grid has %" PRId64 " blocks, but a reduction can count %" PRIu32, job->size,
+                   UINT32_MAX);
   WW_TRY(begin(job, kernel, dynamic_shared));
   for (int d = 0; d < 3 && job->size > 0; d++) job->launch.grid[d] = (unsigned)grid[d];
   return finish(job);

@@ -12,6 +12,9 @@
 
 typedef enum variable { VARIANT, BLOCK, CACHE, ATOMIC16, TUNE_LOG, VARIABLE_COUNT } variable;
 
+/* As much as Linux passes to a program in one variable. */
+enum { LONGEST_VALUE = 128 * 1024 };
+
 static const char *values[VARIABLE_COUNT]; /* NULL if unset or empty */
 static atomic_bool loaded;
 static pthread_mutex_t loading = PTHREAD_MUTEX_INITIALIZER;
@@ -80,8 +83,10 @@ static bool is_well_formed(variable which, const char *text) {
   return true;
 }
 
-/* Keeps a copy, as the program may change its environment later. */
+/* Keeps a copy, as the program may change its environment later. The copy needs no allocation, because the choice of a
+ * variant could not report that one had failed. */
 static ww_status load_variable(variable which) {
+  static char copies[VARIABLE_COUNT][LONGEST_VALUE + 1];
   static const struct {
     const char *name;
     const char *form;
@@ -97,10 +102,10 @@ static ww_status load_variable(variable which) {
   if (!is_well_formed(which, text))
     return ww_fail(WW_ERROR_SETTING, "%s is \"%.200s\", but must be %s", variables[which].name, text,
                    variables[which].form);
-  const size_t size = strlen(text) + 1;
-  char *copy = ww_host_allocate(size);
-  if (!copy) return WW_ERROR_MEMORY;
-  values[which] = memcpy(copy, text, size);
+  const size_t length = strlen(text);
+  if (length > LONGEST_VALUE)
+    return ww_fail(WW_ERROR_SETTING, "%s is longer than %d bytes", variables[which].name, LONGEST_VALUE);
+  values[which] = memcpy(copies[which], text, length + 1);
   return WW_OK;
 }
 

@@ -133,18 +133,15 @@ bool ww_shapes_match(const ww_shape *a, const ww_shape *b) {
   return true;
 }
 
-bool ww_shape_repeats(const ww_shape *shape) {
+bool ww_shape_may_repeat(const ww_shape *shape) {
   if (shape->count == 0) return false;
-  for (int inner = 0; inner < shape->rank; inner++) {
-    if (shape->extent[inner] == 1) continue;
-    const int64_t step = shape->stride[inner];
-    if (step == 0) return true;
-    for (int outer = 0; outer < shape->rank; outer++) {
-      const int64_t stride = shape->stride[outer];
-      if (outer != inner && shape->extent[outer] > 1 && stride <= (shape->extent[inner] - 1) * step &&
-          stride % step == 0)
-        return true;
-    }
+  for (int outer = 0; outer < shape->rank; outer++) {
+    if (shape->extent[outer] == 1) continue;
+    int64_t reach = 0;
+    for (int inner = 0; inner < shape->rank; inner++)
+      if (inner != outer && shape->stride[inner] <= shape->stride[outer])
+        reach += (shape->extent[inner] - 1) * shape->stride[inner];
+    if (shape->stride[outer] <= reach) return true;
   }
   return false;
 }

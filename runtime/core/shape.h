@@ -31,8 +31,9 @@ ww_shape ww_shape_packed(const ww_shape *shape, void *data);
 /* Whether two shapes of the same extents put every element at the same offset. */
 bool ww_shapes_match(const ww_shape *a, const ww_shape *b);
 
-/* Whether several indices have the same element, through a zero stride or rows that are too close together. */
-bool ww_shape_repeats(const ww_shape *shape);
+/* False only if every index has an element of its own, because each stride steps over all that the smaller ones
+ * reach. That holds for every padding, slicing and transposing of a packed array. */
+bool ww_shape_may_repeat(const ww_shape *shape);
 
 /* False only if no byte is in both. It is exact for boxes cut from one array, and for fields of one. */
 bool ww_shapes_may_overlap(const ww_shape *a, const ww_shape *b);

@@ -11,7 +11,7 @@
 const char *ww_view_name(const ww_view *view, const char *role) { return view && view->label ? view->label : role; }
 
 static ww_status refuse_problem(const char *function, const char *role, const ww_view *view, const char *problem) {
-  return problem ? ww_fail(WW_ERROR_ARGUMENT, "%s: %s %s", function, ww_view_name(view, role), problem) : WW_OK;
+  return problem ? ww_fail(WW_ERROR_ARGUMENT, "%s: %.200s %s", function, ww_view_name(view, role), problem) : WW_OK;
 }
 
 ww_status ww_view_inspect(const char *function, const char *role, const ww_view *view, ww_shape *shape) {
@@ -33,6 +33,7 @@ ww_view ww_view_3d(const void *data, ww_type type, int64_t n0, int64_t n1, int64
 }
 
 ww_view ww_view_on_host(ww_view view) {
+  view.owns_data &= view.space == WW_SPACE_HOST; /* or it would be freed as the wrong kind of memory */
   view.space = WW_SPACE_HOST;
   return view;
 }
@@ -55,7 +56,7 @@ ww_status ww_view_alloc(ww_view *view) {
   /* An empty view gets memory too, so that `data` tells whether any view has been allocated. */
   const ww_status status = allocate_in(view->space, (size_t)ww_larger(shape.span, 1), &memory);
   if (status != WW_OK)
-    return ww_fail(status, "cannot allocate %s: %s", ww_view_name(view, "a view"), ww_error_message());
+    return ww_fail(status, "cannot allocate %.200s: %s", ww_view_name(view, "a view"), ww_error_message());
   view->data = memory;
   view->owns_data = true;
   return WW_OK;
@@ -78,11 +79,11 @@ static ww_status cut(const char *function, ww_view *part, const ww_view *whole, 
   WW_TRY(ww_view_inspect(function, "the view", whole, &shape));
   const char *name = ww_view_name(whole, "the view");
   if (dimension < 0 || dimension >= shape.rank)
-    return ww_fail(WW_ERROR_ARGUMENT, "%s: %s has rank %d, and so no dimension %d", function, name, shape.rank,
+    return ww_fail(WW_ERROR_ARGUMENT, "%s: %.200s has rank %d, and so no dimension %d", function, name, shape.rank,
                    dimension);
   if (begin < 0 || end < begin || end > shape.extent[dimension])
     return ww_fail(WW_ERROR_ARGUMENT,
-                   "%s: %" PRId64 " up to %" PRId64 " is not within dimension %d of %s, whose extent is %" PRId64,
+                   "%s: %" PRId64 " up to %" PRId64 " is not within dimension %d of %.200s, whose extent is %" PRId64,
                    function, begin, end, dimension, name, shape.extent[dimension]);
   *part = *whole;
   part->owns_data = false;

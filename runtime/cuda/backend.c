@@ -13,7 +13,7 @@ enum { POOL_RESERVE = 64 << 20 };
 
 static struct {
   cudaStream_t setup_stream;
-  cudaMemPool_t pool;
+  cudaMemPool_t pool; /* NULL where the device has none, as some virtual GPUs do not */
 } devices[WW_MAX_DEVICES];
 
 typedef enum cudaStreamCaptureMode capture_mode;
@@ -34,8 +34,12 @@ static ww_status restore(capture_mode saved, cudaError_t error, const char *acti
   return ww_cuda_status(error, action);
 }
 
+/* CUDA does not say what a call that fails leaves in its result. */
 static cudaError_t create_stream(cudaStream_t *stream) {
-  return cudaStreamCreateWithFlags(stream, cudaStreamNonBlocking);
+  cudaStream_t created;
+  const cudaError_t error = cudaStreamCreateWithFlags(&created, cudaStreamNonBlocking);
+  if (!error) *stream = created;
+  return error;
 }
 
 /* Devices */
@@ -46,24 +50,21 @@ ww_status ww_backend_current_device(int *device) { return ww_cuda_status(cudaGet
 
 ww_status ww_backend_select_device(int device) { return ww_cuda_status(cudaSetDevice(device), "select the GPU"); }
 
-static cudaError_t describe(int device, ww_hardware *hardware) {
-  struct cudaDeviceProp properties;
-  const cudaError_t error = cudaGetDeviceProperties(&properties, device);
-  if (error) return error;
-  *hardware = (ww_hardware){
+static ww_hardware describe(const struct cudaDeviceProp *properties) {
+  ww_hardware hardware = {
       .info = {.is_gpu = true,
-               .capability = properties.major * 10 + properties.minor,
-               .multiprocessors = properties.multiProcessorCount,
-               .shared_per_block = properties.sharedMemPerBlockOptin},
-      .has_cas128 = properties.major >= 9,
-      .threads_per_multiprocessor = properties.maxThreadsPerMultiProcessor,
-      .blocks_per_multiprocessor = properties.maxBlocksPerMultiProcessor,
-      .registers_per_multiprocessor = properties.regsPerMultiprocessor,
-      .shared_per_multiprocessor = (int)properties.sharedMemPerMultiprocessor,
-      .shared_reserved_per_block = (int)properties.reservedSharedMemPerBlock,
+               .capability = properties->major * 10 + properties->minor,
+               .multiprocessors = properties->multiProcessorCount,
+               .shared_per_block = properties->sharedMemPerBlockOptin},
+      .has_cas128 = properties->major >= 9,
+      .threads_per_multiprocessor = properties->maxThreadsPerMultiProcessor,
+      .blocks_per_multiprocessor = properties->maxBlocksPerMultiProcessor,
+      .registers_per_multiprocessor = properties->regsPerMultiprocessor,
+      .shared_per_multiprocessor = (int)properties->sharedMemPerMultiprocessor,
+      .shared_reserved_per_block = (int)properties->reservedSharedMemPerBlock,
   };
-  snprintf(hardware->info.name, sizeof hardware->info.name, "%s", properties.name);
-  return cudaSuccess;
+  snprintf(hardware.info.name, sizeof hardware.info.name, "%s", properties->name);
+  return hardware;
 }
 
 /* The default pool is the program's to configure, and gives all its memory back at every synchronisation. */
@@ -81,9 +82,11 @@ static cudaError_t create_pool(int device) {
 ww_status ww_backend_open(int device, ww_hardware *hardware) {
   capture_mode mode;
   WW_TRY(relax(&mode));
-  cudaError_t error = describe(device, hardware);
+  struct cudaDeviceProp properties;
+  cudaError_t error = cudaGetDeviceProperties(&properties, device);
   if (!error) error = create_stream(&devices[device].setup_stream);
-  if (!error) error = create_pool(device);
+  if (!error && properties.memoryPoolsSupported) error = create_pool(device);
+  if (!error) *hardware = describe(&properties);
   if (error) ww_backend_close(device);
   return restore(mode, error, "open the GPU");
 }
@@ -128,12 +131,20 @@ ww_status ww_backend_queue_of(ww_stream stream, ww_queue *queue) {
   return WW_OK;
 }
 
+static cudaError_t graph_of(cudaStream_t stream, cudaGraph_t *graph) {
+  enum cudaStreamCaptureStatus capture;
+#if CUDART_VERSION >= 13000
+  return cudaStreamGetCaptureInfo(stream, &capture, NULL, graph, NULL, NULL, NULL);
+#else
+  return cudaStreamGetCaptureInfo(stream, &capture, NULL, graph, NULL, NULL);
+#endif
+}
+
 /* CUDA passes a graph's reference to a user object on to its clones and its executable graphs. */
 ww_status ww_backend_after_graph(ww_stream stream, void (*done)(void *), void *argument) {
-  enum cudaStreamCaptureStatus capture;
   cudaGraph_t graph;
   cudaUserObject_t object;
-  cudaError_t error = cudaStreamGetCaptureInfo(stream, &capture, NULL, &graph, NULL, NULL, NULL);
+  cudaError_t error = graph_of(stream, &graph);
   if (!error) error = cudaUserObjectCreate(&object, argument, done, 1, cudaUserObjectNoDestructorSync);
   if (error) {
     done(argument);
@@ -164,10 +175,16 @@ ww_status ww_backend_allocate(int device, size_t bytes, void **memory) {
   return mention_size(restore(mode, error, "get device memory"), bytes);
 }
 
-ww_status ww_backend_free(void *memory) { return ww_cuda_status(cudaFree(memory), "free device memory"); }
+/* A destructor of a static object may run after CUDA has shut down, which has freed the memory. */
+ww_status ww_backend_free(void *memory) {
+  const cudaError_t error = cudaFree(memory);
+  return error == cudaErrorCudartUnloading ? WW_OK : ww_cuda_status(error, "free device memory");
+}
 
 /* Even in stream order, allocating and freeing count as unsafe while another thread captures. */
 ww_status ww_backend_borrow(int device, ww_stream stream, size_t bytes, void **memory) {
+  if (!devices[device].pool)
+    return ww_fail(WW_ERROR_UNSUPPORTED, "this needs temporary device memory, and the device has no memory pools");
   capture_mode mode;
   WW_TRY(relax(&mode));
   const cudaError_t error = cudaMallocFromPoolAsync(memory, bytes, devices[device].pool, stream);

@@ -10,6 +10,8 @@ static ww_status status_of(cudaError_t error) {
   case cudaErrorStubLibrary:
   case cudaErrorInitializationError:
   case cudaErrorDevicesUnavailable:
+  case cudaErrorCallRequiresNewerDriver:
+  case cudaErrorDeviceNotLicensed:
   case cudaErrorSystemNotReady:
   case cudaErrorSystemDriverMismatch:
   case cudaErrorCompatNotSupportedOnDevice: return WW_ERROR_NO_DEVICE;
@@ -17,11 +19,13 @@ static ww_status status_of(cudaError_t error) {
   case cudaErrorNoKernelImageForDevice:
   case cudaErrorInvalidDeviceFunction:
   case cudaErrorInvalidKernelImage:
+  case cudaErrorInvalidPtx:
   case cudaErrorJitCompilerNotFound:
   case cudaErrorJitCompilationDisabled:
   case cudaErrorUnsupportedPtxVersion: return WW_ERROR_UNSUPPORTED;
   case cudaErrorStreamCaptureUnsupported:
   case cudaErrorStreamCaptureInvalidated:
+  case cudaErrorStreamCaptureMerge:
   case cudaErrorStreamCaptureIsolation:
   case cudaErrorStreamCaptureImplicit: return WW_ERROR_CAPTURE;
   case cudaErrorAssert:
@@ -40,6 +44,8 @@ static ww_status status_of(cudaError_t error) {
 static const char *advice_for(cudaError_t error) {
   if (error == cudaErrorInvalidResourceHandle || error == cudaErrorContextIsDestroyed)
     return "; the stream must be one of the current device, and ww_device_release must precede cudaDeviceReset";
+  if (error == cudaErrorAssert)
+    return "; a check in an earlier kernel has failed, as stderr says, and CUDA refuses all further work";
   switch (status_of(error)) {
   case WW_ERROR_NO_DEVICE: return "; there is no usable GPU, or no NVIDIA driver recent enough for this CUDA";
   case WW_ERROR_UNSUPPORTED: return "; compile the module for this GPU's architecture";

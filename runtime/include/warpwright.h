@@ -125,11 +125,18 @@ typedef struct ww_view {
   bool owns_data; /* set by ww_view_alloc and ww_view_mirror */
 } ww_view;
 
+/* Without it, GCC takes a const pointer to be read, and warns of memory that is wrapped in order to be written. */
+#if defined(__GNUC__) && __GNUC__ >= 11 && !defined(__CUDACC__)
+#define WW_WRAPS __attribute__((__access__(__none__, 1)))
+#else
+#define WW_WRAPS
+#endif
+
 /* Packed views in C order of device memory at `data`, which is NULL for a view that is yet to be allocated. */
-ww_view ww_view_0d(const void *data, ww_type type);
-ww_view ww_view_1d(const void *data, ww_type type, int64_t n);
-ww_view ww_view_2d(const void *data, ww_type type, int64_t n0, int64_t n1);
-ww_view ww_view_3d(const void *data, ww_type type, int64_t n0, int64_t n1, int64_t n2);
+WW_WRAPS ww_view ww_view_0d(const void *data, ww_type type);
+WW_WRAPS ww_view ww_view_1d(const void *data, ww_type type, int64_t n);
+WW_WRAPS ww_view ww_view_2d(const void *data, ww_type type, int64_t n0, int64_t n1);
+WW_WRAPS ww_view ww_view_3d(const void *data, ww_type type, int64_t n0, int64_t n1, int64_t n2);
 
 /* The same view, marked as being in the host's memory. */
 ww_view ww_view_on_host(ww_view view);

@@ -91,7 +91,8 @@ TEST(a_written_view_overlaps_nothing) {
 
 TEST(a_written_view_does_not_overlap_itself) {
   assert_ok(check(strided(0, 3, 4, 0, 1), 4, 0));
-  assert_ok(check(strided(0, 3, 2, 2, 3), 4, WW_ARG_WRITTEN));
+  assert_ok(check(strided(0, 3, 3, 7, 3), 4, WW_ARG_WRITTEN));
+  assert_refused(check(strided(0, 4, 3, 2, 3), 4, WW_ARG_WRITTEN), "overlap itself");
   assert_refused(check(strided(0, 3, 4, 0, 1), 4, WW_ARG_WRITTEN), "overlap itself");
   assert_refused(check(strided(0, 3, 4, 3, 1), 4, WW_ARG_WRITTEN), "overlap itself");
 }
@@ -128,6 +129,27 @@ TEST(overlap_is_exact_for_boxes_and_never_missed) {
   }
 }
 
+static bool has_an_element_twice(const ww_view *view) {
+  bool is_taken[100] = {false};
+  for (int64_t i = 0; i < ww_view_count(view); i++) {
+    int64_t position = 0;
+    for (int64_t d = 0, rest = i; d < view->rank; rest /= view->extent[d++])
+      position += rest % view->extent[d] * view->stride[d];
+    if (is_taken[position]) return true;
+    is_taken[position] = true;
+  }
+  return false;
+}
+
+TEST(overlap_of_a_view_with_itself_is_never_missed) {
+  for (int round = 0; round < 20000; round++) {
+    ww_view view = ww_view_3d(memory, WW_F32, 1 + below(4), 1 + below(4), 1 + below(4));
+    for (int d = 0; d < 3; d++) view.stride[d] = 1 + below(10);
+    const ww_arg arg = {"v", &view, WW_F32, 3, 4, WW_ARG_WRITTEN};
+    if (has_an_element_twice(&view)) assert_refused(ww_check_views(&kernel, &arg, 1), "overlap itself");
+  }
+}
+
 TEST(sizes_of_shared_views_saturate) {
   assert_int_equal(ww_shared_end(5, 8, 8, 2, (int64_t[]){2, 3}), 56);
   assert_int_equal(ww_shared_end(0, 8, 8, 2, (int64_t[]){1LL << 40, 1LL << 40}), INT64_MAX);
@@ -146,6 +168,7 @@ int main(void) {
       cmocka_unit_test(a_written_view_overlaps_nothing),
       cmocka_unit_test(a_written_view_does_not_overlap_itself),
       cmocka_unit_test(overlap_is_exact_for_boxes_and_never_missed),
+      cmocka_unit_test(overlap_of_a_view_with_itself_is_never_missed),
       cmocka_unit_test(sizes_of_shared_views_saturate),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -124,6 +124,7 @@ TEST(only_the_owner_frees) {
   ww_view whole = device_array(WW_I32, 4, numbers[1]);
   assert_refused(ww_view_slice(&whole, &whole, 0, 0, 1), "owns its memory");
   assert_refused(ww_view_mirror(&whole, &whole), "owns its memory");
+  assert_false(ww_view_on_host(whole).owns_data);
   ww_view part;
   assert_ok(ww_view_slice(&part, &whole, 0, 0, 2));
   assert_ok(ww_view_free(&part));
