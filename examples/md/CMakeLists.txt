@@ -25,7 +25,7 @@ foreach(backend IN LISTS WARPWRIGHT_BACKENDS)
   if(specs)
     warpwright_add_kernels(md-kernels-${backend} SPECS ${specs} BACKEND ${backend}
                            PREGENERATED "${WARPWRIGHT_PREGENERATED}")
-    target_compile_options(md-kernels-${backend} PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-use_fast_math>)
+    target_compile_options(md-kernels-${backend} PRIVATE $<IF:$<COMPILE_LANGUAGE:CUDA>,-use_fast_math,-Wno-unknown-pragmas>)
     target_link_libraries(md-parts-${backend} PUBLIC md-kernels-${backend})
   endif()
 

@@ -1,5 +1,6 @@
 /* Computes the forces and energies of a periodic box of atoms with generated kernels. The same source links against
  * either back end. It is no MD engine: the atoms never move. */
+#include "reciprocal.h"
 #include "support.h"
 #include "system.h"
 #include "timing.h"
@@ -31,6 +32,7 @@ typedef struct {
 } Options;
 
 typedef struct {
+  Reciprocal *reciprocal;
   bool with_energy;
 } Step;
 
@@ -87,7 +89,10 @@ static Options parse_options(int argc, char **argv) {
   return options;
 }
 
-static void run_step(void *context) { (void)context; }
+static void run_step(void *context) {
+  const Step *step = context;
+  reciprocal_step(step->reciprocal, step->with_energy);
+}
 
 static void write_forces(const char *path, int natoms, const float3 *f_sr, const float3 *f_rec) {
   FILE *file = fopen(path, "w");
@@ -103,17 +108,23 @@ int main(int argc, char **argv) {
   system_tile(&system, options.tiles);
   printf("natoms %d\ngrid %d %d %d\n", system.natoms, system.grid[0], system.grid[1], system.grid[2]);
 
-  Step step = {.with_energy = true};
+  Step step = {.reciprocal = reciprocal_create(&system, pme_path_select(system.natoms)), .with_energy = true};
   run_step(&step);
 
   float3 *f_sr = allocate(system.natoms, sizeof(float3)), *f_rec = allocate(system.natoms, sizeof(float3));
+  const double e_rec = reciprocal_read(step.reciprocal, f_rec);
+  printf("e_rec %.9g\n", e_rec);
   if (options.forces) write_forces(options.forces, system.natoms, f_sr, f_rec);
   free(f_sr);
   free(f_rec);
 
   step.with_energy = options.time_energy;
-  if (options.time) time_steps(run_step, &step);
+  if (options.time) {
+    reciprocal_report(step.reciprocal);
+    time_steps(run_step, &step);
+  }
 
+  reciprocal_destroy(step.reciprocal);
   system_free(&system);
   return EXIT_SUCCESS;
 }

@@ -1,0 +1,138 @@
+/* Sets up the arrays that the chosen variant needs, and launches its kernels round the FFTs. */
+#include "reciprocal.h"
+
+#include "fft.h"
+#include "support.h"
+#include "timing.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/* A bin has room for this many times the mean number of atoms, so that even a drop in a vacuum rarely spills. */
+enum { BIN_HEADROOM = 32 };
+
+struct Reciprocal {
+  pme_path_variant variant;
+  int natoms, nx, ny, nz;
+  pme_axes axes;
+  float beta, scale;
+  Fft *fft;
+  ww_view grid, spectrum, atoms, forces, energy;
+  ww_view splines;                      /* of the variant `small` */
+  ww_view counts, bins, spilled, spill; /* of the variant `tiled` */
+};
+
+static float3 scaled(const double v[3], double factor) {
+  return (float3){(float)(v[0] * factor), (float)(v[1] * factor), (float)(v[2] * factor)};
+}
+
+/* The kernels take atoms anywhere, but a float far from the origin is coarse. Those more than a box away are brought
+ * home while they are still doubles. */
+static ww_view upload_atoms(const System *system, double reciprocal[3][3]) {
+  float4 *atoms = allocate(system->natoms, sizeof *atoms);
+  for (int i = 0; i < system->natoms; i++) {
+    Atom atom = system->atoms[i];
+    for (int d = 0; d < 3; d++) {
+      const double boxes = floor(dot3(atom.x, reciprocal[d]));
+      for (int c = 0; fabs(boxes) > 1 && c < 3; c++) atom.x[c] -= boxes * system->box[d][c];
+    }
+    atoms[i] = (float4){(float)atom.x[0], (float)atom.x[1], (float)atom.x[2], (float)atom.q};
+  }
+  const ww_view view = device_array("atoms", ww_view_1d(NULL, FLOAT4, system->natoms), atoms);
+  free(atoms);
+  return view;
+}
+
+static void allocate_bins(Reciprocal *pme, const int grid[3]) {
+  int tiles = 1;
+  for (int d = 0; d < 3; d++) tiles *= (grid[d] + PME_TILE - 1) / PME_TILE;
+  const int64_t capacity = (int64_t)pme->natoms * (tiles < BIN_HEADROOM ? tiles : BIN_HEADROOM) / tiles;
+  pme->counts = device_array("counts", ww_view_2d(NULL, WW_I32, tiles, getenv("PAD") ? atoi(getenv("PAD")) : 1), NULL);
+  pme->bins = device_array("bins", ww_view_2d(NULL, WW_I32, tiles, capacity), NULL);
+  pme->spilled = device_array("spilled", ww_view_0d(NULL, WW_I32), NULL);
+  pme->spill = device_array("spill", ww_view_1d(NULL, WW_I32, pme->natoms), NULL);
+}
+
+Reciprocal *reciprocal_create(const System *system, pme_path_variant variant) {
+  const int natoms = system->natoms, nx = system->grid[0], ny = system->grid[1], nz = system->grid[2];
+  const int quads = (nz + 3) / 4;
+  double reciprocal[3][3];
+  box_reciprocal(system, reciprocal);
+
+  Reciprocal *pme = allocate(1, sizeof *pme);
+  *pme = (Reciprocal){
+      variant, natoms, nx, ny, nz,
+      .axes = {scaled(reciprocal[0], nx), scaled(reciprocal[1], ny), scaled(reciprocal[2], nz)},
+      .beta = (float)system->beta,
+      .scale = (float)(system->epsfac / (M_PI * box_volume(system))),
+      .grid = device_array("grid", ww_view_3d(NULL, FLOAT4, nx, ny, quads), NULL),
+      .spectrum = device_array("spectrum", ww_view_3d(NULL, WW_VECTOR(WW_F32, 2), nx, ny, nz / 2 + 1), NULL),
+      .atoms = upload_atoms(system, reciprocal),
+      .forces = device_array("forces", ww_view_1d(NULL, FLOAT3, natoms), NULL),
+      .energy = device_array("energy", ww_view_0d(NULL, WW_F64), NULL),
+  };
+  pme->fft = fft_create(system->grid, 4 * quads);
+  if (variant == pme_path_small)
+    pme->splines = device_array("splines", ww_view_3d(NULL, WW_STRUCT(pme_spline), natoms, 3, 4), NULL);
+  if (variant == pme_path_tiled) allocate_bins(pme, system->grid);
+  return pme;
+}
+
+void reciprocal_destroy(Reciprocal *pme) {
+  ww_view *const views[] = {&pme->grid,    &pme->spectrum, &pme->atoms, &pme->forces,  &pme->energy,
+                            &pme->splines, &pme->counts,   &pme->bins,  &pme->spilled, &pme->spill};
+  for (size_t i = 0; i < sizeof views / sizeof *views; i++) check(ww_view_free(views[i]));
+  fft_destroy(pme->fft);
+  free(pme);
+}
+
+static void spread(Reciprocal *pme) {
+  const pme_path_variant variant = pme->variant;
+  LAUNCH(pme_clear, (pme_clear_options){variant}, pme->natoms, pme->nz, &pme->grid, &pme->counts, &pme->spilled);
+  if (variant == pme_path_tiled) {
+    LAUNCH(pme_bin, (pme_bin_options){variant}, &pme->atoms, pme->axes, pme->nx, pme->ny, pme->nz, &pme->counts,
+           &pme->bins, &pme->spilled, &pme->spill);
+    LAUNCH(pme_spread_tiles, (pme_spread_tiles_options){variant}, &pme->atoms, pme->axes, pme->nz, &pme->counts,
+           &pme->bins, &pme->spilled, &pme->spill, &pme->grid);
+  } else {
+    LAUNCH(pme_spread, (pme_spread_options){variant}, &pme->atoms, pme->axes, pme->nz, &pme->grid, &pme->splines);
+  }
+}
+
+static void gather(Reciprocal *pme) {
+  if (pme->variant == pme_path_tiled)
+    LAUNCH(pme_gather_tiles, (pme_gather_tiles_options){pme->variant}, &pme->atoms, pme->axes, pme->nz, &pme->counts,
+           &pme->bins, &pme->spilled, &pme->spill, &pme->grid, &pme->forces);
+  else
+    LAUNCH(pme_gather, (pme_gather_options){pme->variant}, &pme->atoms, pme->axes, pme->nz, &pme->grid, &pme->splines,
+           &pme->forces);
+}
+
+void reciprocal_step(Reciprocal *pme, bool with_energy) {
+  spread(pme);
+  TIMED("fft_forward", fft_forward(pme->fft, pme->grid.data, pme->spectrum.data));
+  LAUNCH(pme_solve, (pme_solve_options){.ENERGY = with_energy}, pme->axes, pme->beta, pme->scale, pme->nz,
+         &pme->spectrum, &pme->energy);
+  TIMED("fft_inverse", fft_inverse(pme->fft, pme->spectrum.data, pme->grid.data));
+  gather(pme);
+}
+
+double reciprocal_read(const Reciprocal *pme, float3 *forces) {
+  double energy;
+  download(&energy, &pme->energy);
+  download(forces, &pme->forces);
+  for (int i = 0; i < pme->natoms; i++)
+    if (!isfinite(energy + forces[i].x + forces[i].y + forces[i].z))
+      die("the reciprocal sum overflows single precision: the charges are too large for this box");
+  return energy;
+}
+
+void reciprocal_report(const Reciprocal *pme) {
+  const ww_view *const views[] = {&pme->atoms, &pme->forces, &pme->splines, &pme->counts, &pme->bins, &pme->spill};
+  double bytes = 0;
+  for (size_t i = 0; i < sizeof views / sizeof *views; i++)
+    bytes += (double)ww_view_count(views[i]) * ww_type_size(views[i]->type);
+  printf("pme_path %s\n", (const char *[]){"small", "large", "tiled"}[pme->variant]);
+  printf("pme_bytes_per_atom %.1f\n", bytes / pme->natoms);
+}
