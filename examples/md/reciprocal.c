@@ -62,7 +62,11 @@ Reciprocal *reciprocal_create(const System *system, pme_path_variant variant) {
 
   Reciprocal *pme = allocate(1, sizeof *pme);
   *pme = (Reciprocal){
-      variant, natoms, nx, ny, nz,
+      variant,
+      natoms,
+      nx,
+      ny,
+      nz,
       .axes = {scaled(reciprocal[0], nx), scaled(reciprocal[1], ny), scaled(reciprocal[2], nz)},
       .beta = (float)system->beta,
       .scale = (float)(system->epsfac / (M_PI * box_volume(system))),

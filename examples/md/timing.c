@@ -83,4 +83,6 @@ void time_steps(void (*step)(void *context), void *context) {
   for (int part = 0; part < part_count; part++)
     printf("%-24s %10.2f\n", parts[part].label, median_microseconds(part, steps));
   free(intervals);
+  intervals = NULL;
+  interval_count = part_count = 0;
 }

@@ -14,7 +14,10 @@ struct Fft {
 
 Fft *fft_create(const int size[3], int row_pitch) {
   Fft *fft = allocate(1, sizeof *fft);
-  *fft = (Fft){size[0], size[1], size[2], row_pitch,
+  *fft = (Fft){size[0],
+               size[1],
+               size[2],
+               row_pitch,
                .forward = kiss_fftnd_alloc(size, 3, false, NULL, NULL),
                .inverse = kiss_fftnd_alloc(size, 3, true, NULL, NULL),
                .whole = allocate((size_t)size[0] * size[1] * size[2], sizeof(kiss_fft_cpx))};
