@@ -10,6 +10,8 @@
 #include <cmocka.h>
 #include <warpwright.h>
 
+enum { EXIT_SKIPPED = 77 };
+
 #define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
 #define TEST(name) static void name(void **state __attribute__((unused)))
 
@@ -33,5 +35,17 @@ ww_view device_array(ww_type type, int64_t count, const void *values);
 
 /* Copies a view of any layout into a C array. */
 void download(ww_stream stream, void *array, const ww_view *view);
+
+/* The bytes of a device view of rank 0, and a new one that is zero. */
+#define SCALAR(T, view) (*(T *)read_scalar(&(T){0}, view))
+void *read_scalar(void *value, const ww_view *view);
+ww_view device_scalar(ww_type type);
+
+/* A GPU needs far more work than the CPU back end before its threads get in each other's way. */
+#ifdef TEST_BACKEND_CUDA
+#define ON_GPU_OR_ELSE(gpu, cpu) (gpu)
+#else
+#define ON_GPU_OR_ELSE(gpu, cpu) (cpu)
+#endif
 
 #endif

@@ -1,0 +1,310 @@
+/* The stand-in for CUDA, and for the runtime's own kernels. Work is done before a call returns, and kernels run on the
+ * CPU back end's fibers. It holds the runtime to CUDA's rules for captures, pending errors and shared memory, and new
+ * memory is not zero. */
+#include "cuda_runtime_api.h"
+
+#include "cpu/execute.h"
+#include "cuda/kernels.h"
+#include "faults.h"
+
+#include <assert.h>
+#include <stdlib.h>
+#include <string.h>
+
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+// NOLINTBEGIN(misc-unused-parameters)
+
+struct mock_cuda mock_cuda = {
+    .device = {"mock", 9, 0, 2, 2048, 32, 65536, true, 232448, 233472, 1024},
+    .kernel = {.numRegs = 32, .maxThreadsPerBlock = 1024, .ptxVersion = 90},
+};
+_Thread_local int mock_launch_carveout;
+
+struct CUstream_st {
+  unsigned long long id;
+};
+
+struct mock_user_object {
+  struct mock_user_object *next;
+  void (*destroy)(void *);
+  void *argument;
+};
+
+struct mock_graph {
+  cudaStream_t stream;
+  bool is_spoilt;
+  cudaUserObject_t objects;
+};
+
+static _Thread_local cudaError_t pending;
+static _Thread_local enum cudaStreamCaptureMode capture_mode;
+static _Thread_local int current_device;
+static cudaGraph_t capture;
+static const void *opted_in_entry;
+static size_t opted_in_bytes;
+
+/* Errors */
+
+static cudaError_t fail(cudaError_t error) { return pending = error; }
+
+static bool is_captured(cudaStream_t stream) { return capture && capture->stream == stream; }
+
+static cudaError_t spoil_capture(void) {
+  capture->is_spoilt = true;
+  return fail(cudaErrorStreamCaptureUnsupported);
+}
+
+typedef enum { SAFE, UNSAFE_IN_CAPTURE } safety;
+
+static cudaError_t enter(const char *name, safety kind) {
+  if (mock_cuda.sticky) return fail(mock_cuda.sticky);
+  if (call_fails(name)) {
+    if (mock_cuda.injected_sticks) mock_cuda.sticky = mock_cuda.injected;
+    return fail(mock_cuda.injected);
+  }
+  const bool is_forbidden = kind == UNSAFE_IN_CAPTURE && capture && capture_mode != cudaStreamCaptureModeRelaxed;
+  return is_forbidden ? spoil_capture() : cudaSuccess;
+}
+
+/* A call that does `work`, unless it fails. */
+#define CALL(kind, work)                                                                                               \
+  const cudaError_t error = enter(__func__, kind);                                                                     \
+  if (!error) (void)(work);                                                                                            \
+  return error
+
+/* Likewise for work in `stream`, which a capture only records. */
+#define ENQUEUE(stream, work) CALL(SAFE, is_captured(stream) ? (void)0 : (void)(work))
+
+cudaError_t cudaGetLastError(void) {
+  const cudaError_t error = pending;
+  pending = mock_cuda.sticky;
+  return error;
+}
+
+const char *cudaGetErrorName(cudaError_t error) {
+#define NAME(name) "cudaError" #name,
+  static const char *const names[] = {"cudaSuccess", MOCK_ERRORS(NAME)};
+  return names[error];
+}
+
+const char *cudaGetErrorString(cudaError_t error) { return "a mock failure"; }
+
+/* Objects */
+
+static void *create(size_t bytes) {
+  faults.live++;
+  return memset(aligned_alloc(256, (bytes + 255) / 256 * 256), 0xa5, bytes);
+}
+
+static void destroy(void *object) {
+  faults.live--;
+  free(object);
+}
+
+/* Devices */
+
+static int device_count(void) { return getenv("WW_CPU_DEVICES") ? atoi(getenv("WW_CPU_DEVICES")) : 1; }
+
+cudaError_t cudaGetDeviceCount(int *count) { CALL(SAFE, *count = device_count()); }
+cudaError_t cudaGetDevice(int *device) { CALL(SAFE, *device = current_device); }
+cudaError_t cudaSetDevice(int device) { CALL(SAFE, current_device = device); }
+cudaError_t cudaDeviceSynchronize(void) { CALL(UNSAFE_IN_CAPTURE, 0); }
+
+cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *properties, int device) {
+  CALL(SAFE, *properties = mock_cuda.device);
+}
+
+/* Streams and events */
+
+static cudaStream_t new_stream(void) {
+  static atomic_ullong last_id;
+  cudaStream_t stream = create(sizeof *stream);
+  stream->id = ++last_id;
+  return stream;
+}
+
+cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned flags) { CALL(SAFE, *stream = new_stream()); }
+cudaError_t cudaStreamDestroy(cudaStream_t stream) { CALL(SAFE, destroy(stream)); }
+
+cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
+  return is_captured(stream) ? spoil_capture() : enter(__func__, UNSAFE_IN_CAPTURE);
+}
+
+cudaError_t cudaStreamGetId(cudaStream_t stream, unsigned long long *id) {
+  if (is_captured(stream)) return spoil_capture();
+  CALL(SAFE, *id = stream->id);
+}
+
+cudaError_t cudaEventCreate(cudaEvent_t *event) { CALL(SAFE, *event = create(1)); }
+cudaError_t cudaEventDestroy(cudaEvent_t event) { CALL(SAFE, destroy(event)); }
+cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) { CALL(SAFE, 0); }
+cudaError_t cudaEventSynchronize(cudaEvent_t event) { CALL(UNSAFE_IN_CAPTURE, 0); }
+
+cudaError_t cudaEventElapsedTime(float *milliseconds, cudaEvent_t start, cudaEvent_t stop) {
+  CALL(SAFE, *milliseconds = 1);
+}
+
+/* Captures */
+
+void mock_begin_capture(cudaStream_t stream) {
+  capture = create(sizeof *capture);
+  *capture = (struct mock_graph){.stream = stream};
+}
+
+cudaGraph_t mock_end_capture(void) {
+  cudaGraph_t graph = capture;
+  capture = NULL;
+  if (!graph->is_spoilt) return graph;
+  mock_destroy_graph(graph);
+  return NULL;
+}
+
+static void release(cudaUserObject_t object) {
+  if (object->next) release(object->next);
+  object->destroy(object->argument);
+  destroy(object);
+}
+
+void mock_destroy_graph(cudaGraph_t graph) {
+  if (graph->objects) release(graph->objects);
+  destroy(graph);
+}
+
+cudaError_t cudaThreadExchangeStreamCaptureMode(enum cudaStreamCaptureMode *mode) {
+  const enum cudaStreamCaptureMode old = capture_mode;
+  CALL(SAFE, (capture_mode = *mode, *mode = old));
+}
+
+static enum cudaStreamCaptureStatus capture_status(cudaStream_t stream) {
+  if (!is_captured(stream)) return cudaStreamCaptureStatusNone;
+  return capture->is_spoilt ? cudaStreamCaptureStatusInvalidated : cudaStreamCaptureStatusActive;
+}
+
+cudaError_t cudaStreamIsCapturing(cudaStream_t stream, enum cudaStreamCaptureStatus *status) {
+  CALL(SAFE, *status = capture_status(stream));
+}
+
+cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream, enum cudaStreamCaptureStatus *status, void *id,
+                                     cudaGraph_t *graph, void *nodes, void *edges, void *count) {
+  CALL(SAFE, (*status = capture_status(stream), *graph = capture));
+}
+
+cudaError_t cudaUserObjectCreate(cudaUserObject_t *object, void *argument, void (*destroy)(void *), unsigned references,
+                                 unsigned flags) {
+  CALL(SAFE, (*object = create(sizeof **object), **object = (struct mock_user_object){NULL, destroy, argument}));
+}
+
+cudaError_t cudaUserObjectRelease(cudaUserObject_t object, unsigned references) { CALL(SAFE, release(object)); }
+
+cudaError_t cudaGraphRetainUserObject(cudaGraph_t graph, cudaUserObject_t object, unsigned references, unsigned flags) {
+  CALL(SAFE, (object->next = graph->objects, graph->objects = object));
+}
+
+/* Memory */
+
+cudaError_t cudaMalloc(void **memory, size_t bytes) {
+  if (bytes > 1U << 30) return fail(cudaErrorMemoryAllocation);
+  CALL(UNSAFE_IN_CAPTURE, *memory = create(bytes));
+}
+
+cudaError_t cudaFree(void *memory) { CALL(UNSAFE_IN_CAPTURE, destroy(memory)); }
+
+cudaError_t cudaMemPoolCreate(cudaMemPool_t *pool, const struct cudaMemPoolProps *properties) {
+  if (!mock_cuda.device.memoryPoolsSupported) return fail(cudaErrorNotSupported);
+  CALL(UNSAFE_IN_CAPTURE, *pool = create(1));
+}
+
+cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t pool, int attribute, void *value) { CALL(UNSAFE_IN_CAPTURE, 0); }
+cudaError_t cudaMemPoolDestroy(cudaMemPool_t pool) { CALL(UNSAFE_IN_CAPTURE, destroy(pool)); }
+
+cudaError_t cudaMallocFromPoolAsync(void **memory, size_t bytes, cudaMemPool_t pool, cudaStream_t stream) {
+  assert(pool);
+  CALL(is_captured(stream) ? SAFE : UNSAFE_IN_CAPTURE, *memory = create(bytes));
+}
+
+cudaError_t cudaFreeAsync(void *memory, cudaStream_t stream) {
+  CALL(is_captured(stream) ? SAFE : UNSAFE_IN_CAPTURE, destroy(memory));
+}
+
+cudaError_t cudaMemsetAsync(void *memory, int byte, size_t bytes, cudaStream_t stream) {
+  ENQUEUE(stream, memset(memory, byte, bytes));
+}
+
+cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t bytes, int kind, cudaStream_t stream) {
+  ENQUEUE(stream, memcpy(to, from, bytes));
+}
+
+cudaError_t cudaMemcpyToSymbolAsync(const void *symbol, const void *from, size_t bytes, size_t offset, int kind,
+                                    cudaStream_t stream) {
+  ENQUEUE(stream, memcpy((char *)symbol + offset, from, bytes));
+}
+
+/* Kernels */
+
+cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attributes, const void *entry) {
+  CALL(UNSAFE_IN_CAPTURE, *attributes = mock_cuda.kernel);
+}
+
+static void set_attribute(const void *entry, enum cudaFuncAttribute attribute, int value) {
+  if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout) {
+    assert(value >= 0 && value <= 100);
+    mock_cuda.attribute_carveout = value;
+    return;
+  }
+  assert(value + mock_cuda.kernel.sharedSizeBytes <= mock_cuda.device.sharedMemPerBlockOptin);
+  opted_in_entry = entry;
+  opted_in_bytes = (size_t)value;
+}
+
+cudaError_t cudaFuncSetAttribute(const void *entry, enum cudaFuncAttribute attribute, int value) {
+  CALL(UNSAFE_IN_CAPTURE, set_attribute(entry, attribute, value));
+}
+
+static void run(const cudaLaunchConfig_t *config, const void *entry, void **params) {
+  const ww_kernel kernel = {.name = "mock", .entry = entry, .traits = WW_KERNEL_COOPERATES};
+  const dim3 grid = config->gridDim, block = config->blockDim;
+  assert(config->dynamicSmemBytes + mock_cuda.kernel.sharedSizeBytes <= 48 * 1024 ||
+         (entry == opted_in_entry && config->dynamicSmemBytes <= opted_in_bytes));
+  assert(grid.y <= 65535 && grid.z <= 65535);
+  mock_launch_carveout = config->numAttrs ? (int)config->attrs->val.sharedMemCarveout : -1;
+  faults_suspended = true;
+  const int live = faults.live;
+  if (ww_cpu_execute(&kernel, (unsigned[]){grid.x, grid.y, grid.z}, (unsigned[]){block.x, block.y, block.z},
+                     config->dynamicSmemBytes, (const void **)params) != WW_OK)
+    mock_cuda.sticky = cudaErrorLaunchFailure;
+  faults.live = live; /* what the fibers keep is not the CUDA back end's */
+  faults_suspended = false;
+}
+
+cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *entry, void **params) {
+  ENQUEUE(config->stream, run(config, entry, params));
+}
+
+cudaError_t cudaLaunchKernel(const void *entry, dim3 grid, dim3 block, void **params, size_t shared,
+                             cudaStream_t stream) {
+  ENQUEUE(stream, run(&(cudaLaunchConfig_t){grid, block, shared, stream, NULL, 0}, entry, params));
+}
+
+cudaError_t ww_cuda_copy(cudaStream_t stream, const ww_transfer *transfer) {
+  ENQUEUE(stream, ww_transfer_on_host(transfer));
+}
+
+cudaError_t ww_cuda_fill(cudaStream_t stream, const ww_transfer *transfer) {
+  ENQUEUE(stream, ww_transfer_on_host(transfer));
+}
+
+cudaError_t ww_cuda_delay(cudaStream_t stream) { ENQUEUE(stream, 0); }
+
+static void scan(uint32_t *to, const uint32_t *from, int64_t count) {
+  uint32_t sum = 0;
+  for (int64_t i = 0; i < count; i++) to[i] = sum += from[i];
+}
+
+cudaError_t ww_cuda_scan(cudaStream_t stream, void *workspace, size_t *bytes, void *to, const void *from, int64_t count,
+                         ww_type type, ww_scan kind) {
+  assert(type == WW_U32 && kind == WW_SCAN_INCLUSIVE);
+  *bytes = 1000;
+  ENQUEUE(stream, scan(to, from, workspace ? count : 0));
+}
+
+// NOLINTEND(misc-unused-parameters)
