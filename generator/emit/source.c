@@ -90,6 +90,7 @@ static StringList traits_of(Arena *arena, const InstancePlan *plan) {
   if (plan->cooperates) PUSH(arena, traits, "WW_KERNEL_COOPERATES");
   if (plan->always_locks) PUSH(arena, traits, "WW_KERNEL_LOCKS");
   if (plan->uses_cas128) PUSH(arena, traits, "WW_KERNEL_CAS128");
+  if (plan_param(plan, PARAM_PIECE, NULL)) PUSH(arena, traits, "WW_KERNEL_PIECES");
   return traits;
 }
 

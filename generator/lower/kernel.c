@@ -17,6 +17,7 @@ static const char *parameter_type(const Lowering *lowering, const KernelParam *p
   switch (param->kind) {
   case PARAM_LOCKS: return "ww_locks";
   case PARAM_REDUCTION: return "ww_reduction";
+  case PARAM_PIECE: return "ww_piece";
   case PARAM_STRIDE: return "int64_t";
   case PARAM_SCALAR: return spell_type(lowering, param->arg->type);
   case PARAM_VALUE: return lowering->plan->instance->spec->wide_index ? "int64_t" : "int";
@@ -173,8 +174,7 @@ static const char *first_mask(Function *function, const Node *body, NodeList *de
 void lower_kernel(Lowering *lowering) {
   Arena *arena = lowering->arena;
   InstancePlan *plan = lowering->plan;
-  Function function = {lowering, arena, &plan->names,
-                       .returns_exit = !plan->reduce_bytes && plan->mapping.axes.count <= 1};
+  Function function = {lowering, arena, &plan->names, .returns_exit = !plan->reduce_bytes && plan->mapping.planes == 1};
   Node *body = plan_body(plan), *outer = BUILD_BLOCK(arena, NULL);
   NodeList mask_declarations = {0};
   *lowering->kernel = (LoweredKernel){plan, .body = outer};

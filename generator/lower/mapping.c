@@ -38,9 +38,11 @@ static Node *enter_loop(Mapper *mapper, Node *counter, const char *condition, co
   return loop;
 }
 
-static void enter_stride(Mapper *mapper, const char *position, const char *first, const char *end, const char *stride) {
-  enter_loop(mapper, build_variable(mapper->arena, "int64_t", position, code(mapper, first)),
-             TEXT(mapper, "%s < %s", position, end), TEXT(mapper, "%s += %s", position, stride));
+static Node *enter_unrolled(Mapper *mapper, const char *counter, int count) {
+  Node *loop = enter_loop(mapper, build_variable(mapper->arena, "int", counter, build_integer(mapper->arena, 0)),
+                          TEXT(mapper, "%s < %d", counter, count), TEXT(mapper, "%s++", counter));
+  loop->trivia = arena_copy(mapper->arena, &(Trivia){.pragma = "unroll"}, sizeof(Trivia));
+  return loop;
 }
 
 static void skip_if(Mapper *mapper, const char *condition, NodeKind jump) {
@@ -87,15 +89,29 @@ static void declare_present(Mapper *mapper, const char *position, const char *en
                          joined(mapper->arena, masks, " & ")));
 }
 
-/* Gives the thread each position along x from `start` up to `end` that is its to take. */
-static void cover_x(Mapper *mapper, const char *position, const char *start, const char *end) {
-  const char *first = offset_by(mapper, start, "(int64_t)blockIdx.x * blockDim.x + threadIdx.x");
+static const char *block_index(const Mapper *mapper, char axis) {
+  const KernelParam *piece = plan_param(mapper->plan, PARAM_PIECE, NULL);
+  return piece && axis != 'x' ? TEXT(mapper, "(%s.%c + blockIdx.%c)", piece->name, axis, axis)
+                              : TEXT(mapper, "(int64_t)blockIdx.%c", axis);
+}
+
+/* Gives the thread its position along an axis of the grid, or in a kernel that reduces, each of its positions. A block
+ * covers `block_size` of them; NULL stands for blockDim's. */
+static void cover(Mapper *mapper, char axis, const char *position, const char *start, const char *end,
+                  const char *block_size) {
+  const char *scale = !block_size                    ? TEXT(mapper, " * blockDim.%c", axis)
+                      : strcmp(block_size, "1") == 0 ? ""
+                                                     : TEXT(mapper, " * %s", block_size);
+  const char *own = block_size ? "" : TEXT(mapper, " + threadIdx.%c", axis);
+  const char *first = offset_by(mapper, start, TEXT(mapper, "%s%s%s", block_index(mapper, axis), scale, own));
   if (mapper->plan->reduce_bytes) {
-    enter_stride(mapper, position, first, end, "(int64_t)gridDim.x * blockDim.x");
+    enter_loop(mapper, build_variable(mapper->arena, "int64_t", position, code(mapper, first)),
+               TEXT(mapper, "%s < %s", position, end),
+               TEXT(mapper, "%s += (int64_t)gridDim.%c%s", position, axis, scale));
     return;
   }
   add(mapper, build_line(mapper->arena, "const int64_t %s = %s", position, first));
-  skip_if(mapper, TEXT(mapper, "%s >= %s", position, end), NODE_RETURN);
+  if (!block_size) skip_if(mapper, TEXT(mapper, "%s >= %s", position, end), NODE_RETURN);
 }
 
 /* A block that is a power of two divides 2^31, so no thread's index overflows. */
@@ -121,7 +137,7 @@ static void map_threads(Mapper *mapper) {
     skip_if(mapper, TEXT(mapper, "%s >= %s", position, end), NODE_RETURN);
   } else {
     const char *start = row_start(mapper);
-    cover_x(mapper, position = position_name(mapper, 0), start, end);
+    cover(mapper, 'x', position = position_name(mapper, 0), start, end, NULL);
     if (strcmp(start, begin) != 0)
       skip_if(mapper, TEXT(mapper, "%s < %s", position, begin),
               mapper->plan->reduce_bytes ? NODE_CONTINUE : NODE_RETURN);
@@ -135,7 +151,7 @@ static void map_lanes(Mapper *mapper) {
   const Instance *instance = mapper->plan->instance;
   const char *position = names_claim(mapper->function->names, "position"),
              *end = TEXT(mapper, "%s * %d", count_of(mapper, 0), instance->lanes);
-  cover_x(mapper, position, "0", end);
+  cover(mapper, 'x', position, "0", end, NULL);
   const char *index =
       offset_by(mapper, mapper->mapping->begins.items[0], TEXT(mapper, "%s / %d", position, instance->lanes));
   declare_index(mapper, mapper->mapping->axes.items[0]->index, narrowed(mapper, index));
@@ -145,29 +161,28 @@ static void map_lanes(Mapper *mapper) {
 
 static void map_rows(Mapper *mapper) {
   const char *position = position_name(mapper, 1);
-  enter_stride(mapper, position,
-               offset_by(mapper, mapper->mapping->begins.items[1], "(int64_t)blockIdx.y * blockDim.y + threadIdx.y"),
-               mapper->mapping->ends.items[1], "gridDim.y * blockDim.y");
+  cover(mapper, 'y', position, mapper->mapping->begins.items[1], mapper->mapping->ends.items[1], NULL);
   declare_index(mapper, mapper->mapping->axes.items[1]->index, narrowed(mapper, position));
 }
 
 static void map_planes(Mapper *mapper) {
   const int planes = mapper->mapping->planes;
-  const char *position = position_name(mapper, 2), *end = mapper->mapping->ends.items[2],
-             *each = planes > 1 ? TEXT(mapper, " * %d", planes) : "";
-  enter_stride(mapper, position,
-               offset_by(mapper, mapper->mapping->begins.items[2], TEXT(mapper, "(int64_t)blockIdx.z%s", each)), end,
-               TEXT(mapper, "gridDim.z%s", each));
-  const char *index = narrowed(mapper, position);
-  if (planes > 1) {
-    const char *plane = names_claim(mapper->function->names, "plane");
-    Node *counter = build_variable(mapper->arena, "int", plane, build_integer(mapper->arena, 0));
-    Node *loop = enter_loop(mapper, counter, TEXT(mapper, "%s < %d", plane, planes), TEXT(mapper, "%s++", plane));
-    loop->trivia = arena_copy(mapper->arena, &(Trivia){.pragma = "unroll"}, sizeof(Trivia));
-    skip_if(mapper, TEXT(mapper, "%s + %s >= %s", position, plane, end), NODE_BREAK);
-    index = TEXT(mapper, "%s + %s", index, plane);
+  const char *position = position_name(mapper, 2), *end = mapper->mapping->ends.items[2];
+  cover(mapper, 'z', position, mapper->mapping->begins.items[2], end, TEXT(mapper, "%d", planes));
+  const Symbol *index = mapper->mapping->axes.items[2]->index;
+  if (planes == 1) {
+    declare_index(mapper, index, narrowed(mapper, position));
+    return;
   }
-  declare_index(mapper, mapper->mapping->axes.items[2]->index, index);
+  const char *is_short = names_claim(mapper->function->names, "is_short"),
+             *plane = names_claim(mapper->function->names, "plane");
+  Node *twice = enter_unrolled(mapper, is_short, 2);
+  PUSH(mapper->arena, twice->trivia->before,
+       "// Compiled twice, so that a whole run of planes has no test between its loads.");
+  skip_if(mapper, TEXT(mapper, "%s != (%s + %d > %s)", is_short, position, planes, end), NODE_CONTINUE);
+  enter_unrolled(mapper, plane, planes);
+  declare_index(mapper, index, TEXT(mapper, "%s + %s", narrowed(mapper, position), plane));
+  skip_if(mapper, TEXT(mapper, "%s && %s >= %s", is_short, index->name, end), NODE_BREAK);
 }
 
 /* Beyond three axes, z counts through all but the first two. */
@@ -176,7 +191,7 @@ static void map_slabs(Mapper *mapper) {
   const char *slab = names_claim(mapper->function->names, "slab"), *quotient = slab;
   StringList counts = {0};
   for (size_t axis = 2; axis < mapping->axes.count; axis++) PUSH(mapper->arena, counts, count_of(mapper, axis));
-  enter_stride(mapper, slab, "blockIdx.z", joined(mapper->arena, counts, " * "), "gridDim.z");
+  cover(mapper, 'z', slab, "0", joined(mapper->arena, counts, " * "), "1");
   for (size_t axis = 2; axis < mapping->axes.count; axis++) {
     const char *count = counts.items[axis - 2],
                *digit = axis + 1 < mapping->axes.count ? TEXT(mapper, "%s %% %s", quotient, count) : quotient;

@@ -133,6 +133,8 @@ void plan_params(Planner *planner) {
     add_param(&params, (KernelParam){PARAM_LOCKS, .name = names_claim(&plan->names, "locks")});
   if (plan->reduce_bytes)
     add_param(&params, (KernelParam){PARAM_REDUCTION, .name = names_claim(&plan->names, "reduction")});
+  if (!plan->reduce_bytes && plan->mapping.axes.count > 1)
+    add_param(&params, (KernelParam){PARAM_PIECE, .name = names_claim(&plan->names, "piece")});
   spell_bounds(&params);
   add_view_params(&params);
   FOR_EACH (arg, planner->instance->args)

@@ -71,6 +71,7 @@ typedef struct {
 typedef enum {
   PARAM_LOCKS,         /* ww_locks; the runtime supplies it */
   PARAM_REDUCTION,     /* ww_reduction; the runtime supplies it */
+  PARAM_PIECE,         /* ww_piece; the runtime supplies it */
   PARAM_DATA,          /* the pointer of the view or reduction `arg` */
   PARAM_STRIDE,        /* int64_t: the stride of `arg` in `dimension`, in elements */
   PARAM_SCALAR,        /* the scalar `arg` */

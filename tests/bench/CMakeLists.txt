@@ -28,6 +28,7 @@ if(Kokkos_FOUND AND Kokkos_ENABLE_CUDA)
   target_link_libraries(bench-kokkos PRIVATE Kokkos::kokkos warpwright::cuda)
   target_compile_definitions(bench-kokkos PUBLIC BENCH_HAS_KOKKOS=true)
   kokkos_compilation(TARGET bench-kokkos)
+  kokkos_compilation(TARGET warpwright-bench) # for its link
   target_link_libraries(warpwright-bench PRIVATE bench-kokkos)
 else()
   target_compile_definitions(warpwright-bench PRIVATE BENCH_HAS_KOKKOS=false)

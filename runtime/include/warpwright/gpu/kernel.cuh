@@ -10,6 +10,10 @@
 /* Code that an option switches off may have been the only use of a variable. */
 #pragma nv_diag_suppress declared_but_not_referenced, set_but_not_used, code_is_unreachable
 
+/* CUDA 13 deprecates double4 and its like, whose successors do not exist before it. */
+#pragma nv_diag_suppress deprecated_entity_with_custom_message
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+
 #include <warpwright/traits.cuh>
 
 #define WW_ENTRY(function) ((const void *)(function))
