@@ -5,7 +5,7 @@
 #include "dot.h"
 
 // dot: The dot product of x and y.
-//   mapping: one thread for each i, in blocks of 256
+//   mapping: one thread for each i, in blocks of 512
 //   total: reduced in each block, and then by the last block to finish, always in the same order
 //   cache: L1 is preferred, since the kernel asks for no shared memory
 #define x(i0) x[WW_INDEX(x, 0, i0, n)]
@@ -27,7 +27,7 @@ static __global__ void dot_kernel(ww_reduction reduction, const double *__restri
 static ww_kernel dot_info = {
     .name = "dot",
     .entry = WW_ENTRY(dot_kernel),
-    .block = {256},
+    .block = {512},
     .cache = WW_CACHE_L1,
     .traits = WW_KERNEL_OPEN_BLOCK | WW_KERNEL_COOPERATES,
     .reduce_bytes = 16,

@@ -23,13 +23,18 @@ static __global__ void stencil_kernel(ww_piece piece, const double *__restrict__
   if (y_position >= y_end) return;
   const int y = (int)y_position;
   const int64_t z_position = 1 + (piece.z + blockIdx.z) * 4;
+  // Compiled twice, so that a whole run of planes has no test between its loads.
   #pragma unroll
-  for (int plane = 0; plane < 4; plane++) {
-    const int z = (int)z_position + plane;
-    if (z >= z_end) break;
+  for (int is_short = 0; is_short < 2; is_short++) {
+    if (is_short != (z_position + 4 > z_end)) continue;
+    #pragma unroll
+    for (int plane = 0; plane < 4; plane++) {
+      const int z = (int)z_position + plane;
+      if (is_short && z >= z_end) break;
 
-    v(z, y, x) = centre * u(z, y, x) +
-        side * (u(z, y, x - 1) + u(z, y, x + 1) + u(z, y - 1, x) + u(z, y + 1, x) + u(z - 1, y, x) + u(z + 1, y, x));
+      v(z, y, x) = centre * u(z, y, x) +
+          side * (u(z, y, x - 1) + u(z, y, x + 1) + u(z, y - 1, x) + u(z, y + 1, x) + u(z - 1, y, x) + u(z + 1, y, x));
+    }
   }
 }
 #undef u
