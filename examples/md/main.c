@@ -1,6 +1,7 @@
 /* Computes the forces and energies of a periodic box of atoms with generated kernels. The same source links against
  * either back end. It is no MD engine: the atoms never move. */
 #include "reciprocal.h"
+#include "short_range.h"
 #include "support.h"
 #include "system.h"
 #include "timing.h"
@@ -25,13 +26,14 @@ typedef struct {
   const char *input;
   const char *forces;
   int tiles[3];
-  bool cluster_list;
+  ListKind list;
   double list_radius; /* 0 for the cut-off */
   bool time;
   bool time_energy;
 } Options;
 
 typedef struct {
+  ShortRange short_range;
   Reciprocal *reciprocal;
   bool with_energy;
 } Step;
@@ -73,8 +75,8 @@ static Options parse_options(int argc, char **argv) {
     case 'T': parse_tiles(optarg, options.tiles); break;
     case 'f': options.forces = optarg; break;
     case 'l':
-      options.cluster_list = !strcmp(optarg, "clusters");
-      if (!options.cluster_list && strcmp(optarg, "gathered") != 0)
+      options.list = strcmp(optarg, "clusters") == 0 ? LIST_CLUSTERS : LIST_GATHERED;
+      if (options.list == LIST_GATHERED && strcmp(optarg, "gathered") != 0)
         refuse_usage("--list is gathered or clusters", optarg);
       break;
     case 'r': options.list_radius = parse_radius(optarg); break;
@@ -91,6 +93,7 @@ static Options parse_options(int argc, char **argv) {
 
 static void run_step(void *context) {
   const Step *step = context;
+  short_range_step(&step->short_range, step->with_energy);
   reciprocal_step(step->reciprocal, step->with_energy);
 }
 
@@ -108,22 +111,29 @@ int main(int argc, char **argv) {
   system_tile(&system, options.tiles);
   printf("natoms %d\ngrid %d %d %d\n", system.natoms, system.grid[0], system.grid[1], system.grid[2]);
 
-  Step step = {.reciprocal = reciprocal_create(&system, pme_path_select(system.natoms)), .with_energy = true};
+  const double list_radius = options.list_radius ? options.list_radius : system.rc;
+  Step step = {.short_range = short_range_create(&system, options.list, list_radius),
+               .reciprocal = reciprocal_create(&system, pme_path_select(system.natoms)),
+               .with_energy = true};
   run_step(&step);
 
   float3 *f_sr = allocate(system.natoms, sizeof(float3)), *f_rec = allocate(system.natoms, sizeof(float3));
+  const PairEnergies e_sr = short_range_read(&step.short_range, f_sr);
   const double e_rec = reciprocal_read(step.reciprocal, f_rec);
-  printf("e_rec %.9g\n", e_rec);
+  printf("e_lj %.9g\ne_coul_sr %.9g\ne_rec %.9g\ne_total %.9g\n", e_sr.lennard_jones, e_sr.coulomb, e_rec,
+         e_sr.lennard_jones + e_sr.coulomb + e_rec);
   if (options.forces) write_forces(options.forces, system.natoms, f_sr, f_rec);
   free(f_sr);
   free(f_rec);
 
   step.with_energy = options.time_energy;
   if (options.time) {
+    short_range_report(&step.short_range);
     reciprocal_report(step.reciprocal);
     time_steps(run_step, &step);
   }
 
+  short_range_free(&step.short_range);
   reciprocal_destroy(step.reciprocal);
   system_free(&system);
   return EXIT_SUCCESS;

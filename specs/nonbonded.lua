@@ -1,0 +1,313 @@
+-- Lennard-Jones and real-space Ewald forces with exclusions, from a half list of pairs. docs/nonbonded.md describes
+-- the two kernels and their lists.
+require "lib.ewald_fit"
+
+types [[
+  // What the pairs of a batch need. Each kind can stand in for the later ones.
+  typedef enum {
+    PAIRS_GENERAL,    // exclusions, and Lennard-Jones on any atom
+    PAIRS_LJ,         // Lennard-Jones on any atom
+    PAIRS_LEADING_LJ, // Lennard-Jones on the first half of each i cluster; for gathered atoms only
+    PAIRS_CHARGES,
+    PAIR_KINDS
+  } PairKind;
+
+  // A word of the list is a j atom's index times J_ATOM, plus J_HALF_WEIGHT if the list has its pairs both ways round,
+  // plus the index of its periodic shift.
+  typedef enum { J_SHIFTS = 32, J_HALF_WEIGHT = 32, J_ATOM = 64 } JWord;
+
+  // A block's work: a group of i atoms against one or more batches of j atoms, which are sorted by kind.
+  typedef struct __align__(16) {
+    int end[PAIR_KINDS]; // where the batches of each kind end
+    int first;           // the first batch
+    int exclusions;      // its row of exclusions, if it is general
+    int group;
+  } PairItem;
+]]
+
+-- Lengths are multiplied by a `scale` in proportion to beta, which makes the Ewald term one fixed function. They count
+-- from the group's first atom, which keeps their precision. The i atom of a pair carries all constant factors.
+helpers [[
+  struct Atom {
+    float4 xq;
+    float2 lj;
+  };
+
+  struct Cutoff {
+    float r2, inverse_r6, ewald_shift;
+  };
+
+  float square(float x) { return x * x; }
+
+  float cube(float x) { return x * x * x; }
+
+  float3 xyz(float4 v) { return make_float3(v.x, v.y, v.z); }
+
+  float4 padded(float3 v) { return make_float4(v.x, v.y, v.z, 0); }
+
+  bool is_zero(float3 v) { return v.x == 0 && v.y == 0 && v.z == 0; }
+
+  Cutoff scaled_cutoff(float r, float ewald_shift) { return {r * r, 1 / cube(r * r), ewald_shift}; }
+
+  // Only the general arithmetic goes past the reach of the fits.
+  int end_of_kind(PairItem item, int kind, float beta_cutoff) {
+    return beta_cutoff > EWALD_REACH ? item.end[PAIR_KINDS - 1] : item.end[kind];
+  }
+
+  float4 scaled_position(float4 xq, float scale, float4 offset) {
+    return make_float4(fmaf(xq.x, scale, offset.x), fmaf(xq.y, scale, offset.y), fmaf(xq.z, scale, offset.z), xq.w);
+  }
+
+  Atom i_atom(Atom atom, float4 origin, float scale, float epsfac) {
+    const float scale6 = cube(scale * scale);
+    atom.xq = scaled_position(atom.xq, scale, -origin * scale);
+    atom.xq.w *= epsfac * scale * scale;
+    atom.lj *= make_float2(6 * scale * scale6, 12 * scale * scale6 * scale6);
+    return atom;
+  }
+
+  Atom j_atom(Atom atom, unsigned word, int kind, float scale, float4 offset) {
+    const float weight = kind == PAIRS_GENERAL && (word & J_HALF_WEIGHT) ? 0.5f : 1;
+    atom.xq = scaled_position(atom.xq, scale, offset);
+    atom.xq.w *= weight;
+    atom.lj *= weight;
+    return atom;
+  }
+
+  // Adds a pair's forces, and scale times its Lennard-Jones and Coulomb energies. Returns the squared distance.
+  // An excluded pair keeps only the smooth term, which cancels its share of the mesh sum. So does an atom with itself,
+  // and at half weight that is the self energy.
+  float interact(Atom i, Atom j, int kind, bool is_excluded, Cutoff cutoff, float3 &fi, float3 &fj, float2 &energy) {
+    const float3 d = xyz(i.xq) - xyz(j.xq);
+    const float r2 = d.x * d.x + d.y * d.y + d.z * d.z;
+    const float inverse_r = is_excluded ? 0 : rsqrtf(r2), inverse_r2 = inverse_r * inverse_r;
+
+    // Past the reach of the fits, erf is 1.
+    const bool is_fitted = kind != PAIRS_GENERAL || r2 < square(EWALD_REACH * EWALD_SCALE);
+    const float fitted_force = smooth_force(r2), fitted_potential = ENERGY ? smooth_potential(r2) : 0;
+    const float qq = i.xq.w * j.xq.w, shift = is_excluded ? 0 : cutoff.ewald_shift;
+    float force_over_r = qq * (inverse_r2 * inverse_r - (is_fitted ? fitted_force : cube(rsqrtf(r2))));
+    float2 potential = {0, qq * (inverse_r - (is_fitted ? fitted_potential : rsqrtf(r2)) - shift)};
+
+    if (kind != PAIRS_CHARGES) {
+      const float c6 = i.lj.x * j.lj.x, c12 = i.lj.y * j.lj.y, inverse_r6 = cube(inverse_r2);
+      force_over_r += (c12 * inverse_r6 - c6) * inverse_r6 * inverse_r2;
+      const float shifted = is_excluded ? 0 : inverse_r6 - cutoff.inverse_r6;
+      potential.x = (c12 * (inverse_r6 + cutoff.inverse_r6) - 2 * c6) * shifted * (1.0f / 12);
+    }
+
+    // Selects, since a branch would keep the compiler from overlapping one pair with the next.
+    const bool is_in_range = r2 < cutoff.r2;
+    force_over_r = is_in_range ? force_over_r : 0;
+    fi += d * force_over_r;
+    fj -= d * force_over_r;
+    if (ENERGY) energy += is_in_range ? potential : float2{0, 0};
+    return r2;
+  }
+
+  // One step of summing `count` vectors over lanes. The lanes with `bit` go on with the upper half, now in the lower
+  // half's place, and the others with the lower half.
+  void halve_sums(float3 *sums, int count, int bit) {
+    const bool keeps_upper = warp_lane() & bit;
+    #pragma unroll
+    for (int k = 0; k < count / 2; k++) {
+      const float3 lower = sums[k], upper = sums[count / 2 + k];
+      sums[k] = keeps_upper ? upper : lower;
+      sums[count / 2 + k] = keeps_upper ? lower : upper;
+    }
+    // A loop of its own: nvcc would otherwise branch on keeps_upper, and shuffle in a divided warp.
+    #pragma unroll
+    for (int k = 0; k < count / 2; k++) sums[k] += warp_shuffle_xor(sums[count / 2 + k], bit);
+  }
+
+  double2 total_energy(float2 energy, float scale) {
+    energy = warp_sum(energy) / scale;
+    return make_double2(energy.x, energy.y);
+  }
+]]
+
+---The args of both kernels, and then `more`.
+---@param more string[]
+---@return string[]
+local function args(more)
+  return {
+    "float beta",
+    "float cutoff",
+    "float epsfac",
+    "float ewald_shift",
+    "const float4 xq(atoms)", -- position and charge
+    "const float2 lj(atoms)", -- the square roots of c6 and c12
+    "const float4 shifts(J_SHIFTS)",
+    "const PairItem items(item_count)",
+    "const unsigned words(batches, WORDS)",
+    "const unsigned pairs(batches)",
+    "const unsigned exclusions(general_batches, 32)",
+    "accumulate float4 force(atoms)",
+    "accumulate double2 energies() if ENERGY", -- Lennard-Jones and Coulomb
+    table.unpack(more),
+  }
+end
+
+-- Further out, the 13th power of the scale would leave the range of a float.
+local requires = { "atoms % GROUP == 0", "beta >= 0.05f && beta <= 1000" }
+
+kernel "nonbonded_gathered" {
+  doc = [[
+    Adds the forces between groups of 12 i atoms, in two clusters of 6, and batches of 32 single j atoms, one to a lane.
+    Bit c of a batch's `pairs` says that it needs cluster c. Bit i of a lane's `exclusions` excludes atom i of the group.
+  ]],
+  options = { ENERGY = { false, true } },
+  defines = { CLUSTER = 6, GROUP = 12, WORDS = 32 },
+  args = args {},
+  requires = requires,
+  grid = { "item_count" },
+  block = { 32 },
+  min_blocks = "ENERGY ? 16 : 20",
+  shared = { "Atom group(GROUP)", "float4 offsets(J_SHIFTS)" },
+  body = [[
+    const PairItem item = items(blockIdx.x);
+    const int lane = threadIdx.x, first_i = item.group * GROUP, last = item.end[PAIR_KINDS - 1] - 1;
+    const float scale = beta * EWALD_SCALE;
+    const Cutoff range = scaled_cutoff(scale * cutoff, ewald_shift / scale);
+
+    // Each batch is fetched while the one before it is computed, and its words one batch earlier still.
+    unsigned next_word = words(item.first, lane), later_word = words(min(item.first + 1, last), lane);
+    unsigned next_clusters = pairs(item.first);
+    Atom next = {xq(next_word / J_ATOM), lj(next_word / J_ATOM)};
+
+    const float4 origin = xq(first_i);
+    offsets(lane) = (shifts(lane) - origin) * scale;
+    if (lane < GROUP) group(lane) = i_atom({xq(first_i + lane), lj(first_i + lane)}, origin, scale, epsfac);
+
+    float3 fi[GROUP] = {};
+    float2 energy = {0, 0};
+    int batch = item.first;
+    #pragma unroll
+    for (int kind = 0; kind < PAIR_KINDS; kind++) {
+      #pragma unroll 1
+      for (; batch < end_of_kind(item, kind, beta * cutoff); batch++) {
+        // Here and not before the loop, where the compiler would move all i atoms into registers, and spill.
+        warp_sync();
+        const unsigned word = next_word, clusters = next_clusters;
+        const bool has_exclusions = kind == PAIRS_GENERAL && batch < item.end[PAIRS_GENERAL];
+        const unsigned excluded = has_exclusions ? exclusions(item.exclusions + batch - item.first, lane) : 0;
+        const Atom j = j_atom(next, word, kind, scale, offsets(word % J_SHIFTS));
+        next_word = later_word;
+        next = {xq(next_word / J_ATOM), lj(next_word / J_ATOM)};
+        next_clusters = pairs(min(batch + 1, last));
+        later_word = words(min(batch + 2, last), lane);
+
+        float3 fj = {0, 0, 0};
+        #pragma unroll
+        for (int c = 0; c < GROUP / CLUSTER; c++) {
+          if (!(clusters >> c & 1)) continue;
+          #pragma unroll
+          for (int k = 0; k < CLUSTER; k++) {
+            const int i = c * CLUSTER + k;
+            const int pair_kind = kind == PAIRS_LEADING_LJ && k >= CLUSTER / 2 ? PAIRS_CHARGES : kind;
+            interact(group(i), j, pair_kind, excluded >> i & 1, range, fi[i], fj, energy);
+          }
+        }
+        if (!is_zero(fj)) force(word / J_ATOM) += padded(fj);
+      }
+    }
+
+    // Each 8 lanes end up with the totals of 3 atoms.
+    halve_sums(fi, 12, 16);
+    halve_sums(fi, 6, 8);
+    fi[3] = {0, 0, 0};
+    halve_sums(fi, 4, 2);
+    halve_sums(fi, 2, 1);
+    fi[0] += warp_shuffle_xor(fi[0], 4);
+    if (lane % 8 < 3) force(first_i + lane / 8 * 3 + lane % 8) += padded(fi[0]);
+
+    if (ENERGY) {
+      const double2 total = total_energy(energy, scale);
+      if (lane == 0) energies() += total;
+    }
+  ]],
+}
+
+kernel "nonbonded_clusters" {
+  doc = [[
+    Adds the forces between groups of 64 i atoms, in 8 clusters of 8, and batches of 4 half clusters of j atoms. A word
+    names the first of 4 atoms. Bit 8 h + c of a batch's `pairs` says that half cluster h needs cluster c, and the same
+    bit of `exclusions`, in column 4 i + j, excludes their atoms i and j. PRUNE writes to `pruned` the bits of `pairs`
+    that have two atoms within `prune_radius`.
+  ]],
+  options = { ENERGY = { false, true }, PRUNE = { false, true } },
+  defines = { CLUSTER = 8, HALF = 4, GROUP = 64, WORDS = 4, WARPS = 2 },
+  args = args { "float prune_radius", "unsigned pruned(batches) if PRUNE" },
+  requires = requires,
+  grid = { "item_count" },
+  block = { "HALF", "CLUSTER", "WARPS" },
+  min_blocks = "ENERGY ? 12 : 16",
+  shared = { "Atom group(GROUP)", "Atom staged(WARPS, WORDS, HALF)", "float4 shares(WARPS, WORDS, CLUSTER, HALF)" },
+  body = [[
+    const PairItem item = items(blockIdx.x);
+    const int tj = threadIdx.x, ti = threadIdx.y, warp = threadIdx.z, lane = ti * HALF + tj, thread = warp * 32 + lane;
+    const int first_i = item.group * GROUP;
+    const float scale = beta * EWALD_SCALE;
+    const Cutoff range = scaled_cutoff(scale * cutoff, ewald_shift / scale);
+    const float prune_r2 = square(scale * prune_radius);
+
+    const float4 origin = xq(first_i);
+    group(thread) = i_atom({xq(first_i + thread), lj(first_i + thread)}, origin, scale, epsfac);
+    block_sync();
+
+    float3 fi[GROUP / CLUSTER] = {};
+    float2 energy = {0, 0};
+    int batch = item.first + warp;
+    #pragma unroll
+    for (int kind = 0; kind < PAIR_KINDS; kind++) {
+      if (kind == PAIRS_LEADING_LJ) continue;
+      #pragma unroll 1
+      for (; batch < end_of_kind(item, kind, beta * cutoff); batch += WARPS) {
+        unsigned wanted = pairs(batch), kept = 0;
+        const bool has_exclusions = kind == PAIRS_GENERAL && batch < item.end[PAIRS_GENERAL];
+        unsigned excluded = has_exclusions ? exclusions(item.exclusions + batch - item.first, lane) : 0;
+
+        // Two lanes look after each j atom of the batch.
+        const int own = ti / 2, twin = ti % 2;
+        const unsigned word = words(batch, own), index = word / J_ATOM + tj;
+        const float4 offset = (shifts(word % J_SHIFTS) - origin) * scale;
+        const Atom fetched = j_atom({xq(index), lj(index)}, word, kind, scale, offset);
+        if (twin == 0) staged(warp, own, tj) = fetched;
+        warp_sync();
+
+        #pragma unroll 1
+        for (int h = 0; h < WORDS; h++, wanted >>= 8, excluded >>= 8) {
+          const Atom j = staged(warp, h, tj);
+          float3 fj = {0, 0, 0};
+          #pragma unroll
+          for (int c = 0; c < GROUP / CLUSTER; c++) {
+            if (!(wanted >> c & 1)) continue;
+            const Atom i = group(c * CLUSTER + ti);
+            const float r2 = interact(i, j, kind, excluded >> c & 1, range, fi[c], fj, energy);
+            if (PRUNE && warp_any(r2 < prune_r2)) kept |= 1u << (8 * h + c);
+          }
+          shares(warp, h, ti, tj) = padded(fj);
+        }
+        warp_sync();
+
+        float3 fj = xyz(shares(warp, own, twin, tj));
+        #pragma unroll
+        for (int k = 2; k < CLUSTER; k += 2) fj += xyz(shares(warp, own, k + twin, tj));
+        fj += warp_shuffle_xor(fj, HALF);
+        if (twin == 0) force(index) += padded(fj);
+        if (PRUNE && lane == 0) pruned(batch) = kept;
+      }
+    }
+
+    // Each lane ends up with the totals of two atoms.
+    halve_sums(fi, 8, 2);
+    halve_sums(fi, 4, 1);
+    #pragma unroll
+    for (int k = 0; k < 2; k++) force(first_i + (2 * tj + k) * CLUSTER + ti) += padded(fi[k]);
+
+    if (ENERGY) {
+      const double2 total = total_energy(energy, scale);
+      if (lane == 0) energies() += total;
+    }
+  ]],
+}
