@@ -31,4 +31,6 @@ foreach(backend IN LISTS WARPWRIGHT_BACKENDS)
 
   add_executable(md-${backend} main.c)
   target_link_libraries(md-${backend} PRIVATE md-parts-${backend})
+  add_executable(pme-sweep-${backend} sweep/main.c)
+  target_link_libraries(pme-sweep-${backend} PRIVATE md-parts-${backend})
 endforeach()

@@ -44,18 +44,6 @@ static _Noreturn void refuse_usage(const char *rule, const char *given) {
   exit(2);
 }
 
-static void parse_tiles(const char *text, int tiles[3]) {
-  const char *next = text;
-  for (int d = 0; d < 3; d++) {
-    char *end;
-    const long count = strtol(next, &end, 10);
-    if (count < 1 || count > LARGEST_GRID / SMALLEST_GRID || *end != (d < 2 ? ',' : 0))
-      refuse_usage("--tile takes three counts from 1 to 4096, as in 4,3,3", text);
-    tiles[d] = (int)count;
-    next = end + 1;
-  }
-}
-
 static double parse_radius(const char *text) {
   char *end;
   const double radius = strtod(text, &end);
@@ -72,7 +60,9 @@ static Options parse_options(int argc, char **argv) {
   Options options = {.tiles = {1, 1, 1}};
   for (int flag; (flag = getopt_long(argc, argv, "h", flags, NULL)) != -1;) {
     switch (flag) {
-    case 'T': parse_tiles(optarg, options.tiles); break;
+    case 'T':
+      if (!system_parse_tiles(optarg, options.tiles)) refuse_usage("--tile takes three counts, as in 4,3,3", optarg);
+      break;
     case 'f': options.forces = optarg; break;
     case 'l':
       options.list = strcmp(optarg, "clusters") == 0 ? LIST_CLUSTERS : LIST_GATHERED;

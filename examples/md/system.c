@@ -3,6 +3,7 @@
 
 #include "support.h"
 
+#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -51,6 +52,17 @@ static int tile_of_partner(const System *system, double reciprocal[3][3], Pair p
     tile = tile * tiles[d] + (place[d] - (int)fmod(round(apart), tiles[d]) + tiles[d]) % tiles[d];
   }
   return tile;
+}
+
+bool system_parse_tiles(const char *text, int tiles[3]) {
+  for (int d = 0; d < 3; d++) {
+    char *end;
+    const long count = strtol(text, &end, 10);
+    if (count < 1 || count > INT_MAX || *end != (d < 2 ? ',' : 0)) return false;
+    tiles[d] = (int)count;
+    text = end + 1;
+  }
+  return true;
 }
 
 static void check_tiled_size(const System *system, const int tiles[3]) {

@@ -2,6 +2,8 @@
 #ifndef MD_SYSTEM_H
 #define MD_SYSTEM_H
 
+#include <stdbool.h>
+
 enum { MOST_ATOMS = 100000000, SMALLEST_GRID = 8, LARGEST_GRID = 32768, MOST_GRID_POINTS = 1 << 30 };
 
 typedef struct {
@@ -34,6 +36,9 @@ System system_read(const char *path);
 
 /* A box of molten salt, the same on every run. */
 System system_example(void);
+
+/* Reads "A,B,C". Returns false unless those are three counts from 1 up. */
+bool system_parse_tiles(const char *text, int tiles[3]);
 
 /* Repeats the box and the grid. The tiles follow one another, each with its atoms in the original order. */
 void system_tile(System *system, const int tiles[3]);
