@@ -99,7 +99,13 @@ static Node *atomic_update(Function *function, const Access *access, Node *place
                     update.operand);
 }
 
-static void lower_atomic_call(Arena *arena, Node *call, Node *place) {
+static void lower_atomic_call(Function *function, const Access *access, Node *place) {
+  Arena *arena = function->arena;
+  Node *call = access->user;
+  const Type *type = access->place->type;
+  /* Padding holds anything, and must not decide a comparison. */
+  if (strcmp(call->text, "atomic_compare_exchange") == 0 && type->kind == TYPE_STRUCT && !type_sole_scalar(type))
+    PUSH(arena, call->items, apply(arena, field_function(function->lowering, FIELDS_SAME, type)));
   call->text = arena_format(arena, "ww_%s", call->text);
   call->items.items[0] = place;
   if (call->builtin->kind == BUILTIN_ATOMIC_UPDATE) wrap_in_call(arena, call->items.items[1], "WW_APPLY");
@@ -118,7 +124,7 @@ bool lower_atomic_access(Function *function, const Access *access, const ViewPla
   if (updates)
     become(access->user, atomic_update(function, access, place));
   else if (access->kind == ACCESS_ATOMIC)
-    lower_atomic_call(arena, access->user, place);
+    lower_atomic_call(function, access, place);
   else if (access->kind == ACCESS_WRITE)
     become(access->user, BUILD_CALL(arena, "ww_atomic_store", place, access->user->right));
   else

@@ -72,8 +72,8 @@ void lower_accesses(Function *function, Node *tree);
 /* atomics.c: false for a plain access to an `accumulate` view in shared memory, which it leaves alone. */
 bool lower_atomic_access(Function *function, const Access *access, const ViewPlan *view);
 
-/* sums.c: the name of a function over a struct's fields, which is emitted if it is new. */
-typedef enum { FIELDS_ADD, FIELDS_SUBTRACT, FIELDS_ACCUMULATE } FieldFunction;
+/* fields.c: the name of a function over a struct's fields, which is emitted if it is new. */
+typedef enum { FIELDS_ADD, FIELDS_SUBTRACT, FIELDS_ACCUMULATE, FIELDS_SAME } FieldFunction;
 const char *field_function(Lowering *lowering, FieldFunction kind, const Type *type);
 
 /* shared.c */

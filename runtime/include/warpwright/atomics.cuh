@@ -7,7 +7,8 @@
  *
  * Each back end supplies:
  *   ww_load_word, ww_store_word, ww_swap_word  on aligned words; the swap returns what it found
- *   WW_HAS_WIDE_ATOMICS                        whether those take 16 bytes, and floats can be added as vectors
+ *   WW_HAS_WIDE_ATOMICS                        whether those take 16 bytes, and ww_add_vector exists
+ *   ww_add_vector                              adds a float2 or float4 in global memory, field by field
  *   ww_hardware_min, ww_hardware_max           on integers
  *   ww_try_lock, ww_unlock                     with acquire and release order
  *   ww_let_others_run */
@@ -172,6 +173,12 @@ template <class Place> WW_INLINE auto ww_atomic_store(Place &&at, ww_value_at<Pl
   return value;
 }
 
+template <class Place, class Same>
+WW_INLINE auto ww_atomic_compare_exchange(Place &&at, ww_value_at<Place> expected, ww_value_at<Place> desired,
+                                          Same same) {
+  return ww_atomic_update(at, [=](ww_value_at<Place> old) { return same(old, expected) ? desired : old; });
+}
+
 /* Compares bits. */
 template <class Place>
 WW_INLINE auto ww_atomic_compare_exchange(Place &&at, ww_value_at<Place> expected, ww_value_at<Place> desired) {
@@ -182,7 +189,7 @@ WW_INLINE auto ww_atomic_compare_exchange(Place &&at, ww_value_at<Place> expecte
     return ww_bit_cast<T>(
         ww_swap_word((ww_bits<T> *)place.element, ww_bit_cast<ww_bits<T>>(expected), ww_bit_cast<ww_bits<T>>(desired)));
   } else {
-    return ww_atomic_update(at, [=](T old) { return ww_same_bits(old, expected) ? desired : old; });
+    return ww_atomic_compare_exchange(at, expected, desired, WW_APPLY(ww_same_bits));
   }
 }
 
@@ -197,13 +204,13 @@ template <class Scalar> WW_INLINE void ww_add_scalar(Scalar *field, Scalar value
 
 /* For a T that consists of one type of scalar. */
 template <class Scalar, class T> WW_INLINE void ww_add_fields(T &element, ww_as<T> value) {
-#ifdef __CUDACC__
+#if WW_HAS_WIDE_ATOMICS
   using Vector = ww_either<alignof(T) >= 16, float4, float2>;
-  if constexpr (WW_HAS_WIDE_ATOMICS && ww_is_same<Scalar, float> && alignof(T) >= 8) {
+  if constexpr (ww_is_same<Scalar, float> && alignof(T) >= 8) {
     if (__isGlobal(&element)) {
       const auto vectors = ww_bit_cast<ww_words<T, Vector>>(value);
       WW_UNROLL
-      for (int i = 0; i < vectors.count; i++) atomicAdd((Vector *)&element + i, vectors.word[i]);
+      for (int i = 0; i < vectors.count; i++) ww_add_vector((Vector *)&element + i, vectors.word[i]);
       return;
     }
   }

@@ -26,6 +26,10 @@ template <class T> inline T ww_hardware_max(T *address, T value) {
   return ww_cpu_atomic(WW_CPU_UPDATE, address, value, [=](T old) { return value > old ? value : old; });
 }
 
+template <class Vector> inline void ww_add_vector(Vector *address, Vector value) {
+  for (int i = 0; i < ww_shape_of<Vector>::count; i++) atomicAdd(&address->x + i, (&value.x)[i]);
+}
+
 inline bool ww_try_lock(uint32_t *lock) {
   const bool was_held = __atomic_exchange_n(lock, 1, __ATOMIC_ACQUIRE);
   if (was_held)

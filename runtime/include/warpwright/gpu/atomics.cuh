@@ -46,6 +46,17 @@ WW_INLINE ulonglong2 ww_swap_word(ulonglong2 *address, ulonglong2 expected, ulon
                : "memory");
   return found;
 }
+
+/* With atomicAdd, nvcc would warn of shared memory even in code that is never reached. */
+WW_INLINE void ww_add_vector(float2 *address, float2 v) {
+  asm volatile("red.global.add.v2.f32 [%0], {%1, %2};" : : "l"(__cvta_generic_to_global(address)), "f"(v.x), "f"(v.y));
+}
+
+WW_INLINE void ww_add_vector(float4 *address, float4 v) {
+  asm volatile("red.global.add.v4.f32 [%0], {%1, %2, %3, %4};"
+               :
+               : "l"(__cvta_generic_to_global(address)), "f"(v.x), "f"(v.y), "f"(v.z), "f"(v.w));
+}
 #endif
 
 template <class T> WW_INLINE T ww_hardware_min(T *address, T value) { return atomicMin(address, value); }

@@ -1,4 +1,4 @@
-/* Writes the functions that add one struct to another, field by field, which C does not do by itself. */
+/* Writes the functions that add or compare two structs, field by field, which C does not do by itself. */
 #include "lower/lowering.h"
 
 #include <string.h>
@@ -9,6 +9,8 @@ typedef struct {
 } Writer;
 
 static Node *leaf_statement(const Writer *writer, const Type *type, const char *path) {
+  if (writer->kind == FIELDS_SAME)
+    return build_line(writer->arena, "if (!ww_same_bits(a%s, b%s)) return false", path, path);
   if (writer->kind == FIELDS_ACCUMULATE) return build_line(writer->arena, "ww_accumulate(a%s, b%s)", path, path);
   const char *sign = writer->kind == FIELDS_ADD ? "+" : "-";
   if (type->is_enum)
@@ -18,7 +20,7 @@ static Node *leaf_statement(const Writer *writer, const Type *type, const char *
 
 static void add_fields(const Writer *writer, Node *block, const Type *type, const char *path, int loops) {
   Arena *arena = writer->arena;
-  if (type_is_record(type)) {
+  if (type->kind == TYPE_STRUCT) {
     FOR_EACH (field, type->canonical->fields)
       add_fields(writer, block, field->type, arena_format(arena, "%s.%s", path, field->name), loops);
   } else if (type->kind == TYPE_ARRAY) {
@@ -40,7 +42,10 @@ static Node *write_function(Arena *arena, FieldFunction kind, const Type *type, 
   const bool in_place = kind == FIELDS_ACCUMULATE;
   Node *function = tree_new(arena, NODE_FUNCTION, (Location){0});
   function->specifiers =
-      arena_copy(arena, &(Specifiers){SPECIFIER_STATIC | SPECIFIER_DEVICE, .name = in_place ? "void" : type_name},
+      arena_copy(arena,
+                 &(Specifiers){SPECIFIER_STATIC | SPECIFIER_DEVICE, .name = in_place              ? "void"
+                                                                            : kind == FIELDS_SAME ? "bool"
+                                                                                                  : type_name},
                  sizeof(Specifiers));
   /* The first parameter would hide a type of its own name. */
   const char *second_type = strcmp(type_name, "a") == 0 ? "::a" : type_name;
@@ -48,12 +53,12 @@ static Node *write_function(Arena *arena, FieldFunction kind, const Type *type, 
   PUSH(arena, function->items, build_variable(arena, second_type, "b", NULL));
   function->body = BUILD_BLOCK(arena, NULL);
   add_fields(&(Writer){arena, kind}, function->body, type, "", 0);
-  if (!in_place) PUSH(arena, function->body->items, build_line(arena, "return a"));
+  if (!in_place) PUSH(arena, function->body->items, build_line(arena, "return %s", kind == FIELDS_SAME ? "true" : "a"));
   return function;
 }
 
 const char *field_function(Lowering *lowering, FieldFunction kind, const Type *type) {
-  static const char *const verbs[] = {"add", "subtract", "accumulate"};
+  static const char *const verbs[] = {"add", "subtract", "accumulate", "same"};
   Arena *arena = lowering->arena;
   const char *type_name = spell_type(lowering, type), *tag_end = strchr(type_name, ' ');
   const char *stem = arena_format(arena, "%s_%s", verbs[kind], tag_end ? tag_end + 1 : type_name);
