@@ -1,0 +1,9 @@
+# The examples of the README and the manual.
+
+file(GLOB pages CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/README.md" "${PROJECT_SOURCE_DIR}/docs/*.md")
+foreach(page IN LISTS pages)
+  cmake_path(GET page STEM name)
+  warpwright_test(docs.${name} bash "${CMAKE_CURRENT_SOURCE_DIR}/page.sh" "${TOOL}" "${page}")
+endforeach()
+
+warpwright_test(docs.tutorial_steps bash "${CMAKE_CURRENT_SOURCE_DIR}/tutorial.sh" "${TOOL}" "${PROJECT_BINARY_DIR}")

@@ -1,0 +1,22 @@
+#!/usr/bin/env bash
+# page.sh TOOL PAGE: each whole spec on the page passes as a case, each quoted line is in its file, and links lead
+# somewhere.
+# shellcheck source=../support/cli.sh
+source "$(dirname "${BASH_SOURCE[0]}")/../support/cli.sh"
+page=$2
+
+awk '/^```/ { file = /^```lua/ ? "line" NR ".lua" : ""; next } file { print > file }' "$page"
+for spec in line*.lua; do
+  if grep -qs 'kernel "' "$spec"; then bash "$root/tests/cases/check.sh" "$tool" "$spec"; fi
+done
+
+while IFS=$'\t' read -r path line; do
+  holds "$root/$path" "$line"
+done < <(awk '/^<!-- lines of / { path = $4; next } path && /^```/ { if (++fences % 2 == 0) path = ""; next }
+              path && NF { print path "\t" $0 }' "$page")
+
+while IFS='#' read -r target heading; do
+  file=$(dirname "$page")/${target:-${page##*/}}
+  [[ -e $file ]] || fail "$page links to $target, which does not exist"
+  [[ -z $heading ]] || grep -qiE "^#+ \`?${heading//-/.{1,3\}}\`?$" "$file" || fail "$file has no heading $heading"
+done < <(grep -oP '\]\(\K(?!https?:)[^)\s]+(?=\))' "$page")
