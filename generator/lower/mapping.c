@@ -49,6 +49,16 @@ static void skip_if(Mapper *mapper, const char *condition, NodeKind jump) {
   add(mapper, build_if(mapper->arena, code(mapper, condition), tree_new(mapper->arena, jump, (Location){0})));
 }
 
+/* Follows `cover`, and joins its test if it has one. */
+static void skip_also(Mapper *mapper, const char *condition) {
+  if (mapper->plan->reduce_bytes) {
+    skip_if(mapper, condition, NODE_CONTINUE);
+    return;
+  }
+  Node *guard = mapper->block->items.items[mapper->block->items.count - 1];
+  guard->condition = build_binary(mapper->arena, code(mapper, condition), OP_OR, guard->condition);
+}
+
 static bool is_zero(const char *bound) { return strcmp(bound, "0") == 0; }
 
 static const char *offset_by(const Mapper *mapper, const char *begin, const char *offset) {
@@ -138,9 +148,7 @@ static void map_threads(Mapper *mapper) {
   } else {
     const char *start = row_start(mapper);
     cover(mapper, 'x', position = position_name(mapper, 0), start, end, NULL);
-    if (strcmp(start, begin) != 0)
-      skip_if(mapper, TEXT(mapper, "%s < %s", position, begin),
-              mapper->plan->reduce_bytes ? NODE_CONTINUE : NODE_RETURN);
+    if (strcmp(start, begin) != 0) skip_also(mapper, TEXT(mapper, "%s < %s", position, begin));
     declare_index(mapper, index, narrowed(mapper, position));
   }
   if (mapper->plan->instance->lane) declare_index(mapper, mapper->plan->instance->lane, "0");
