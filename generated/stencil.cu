@@ -16,8 +16,7 @@ static __global__ void stencil_kernel(ww_piece piece, const double *__restrict__
                                       double centre, double side, int nz, int ny, int nx, int x_end, int y_end,
                                       int z_end) {
   const int64_t x_position = (int64_t)blockIdx.x * blockDim.x + threadIdx.x;
-  if (x_position >= x_end) return;
-  if (x_position < 1) return;
+  if (x_position < 1 || x_position >= x_end) return;
   const int x = (int)x_position;
   const int64_t y_position = 1 + (piece.y + blockIdx.y) * blockDim.y + threadIdx.y;
   if (y_position >= y_end) return;
