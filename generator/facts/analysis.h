@@ -106,6 +106,11 @@ Value evaluate_builtin_name(Analysis *analysis, const Node *node, const Node *na
 Value lane_of_thread(Analysis *analysis, const Node *origin);
 void find_presence(Analysis *analysis, KernelFacts *facts);
 
+/* rosters.c */
+Roster roster_of_call(const Analysis *analysis, const Node *call, const Value *arguments);
+Roster roster_of_binary(Operator op, const Value *a, const Value *b);
+bool names_lane_here(const Analysis *analysis, const Value *value);
+
 /* builtin_calls.c, calls.c. A helper that returns a reference gives the address. */
 Value call_builtin(Analysis *analysis, Node *call);
 Value call_opaque(Analysis *analysis, Node *call);

@@ -86,6 +86,7 @@ static Value call_in_warp(Analysis *analysis, Node *call, Arguments arguments) {
   const int level = level_of_width(facts->width);
   const BuiltinKind kind = call->builtin->kind;
   if (kind >= BUILTIN_WARP_SHUFFLE && kind <= BUILTIN_WARP_SHUFFLE_XOR) facts->argument = &arguments.values[1];
+  facts->has_source = kind == BUILTIN_WARP_SHUFFLE && names_lane_here(analysis, facts->argument);
   switch (kind) {
   case BUILTIN_WARP_UNIFORM: return keep_promise(facts, call, &arguments.values[0], level);
   case BUILTIN_WARP_REDUCE: return value_unknown(spread_at(level, call));
@@ -126,8 +127,7 @@ static Value call_together(Analysis *analysis, Node *call, Arguments arguments) 
   return value_unknown(spread_at(kind == BUILTIN_BLOCK_SCAN ? LEVEL_LANE : LEVEL_BLOCK, call));
 }
 
-Value call_builtin(Analysis *analysis, Node *call) {
-  const Arguments arguments = evaluate_arguments(analysis, call);
+static Value call_by_kind(Analysis *analysis, Node *call, Arguments arguments) {
   switch (call->builtin->kind) {
   case BUILTIN_PURE: return value_unknown(arguments.spread);
   case BUILTIN_MAKE_VECTOR: return make_vector(analysis, call, arguments);
@@ -138,4 +138,11 @@ Value call_builtin(Analysis *analysis, Node *call) {
   case BUILTIN_ATOMIC_UPDATE: return value_unknown(spread_doubted(arguments.spread, call));
   default: return call_together(analysis, call, arguments);
   }
+}
+
+Value call_builtin(Analysis *analysis, Node *call) {
+  const Arguments arguments = evaluate_arguments(analysis, call);
+  Value result = call_by_kind(analysis, call, arguments);
+  result.roster = roster_of_call(analysis, call, arguments.values);
+  return result;
 }

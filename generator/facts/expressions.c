@@ -42,7 +42,9 @@ static Typed operate(Analysis *analysis, Operator op, const Typed *a, const Type
     const Type *type = shifts ? type_promote(a->type) : type_common(a->type, b->type);
     const Value left = value_convert(&analysis->threads, &a->value, a->type, type);
     const Value right = shifts ? b->value : value_convert(&analysis->threads, &b->value, b->type, type);
-    return (Typed){value_binary(&analysis->threads, op, type, &left, &right), compares ? type_builtin("bool") : type};
+    Value result = value_binary(&analysis->threads, op, type, &left, &right);
+    result.roster = roster_of_binary(op, &left, &right);
+    return (Typed){result, compares ? type_builtin("bool") : type};
   }
   if (!compares && is_address(a->type) != is_address(b->type))
     return is_address(a->type) ? (Typed){pointer_moved(&a->value, &b->value), NULL}

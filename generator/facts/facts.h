@@ -23,6 +23,8 @@ typedef struct NodeFacts {
   Control *control;       /* of a declarator, an update of an element, or a call that threads make together */
   int width;              /* of a warp collective or warp_uniform */
   const Value *argument;  /* the source of a shuffle, or the mask of a raw call */
+  bool has_source;        /* a shuffle from a lane that a vote has shown to be here */
+  bool outlasts_returns;  /* a barrier in a kernel that reduces, before which some threads may have returned */
   bool is_trusted;        /* a promise that is not proved */
   bool is_hidden_uniform; /* a declarator whose value a warp shares only because of the block's shape */
   FunctionFacts *callee;
@@ -42,9 +44,15 @@ typedef struct KernelFacts {
   int threads;                     /* in the tables and sets: the block's, or one warp's if its size is open */
   int presence;                    /* the level at which a group's lanes all exist, or none of them; at most a warp */
   bool has_ragged_range;           /* lanes may be missing because the range ends */
+  bool reduces;
+  bool returns_exit;           /* a thread that returns, or has no index, runs nothing more */
+  bool has_outlasting_barrier; /* see outlasts_returns */
 } KernelFacts;
 
 KernelFacts *facts_of_kernel(Arena *arena, const Instance *instance);
+
+/* Whether every lane of a warp that has not exited is at `control`, if any is. */
+bool facts_live_lanes_meet(const KernelFacts *facts, const Control *control);
 
 /* Made on first use. */
 NodeFacts *facts_of(Arena *arena, Node *node);

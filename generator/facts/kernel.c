@@ -1,4 +1,5 @@
 /* Analyses a kernel, and lists the copies of helpers that the last trip through each call chose. */
+#include "check/builtins.h"
 #include "facts/analysis.h"
 
 static void collect_helpers(Arena *arena, Map *seen, HelperList uses, HelperList *all) {
@@ -17,7 +18,18 @@ typedef struct {
 
 static void list_function(Listing *listing, FunctionFacts *function);
 
+static void note_outlasting(KernelFacts *facts, const Node *call) {
+  const int needed = level_of_width(facts->threads);
+  const Control *control = call->facts->control;
+  if (call->builtin->kind != BUILTIN_BLOCK_SYNC && call->builtin->kind != BUILTIN_RAW_BARRIER) return;
+  call->facts->outlasts_returns =
+      facts->reduces && control->all.proved.level < needed && control->living.proved.level >= needed;
+  facts->has_outlasting_barrier |= call->facts->outlasts_returns;
+}
+
 static bool list_callee(Node *node, void *listing) {
+  if (node->kind == NODE_CALL && node->builtin && node->facts && node->facts->control)
+    note_outlasting(((Listing *)listing)->facts, node);
   if (node->facts && node->facts->callee && !node->facts->callee->is_listed)
     list_function(listing, node->facts->callee);
   return true;
@@ -29,10 +41,16 @@ static void list_function(Listing *listing, FunctionFacts *function) {
   PUSH(listing->arena, listing->facts->functions, function);
 }
 
+bool facts_live_lanes_meet(const KernelFacts *facts, const Control *control) {
+  return facts->returns_exit && control->living.proved.level >= LEVEL_WARP;
+}
+
 KernelFacts *facts_of_kernel(Arena *arena, const Instance *instance) {
   KernelFacts *facts = NEW(arena, KernelFacts);
   const int *block = instance->block;
   facts->threads = block[0] && instance->ranges.count < 2 ? block[0] * block[1] * block[2] : 32;
+  FOR_EACH (arg, instance->args) facts->reduces |= (*arg)->exists && (*arg)->kind == ARG_REDUCTION;
+  facts->returns_exit = !facts->reduces && instance->ranges.count < 2;
   collect_helpers(arena, &(Map){0}, instance->uses, &facts->helpers);
 
   Frame frame = {.entry = {spread_uniform(), spread_uniform(), .blurred = spread_uniform()},

@@ -89,7 +89,7 @@ bool kept_equal(const Value *a, const Value *b) {
     if (!kept_equal(a->parts[i], b->parts[i])) return false;
   return a->part_count ||
          (spread_equal(a->high, b->high) && a->bits == b->bits && a->table == b->table && a->constant == b->constant &&
-          a->is_natural == b->is_natural && target_equal(&a->target, &b->target));
+          a->is_natural == b->is_natural && a->roster.form == b->roster.form && target_equal(&a->target, &b->target));
 }
 
 static Value join_bits(Threads *threads, const Value *a, const Value *b) {
@@ -129,6 +129,7 @@ Value value_join(Threads *threads, const Value *a, const Value *b) {
   for (unsigned i = 0; i < a->part_count; i++)
     set_part(threads->arena, &joined, a, i, kept_join(threads, a->parts[i], kept_part(threads->arena, b, i)));
   joined.is_natural = a->is_natural && b->is_natural;
+  if (a->roster.form != b->roster.form || a->roster.company != b->roster.company) joined.roster = (Roster){0};
   joined.target = target_join(&a->target, &b->target);
   joined.written = a->written > b->written ? a->written : b->written;
   return joined;

@@ -31,6 +31,14 @@ typedef struct {
   unsigned char depth, path[MOST_PATH];
 } Target;
 
+/* How a value names lanes that a vote found together; see rosters.c. */
+typedef enum { ROSTER_NONE, ROSTER_BITS, ROSTER_FROM_ONE, ROSTER_FROM_TOP, ROSTER_LANE } RosterForm;
+
+typedef struct {
+  RosterForm form;
+  const void *company; /* stands for the threads that voted */
+} Roster;
+
 typedef struct Value {
   Spread high;        /* of the bits from `bits` up */
   int bits;           /* BITS_EXACT if all are known */
@@ -39,6 +47,7 @@ typedef struct Value {
   const Node *origin; /* of the table */
   bool is_natural;    /* built from indices and extents, and so not negative as an int */
   Target target;
+  Roster roster;
   unsigned written;    /* in a variable: when it, or any part of it, was last stored */
   unsigned part_count; /* the fields or elements of an aggregate. With none, each is unknown as far as `high` */
   const struct Value **parts;

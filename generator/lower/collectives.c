@@ -7,11 +7,23 @@
 
 enum { WARP = 32 };
 
-Node *mask_argument(const Function *function, const Node *node, const char *mask) {
+static Node *computed_mask(const Function *function, const Node *node) {
+  Arena *arena = function->arena;
   const LanePlan *lanes = plan_lanes(node);
-  if (lanes->mask == MASK_FULL) return build_name(function->arena, "WW_FULL_WARP");
-  if (lanes->is_group) return build_name(function->arena, "ww_group(%d)", node->facts->width);
-  return build_name(function->arena, "%s", lanes->mask == MASK_BALLOT ? mask : function->present);
+  const NodeFacts *facts = node->facts;
+  const bool all_meet = facts_live_lanes_meet(function->lowering->plan->facts, facts->control);
+  if (all_meet && lanes->is_group) return build_name(arena, "WW_LIVE_GROUPS");
+  if (!lanes->uses_present) return build_name(arena, "ww_group(%d)", facts->width);
+  if (lanes->is_group) return build_name(arena, "ww_whole_groups{%s}", function->present);
+  if (facts->control->all.proved.level < LEVEL_WARP)
+    return build_name(arena, "(%s & ww_group(%d))", function->present, facts->width);
+  return build_name(arena, all_meet ? "ww_live_lanes{%s}" : "%s", function->present);
+}
+
+Node *mask_argument(const Function *function, const Node *node, const char *mask) {
+  const MaskKind kind = plan_lanes(node)->mask;
+  if (kind == MASK_COMPUTED) return computed_mask(function, node);
+  return build_name(function->arena, "%s", kind == MASK_FULL ? "WW_FULL_WARP" : mask);
 }
 
 static size_t operand_count(BuiltinKind kind) {
@@ -55,6 +67,11 @@ static void lower_builtin(Function *function, Node *call, const char *mask) {
   Lowering *lowering = function->lowering;
   const BuiltinKind kind = call->builtin->kind;
   lowering->has_raw_meeting |= kind == BUILTIN_BLOCK_SYNC || (kind >= BUILTIN_RAW_BARRIER && kind <= BUILTIN_RAW_WARP);
+  if (call->facts && call->facts->outlasts_returns) {
+    call->text =
+        arena_format(function->arena, "ww_live_%s", kind == BUILTIN_BLOCK_SYNC ? "syncthreads" : call->text + 2);
+    return;
+  }
   if (kind < BUILTIN_WARP_REDUCE || kind > BUILTIN_BLOCK_UNIFORM) return;
   if (builtin_is_warp_collective(call->builtin)) lower_warp_call(function, call, mask);
   if ((kind == BUILTIN_WARP_UNIFORM || kind == BUILTIN_BLOCK_UNIFORM) && !lower_promise(function, call, mask)) return;

@@ -1,6 +1,6 @@
 /* Gives each collective the cheapest mask that is right, and works out which statements must then keep track of their
- * lanes. Ballots are taken over spans: groups as wide as the widest collective that needs one. A condition that is the
- * same in a whole span costs none. */
+ * lanes. Ballots are taken over a span: the warp, or in a range of several dimensions the lanes of one index. A
+ * condition that is the same in a whole span costs none. */
 #include "base/lines.h"
 #include "check/access.h"
 #include "check/builtins.h"
@@ -30,7 +30,11 @@ static LanePlan choose_mask(const Planner *planner, const Control *control, int 
             needed = level_of_width(width);
   if (together >= LEVEL_WARP && presence >= LEVEL_WARP) return (LanePlan){true, .mask = MASK_FULL};
   if (together < needed) return (LanePlan){true, MASK_BALLOT, .uses_ballot = true};
-  return (LanePlan){true, MASK_COMPUTED, .is_group = presence >= needed, .uses_present = presence < needed};
+  /* A mask that the whole warp shares is quicker than one for each group. */
+  const bool is_shared = together >= LEVEL_WARP && planner->instance->ranges.count < 2 &&
+                         !facts_live_lanes_meet(planner->plan->facts, control);
+  return (LanePlan){true, MASK_COMPUTED, .is_group = presence >= needed,
+                    .uses_present = presence < needed || is_shared};
 }
 
 static const char *reason_for(const Planner *planner, const Control *control, const LanePlan *lanes, int width) {
@@ -66,7 +70,7 @@ static void plan_call(Planner *planner, Node *call) {
   if (!is_collective && !(facts->is_trusted && facts->width)) return;
   LanePlan *lanes = lanes_of(planner->arena, call);
   *lanes = choose_mask(planner, facts->control, facts->width);
-  if (lanes->uses_ballot && facts->width > plan->span) plan->span = facts->width;
+  if (lanes->uses_ballot) plan->span = planner->instance->ranges.count > 1 ? planner->instance->lanes : 32;
   plan->helps_compiler |= lanes->mask == MASK_FULL && facts->control->all.proved.level == LEVEL_WARP;
   if (is_collective)
     list_collective(planner, call, lanes->mask, reason_for(planner, facts->control, lanes, facts->width));
@@ -114,15 +118,20 @@ static bool has_condition(const Node *node) {
          (tree_is_loop(node) && node->condition);
 }
 
+/* A ballot in its condition would keep a loop from being unrolled, so there --masks ballot leaves a proof alone. */
+static bool splits_span(const Planner *planner, const Node *node) {
+  const int level = node->facts->split.proved.level;
+  const bool is_unrolled = tree_is_loop(node) && node->trivia && node->trivia->pragma && level == LEVEL_BLOCK;
+  return planner->options.ballot_masks ? !is_unrolled : level < level_of_width(planner->plan->span);
+}
+
 static const LanePlan *summarise(Planner *planner, Node *node) {
   if (!node) return plan_lanes(NULL);
   LanePlan lanes = *plan_lanes(node);
   for (size_t i = 0; i < COUNT_OF(node->child); i++) note_child(&lanes, summarise(planner, node->child[i]));
   FOR_EACH (item, node->items) note_child(&lanes, summarise(planner, *item));
   if (node->facts && node->facts->callee) note_child(&lanes, plan_lanes(node->facts->callee->tree));
-  if (has_condition(node) && node->facts && !node->condition->is_constant)
-    lanes.splits =
-        planner->options.ballot_masks || node->facts->split.proved.level < level_of_width(planner->plan->span);
+  if (has_condition(node) && node->facts && !node->condition->is_constant) lanes.splits = splits_span(planner, node);
   if (tree_is_jump(node))
     lanes.jumps = node->kind == NODE_BREAK ? JUMP_BREAK : node->kind == NODE_CONTINUE ? JUMP_CONTINUE : JUMP_RETURN;
   lanes.jumps &= node->kind == NODE_FUNCTION ? 0

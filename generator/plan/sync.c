@@ -8,16 +8,9 @@ static void add_notes(const Planner *planner, Bound bound) {
   if (bound.origin) diag_note(planner->diagnostics, bound.origin->at, "%s", origin_words(planner->arena, bound));
 }
 
-static bool reduces(const Instance *instance) {
-  FOR_EACH (arg, instance->args)
-    if ((*arg)->exists && (*arg)->kind == ARG_REDUCTION) return true;
-  return false;
-}
-
 static void check_barrier(const Planner *planner, const Node *call, const Control *control) {
   const int needed = level_of_width(planner->plan->facts->threads);
-  /* A thread that returns from such a kernel goes on to the barrier of its reduction. */
-  const Spread living = reduces(planner->instance) ? control->all : control->living;
+  const Spread living = control->living;
   if (living.likely.level < needed) {
     diag_error(planner->diagnostics, call->at, "%s needs every thread of the block, but only some get here",
                call->text);
@@ -82,7 +75,8 @@ static int source_of(const Node *call, int thread) {
   const int source = kind == BUILTIN_WARP_SHUFFLE_UP     ? thread - n
                      : kind == BUILTIN_WARP_SHUFFLE_DOWN ? thread + n
                                                          : thread ^ n;
-  return (source & -width) == first ? source : thread;
+  /* As in CUDA, an XOR may reach into an earlier group. */
+  return source < first + width && (source >= first || kind == BUILTIN_WARP_SHUFFLE_XOR) ? source : thread;
 }
 
 typedef struct {
@@ -150,7 +144,7 @@ static bool check_node(Node *node, void *context) {
     check_barrier(planner, node, control);
   else if (node->builtin->kind >= BUILTIN_RAW_VOTE)
     check_raw_mask(planner, node, control);
-  else if (node->facts->argument)
+  else if (node->facts->argument && !node->facts->has_source)
     check_shuffle(planner, node, control);
   return true;
 }

@@ -26,7 +26,7 @@ enum {
 /* What a thread waits at. */
 typedef struct {
   const char *call;
-  bool needs_all; /* threads that have returned are not excused */
+  bool needs_all; /* a barrier that does not excuse threads that have returned */
   int line;       /* of a barrier */
   ww_cpu_operation operation;
   unsigned mask;

@@ -1,9 +1,9 @@
 /* Warp collectives and block barriers. A thread leaves what it brings in its own record and waits; the last to arrive
  * works out every result. As on a GPU, lanes meet if they name the same mask and operation, from whichever call site.
  *
- * CUDA excuses a thread that has exited. So does this, if the thread returned early and the call is one of CUDA's own
- * or block_sync. A thread that ran to the end of the kernel went round the call, and the generator's own collectives
- * count on every lane they name; both are faults. */
+ * CUDA excuses a thread that has exited. So does this, if the thread returned early, except at a block collective,
+ * which needs a value from each. A thread that ran to the end of the kernel went round the call, and that is a fault.
+ */
 #include "block.h"
 
 static ww_block *cooperating_block(const char *call) {
@@ -13,7 +13,6 @@ static ww_block *cooperating_block(const char *call) {
 }
 
 static const char *fate_of(const ww_block *block, int rank) {
-  if (rank >= block->thread_count) return "lies past the end of the block";
   return block->warps[rank / WW_WARP].ran_to_end >> rank % WW_WARP & 1 ? "went round it" : "has returned";
 }
 
@@ -67,10 +66,10 @@ static void try_collective(ww_block *block, int rank) {
   if (present & ~warp->at_collective) return;
   WW_EACH_LANE(lane, present) if (!is_same_collective(&lanes[lane].meeting, meeting)) return;
 
-  const unsigned missed = meeting->mask & (meeting->needs_all ? ~warp->alive : warp->ran_to_end);
+  const unsigned missed = meeting->mask & warp->ran_to_end;
   if (missed)
-    WW_FAIL_THREAD(block, rank, "the mask 0x%08x of %s names lane %d, which never arrives: it %s", meeting->mask,
-                   meeting->call, __builtin_ctz(missed), fate_of(block, first + __builtin_ctz(missed)));
+    WW_FAIL_THREAD(block, rank, "the mask 0x%08x of %s names lane %d, which never arrives: it went round it",
+                   meeting->mask, meeting->call, __builtin_ctz(missed));
   switch (meeting->operation) {
   case WW_CPU_SYNC: ww_races_order_lanes(block, rank / WW_WARP, present); break;
   case WW_CPU_SHUFFLE: shuffle(lanes, present); break;
@@ -88,7 +87,6 @@ static ww_meeting *arrive(ww_block *block, unsigned *waiting, const char *call) 
   *waiting |= self;
   ww_meeting *meeting = &block->threads[block->rank].meeting;
   meeting->call = ww_cpu_collective ? ww_cpu_collective : call;
-  meeting->needs_all = ww_cpu_collective != NULL;
   return meeting;
 }
 
@@ -146,6 +144,7 @@ int ww_cpu_meet_block(const char *call, int line, bool vote) {
   ww_block *block = cooperating_block(call);
   ww_meeting *meeting = arrive(block, &block->warps[block->rank / WW_WARP].at_barrier, call);
   meeting->line = line;
+  meeting->needs_all = ww_cpu_collective != NULL;
   block->at_barrier++;
   block->votes += vote;
   try_barrier(block);

@@ -8,6 +8,7 @@ local types = require "c_types"
 local convert = types.convert
 local AGAIN, HOPELESS = {}, {}
 local MOST_STEPS = 400000
+local NEVER = 128 -- as a width, more than the block
 
 local kernel, threads, steps, frame
 local expressions, places, statements = {}, {}, {}
@@ -271,9 +272,11 @@ function expressions.shuffle(node, active)
 end
 
 local function differs(values, active, width)
-  local groups = groups_of(active, width)
+  local firsts = {}
   for _, t in ipairs(active) do
-    if values[t] ~= values[groups[t][1]] then return true end
+    local key = group_key(threads[t], width)
+    if values[t] ~= (firsts[key] or values[t]) then return true end
+    firsts[key] = values[t]
   end
 end
 
@@ -367,6 +370,7 @@ function statements.jump(node, active)
 end
 
 local function is_parted(active, width)
+  if #active == #threads then return false end
   local groups = groups_of(active, width)
   for _, t in ipairs(active) do
     if #groups[t] < #kernel.whole_groups[width][t] then return true end
@@ -376,11 +380,8 @@ end
 -- Notes the narrowest groups in which the value has ever differed, and that have ever come here in part.
 function statements.probe(node, active)
   local values = evaluate(node.operand, active)
-  for level = 6, 1, -1 do
-    local width = 1 << level
-    if width < (node.differs or 128) and differs(values, active, width) then node.differs = width end
-    if width < (node.parts or 128) and is_parted(active, width) then node.parts = width end
-  end
+  while node.differs > 2 and differs(values, active, node.differs // 2) do node.differs = node.differs // 2 end
+  while node.parts > 2 and is_parted(active, node.parts // 2) do node.parts = node.parts // 2 end
   return active
 end
 
@@ -389,7 +390,7 @@ local function attempt()
   for t, thread in ipairs(threads) do all[t], thread.notes = t, 0 end
   steps, frame, kernel.total, kernel.whole_groups = 0, {}, 0, {}
   for level = 1, 6 do kernel.whole_groups[1 << level] = groups_of(all, 1 << level) end
-  for _, probe in ipairs(kernel.probes) do probe.differs, probe.parts = nil, nil end
+  for _, probe in ipairs(kernel.probes) do probe.differs, probe.parts = NEVER, NEVER end
   for _, variable in ipairs(kernel.variables) do
     variable.objects = each(all, function(t) return new_object(types.int, variable.of(threads[t]), {}) end)
   end

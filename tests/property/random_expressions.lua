@@ -57,12 +57,14 @@ end
 local function pick_variable(scope, type, level, is_written)
   local fitting = {}
   for _, variable in ipairs(scope.variables) do
-    local suits = is_written and variable.level <= level or not is_written and variable.level >= level
+    local suits = variable.level == level or (dice.chance(30) and (variable.level < level) == (is_written == true))
     if holds(variable.type, type) and not (is_written and variable.is_fixed) and (suits or dice.chance(8)) then
       table.insert(fitting, variable)
     end
   end
-  return fitting[1] and dice.pick(fitting)
+  local variable = fitting[1] and dice.pick(fitting)
+  if variable and is_written then table.insert(scope.kernel.written, variable) end
+  return variable
 end
 
 local function call(scope, level, depth, accepts)
@@ -86,6 +88,11 @@ function random.place(scope, type, level, depth, is_written)
   local other = not chosen and random.place(scope, type, level, depth - 1, is_written)
   local condition = other and random.condition(scope, level, depth - 1)
   return chosen or other and { kind = "either", type = type, condition = condition, yes = place, no = other } or place
+end
+
+-- Some number in `variable`, or in what it points at.
+function random.part_of(scope, variable)
+  return read(variable.type.bits and variable or descend(scope, variable, int, 6, 0))
 end
 
 -- Numbers
@@ -128,7 +135,7 @@ local function leaf(scope, level, depth)
   return dice.one_of {
     { 8, function() return read(random.place(scope, type, level, depth)) end },
     { 2, function() return uniform(scope) end },
-    { level < 6 and 4 or 0, function() return from_index(scope, level, depth) end },
+    { level < 6 and 7 or 0, function() return from_index(scope, level, depth) end },
     { level < 6 and coarse[1] and not scope.helper and 1 or 0, function() return dice.pick(coarse) end },
   }
 end

@@ -45,6 +45,7 @@ local function jump(scope)
   local word = dice.pick { "break", "break", "continue", "continue", "return" }
   if word ~= "return" then return scope["may_" .. word] and { kind = "jump", word = word } end
   local helper = scope.helper
+  if not helper and not (scope.kernel.may_return and dice.chance(60)) then return nil end
   scope.kernel.has_returned = scope.kernel.has_returned or not helper
   local value = helper and (helper.is_reference and dice.pick(helper.parameters) or random.value(scope, helper.type, helper.level, 2))
   return { kind = "jump", word = word, value = value }
@@ -115,8 +116,8 @@ end
 function statement(scope, depth, must_not_declare)
   local deeper = depth > 0 and 1 or 0
   return dice.one_of({
-    { 8, simple },
-    { must_not_declare and 0 or 3, declaration },
+    { depth > 1 and 3 or 8, simple },
+    { must_not_declare and 0 or 2, declaration },
     { 6 * deeper, branch },
     { 3 * deeper, loop },
     { 2 * deeper, switch },
@@ -129,19 +130,27 @@ function statement(scope, depth, must_not_declare)
 end
 
 -- A probe's value may not be written out, so it must not lead to other probes.
-local function add_probes(outer, items)
+local function add_probes(outer, items, written)
   local scope = inside(outer, { helpers = {} })
-  for _ = 1, dice.between(1, 3) do
-    local probe = { kind = "probe", operand = random.number(scope, dice.pick { 0, 3, 5, 6 }, dice.pick { 0, 0, 1 }) }
+  local function add(operand)
+    local probe = { kind = "probe", operand = operand }
     table.insert(scope.kernel.probes, probe)
     table.insert(items, probe)
+  end
+  add(random.number(scope, dice.pick { 3, 5, 6 }, dice.pick { 0, 0, 1 }))
+  for _, variable in ipairs(scope.variables) do
+    if written[variable] or dice.chance(5) then add(random.part_of(scope, variable)) end
   end
 end
 
 local function add_statements(scope, items, count, depth)
+  local log = scope.kernel.written
   for _ = 1, count do
+    local first, written = #log + 1, {}
     table.insert(items, statement(scope, depth))
-    add_probes(scope, items)
+    for i = first, #log do written[log[i]] = true end
+    add_probes(scope, items, written)
+    if dice.chance(30) then table.insert(items, note(scope)) end
   end
 end
 
@@ -192,10 +201,14 @@ end
 local function body(kernel)
   local scope = { kernel = kernel, helpers = kernel.helpers, variables = { table.unpack(kernel.variables) }, has_effects = true }
   local items = {}
+  for _, level in ipairs { 6, 6, 5, 0 } do
+    local value = random.number(scope, level, 1)
+    table.insert(items, declare(scope, new_variable(scope, int, level), value))
+  end
   for _ = 1, dice.between(3, 6) do items[#items + 1] = declaration(scope) or nil end
-  for _ = 1, dice.between(2, 5) do
+  for _ = 1, dice.between(2, 4) do
     if kernel.launch.is_grid and not kernel.has_returned and dice.chance(10) then table.insert(items, block_collective(scope)) end
-    add_statements(scope, items, 1, dice.between(1, 4))
+    add_statements(scope, items, 1, dice.between(2, 4))
   end
   for _ = 1, 3 do table.insert(items, { kind = "branch", condition = random.test(scope), yes = note(scope) }) end
   return { kind = "block", items = items }
@@ -204,7 +217,8 @@ end
 local TEMPERS = { { 6, 6, 6, 5, 5, 5, 5, 0 }, { 6, 5, 5, 0 }, { 6, 5, 4, 3, 2, 1, 0 }, { 6, 5, 0, 0, 0 }, { 6, 6, 6, 6, 5 }, { 6, 3, 3, 3, 0 } }
 
 return function(name)
-  local kernel = { name = name, names = 0, launch = random_launch(), levels = dice.pick(TEMPERS), helpers = {}, probes = {}, data = {} }
+  local kernel = { name = name, names = 0, launch = random_launch(), levels = dice.pick(TEMPERS), helpers = {}, probes = {}, data = {}, written = {} }
+  kernel.may_return = dice.chance(50)
   for i = 1, 64 do kernel.data[i] = dice.between(-3, 12) end
   kernel.reduction = dice.chance(25) and dice.pick { "+", "+", "max" } or nil
   kernel.scalar = dice.between(-3, 9)

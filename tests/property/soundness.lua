@@ -4,6 +4,7 @@ usage: lua5.4 soundness.lua MODE TOOL FOLDER FIRST_SEED SEEDS [KERNELS_PER_SEED]
   values   each kernel gives the right values on the CPU, with proved masks and with --masks ballot
   claims   no value is proved uniform, and no mask or barrier safe, where the lockstep run saw otherwise; needs no
            compiler, and so tries many more kernels in the same time
+  gpu      the same as `values`, on the GPU
   write    only writes the specs of `values`, for `warpwright test --gpu`
 The specs go in FOLDER, where those that fail stay. With SHRINK=1 in the environment they are first cut down.
 ]]
@@ -33,28 +34,30 @@ local function write(run, kernels)
   return trial.write(run, "values", spec_text(kernels, function() return {} end))
 end
 
-local function check_values(run, kernels)
+local function check_values(run, kernels, device)
   local spec = write(run, kernels)
-  for _, flags in ipairs { {}, { "--masks", "ballot" } } do
+  for _, flags in ipairs { { device }, { "--masks", "ballot", device } } do
     local output, has_passed = trial.execute { run.tool, "test", spec, table.unpack(flags) }
     if not has_passed then return spec, table.concat(flags, " ") .. "\n" .. output, output:find(": error: ") end
   end
   return spec
 end
 
+local function check_on_gpu(run, kernels) return check_values(run, kernels, "--gpu") end
+
 -- Each probe asks for the least that the run has shown to be false.
 local function mask_probes(probe, value, launch)
   local lines, differs, parts = {}, probe.differs, probe.parts
-  if differs and differs <= launch.widest then lines[1] = ("warp_uniform(%s, %d); // trusted"):format(value, differs) end
+  if differs <= launch.widest then lines[1] = ("warp_uniform(%s, %d); // trusted"):format(value, differs) end
   if differs == 64 and launch.is_grid then lines[1] = ("block_uniform(%s); // trusted"):format(value) end
-  if parts and parts <= launch.widest then table.insert(lines, ("warp_sync(%d); // ballot"):format(parts)) end
+  if parts <= launch.widest then table.insert(lines, ("warp_sync(%d); // ballot"):format(parts)) end
   return lines
 end
 
 local function barrier_probes(probe, _, launch)
   local lines = {}
-  if probe.parts and launch.is_grid then lines[1] = "block_sync(); // reported" end
-  if probe.parts and probe.parts <= 32 and launch.knows_lanes then table.insert(lines, "__syncwarp(); // reported") end
+  if probe.parts <= 64 and launch.is_grid then lines[1] = "block_sync(); // reported" end
+  if probe.parts <= 32 and launch.knows_lanes then table.insert(lines, "__syncwarp(); // reported") end
   return lines
 end
 
@@ -116,5 +119,13 @@ local function checking(...)
   end
 end
 
-local mode = ({ values = checking(check_values), claims = checking(check_masks, check_barriers), write = write })[arg[1]]
-trial.for_each_seed(USAGE, mode and { table.unpack(arg, 2) }, function(run) mode(run, kernels_of(run.seed, run.kernels)) end)
+local MODES = {
+  values = checking(check_values),
+  claims = checking(check_masks, check_barriers),
+  gpu = checking(check_on_gpu),
+  write = write,
+}
+local mode = MODES[arg[1]]
+trial.for_each_seed(USAGE, mode and { table.unpack(arg, 2) }, function(run)
+  mode(run, kernels_of(run.seed, run.kernels))
+end)

@@ -1,7 +1,14 @@
-/* The warp and block collectives, right for any set of lanes and any size of block. A mask comes in three forms, so
- * that what the generator has proved costs nothing: WW_FULL_WARP, ww_group(width) for a whole aligned group, and an
- * unsigned that names exactly the lanes that make the call. Sums of floats associate in the same way under all three.
- */
+/* The warp and block collectives, right for any set of lanes and any size of block. A mask has a form for each thing
+ * that the generator may have proved, so that a proof costs nothing:
+ *
+ *   WW_FULL_WARP            all 32 lanes make the call
+ *   WW_LIVE_GROUPS          all that have not exited do, and they are whole groups of the call's width
+ *   ww_whole_groups{lanes}  these do, and they are whole groups; ww_group(width) is this lane's own
+ *   ww_live_lanes{lanes}    these do, and the others have exited
+ *   an unsigned             these do
+ *
+ * Each call waits for all the lanes that are known to make it, however narrow its groups: the hardware is quickest with
+ * a constant mask, and takes different masks one after another. Sums of floats associate alike under every form. */
 #ifndef WARPWRIGHT_COLLECTIVES_CUH
 #define WARPWRIGHT_COLLECTIVES_CUH
 
@@ -14,7 +21,13 @@ struct ww_full_warp {
 };
 #define WW_FULL_WARP ww_full_warp()
 
-struct ww_whole_group {
+struct ww_whole_groups {
+  unsigned lanes;
+  WW_INLINE operator unsigned() const { return lanes; }
+};
+#define WW_LIVE_GROUPS (ww_whole_groups{~0u})
+
+struct ww_live_lanes {
   unsigned lanes;
   WW_INLINE operator unsigned() const { return lanes; }
 };
@@ -22,7 +35,7 @@ struct ww_whole_group {
 WW_INLINE unsigned ww_lowest_lanes(int count) { return count >= 32 ? ~0u : (1u << count) - 1; }
 
 /* The aligned group of `width` lanes that holds this one. */
-WW_INLINE ww_whole_group ww_group(int width) { return {ww_lowest_lanes(width) << (ww_lane() & 31 & -width)}; }
+WW_INLINE ww_whole_groups ww_group(int width) { return {ww_lowest_lanes(width) << (ww_lane() & 31 & -width)}; }
 
 /* The lanes of this warp whose position is less than `end`, where the next lane has the next position. */
 WW_INLINE unsigned ww_lanes_before(int64_t position, int64_t end) {
@@ -42,12 +55,11 @@ WW_INLINE bool ww_split(unsigned mask, bool condition, unsigned *side) {
 WW_INLINE unsigned ww_stay(unsigned mask) { return __ballot_sync(mask, true); }
 WW_INLINE void ww_leave(unsigned mask) { __ballot_sync(mask, false); }
 
-/* The lanes that this one waits for. */
-WW_INLINE unsigned ww_partners(ww_full_warp, int) { return ~0u; }
-WW_INLINE unsigned ww_partners(ww_whole_group group, int) { return group.lanes; }
-WW_INLINE unsigned ww_partners(unsigned mask, int width) { return mask & ww_group(width).lanes; }
+/* The lanes to wait for. CUDA does not wait for one that has exited. */
+WW_INLINE unsigned ww_partners(unsigned mask) { return mask; }
+WW_INLINE unsigned ww_partners(ww_live_lanes) { return ~0u; }
 
-template <class Mask> constexpr bool ww_has_gaps = ww_is_same<Mask, unsigned>;
+template <class Mask> constexpr bool ww_has_gaps = ww_is_same<Mask, unsigned> || ww_is_same<Mask, ww_live_lanes>;
 
 /* Shuffles */
 
@@ -61,7 +73,7 @@ template <class T, class Move> WW_INLINE T ww_move_words(const T &value, Move mo
 #define WW_SHUFFLE(name, intrinsic)                                                                                    \
   template <class Mask, class T> WW_INLINE T ww_##name(Mask mask, T value, int source, int width = 32) {               \
     WW_COLLECTIVE(#name);                                                                                              \
-    const unsigned partners = ww_partners(mask, width);                                                                \
+    const unsigned partners = ww_partners(mask);                                                                       \
     return ww_move_words(value, [=](unsigned word) { return intrinsic(partners, word, source, width); });              \
   }
 WW_SHUFFLE(warp_shuffle, __shfl_sync)
@@ -74,11 +86,10 @@ WW_SHUFFLE(warp_shuffle_xor, __shfl_xor_sync)
 
 /* One step of a butterfly: the lanes of an aligned run of `run` share `value`, and get that of the run beside theirs.
  * Returns false if no lane of that run is here. */
-template <class Mask, class T> WW_INLINE bool ww_ask_neighbours(Mask mask, int width, int run, T value, T *theirs) {
+template <class Mask, class T> WW_INLINE bool ww_ask_neighbours(Mask mask, int run, T value, T *theirs) {
   if constexpr (ww_has_gaps<Mask>) {
-    const unsigned partners = ww_partners(mask, width);
-    const unsigned neighbours = partners & ww_lowest_lanes(run) << ((ww_lane() ^ run) & -run);
-    *theirs = ww_warp_shuffle(ww_whole_group{partners}, value, neighbours ? 31 - __clz(neighbours) : ww_lane());
+    const unsigned neighbours = mask & ww_lowest_lanes(run) << ((ww_lane() ^ run) & -run);
+    *theirs = ww_warp_shuffle(mask, value, neighbours ? 31 - __clz(neighbours) : ww_lane());
     return neighbours != 0;
   } else {
     *theirs = ww_warp_shuffle_xor(mask, value, run);
@@ -105,11 +116,14 @@ template <class Mask, class T, class Operation>
 WW_INLINE T ww_warp_reduce(Mask mask, T value, int width, Operation operation) {
   /* The hardware would take narrower groups one after another. */
   if constexpr (ww_hardware_reduces<T>)
-    if (width == 32) return ww_hardware_reduce(mask, value, operation);
+    if (width == 32) return ww_hardware_reduce(ww_partners(mask), value, operation);
+  /* Only the last warp has gaps. */
+  if constexpr (ww_is_same<Mask, ww_live_lanes>)
+    if (mask == ~0u) return ww_warp_reduce(WW_FULL_WARP, value, width, operation);
   WW_UNROLL
   for (int run = 1; run < width; run *= 2) {
     T theirs;
-    if (ww_ask_neighbours(mask, width, run, value, &theirs)) value = operation(value, theirs);
+    if (ww_ask_neighbours(mask, run, value, &theirs)) value = operation(value, theirs);
   }
   return value;
 }
@@ -120,7 +134,7 @@ template <class Mask, class T> WW_INLINE T ww_warp_scan(Mask mask, T value, int 
   WW_UNROLL
   for (int run = 1; run < width; run *= 2) {
     T theirs;
-    if (!ww_ask_neighbours(mask, width, run, total, &theirs)) continue;
+    if (!ww_ask_neighbours(mask, run, total, &theirs)) continue;
     total = ww_sum(total, theirs);
     if (ww_lane() & run) value = ww_sum(value, theirs);
   }
@@ -131,17 +145,17 @@ template <class Mask, class T> WW_INLINE T ww_warp_scan(Mask mask, T value, int 
 
 template <class Mask> WW_INLINE unsigned ww_warp_ballot(Mask mask, bool vote, int width = 32) {
   WW_COLLECTIVE("warp_ballot");
-  return __ballot_sync(ww_partners(mask, width), vote) & ww_group(width).lanes;
+  return __ballot_sync(ww_partners(mask), vote) & ww_group(width).lanes;
 }
 
 template <class Mask> WW_INLINE bool ww_warp_any(Mask mask, bool vote, int width = 32) {
   WW_COLLECTIVE("warp_any");
-  return width == 32 ? __any_sync(mask, vote) : ww_warp_ballot(mask, vote, width) != 0;
+  return width == 32 ? __any_sync(ww_partners(mask), vote) : ww_warp_ballot(mask, vote, width) != 0;
 }
 
 template <class Mask> WW_INLINE bool ww_warp_all(Mask mask, bool vote, int width = 32) {
   WW_COLLECTIVE("warp_all");
-  return width == 32 ? __all_sync(mask, vote) : ww_warp_ballot(mask, !vote, width) == 0;
+  return width == 32 ? __all_sync(ww_partners(mask), vote) : ww_warp_ballot(mask, !vote, width) == 0;
 }
 
 /* Compares bits. */
@@ -150,13 +164,13 @@ template <class Mask, class T> WW_INLINE unsigned ww_warp_match(Mask mask, T val
   const auto words = ww_bit_cast<ww_words<T, ww_unsigned<sizeof(T) % 8 == 0 ? 8 : 4>>>(value);
   unsigned alike = ww_group(width);
   WW_UNROLL
-  for (int i = 0; i < words.count; i++) alike &= __match_any_sync(ww_partners(mask, width), words.word[i]);
+  for (int i = 0; i < words.count; i++) alike &= __match_any_sync(ww_partners(mask), words.word[i]);
   return alike;
 }
 
-template <class Mask> WW_INLINE void ww_warp_sync(Mask mask, int width = 32) {
+template <class Mask> WW_INLINE void ww_warp_sync(Mask mask, int /* width */ = 32) {
   WW_COLLECTIVE("warp_sync");
-  __syncwarp(ww_partners(mask, width));
+  __syncwarp(ww_partners(mask));
 }
 
 /* Blocks. `threads` is a constant. */
@@ -210,6 +224,35 @@ WW_REDUCTIONS(sum)
 WW_REDUCTIONS(min)
 WW_REDUCTIONS(max)
 #undef WW_REDUCTIONS
+
+/* Barriers in a kernel that reduces. A thread that returns early there has yet to reduce, and so cannot exit. Instead
+ * it attends the others' barriers from ww_await_block, until all are there. */
+
+/* Unlike __syncthreads_count, it meets calls from other sites. */
+WW_INLINE int ww_count_in_block(bool vote) {
+#ifdef __CUDA_ARCH__
+  int count;
+  asm volatile("{ .reg .pred p; setp.ne.s32 p, %1, 0; barrier.red.popc.u32 %0, 0, p; }"
+               : "=r"(count)
+               : "r"((int)vote)
+               : "memory");
+  return count;
+#else
+  return __syncthreads_count(vote);
+#endif
+}
+
+WW_INLINE void ww_await_block() {
+  while (ww_count_in_block(false)) ww_count_in_block(false);
+}
+
+WW_INLINE int ww_live_syncthreads_count(int vote) {
+  ww_count_in_block(true);
+  return ww_count_in_block(vote);
+}
+WW_INLINE int ww_live_syncthreads_or(int vote) { return ww_live_syncthreads_count(vote) != 0; }
+WW_INLINE int ww_live_syncthreads_and(int vote) { return ww_live_syncthreads_count(!vote) == 0; }
+WW_INLINE void ww_live_syncthreads() { ww_live_syncthreads_count(false); }
 
 /* Promises */
 

@@ -1,0 +1,32 @@
+# The seeded property tests. Each script says how to run it for longer.
+
+find_program(LUA_INTERPRETER lua5.4 lua-5.4 lua54 REQUIRED)
+set(soundness "${LUA_INTERPRETER}" "${CMAKE_CURRENT_SOURCE_DIR}/soundness.lua")
+set(work "${CMAKE_CURRENT_BINARY_DIR}")
+
+warpwright_test(property.claims ${soundness} claims "${TOOL}" "${work}/claims" 1 8 10)
+warpwright_test(property.values ${soundness} values "${TOOL}" "${work}/values" 1 3 10)
+warpwright_test(property.values.gpu ${ON_GPU} ${soundness} gpu "${TOOL}" "${work}/gpu" 1 3 10)
+
+# A mutant is the tool with one rule made unsound, in a copy of one file. Its test passes if soundness.lua then fails.
+function(add_mutant name mode file sound unsound)
+  set(original "${PROJECT_SOURCE_DIR}/generator/${file}")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${original}")
+  file(READ "${original}" text)
+  string(REPLACE "${sound}" "${unsound}" mutated "${text}")
+  file(GENERATE OUTPUT "${work}/${name}.c" CONTENT "${mutated}")
+
+  add_executable(mutant-${name} "${work}/${name}.c" "${PROJECT_SOURCE_DIR}/generator/cli/main.c")
+  target_link_libraries(mutant-${name} PRIVATE warpwright-generator Threads::Threads)
+  target_compile_options(mutant-${name} PRIVATE -w)
+  # The tool looks for the runtime beside its own folder.
+  set_target_properties(mutant-${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/mutants")
+
+  warpwright_test(property.catches.${name} ${soundness} ${mode} $<TARGET_FILE:mutant-${name}> "${work}/${name}" 1 ${ARGN} 10)
+  set_tests_properties(property.catches.${name} PROPERTIES PASS_REGULAR_EXPRESSION "an unsound claim|failed on the CPU")
+endfunction()
+
+add_mutant(stores_stay_uniform claims facts/control.c "if (!has_several_ways)" "if (true)" 4)
+add_mutant(jumps_part_no_one claims facts/control.c "meeting->depth, spread, spread," "meeting->depth, spread_uniform(), spread," 2)
+add_mutant(division_is_a_shift claims facts/arithmetic.c "(a->is_natural || !type->is_signed)" "true" 4)
+add_mutant(loops_lose_no_lanes values lower/masks.c "if (escapes) call_roll" "if (false) call_roll" 2)
