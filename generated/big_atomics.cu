@@ -75,7 +75,8 @@ static __global__ void accumulate2_kernel(const int *__restrict__ idx, int64_t i
   const unsigned present = ww_lanes_before(i, n);
 
   const auto mine = x(i);
-  for (int j = 0; j < m; j++) WW_ADD_FIELDS_ACROSS(present, double, v(ww_load_streaming(idx(i, j))), mine);
+  for (int j = 0; j < m; j++)
+    WW_ADD_FIELDS_ACROSS(ww_live_lanes{present}, double, v(ww_load_streaming(idx(i, j))), mine);
 }
 #undef idx
 #undef x
@@ -178,7 +179,8 @@ static __global__ void accumulate3_kernel(const int *__restrict__ idx, int64_t i
   const unsigned present = ww_lanes_before(i, n);
 
   const auto mine = x(i);
-  for (int j = 0; j < m; j++) WW_ADD_FIELDS_ACROSS(present, double, v(ww_load_streaming(idx(i, j))), mine);
+  for (int j = 0; j < m; j++)
+    WW_ADD_FIELDS_ACROSS(ww_live_lanes{present}, double, v(ww_load_streaming(idx(i, j))), mine);
 }
 #undef idx
 #undef x
@@ -282,7 +284,8 @@ static __global__ void accumulate4_kernel(const int *__restrict__ idx, int64_t i
   const unsigned present = ww_lanes_before(i, n);
 
   const auto mine = x(i);
-  for (int j = 0; j < m; j++) WW_ADD_FIELDS_ACROSS(present, double, v(ww_load_streaming(idx(i, j))), mine);
+  for (int j = 0; j < m; j++)
+    WW_ADD_FIELDS_ACROSS(ww_live_lanes{present}, double, v(ww_load_streaming(idx(i, j))), mine);
 }
 #undef idx
 #undef x

@@ -420,7 +420,7 @@ static __global__ void pme_gather_small_kernel(const float4 *__restrict__ atoms,
     add_line(plane, along_z, line);
     add_plane(gradient, splines(i, 1, b), plane);
   }
-  gradient = ww_warp_sum(ww_group(16), gradient, 16);
+  gradient = ww_warp_sum(WW_LIVE_GROUPS, gradient, 16);
   if (lane == 0) forces(i) = force_from(gradient, atom.w, axes);
 }
 #undef atoms
@@ -506,7 +506,7 @@ static __global__ void pme_gather_large_kernel(const float4 *__restrict__ atoms,
     add_line(plane, along_z, line);
     add_plane(gradient, spline(place.within.y, b), plane);
   }
-  gradient = ww_warp_sum(ww_group(4), gradient, 4);
+  gradient = ww_warp_sum(WW_LIVE_GROUPS, gradient, 4);
   if (lane == 0) forces(i) = force_from(gradient, atom.w, axes);
 }
 #undef atoms
@@ -581,10 +581,10 @@ static __global__ void pme_bin_tiled_kernel(const float4 *__restrict__ atoms, in
   const int tile = (at.x * ((ny + PME_TILE - 1) / PME_TILE) + at.y) * ((nz + PME_TILE - 1) / PME_TILE) + at.z;
 
   // The lanes with one tile take their slots together, through the first of them.
-  const unsigned peers = ww_warp_match(present, tile);
+  const unsigned peers = ww_warp_match(ww_live_lanes{present}, tile);
   const int rank = __popc(peers & ((1u << ww_lane()) - 1));
   const int first = rank == 0 ? ww_atomic_add(counts(tile, 0), __popc(peers)) : 0;
-  const int slot = ww_warp_shuffle(present, first, __ffs(peers) - 1) + rank;
+  const int slot = ww_warp_shuffle(ww_live_lanes{present}, first, __ffs(peers) - 1) + rank;
   if (slot < capacity)
     bins(tile, slot) = i;
   else

@@ -26,7 +26,7 @@ void spmv_kernel(const int *__restrict__ rowptr, const int *__restrict__ column,
   const int end = rowptr(row + 1);
   double sum = 0;
   for (int k = rowptr(row) + lane; k < end; k += 4) sum += value(k) * ww_load_cached(x(column(k)));
-  sum = ww_warp_sum(ww_group(4), sum, 4);
+  sum = ww_warp_sum(WW_LIVE_GROUPS, sum, 4);
   if (lane == 0) y(row) = sum;
 }
 #undef rowptr

@@ -23,17 +23,15 @@ void nest_ballot_kernel(const unsigned *__restrict__ words, int64_t words_stride
     const unsigned word = words(warp, group);
     unsigned rest_mask;
     if (ww_split(loop_mask, word == 0, &rest_mask)) continue;
-    unsigned loop_mask2 = rest_mask;
     #pragma unroll
-    for (int j = 0; ww_split(loop_mask2, j < 4, &loop_mask2); j++) {
+    for (int j = 0; j < 4; j++) {
       unsigned rest_mask2;
-      if (ww_split(loop_mask2, ((word >> 8 * j) & 0xff) == 0, &rest_mask2)) continue;
+      if (ww_split(rest_mask, ((word >> 8 * j) & 0xff) == 0, &rest_mask2)) continue;
       float sum = 0;
-      unsigned loop_mask3 = rest_mask2;
       #pragma unroll
-      for (int i = 0; ww_split(loop_mask3, i < 8, &loop_mask3); i++) {
+      for (int i = 0; i < 8; i++) {
         unsigned rest_mask3;
-        if (ww_split(loop_mask3, ((word >> (8 * j + i)) & 1) == 0, &rest_mask3)) continue;
+        if (ww_split(rest_mask2, ((word >> (8 * j + i)) & 1) == 0, &rest_mask3)) continue;
         const float distance = mine + 0.125f * i + 0.25f * j;
         if (ww_warp_any(rest_mask3, distance < 1.75f)) sum += distance * distance;
       }
