@@ -112,7 +112,26 @@ static ww_status check_alignment(const ww_kernel *kernel, const ww_arg *arg, con
   return WW_OK;
 }
 
-static ww_status check_view(const ww_kernel *kernel, const ww_arg *arg, bounds *bytes) {
+/* Most views are packed, of modest size, and in the order that the kernel takes. For those, this is all the checking
+ * there is to do; it refuses nothing, and leaves every other view to check_view. */
+static bool is_plainly_sound(const ww_arg *arg, bounds *bytes) {
+  const ww_view *view = arg->view;
+  const ww_layout layout = arg->traits & WW_ARG_LEFT ? WW_LAYOUT_LEFT : WW_LAYOUT_RIGHT;
+  if (!view || view->type != arg->type || view->rank != arg->rank || view->space != WW_SPACE_DEVICE ||
+      view->layout != layout || !view->data)
+    return false;
+  const size_t element_size = ww_type_size(view->type);
+  if (((uintptr_t)view->data | (view->rank > 1 ? element_size : 0)) & (arg->alignment - 1)) return false;
+  int64_t span = (int64_t)element_size;
+  for (int d = 0; d < view->rank; d++) {
+    if (view->stride[d] != 0 || (uint64_t)view->extent[d] > INT_MAX) return false;
+    span = ww_saturated_product(span, view->extent[d]);
+  }
+  *bytes = (bounds){(uintptr_t)view->data, (uintptr_t)view->data + (uintptr_t)span};
+  return span <= INT64_MAX / 2;
+}
+
+__attribute__((noinline)) static ww_status check_view(const ww_kernel *kernel, const ww_arg *arg, bounds *bytes) {
   if (arg->view) WW_TRY(check_kind(kernel, arg));
   ww_shape shape;
   const char *problem = ww_shape_of_data(arg->view, &shape);
@@ -139,7 +158,8 @@ static ww_status check_overlap(const ww_kernel *kernel, const ww_arg *a, const w
 ww_status ww_check_views(const ww_kernel *kernel, const ww_arg *args, int count) {
   if (count > MAX_VIEWS) return ww_fail(WW_ERROR_ARGUMENT, "%s: has more than %d views", kernel->name, MAX_VIEWS);
   bounds bytes[MAX_VIEWS];
-  for (int i = 0; i < count; i++) WW_TRY(check_view(kernel, &args[i], &bytes[i]));
+  for (int i = 0; i < count; i++)
+    if (!is_plainly_sound(&args[i], &bytes[i])) WW_TRY(check_view(kernel, &args[i], &bytes[i]));
   for (int i = 1; i < count; i++)
     for (int j = 0; j < i; j++)
       if (bytes[i].begin < bytes[j].end && bytes[j].begin < bytes[i].end)
@@ -149,7 +169,7 @@ ww_status ww_check_views(const ww_kernel *kernel, const ww_arg *args, int count)
 
 ww_status ww_check_extent(const ww_kernel *kernel, const ww_arg *arg, int dimension, int64_t wanted,
                           const char *expression, const char *origin) {
-  const int64_t extent = ww_extent_or_zero(arg->view, dimension);
+  const int64_t extent = arg->view->extent[dimension];
   if (extent == wanted) return WW_OK;
   if (!origin)
     return refuse(kernel, arg, "has extent %" PRId64 " in dimension %d, where the kernel takes %" PRId64, extent,

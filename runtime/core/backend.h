@@ -88,12 +88,14 @@ typedef struct ww_binary {
   int registers;        /* of each thread; 0 if they set no limit */
   int max_threads;
   bool has_cas128;
+  void *handle; /* the back end's own name for the kernel on this device */
 } ww_binary;
 
 enum { WW_OWN_CARVEOUT = -1 };
 
 typedef struct ww_launch {
   const ww_kernel *kernel;
+  void *handle; /* from its ww_binary */
   ww_stream stream;
   unsigned grid[3];
   unsigned block[3];

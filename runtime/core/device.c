@@ -34,6 +34,8 @@ ww_status ww_device_current(ww_device **device) {
   return status;
 }
 
+ww_device *ww_device_at(int ordinal) { return &devices[ordinal]; }
+
 ww_status ww_device_count(int *count) {
   if (!count) return ww_refuse(__func__, "the result is NULL");
   *count = 0;

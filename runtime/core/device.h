@@ -25,6 +25,9 @@ typedef struct ww_device {
 /* The calling thread's device, opened if need be. */
 ww_status ww_device_current(ww_device **device);
 
+/* One that is open. */
+ww_device *ww_device_at(int ordinal);
+
 #pragma GCC visibility pop
 
 #endif

@@ -75,6 +75,6 @@ ww_status ww_cover_range(ww_launch *launch, const ww_range *axes, int rank, int6
 void ww_fit_grid(ww_launch *launch, const int64_t blocks[3], int64_t max_blocks) {
   for (int d = 0; d < 3; d++) {
     launch->grid[d] = (unsigned)ww_smaller(ww_smaller(blocks[d], grid_limits[d]), max_blocks);
-    max_blocks /= launch->grid[d];
+    if (max_blocks < INT64_MAX) max_blocks /= launch->grid[d];
   }
 }

@@ -16,16 +16,19 @@ void ww_host_free(void *memory);
 /* Since some fixed moment. */
 int64_t ww_host_nanoseconds(void);
 
-/* For a count that is not negative. */
-static inline int64_t ww_divide_up(int64_t count, int64_t step) { return count / step + (count % step != 0); }
+static inline bool ww_is_power_of_two(int64_t n) { return n > 0 && (n & (n - 1)) == 0; }
+
+/* For a count that is not negative. Most steps are powers of two, and a launch would feel a division. */
+static inline int64_t ww_divide_up(int64_t count, int64_t step) {
+  if (ww_is_power_of_two(step)) return (count >> __builtin_ctzll((uint64_t)step)) + ((count & (step - 1)) != 0);
+  return count / step + (count % step != 0);
+}
 
 static inline int64_t ww_round_up(int64_t count, int64_t step) { return ww_divide_up(count, step) * step; }
 
 static inline int64_t ww_smaller(int64_t a, int64_t b) { return a < b ? a : b; }
 
 static inline int64_t ww_larger(int64_t a, int64_t b) { return a > b ? a : b; }
-
-static inline bool ww_is_power_of_two(int64_t n) { return n > 0 && (n & (n - 1)) == 0; }
 
 /* For operands that are not negative. INT64_MAX stands for all that is too large. */
 static inline int64_t ww_saturated_product(int64_t a, int64_t b) {

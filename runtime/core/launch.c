@@ -85,6 +85,7 @@ static ww_status begin(request *job, ww_kernel *kernel, int64_t dynamic_shared) 
   WW_TRY(ww_bind(kernel, &job->binding));
   job->hardware = &job->binding->record.device->hardware;
   job->launch.kernel = kernel;
+  job->launch.handle = job->binding->binary.handle;
   for (int d = 0; d < 3; d++) job->launch.grid[d] = 1;
   choose_block_and_cache(job);
   WW_TRY(check_resources(job, dynamic_shared));

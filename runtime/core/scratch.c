@@ -9,8 +9,9 @@
 #include "host.h"
 
 enum {
-  HEADER_BYTES = WW_ALIGNMENT, /* holds the counter */
-  KEPT_BYTES = 512 * 1024,     /* 64 bytes for each block that the largest GPUs can hold at once */
+  HEADER_BYTES = WW_ALIGNMENT,  /* holds the counter */
+  KEPT_BYTES = 512 * 1024,      /* 64 bytes for each block that the largest GPUs can hold at once */
+  WORKSPACE_BYTES = 256 * 1024, /* a scan that needs more takes so long that borrowing adds nothing to it */
 };
 
 typedef struct ww_graph_buffer {
@@ -20,32 +21,34 @@ typedef struct ww_graph_buffer {
   atomic_bool taken;
 } graph_buffer;
 
-static void *find_kept(const ww_scratch_pool *pool, uint64_t queue) {
+static ww_kept *find_kept(ww_scratch_pool *pool, uint64_t queue) {
   const int count = atomic_load_explicit(&pool->kept_count, memory_order_acquire);
   for (int i = 0; i < count; i++)
-    if (pool->kept[i].queue == queue) return pool->kept[i].memory;
+    if (pool->kept[i].queue == queue) return &pool->kept[i];
   return NULL;
 }
 
-static ww_status add_kept(ww_device *device, uint64_t queue, void **memory) {
+static ww_status add_kept(ww_device *device, uint64_t queue, ww_kept **kept) {
   ww_scratch_pool *pool = &device->scratch;
   const int count = pool->kept_count;
-  *memory = find_kept(pool, queue);
-  if (*memory || count == WW_SCRATCH_QUEUES) return WW_OK;
-  WW_TRY(ww_backend_allocate(device->ordinal, KEPT_BYTES, memory));
+  *kept = find_kept(pool, queue);
+  if (*kept || count == WW_SCRATCH_QUEUES) return WW_OK;
+  void *memory;
+  WW_TRY(ww_backend_allocate(device->ordinal, KEPT_BYTES + WORKSPACE_BYTES, &memory));
   device->counters.scratch_buffers++;
-  pool->kept[count].queue = queue;
-  pool->kept[count].memory = *memory;
+  *kept = &pool->kept[count];
+  (*kept)->queue = queue;
+  (*kept)->memory = memory;
   pool->kept_count = count + 1;
   return WW_OK;
 }
 
 /* Gives NULL if there is no room for another queue. */
-static ww_status take_kept(ww_device *device, uint64_t queue, void **memory) {
-  *memory = find_kept(&device->scratch, queue);
-  if (*memory || device->scratch.kept_count == WW_SCRATCH_QUEUES) return WW_OK;
+static ww_status take_kept(ww_device *device, uint64_t queue, ww_kept **kept) {
+  *kept = find_kept(&device->scratch, queue);
+  if (*kept || device->scratch.kept_count == WW_SCRATCH_QUEUES) return WW_OK;
   pthread_mutex_lock(&ww_setup_mutex);
-  const ww_status status = add_kept(device, queue, memory);
+  const ww_status status = add_kept(device, queue, kept);
   pthread_mutex_unlock(&ww_setup_mutex);
   return status;
 }
@@ -101,10 +104,12 @@ ww_status ww_scratch_take(ww_device *device, ww_stream stream, int64_t partial_b
   ww_queue queue;
   WW_TRY(ww_backend_queue_of(stream, &queue));
   void *memory = NULL;
+  ww_kept *kept = NULL;
   if (queue.capturing)
     WW_TRY(take_for_graph(device, stream, bytes, &memory));
   else if (bytes <= KEPT_BYTES)
-    WW_TRY(take_kept(device, queue.id, &memory));
+    WW_TRY(take_kept(device, queue.id, &kept));
+  if (kept) memory = kept->memory;
   const bool borrowed = !memory;
   if (borrowed) WW_TRY(borrow(device, stream, bytes, &memory));
   *scratch = (ww_scratch){{.arrivals = memory, .partials = (char *)memory + HEADER_BYTES}, borrowed};
@@ -117,6 +122,23 @@ ww_status ww_scratch_return(const ww_scratch *scratch, ww_stream stream, ww_stat
   /* The checker stops a kernel where it faults, after some blocks have arrived. */
   if (launched == WW_ERROR_KERNEL) ww_backend_zero(stream, arrivals, sizeof *arrivals);
   return launched;
+}
+
+/* Another thread's launches in the same stream may come between those of this one, so it must have the room alone. */
+ww_status ww_workspace_take(int device, ww_stream stream, size_t bytes, ww_workspace *workspace) {
+  ww_queue queue;
+  ww_kept *kept = NULL;
+  WW_TRY(ww_backend_queue_of(stream, &queue));
+  if (!queue.capturing && bytes <= WORKSPACE_BYTES) WW_TRY(take_kept(ww_device_at(device), queue.id, &kept));
+  if (kept && atomic_exchange(&kept->workspace_is_taken, true)) kept = NULL;
+  *workspace = (ww_workspace){kept ? kept->memory + KEPT_BYTES : NULL, kept};
+  return kept ? WW_OK : ww_backend_borrow(device, stream, bytes, &workspace->memory);
+}
+
+ww_status ww_workspace_return(const ww_workspace *workspace, ww_stream stream) {
+  if (!workspace->kept) return ww_backend_give_back(stream, workspace->memory);
+  workspace->kept->workspace_is_taken = false;
+  return WW_OK;
 }
 
 ww_status ww_scratch_free_all(ww_scratch_pool *pool) {

@@ -1,4 +1,4 @@
-/* Memory for the partial results of reductions, which no two launches that may overlap can share. */
+/* Memory for the partial results of reductions and scans, which no two launches that may overlap can share. */
 #ifndef WARPWRIGHT_CORE_SCRATCH_H
 #define WARPWRIGHT_CORE_SCRATCH_H
 
@@ -12,12 +12,16 @@ struct ww_device;
 
 enum { WW_SCRATCH_QUEUES = 64 };
 
+/* What one queue keeps: room for a reduction, and then a workspace. */
+typedef struct ww_kept {
+  uint64_t queue;
+  char *memory;
+  atomic_bool workspace_is_taken;
+} ww_kept;
+
 /* One device's. */
 typedef struct ww_scratch_pool {
-  struct {
-    uint64_t queue;
-    void *memory;
-  } kept[WW_SCRATCH_QUEUES];
+  ww_kept kept[WW_SCRATCH_QUEUES];
   atomic_int kept_count;
   struct ww_graph_buffer *graph_buffers;
 } ww_scratch_pool;
@@ -32,6 +36,15 @@ ww_status ww_scratch_take(struct ww_device *device, ww_stream stream, int64_t pa
 
 /* Follows the launch, and passes on its status, `launched`. */
 ww_status ww_scratch_return(const ww_scratch *scratch, ww_stream stream, ww_status launched);
+
+/* Uninitialised memory for all the launches that the calling thread gives `stream` between the two calls. */
+typedef struct ww_workspace {
+  void *memory;
+  ww_kept *kept; /* NULL if it is borrowed */
+} ww_workspace;
+
+ww_status ww_workspace_take(int device, ww_stream stream, size_t bytes, ww_workspace *workspace);
+ww_status ww_workspace_return(const ww_workspace *workspace, ww_stream stream);
 
 /* Under ww_setup_mutex, with the device idle. */
 ww_status ww_scratch_free_all(ww_scratch_pool *pool);

@@ -3,6 +3,7 @@
 #include "../core/backend.h"
 
 #include "../core/error.h"
+#include "../core/scratch.h"
 #include "kernels.h"
 #include "status.h"
 
@@ -15,6 +16,11 @@ static struct {
   cudaStream_t setup_stream;
   cudaMemPool_t pool; /* NULL where the device has none, as some virtual GPUs do not */
 } devices[WW_MAX_DEVICES];
+
+/* The driver's cuLaunchKernel, which is sought at run time so that a program starts where there is no driver. */
+static int (*driver_launch)(cudaFunction_t function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
+                            unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared, cudaStream_t stream,
+                            void **params, void **extra);
 
 typedef enum cudaStreamCaptureMode capture_mode;
 
@@ -79,11 +85,21 @@ static cudaError_t create_pool(int device) {
   return cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &reserve);
 }
 
+static cudaError_t find_driver_launch(void) {
+  void *address = NULL;
+  const cudaError_t error =
+      cudaGetDriverEntryPointByVersion("cuLaunchKernel", &address, 12000, cudaEnableLegacyStream, NULL);
+  if (error || !address) return error ? error : cudaErrorInsufficientDriver;
+  driver_launch = (__typeof__(driver_launch))address;
+  return cudaSuccess;
+}
+
 ww_status ww_backend_open(int device, ww_hardware *hardware) {
   capture_mode mode;
   WW_TRY(relax(&mode));
   struct cudaDeviceProp properties;
   cudaError_t error = cudaGetDeviceProperties(&properties, device);
+  if (!error && !driver_launch) error = find_driver_launch();
   if (!error) error = create_stream(&devices[device].setup_stream);
   if (!error && properties.memoryPoolsSupported) error = create_pool(device);
   if (!error) *hardware = describe(&properties);
@@ -235,12 +251,12 @@ ww_status ww_backend_fill(ww_stream stream, const ww_transfer *transfer) {
 ww_status ww_backend_scan(int device, ww_stream stream, void *to, const void *from, int64_t count, ww_type type,
                           ww_scan kind) {
   size_t bytes = 0;
-  void *workspace;
+  ww_workspace workspace;
   WW_TRY(ww_cuda_status(ww_cuda_scan(stream, NULL, &bytes, to, from, count, type, kind), "scan the view"));
-  WW_TRY(ww_backend_borrow(device, stream, bytes, &workspace));
+  WW_TRY(ww_workspace_take(device, stream, bytes, &workspace));
   const ww_status status =
-      ww_cuda_status(ww_cuda_scan(stream, workspace, &bytes, to, from, count, type, kind), "scan the view");
-  return ww_first_failure(status, ww_backend_give_back(stream, workspace));
+      ww_cuda_status(ww_cuda_scan(stream, workspace.memory, &bytes, to, from, count, type, kind), "scan the view");
+  return ww_first_failure(status, ww_workspace_return(&workspace, stream));
 }
 
 /* Kernels */
@@ -250,12 +266,16 @@ ww_status ww_backend_load(const ww_kernel *kernel, ww_binary *binary) {
   struct cudaFuncAttributes attributes = {0};
   capture_mode mode;
   WW_TRY(relax(&mode));
-  WW_TRY(restore(mode, cudaFuncGetAttributes(&attributes, kernel->entry), "load the kernel"));
+  cudaFunction_t function = NULL;
+  cudaError_t error = cudaFuncGetAttributes(&attributes, kernel->entry);
+  if (!error) error = cudaGetFuncBySymbol(&function, kernel->entry);
+  WW_TRY(restore(mode, error, "load the kernel"));
   /* The PTX version is the architecture that the source was compiled for, whatever the driver has made of it since. */
   *binary = (ww_binary){.static_shared = attributes.sharedSizeBytes,
                         .registers = attributes.numRegs,
                         .max_threads = attributes.maxThreadsPerBlock,
-                        .has_cas128 = attributes.ptxVersion >= 90};
+                        .has_cas128 = attributes.ptxVersion >= 90,
+                        .handle = function};
   return WW_OK;
 }
 
@@ -273,16 +293,26 @@ ww_status ww_backend_allow_dynamic_shared(const ww_kernel *kernel, size_t bytes)
   return set_attribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, (int)bytes, "opt into more shared memory");
 }
 
-static cudaError_t enqueue(const ww_launch *launch) {
+static cudaError_t enqueue_through_runtime(const ww_launch *launch) {
   const dim3 grid = {launch->grid[0], launch->grid[1], launch->grid[2]};
   const dim3 block = {launch->block[0], launch->block[1], launch->block[2]};
-  void **params = (void **)launch->params;
-  if (launch->carveout == WW_OWN_CARVEOUT)
-    return cudaLaunchKernel(launch->kernel->entry, grid, block, params, launch->dynamic_shared, launch->stream);
   cudaLaunchAttribute carveout = {.id = cudaLaunchAttributePreferredSharedMemoryCarveout,
                                   .val.sharedMemCarveout = (unsigned)launch->carveout};
-  const cudaLaunchConfig_t config = {grid, block, launch->dynamic_shared, launch->stream, &carveout, 1};
-  return cudaLaunchKernelExC(&config, launch->kernel->entry, params);
+  const unsigned attributes = launch->carveout != WW_OWN_CARVEOUT;
+  const cudaLaunchConfig_t config = {grid, block, launch->dynamic_shared, launch->stream, &carveout, attributes};
+  return cudaLaunchKernelExC(&config, launch->kernel->entry, (void **)launch->params);
+}
+
+/* Going straight to the driver saves CUDA's runtime from looking the kernel up each time. The two number their errors
+ * alike. Only the runtime can give a new thread its context, or find the kernel in a context of the program's own. */
+static cudaError_t enqueue(const ww_launch *launch) {
+  if (launch->carveout != WW_OWN_CARVEOUT) return enqueue_through_runtime(launch);
+  const unsigned *grid = launch->grid, *block = launch->block;
+  const cudaError_t error =
+      (cudaError_t)driver_launch(launch->handle, grid[0], grid[1], grid[2], block[0], block[1], block[2],
+                                 (unsigned)launch->dynamic_shared, launch->stream, (void **)launch->params, NULL);
+  const bool lacks_context = error == cudaErrorDeviceUninitialized || error == cudaErrorInvalidResourceHandle;
+  return lacks_context ? enqueue_through_runtime(launch) : error;
 }
 
 ww_status ww_backend_launch(const ww_launch *launch) { return ww_cuda_status(enqueue(launch), "launch"); }

@@ -150,6 +150,24 @@ TEST(overlap_of_a_view_with_itself_is_never_missed) {
   }
 }
 
+TEST(packed_views_are_judged_alike_with_and_without_their_strides) {
+  static const unsigned orders[] = {0, WW_ARG_LEFT, WW_ARG_RIGHT};
+  int refused = 0;
+  for (int round = 0; round < 20000; round++) {
+    ww_view bare = ww_view_2d(memory + below(3), WW_F32, below(5), below(5));
+    bare.layout = (ww_layout)below(3);
+    ww_view spelt = bare;
+    for (int d = 0; d < 2; d++) spelt.stride[d] = ww_view_stride(&bare, d);
+    const size_t alignment = 4U << below(3);
+    const unsigned traits = orders[below(3)] | below(2) * WW_ARG_PACKED | below(2) * WW_ARG_WRITTEN;
+    assert_int_equal(check(bare, alignment, traits), check(spelt, alignment, traits));
+    refused += check(bare, alignment, traits) != WW_OK;
+    const ww_view other = random_box();
+    assert_int_equal(check_pair(bare, WW_ARG_WRITTEN, other, 0), check_pair(spelt, WW_ARG_WRITTEN, other, 0));
+  }
+  assert_in_range(refused, 2000, 18000);
+}
+
 TEST(sizes_of_shared_views_saturate) {
   assert_int_equal(ww_shared_end(5, 8, 8, 2, (int64_t[]){2, 3}), 56);
   assert_int_equal(ww_shared_end(0, 8, 8, 2, (int64_t[]){1LL << 40, 1LL << 40}), INT64_MAX);
@@ -169,6 +187,7 @@ int main(void) {
       cmocka_unit_test(a_written_view_does_not_overlap_itself),
       cmocka_unit_test(overlap_is_exact_for_boxes_and_never_missed),
       cmocka_unit_test(overlap_of_a_view_with_itself_is_never_missed),
+      cmocka_unit_test(packed_views_are_judged_alike_with_and_without_their_strides),
       cmocka_unit_test(sizes_of_shared_views_saturate),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -86,11 +86,55 @@ TEST(while_times_are_logged) {
   eight_threads_from_a_cold_start(state);
 }
 
+static void *tick(void *count) { return tick_launch(NULL, count) == WW_OK ? NULL : count; }
+
+TEST(a_launch_may_be_the_first_thing_that_a_thread_does) {
+  ww_view count = device_scalar(WW_I32);
+  for (int i = 0; i < 3; i++) {
+    pthread_t thread;
+    void *failure;
+    assert_int_equal(pthread_create(&thread, NULL, tick, &count), 0);
+    pthread_join(thread, &failure);
+    assert_null(failure);
+  }
+  assert_int_equal(SCALAR(int, &count), 3);
+}
+
+static ww_status scan_ones(ww_view *line) {
+  int last;
+  const ww_view on_host = ww_view_on_host(ww_view_0d(&last, WW_I32));
+  const ww_view element = ww_view_0d((int *)line->data + line->extent[0] - 1, WW_I32);
+  WW_TRY(ww_view_fill(NULL, line, &(int){1}));
+  WW_TRY(ww_view_scan(NULL, line, line, WW_SCAN_INCLUSIVE));
+  WW_TRY(ww_view_copy(NULL, &on_host, &element));
+  return last == line->extent[0] ? WW_OK : ww_refuse("scan", "the last sum is wrong");
+}
+
+static void *keep_scanning(void *line) {
+  for (int round = 0; round < 100; round++)
+    if (scan_ones(line) != WW_OK) return line;
+  return NULL;
+}
+
+TEST(threads_may_scan_in_one_stream) {
+  pthread_t threads[THREADS];
+  ww_view lines[THREADS];
+  for (int i = 0; i < THREADS; i++) lines[i] = device_array(WW_I32, N + i, NULL);
+  for (int i = 0; i < THREADS; i++) assert_int_equal(pthread_create(&threads[i], NULL, keep_scanning, &lines[i]), 0);
+  for (int i = 0; i < THREADS; i++) {
+    void *failure;
+    pthread_join(threads[i], &failure);
+    assert_null(failure);
+  }
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(eight_threads_from_a_cold_start),
       cmocka_unit_test(with_sixteen_bytes_under_the_lock),
       cmocka_unit_test(while_times_are_logged),
+      cmocka_unit_test(a_launch_may_be_the_first_thing_that_a_thread_does),
+      cmocka_unit_test(threads_may_scan_in_one_stream),
   };
   return run_each_cold(tests, COUNT(tests));
 }

@@ -12,7 +12,7 @@
 // clang-format off
 #define MOCK_ERRORS(X) \
   X(Assert) X(CallRequiresNewerDriver) X(CompatNotSupportedOnDevice) X(ContextIsDestroyed) X(CudartUnloading) \
-  X(DeviceNotLicensed) X(DevicesUnavailable) X(HardwareStackError) X(IllegalAddress) X(IllegalInstruction) \
+  X(DeviceNotLicensed) X(DeviceUninitialized) X(DevicesUnavailable) X(HardwareStackError) X(IllegalAddress) X(IllegalInstruction) \
   X(InitializationError) X(InsufficientDriver) X(InvalidAddressSpace) X(InvalidDeviceFunction) X(InvalidKernelImage) \
   X(InvalidPc) X(InvalidPtx) X(InvalidResourceHandle) X(InvalidValue) X(JitCompilationDisabled) X(JitCompilerNotFound) \
   X(LaunchFailure) X(LaunchTimeout) X(MemoryAllocation) X(MisalignedAddress) X(NoDevice) X(NoKernelImageForDevice) \
@@ -26,7 +26,7 @@ typedef enum { cudaSuccess, MOCK_ERRORS(MOCK_ENUMERATOR) } cudaError_t;
 typedef struct CUstream_st *cudaStream_t;
 typedef struct mock_graph *cudaGraph_t;
 typedef struct mock_user_object *cudaUserObject_t;
-typedef void *cudaEvent_t, *cudaMemPool_t;
+typedef void *cudaEvent_t, *cudaMemPool_t, *cudaFunction_t;
 #define cudaStreamLegacy ((cudaStream_t)1)
 
 enum cudaStreamCaptureMode { cudaStreamCaptureModeGlobal, cudaStreamCaptureModeRelaxed };
@@ -37,6 +37,7 @@ enum cudaStreamCaptureStatus {
 };
 enum cudaFuncAttribute { cudaFuncAttributePreferredSharedMemoryCarveout, cudaFuncAttributeMaxDynamicSharedMemorySize };
 enum {
+  cudaEnableLegacyStream,
   cudaStreamNonBlocking,
   cudaMemAllocationTypePinned,
   cudaMemLocationTypeDevice,
@@ -125,8 +126,9 @@ cudaError_t cudaMemcpyToSymbolAsync(const void *symbol, const void *from, size_t
 
 cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attributes, const void *entry);
 cudaError_t cudaFuncSetAttribute(const void *entry, enum cudaFuncAttribute attribute, int value);
-cudaError_t cudaLaunchKernel(const void *entry, dim3 grid, dim3 block, void **params, size_t shared,
-                             cudaStream_t stream);
+cudaError_t cudaGetFuncBySymbol(cudaFunction_t *function, const void *entry);
+cudaError_t cudaGetDriverEntryPointByVersion(const char *name, void **address, unsigned version, unsigned flags,
+                                             void *result);
 cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *entry, void **params);
 
 /* What tests set and read. */

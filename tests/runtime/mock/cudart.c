@@ -39,6 +39,7 @@ struct mock_graph {
 static _Thread_local cudaError_t pending;
 static _Thread_local enum cudaStreamCaptureMode capture_mode;
 static _Thread_local int current_device;
+static _Thread_local bool has_context;
 static cudaGraph_t capture;
 static const void *opted_in_entry;
 static size_t opted_in_bytes;
@@ -58,6 +59,7 @@ typedef enum { SAFE, UNSAFE_IN_CAPTURE } safety;
 
 static cudaError_t enter(const char *name, safety kind) {
   if (mock_cuda.sticky) return fail(mock_cuda.sticky);
+  has_context |= strcmp(name, "cudaGetDevice") != 0;
   if (call_fails(name)) {
     if (mock_cuda.injected_sticks) mock_cuda.sticky = mock_cuda.injected;
     return fail(mock_cuda.injected);
@@ -280,9 +282,21 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *en
   ENQUEUE(config->stream, run(config, entry, params));
 }
 
-cudaError_t cudaLaunchKernel(const void *entry, dim3 grid, dim3 block, void **params, size_t shared,
-                             cudaStream_t stream) {
-  ENQUEUE(stream, run(&(cudaLaunchConfig_t){grid, block, shared, stream, NULL, 0}, entry, params));
+static int cuLaunchKernel(cudaFunction_t function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x,
+                          unsigned block_y, unsigned block_z, unsigned shared, cudaStream_t stream, void **params,
+                          void **extra) {
+  const cudaLaunchConfig_t config = {{grid_x, grid_y, grid_z}, {block_x, block_y, block_z}, shared, stream, NULL, 0};
+  if (!has_context) return cudaErrorDeviceUninitialized;
+  ENQUEUE(stream, run(&config, function, params));
+}
+
+cudaError_t cudaGetFuncBySymbol(cudaFunction_t *function, const void *entry) {
+  CALL(UNSAFE_IN_CAPTURE, *function = (void *)entry);
+}
+
+cudaError_t cudaGetDriverEntryPointByVersion(const char *name, void **address, unsigned version, unsigned flags,
+                                             void *result) {
+  CALL(SAFE, *address = (void *)cuLaunchKernel);
 }
 
 cudaError_t ww_cuda_copy(cudaStream_t stream, const ww_transfer *transfer) {

@@ -64,7 +64,8 @@ TEST(a_device_without_pools_lacks_only_temporaries) {
   const ww_view blocks = device_scalar(WW_I32), line = device_array(WW_I32, 4, NULL);
   assert_ok(count_blocks_launch(NULL, 5, 1, &blocks));
   assert_int_equal(SCALAR(int, &blocks), 5);
-  assert_fails(ww_view_scan(NULL, &line, &line, WW_SCAN_INCLUSIVE), WW_ERROR_UNSUPPORTED, "no memory pools");
+  assert_ok(ww_view_scan(NULL, &line, &line, WW_SCAN_INCLUSIVE));
+  assert_fails(count_blocks_launch(NULL, 40000, 1, &blocks), WW_ERROR_UNSUPPORTED, "no memory pools");
 }
 
 TEST(l1_gets_all_that_shared_memory_does_not_need) {
