@@ -63,6 +63,7 @@ ReductionCode lower_reductions(Function *function) {
   const char *reduction = plan_param(plan, PARAM_REDUCTION, NULL)->name;
   Node *finish = BUILD_BLOCK(arena, NULL);
   size_t offset = 0;
+  if (plan->facts->has_outlasting_barrier) PUSH(arena, code.after_all, build_line(arena, "ww_await_block()"));
   FOR_EACH (view, plan->views) {
     if (view->arg->kind != ARG_REDUCTION) continue;
     const char *passed,

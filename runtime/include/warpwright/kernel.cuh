@@ -17,7 +17,7 @@
  *   WW_CHECKING                              whether bounds and promises are checked
  *   WW_EXPECT(condition, message)            fails the launch, if WW_CHECKING
  *   WW_COLLECTIVE(name)                      until the end of the scope, messages name this call, and every thread
- *                                            that a mask or barrier names must come, even one that has returned
+ *                                            must come to a barrier, even one that has returned
  *   ww_load_coherent, ww_store_coherent      past L1, which does not see what other multiprocessors write
  *   ww_count_arrival(counter, last)          atomicInc, with acquire and release order
  *   ww_lane(), ww_block_sync() */
