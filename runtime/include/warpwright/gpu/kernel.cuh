@@ -33,6 +33,7 @@ extern __shared__ __align__(128) char ww_dynamic_shared[];
 #ifdef WW_CHECKED
 
 /* As assert does, whatever NDEBUG says: the driver prints the message, the block and the thread. */
+extern "C" __host__ __device__ void __assert_fail(const char *, const char *, unsigned, const char *) noexcept;
 #define WW_CHECKING true
 #define WW_EXPECT(condition, message) ((condition) ? (void)0 : __assert_fail(message, __FILE__, __LINE__, __func__))
 #define WW_INDEX(view, dimension, index, extent)                                                                       \
