@@ -88,6 +88,8 @@ bool state_equal(const State *a, const State *b);
 /* places.c: a place is given by the pointer to it */
 Value locate(Analysis *analysis, Node *place);
 Value address_of_variable(const Variable *variable);
+/* Of any element of `array`, which is at `address`. */
+Value address_in_array(const Node *array, Value address);
 Value pointer_moved(const Value *pointer, const Value *offset);
 Value load(Analysis *analysis, const Value *address, const Node *place);
 void store(Analysis *analysis, const Value *address, const Value *value, const Node *place);

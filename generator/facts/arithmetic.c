@@ -91,7 +91,7 @@ static Value sum(Threads *threads, Operator op, const Value *a, const Value *b) 
   return result;
 }
 
-Value value_binary(Threads *threads, Operator op, const Type *type, const Value *a, const Value *b) {
+static Value binary_by_bits(Threads *threads, Operator op, const Type *type, const Value *a, const Value *b) {
   if (a->bits == BITS_EXACT && b->bits == BITS_EXACT)
     return combine(threads, op, type, a, b, spread_uniform(), BITS_EXACT, -1);
   const bool is_small_shift = value_is_constant(b) && b->constant >= 0 && b->constant < 31;
@@ -117,6 +117,12 @@ Value value_binary(Threads *threads, Operator op, const Type *type, const Value 
   }
 }
 
+Value value_binary(Threads *threads, Operator op, const Type *type, const Value *a, const Value *b) {
+  Value result = binary_by_bits(threads, op, type, a, b);
+  offsets_refine(threads, op, type, a, b, &result);
+  return result;
+}
+
 static Value convert_exact(Threads *threads, const Value *value, const Type *to) {
   if (value->is_natural && to->size >= sizeof(int)) return *value;
   int64_t entries[MOST_THREADS];
@@ -139,7 +145,9 @@ Value value_convert(Threads *threads, const Value *value, const Type *from, cons
   if (to->kind == TYPE_POINTER) return convert_pointer(value, from, to);
   if (type_is_integer(from) && type_is_integer(to)) {
     if (value->bits == BITS_EXACT) return convert_exact(threads, value, to);
-    if (to->size >= sizeof(int)) return *value;
+    Value converted = *value;
+    converted.offsets = offsets_convert(value, from, to);
+    if (to->size >= sizeof(int)) return converted;
   }
   return value_unknown(value_spread(value));
 }

@@ -118,11 +118,18 @@ static Value call_raw(Analysis *analysis, Node *call, Arguments arguments) {
   return value_unknown(spread_min(spread_min(same_mask, group), value_spread(&arguments.values[2])));
 }
 
+/* Lanes that all bring the same mostly get the same, though a sum or a ballot depends on how many they are. */
+static Value as_likely_as(Value result, Spread arguments) {
+  if (!result.part_count && arguments.likely.level > result.high.likely.level) result.high.likely = arguments.likely;
+  return result;
+}
+
 static Value call_together(Analysis *analysis, Node *call, Arguments arguments) {
   note_control(analysis, call);
   const BuiltinKind kind = call->builtin->kind;
-  if (kind <= BUILTIN_WARP_UNIFORM) return call_in_warp(analysis, call, arguments);
-  if (kind >= BUILTIN_RAW_VOTE) return call_raw(analysis, call, arguments);
+  if (kind == BUILTIN_WARP_SCAN || kind == BUILTIN_WARP_MATCH) return call_in_warp(analysis, call, arguments);
+  if (kind <= BUILTIN_WARP_UNIFORM) return as_likely_as(call_in_warp(analysis, call, arguments), arguments.spread);
+  if (kind >= BUILTIN_RAW_VOTE) return as_likely_as(call_raw(analysis, call, arguments), arguments.spread);
   if (kind == BUILTIN_BLOCK_UNIFORM) return keep_promise(call->facts, call, arguments.values, LEVEL_BLOCK);
   return value_unknown(spread_at(kind == BUILTIN_BLOCK_SCAN ? LEVEL_LANE : LEVEL_BLOCK, call));
 }

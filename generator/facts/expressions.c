@@ -150,8 +150,8 @@ static Value evaluate_braces(Analysis *analysis, Node *node) {
 }
 
 static Value evaluate_place(Analysis *analysis, Node *node) {
-  const Value address = locate(analysis, node), some = value_unknown(spread_uniform());
-  return node->type->kind == TYPE_ARRAY ? pointer_moved(&address, &some) : load(analysis, &address, node);
+  const Value address = locate(analysis, node);
+  return node->type->kind == TYPE_ARRAY ? address_in_array(node, address) : load(analysis, &address, node);
 }
 
 static Value evaluate_name(Analysis *analysis, Node *node) {

@@ -58,6 +58,8 @@ KernelFacts *facts_of_kernel(Arena *arena, const Instance *instance) {
                  .depth = DEPTH_HELPER};
   Analysis analysis = {arena, instance, {.arena = arena, .count = facts->threads}, .frame = &frame};
   for (int axis = 0; axis < 3 && !instance->ranges.count; axis++) analysis.block[axis] = block[axis];
+  if (block[0] && instance->ranges.count == 1) /* the mapping lays such a block out along x */
+    analysis.block[0] = facts->threads, analysis.block[1] = analysis.block[2] = 1;
   frame.state.possible = frame.entry.possible = threads_all(&analysis.threads);
   number_variables(&analysis, facts->helpers);
   find_presence(&analysis, facts);

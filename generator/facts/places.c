@@ -1,5 +1,6 @@
 /* Finds what an lvalue names, and loads and stores there. A part of a local variable is followed for as long as it is
- * certain which part is meant; a pointer that has moved or changed its type could mean any of them. */
+ * certain which part is meant; a pointer that has moved or changed its type could mean any of them. Only one into an
+ * array that is a field is taken to stay in that array. */
 #include "check/access.h"
 #include "facts/analysis.h"
 
@@ -16,22 +17,29 @@ static void make_vague(Value *address) {
     address->target = (Target){SPACE_LOCAL, address->target.variable, .is_vague = true};
 }
 
+Value address_in_array(const Node *array, Value address) {
+  if (array->kind == NODE_MEMBER && array->type->kind == TYPE_ARRAY)
+    address.target.is_vague = address.target.space == SPACE_LOCAL;
+  else if (!address.target.is_vague)
+    make_vague(&address);
+  return address;
+}
+
 Value pointer_moved(const Value *pointer, const Value *offset) {
   if (value_is_constant(offset) && !offset->constant) return *pointer;
   Value moved = address_in(SPACE_NONE, spread_min(value_spread(pointer), value_spread(offset)));
   moved.target = pointer->target;
-  make_vague(&moved);
+  if (!moved.target.is_vague) make_vague(&moved);
   return moved;
 }
 
-static Value address_of_part(Value whole, const Type *type, const Value *index) {
+static Value address_of_part(const Node *node, Value whole, const Type *type, const Value *index) {
   Target *target = &whole.target;
   whole.high = spread_min(whole.high, value_spread(index));
   const bool is_known = value_is_constant(index) && index->constant >= 0 && index->constant < type_part_count(type);
-  if (target->space == SPACE_LOCAL && is_known && !target->is_vague && target->depth < MOST_PATH)
-    target->path[target->depth++] = (unsigned char)index->constant;
-  else
-    make_vague(&whole);
+  if (target->space != SPACE_LOCAL || !is_known || target->is_vague || target->depth == MOST_PATH)
+    return address_in_array(node, whole);
+  target->path[target->depth++] = (unsigned char)index->constant;
   return whole;
 }
 
@@ -40,7 +48,8 @@ static Value locate_member(Analysis *analysis, Node *node) {
   const Type *type = is_arrow && node->operand->type->element ? node->operand->type->element : node->operand->type;
   const Field *field = type_field(type, node->text);
   const Value index = value_constant(field ? field - type->fields.items : -1);
-  return address_of_part(is_arrow ? evaluate(analysis, node->operand) : locate(analysis, node->operand), type, &index);
+  return address_of_part(node->operand, is_arrow ? evaluate(analysis, node->operand) : locate(analysis, node->operand),
+                         type, &index);
 }
 
 static Value locate_subscript(Analysis *analysis, Node *node) {
@@ -50,7 +59,7 @@ static Value locate_subscript(Analysis *analysis, Node *node) {
               index = evaluate(analysis, node->right);
   if (is_pointer) return pointer_moved(&base, &index);
   /* A struct's v[c] counts scalars, not fields. */
-  return address_of_part(base, type_is_record(type) ? type_opaque() : type, &index);
+  return address_of_part(node->left, base, type_is_record(type) ? type_opaque() : type, &index);
 }
 
 static Space space_of_view(const Arg *view) {
@@ -129,10 +138,9 @@ Value load(Analysis *analysis, const Value *address, const Node *place) {
   const Value *held =
       target->space == SPACE_LOCAL ? variable_get(analysis, analysis->variables.items[target->variable]) : NULL;
   if (!held) return value_unknown(spread_doubted(address->high, place));
-  if (target->is_vague) return value_unknown(spread_min(value_spread(held), address->high));
   Value value = *held;
   for (int i = 0; i < target->depth; i++) value = value_part(&value, target->path[i]);
-  return value;
+  return target->is_vague ? value_unknown(spread_min(value_spread(&value), address->high)) : value;
 }
 
 static const Value *with_part(Analysis *analysis, const Value *whole, const Type *type, const Target *target, int depth,
@@ -155,11 +163,8 @@ void store(Analysis *analysis, const Value *address, const Value *value, const N
   const Variable *variable = analysis->variables.items[target->variable];
   const Value *held = variable_get(analysis, variable);
   if (!held) return;
-  if (!target->is_vague) {
-    variable_set(analysis, variable,
-                 with_part(analysis, held, variable->type, target, 0, just_written(analysis, value)));
-    return;
-  }
-  const Value any = value_unknown(spread_min(spread_min(value_spread(held), value_spread(value)), address->high));
-  variable_set(analysis, variable, just_written(analysis, &any));
+  const Value stored =
+      target->is_vague ? value_unknown(spread_min(load(analysis, address, place).high, value_spread(value))) : *value;
+  variable_set(analysis, variable,
+               with_part(analysis, held, variable->type, target, 0, just_written(analysis, &stored)));
 }

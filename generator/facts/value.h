@@ -27,9 +27,18 @@ typedef enum {
 typedef struct {
   Space space;
   unsigned variable;
-  bool is_vague; /* somewhere in the variable; otherwise just the part that `path` leads to */
+  bool is_vague; /* somewhere in the part that `path` leads to; otherwise just that part */
   unsigned char depth, path[MOST_PATH];
 } Target;
+
+/* The value is table[thread] plus a rest; see offsets.c. All zeros say nothing. */
+typedef struct {
+  const Table *table; /* 0 in the first thread; NULL if in all */
+  Spread rest;
+  const Node *origin;
+  int64_t step;  /* of which the rest is a multiple */
+  bool may_wrap; /* the sum holds only modulo the size of its type */
+} Offsets;
 
 /* How a value names lanes that a vote found together; see rosters.c. */
 typedef enum { ROSTER_NONE, ROSTER_BITS, ROSTER_FROM_ONE, ROSTER_FROM_TOP, ROSTER_LANE } RosterForm;
@@ -46,6 +55,7 @@ typedef struct Value {
   int64_t constant;
   const Node *origin; /* of the table */
   bool is_natural;    /* built from indices and extents, and so not negative as an int */
+  Offsets offsets;
   Target target;
   Roster roster;
   unsigned written;    /* in a variable: when it, or any part of it, was last stored */
@@ -91,6 +101,14 @@ const Value *kept_marked(Arena *arena, const Value *value, const Value *later, u
 /* As threads see it that come together again after a choice that was only the same as far as `choice`. */
 Value value_mixed(Arena *arena, const Value *value, Spread choice);
 const Value *kept_mixed(Arena *arena, const Value *value, unsigned since, Spread choice);
+
+/* offsets.c */
+bool offsets_equal(const Offsets *a, const Offsets *b);
+Offsets offsets_join(Threads *threads, const Value *a, const Value *b);
+/* For a conversion between integers of at least 32 bits. */
+Offsets offsets_convert(const Value *value, const Type *from, const Type *to);
+/* Adds to `result`, which is `a op b`, what their offsets show. */
+void offsets_refine(Threads *threads, Operator op, const Type *type, const Value *a, const Value *b, Value *result);
 
 /* arithmetic.c */
 Value value_convert(Threads *threads, const Value *value, const Type *from, const Type *to);

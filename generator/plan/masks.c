@@ -65,7 +65,8 @@ static void plan_call(Planner *planner, Node *call) {
     list_collective(planner, call, MASK_FULL, "the whole block gets here");
   const bool is_collective = builtin_is_warp_collective(call->builtin);
   /* Where a block cannot meet to check its promise, each warp checks its part. */
-  const bool block_can_meet = !planner->instance->ranges.count && facts->control->all.proved.level >= LEVEL_BLOCK;
+  const Spread meeting = plan->facts->returns_exit ? facts->control->living : facts->control->all;
+  const bool block_can_meet = !planner->instance->ranges.count && meeting.proved.level >= LEVEL_BLOCK;
   if (kind == BUILTIN_BLOCK_UNIFORM && !block_can_meet) call->facts->width = 32;
   if (!is_collective && !(facts->is_trusted && facts->width)) return;
   LanePlan *lanes = lanes_of(planner->arena, call);
@@ -185,7 +186,7 @@ static void explain_masks(Planner *planner) {
     map_put(arena, &seen, key, key);
   }
   FOR_EACH (collective, planner->plan->collectives) {
-    const bool could_promise = strstr(collective->reason, " may ") != NULL;
+    const bool could_promise = strstr(collective->reason, " may ") && !strstr(collective->reason, " between groups ");
     decide(planner, "masks", could_promise ? "if it is the same in a whole warp, say so with warp_uniform" : NULL,
            "%s for %s, since %s", mask_kind_name(collective->mask),
            enumerated(arena, *(StringList *)map_get(&calls_of_reason, collective->reason), " and "),

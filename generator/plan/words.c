@@ -22,10 +22,11 @@ static const char *cause_of(Arena *arena, Bound bound) {
   const Node *origin = bound.origin;
   const bool is_index = origin->kind == NODE_NAME ? origin->builtin || origin->symbol->kind == SYMBOL_INDEX
                                                   : origin->kind == NODE_MEMBER && origin->operand->builtin;
-  if (bound.level == LEVEL_WARP) return "differs between warps";
-  if (bound.level > LEVEL_LANE) return arena_format(arena, "differs between groups of %d lanes", 1 << bound.level);
-  if (is_index) return "differs between lanes";
-  return place_root(origin) ? "is in memory that may be written meanwhile" : "may differ between lanes";
+  const char *differs = is_index ? "differs" : "may differ";
+  if (bound.level == LEVEL_WARP) return arena_format(arena, "%s between warps", differs);
+  if (bound.level > LEVEL_LANE) return arena_format(arena, "%s between groups of %d lanes", differs, 1 << bound.level);
+  if (!is_index && place_root(origin)) return "is in memory that may be written meanwhile";
+  return arena_format(arena, "%s between lanes", differs);
 }
 
 const char *origin_words(Arena *arena, Bound bound) {

@@ -39,7 +39,7 @@ local function grid()
   local unsigned, int = types.unsigned, types.int
   return {
     fields = ('grid = { "%d" }, block = { %d, %d, %d }'):format(blocks, x, y, z),
-    scalars = {}, threads = threads, id = id, is_grid = true, width = 32, widest = 32, knows_lanes = true,
+    scalars = {}, threads = threads, id = id, is_grid = true, block_size = size, width = 32, widest = 32, knows_lanes = true,
     indices = {
       field("threadIdx.x", unsigned, "x"), field("(int)threadIdx.x", int, "x"), field(rank, unsigned, "rank"),
       field("(int)" .. rank, int, "rank"), field(id, unsigned, "id"), field("(int)" .. id, int, "id"),

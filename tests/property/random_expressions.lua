@@ -112,17 +112,20 @@ end
 -- An index, moved and scaled, and cut where the low bits may or may not matter.
 local function from_index(scope, level, depth)
   local value, unit = dice.chance(20) and read(random.place(scope, int, 0, 0)) or index(scope), 1 << math.min(level, 5)
+  if dice.chance(15) then unit = scope.kernel.launch.block_size or unit end
   local function step() return constant(dice.chance(75) and unit * dice.between(1, 3) or dice.pick(EDGES)) end
   local function multiple() return dice.chance(50) and step() or binary(random.number(scope, 6, depth - 2), "*", step()) end
   while dice.chance(35) do value = binary(value, dice.pick { "+", "+", "-", "^", "|" }, multiple()) end
   if dice.chance(10) then value = binary(value, dice.pick { "*", "%", "&" }, constant(dice.pick(EDGES))) end
   if dice.chance(8) then value = cast(dice.pick { int, types.unsigned, types.long, types.byte, types.short }, value) end
-  if level == 0 then return value end
+  if level == 0 and dice.chance(70) then return value end
   return dice.one_of {
     { 3, function() return binary(value, "/", step()) end },
-    { 2, function() return binary(value, ">>", constant(math.min(level, 5) + dice.pick { 0, 0, 0, 1, -1 })) end },
+    { 2, function() return binary(value, ">>", constant(math.abs(math.min(level, 5) + dice.pick { 0, 0, 0, 1, -1 }))) end },
     { 1, function() return binary(value, "&", constant(-unit)) end },
     { 1, function() return binary(value, "-", binary(value, "%", constant(unit))) end },
+    { 2, function() return binary(value, "-", index(scope)) end },
+    { 1, function() return binary(value, "%", step()) end },
     { 1, function() return binary(value, "|", constant(unit - 1)) end },
     { 2, function() return binary(value, dice.pick(COMPARISONS), multiple()) end },
     { 1, function() return binary(multiple(), dice.pick(COMPARISONS), value) end },
@@ -135,7 +138,7 @@ local function leaf(scope, level, depth)
   return dice.one_of {
     { 8, function() return read(random.place(scope, type, level, depth)) end },
     { 2, function() return uniform(scope) end },
-    { level < 6 and 7 or 0, function() return from_index(scope, level, depth) end },
+    { level < 6 and 7 or 1, function() return from_index(scope, level, depth) end },
     { level < 6 and coarse[1] and not scope.helper and 1 or 0, function() return dice.pick(coarse) end },
   }
 end

@@ -23,9 +23,8 @@ end
 function trial.fail(run, path, output)
   run.failures = run.failures + 1
   print("FAILED " .. path)
-  for line in output:gmatch("[^\n]+") do
-    if not (line:find(": warning: ") or line:find(": note: ") or line:find("^ *%d* |")) then print("  " .. line) end
-  end
+  local quoted = "[^\n]*\n[^\n]*\n *%^\n"
+  print((output:gsub("%S*: warning: " .. quoted, ""):gsub("%S*: note: " .. quoted, "")))
   io.stdout:flush()
 end
 

@@ -282,11 +282,11 @@ template <class Mask, class T> WW_INLINE T ww_block_uniform_in_warp(Mask mask, T
   return value;
 }
 
+/* Any thread may have exited, so all write the one slot. */
 template <class T> WW_INLINE T ww_block_uniform(T value) {
-  WW_COLLECTIVE("block_uniform");
   if constexpr (WW_CHECKING) {
-    const T first = ww_bit_cast<T>(*ww_share_by_warp(value, 0, ww_thread_rank() == 0));
-    WW_EXPECT(ww_same_bits(value, first), "a broken promise: the value of block_uniform differs between threads");
+    const T last = ww_bit_cast<T>(*ww_share_by_warp(value, 0, true));
+    WW_EXPECT(ww_same_bits(value, last), "a broken promise: the value of block_uniform differs between threads");
     ww_block_sync();
   }
   return value;

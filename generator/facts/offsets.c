@@ -1,0 +1,145 @@
+/* A second view of an integer, for what its low bits cannot show: a known offset in each thread, plus a rest that they
+ * share and that is a multiple of some step. So `start + lane - lane` is `start` again, and in blocks of 96 threads
+ * `(blockIdx.x * 96 + threadIdx.x) / 96` is the same in a block. */
+#include "facts/value.h"
+
+#include <stdlib.h>
+
+/* Products of two numbers below this cannot overflow. */
+static const int64_t LARGE = INT32_MAX;
+
+static int64_t common_step(int64_t a, int64_t b) { return b ? common_step(b, a % b) : a; }
+
+static int64_t offset_in(const Offsets *offsets, int thread) {
+  return offsets->table ? offsets->table->entries[thread] : 0;
+}
+
+static bool is_large(int64_t number) { return number >= LARGE || number <= -LARGE; }
+
+static Offsets none_of(const Value *value) { return (Offsets){NULL, value_spread(value), .step = 1}; }
+
+/* Sets the table of `offsets` from `entries`, of which the first is 0. */
+static bool set_table(Threads *threads, Offsets *offsets, const int64_t *entries) {
+  bool any = false;
+  for (int t = 0; t < threads->count; t++) {
+    if (is_large(entries[t])) return false;
+    any |= entries[t] != 0;
+  }
+  offsets->table = any ? table_of(threads, entries) : NULL;
+  return !any || offsets->table;
+}
+
+/* Here a step of 0 says that the rest is 0. */
+static Offsets offsets_of(Threads *threads, const Value *value) {
+  if (value->offsets.table) return value->offsets;
+  if (value->bits != BITS_EXACT)
+    return (Offsets){NULL, value_spread(value), .step = value->offsets.step ? value->offsets.step : 1};
+  const int64_t first = value_low(value, 0);
+  if (is_large(first)) return none_of(value);
+  Offsets offsets = {NULL, spread_uniform(), value->origin, .step = llabs(first)};
+  if (!value->table) return offsets;
+  int64_t entries[MOST_THREADS];
+  for (int t = 0; t < threads->count; t++) entries[t] = (int64_t)((uint64_t)value_low(value, t) - (uint64_t)first);
+  return set_table(threads, &offsets, entries) ? offsets : none_of(value);
+}
+
+/* In the form in which a value keeps them. */
+static Offsets kept_form(Offsets offsets) {
+  if (offsets.may_wrap || is_large(offsets.step)) offsets.step = 1;
+  return offsets.table ? offsets : (Offsets){.step = offsets.step > 1 ? offsets.step : 0};
+}
+
+bool offsets_equal(const Offsets *a, const Offsets *b) {
+  return a->table == b->table && a->step == b->step && a->may_wrap == b->may_wrap && spread_equal(a->rest, b->rest);
+}
+
+Offsets offsets_join(Threads *threads, const Value *a, const Value *b) {
+  const Offsets x = offsets_of(threads, a), y = offsets_of(threads, b);
+  if (x.table != y.table) return (Offsets){0};
+  return kept_form(
+      (Offsets){x.table, spread_min(x.rest, y.rest), x.origin, common_step(x.step, y.step), x.may_wrap || y.may_wrap});
+}
+
+Offsets offsets_convert(const Value *value, const Type *from, const Type *to) {
+  Offsets offsets = value->offsets;
+  const bool widens = to->size > from->size;
+  if (widens && offsets.may_wrap) return (Offsets){0};
+  offsets.may_wrap |=
+      !value->is_natural && !(widens && to->is_signed) && !(to->size == from->size && to->is_signed == from->is_signed);
+  return kept_form(offsets);
+}
+
+/* x * x_factor + y * y_factor */
+static bool weighted_sum(Threads *threads, const Offsets *x, int64_t x_factor, const Offsets *y, int64_t y_factor,
+                         Offsets *sum) {
+  *sum = (Offsets){NULL, spread_min(x->rest, y->rest), x->table ? x->origin : y->origin,
+                   common_step(x->step * llabs(x_factor), y->step * llabs(y_factor)), x->may_wrap || y->may_wrap};
+  if (!x->table && !y->table) return true;
+  int64_t entries[MOST_THREADS];
+  for (int t = 0; t < threads->count; t++) entries[t] = offset_in(x, t) * x_factor + offset_in(y, t) * y_factor;
+  return set_table(threads, sum, entries);
+}
+
+static void raise_to(Value *value, Spread spread) {
+  if (spread.proved.level > value->high.proved.level) value->high.proved = spread.proved;
+  if (spread.likely.level > value->high.likely.level) value->high.likely = spread.likely;
+}
+
+/* How far the quotient by `divisor`, rounded down, is the same. The step must be a multiple of it. */
+static Spread quotient_spread(const Threads *threads, const Offsets *x, int64_t divisor) {
+  int64_t entries[MOST_THREADS];
+  const int count = x->table ? threads->count : 1;
+  for (int t = 0; t < count; t++) entries[t] = (offset_in(x, t) - (offset_in(x, t) < 0 ? divisor - 1 : 0)) / divisor;
+  return spread_min(x->rest, spread_at(entries_level(entries, count, 0), x->origin));
+}
+
+static void refine_linear(Threads *threads, const Type *type, const Offsets *x, int64_t x_factor, const Offsets *y,
+                          int64_t y_factor, Value *result) {
+  Offsets sum;
+  if (is_large(x_factor) || !weighted_sum(threads, x, x_factor, y, y_factor, &sum)) return;
+  sum.may_wrap |= !type->is_signed && !result->is_natural;
+  if (!sum.table) raise_to(result, sum.rest);
+  result->offsets = kept_form(sum);
+}
+
+/* a < b just where (a - b) / step, rounded down, is negative. */
+static void refine_less(Threads *threads, const Offsets *x, const Offsets *y, Value *result) {
+  Offsets difference;
+  if (weighted_sum(threads, x, 1, y, -1, &difference) && !difference.may_wrap && difference.step)
+    raise_to(result, quotient_spread(threads, &difference, difference.step));
+}
+
+static void refine_division(Threads *threads, Operator op, const Offsets *x, int64_t divisor, Value *result) {
+  if (x->may_wrap || !x->table || x->step % divisor) return;
+  if (op == OP_DIVIDE) {
+    raise_to(result, quotient_spread(threads, x, divisor));
+    return;
+  }
+  int64_t entries[MOST_THREADS];
+  for (int t = 0; t < threads->count; t++) entries[t] = (offset_in(x, t) % divisor + divisor) % divisor;
+  *result = value_of_entries(threads, spread_uniform(), BITS_EXACT, entries, threads->count, x->origin);
+}
+
+void offsets_refine(Threads *threads, Operator op, const Type *type, const Value *a, const Value *b, Value *result) {
+  if (result->bits == BITS_EXACT) return;
+  const Offsets x = offsets_of(threads, a), y = offsets_of(threads, b), zero = {.rest = spread_uniform()};
+  const int64_t constant = value_is_constant(b) ? b->constant : -1;
+  switch (op) {
+  case OP_ADD:
+  case OP_SUBTRACT: refine_linear(threads, type, &x, 1, &y, op == OP_ADD ? 1 : -1, result); break;
+  case OP_MULTIPLY:
+    if (value_is_constant(b)) refine_linear(threads, type, &x, b->constant, &zero, 0, result);
+    if (value_is_constant(a)) refine_linear(threads, type, &y, a->constant, &zero, 0, result);
+    break;
+  case OP_LESS:
+  case OP_GREATER_EQUAL: refine_less(threads, &x, &y, result); break;
+  case OP_GREATER:
+  case OP_LESS_EQUAL: refine_less(threads, &y, &x, result); break;
+  case OP_DIVIDE:
+  case OP_REMAINDER:
+    if (constant > 0 && !is_large(constant) && (a->is_natural || !type->is_signed))
+      refine_division(threads, op, &x, constant, result);
+    break;
+  default: break;
+  }
+}
