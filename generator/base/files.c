@@ -129,7 +129,7 @@ static int replace_files(Arena *arena, const char *folder, const File *files, si
     drafts[i] = path_join(arena, folder, arena_format(arena, DRAFT_PREFIX "%ld-%zu", (long)getpid(), i));
     error = write_draft(drafts[i], &files[i]);
   }
-  for (size_t i = 0; i < count; i++) {
+  for (size_t i = count; i-- > 0;) {
     if (!drafts[i]) continue;
     if (!error && rename(drafts[i], files[i].path) != 0) error = errno;
     if (error) unlink(drafts[i]);

@@ -30,7 +30,8 @@ bool file_read(Arena *arena, const char *path, size_t limit, File *file);
 bool file_is_current(Arena *arena, const File *file);
 
 /* Writes those of `files` that are not current: all of them or none. They share one folder, which exists. A reader
- * never sees a part of a file, and processes that write to one folder take turns. */
+ * never sees a part of a file, and processes that write to one folder take turns. The first file is replaced
+ * last, so a build tool that watches only that one runs the command again if it was killed. */
 bool files_write(Arena *arena, const File *files, size_t count);
 
 /* Makes its parents too, and succeeds if it exists. */

@@ -2,6 +2,8 @@
  * Prose is broken between words, after losing whatever could end a comment or hide what follows it. */
 #include "base/lines.h"
 
+#include "base/utf8.h"
+
 #include <string.h>
 
 enum {
@@ -32,29 +34,16 @@ const char *enumerated(Arena *arena, StringList items, const char *last) { retur
 
 /* Prose */
 
-static bool is_continuation_byte(char byte) { return ((unsigned char)byte & 0xc0) == 0x80; }
-
 /* The marks that reorder text on a screen, U+202A to U+202E and U+2066 to U+2069. Compilers warn of them. */
 static bool is_direction_mark(const unsigned char *at) {
   return at[0] == 0xe2 &&
          ((at[1] == 0x80 && at[2] >= 0xaa && at[2] <= 0xae) || (at[1] == 0x81 && at[2] >= 0xa6 && at[2] <= 0xa9));
 }
 
-/* The length of the UTF-8 character at `at`, or 0 if it is malformed. */
-static size_t character_length(const char *at) {
-  const unsigned char lead = (unsigned char)*at;
-  if (lead < 0x80) return 1;
-  if (lead < 0xc2 || lead > 0xf4) return 0;
-  const size_t length = 2 + (lead >= 0xe0) + (lead >= 0xf0);
-  for (size_t i = 1; i < length; i++)
-    if (!is_continuation_byte(at[i])) return 0;
-  return length;
-}
-
 static const char *printable(Arena *arena, const char *text) {
   Buffer out = {.arena = arena};
   while (*text) {
-    const size_t length = character_length(text);
+    const size_t length = utf8_character_size(text);
     const unsigned char byte = (unsigned char)*text;
     if (length == 0 || is_direction_mark((const unsigned char *)text))
       buffer_add(&out, "?");
@@ -83,7 +72,7 @@ static size_t fitting_words(const char *text, size_t length, size_t room) {
   const size_t indent = strspn(text, " ");
   for (size_t end = room; end > indent; end--)
     if (text[end] == ' ') return end;
-  while (is_continuation_byte(text[room])) room--;
+  while (utf8_continues(text[room])) room--;
   return room;
 }
 

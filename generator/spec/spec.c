@@ -28,11 +28,19 @@ static void name_module(Arena *arena, ModuleSpec *module) {
   const char *file = path_name(module->path);
   const size_t length = strlen(file);
   module->stem = arena_string(arena, file, length > 4 && strcmp(file + length - 4, ".lua") == 0 ? length - 4 : length);
-  char *name = arena_format(arena, "%s%s", isalpha((unsigned char)*file) && !is_reserved_name(file) ? "" : "module_",
-                            module->stem);
+  char *name = arena_format(arena, "%s", module->stem);
   for (char *at = name; *at; at++)
     if (!isalnum((unsigned char)*at)) *at = '_';
-  module->name = name;
+  const bool is_usable = isalpha((unsigned char)*name) && !is_reserved_name(arena_format(arena, "%s_", name));
+  module->name = is_usable ? name : arena_format(arena, "module_%s", name);
+}
+
+static void check_stem(Diagnostics *diagnostics, const char *stem) {
+  if (strpbrk(stem, "\"\\\n\r"))
+    diag_error(diagnostics, (Location){0},
+               "a spec's file name goes into an #include, so it cannot hold a quote, a backslash or a newline");
+  if (strcmp(stem, "warpwright") == 0)
+    diag_error(diagnostics, (Location){0}, "a spec cannot be called warpwright.lua: its header would hide the runtime's");
 }
 
 /* NULL after a fault. */
@@ -117,6 +125,18 @@ static void add_declaration(Loader *loader, const Declaration *declaration) {
   }
 }
 
+/* Sets come first, since one that is declared inside a kernel's table follows the kernel's name. A script that stopped
+ * may have left its last declarations without their tables; past a limit, it may have made very many. */
+static void add_declarations(Loader *loader, const Evaluation *evaluation, bool wants_sets) {
+  enum { READ_AFTER_A_STOP = 100 };
+  for (size_t i = 0; i < evaluation->declarations.count && (evaluation->finished || i < READ_AFTER_A_STOP); i++) {
+    const Declaration *declaration = evaluation->declarations.items[i];
+    const bool is_set = declaration->word == &words[WORD_VARIANTS];
+    if (is_set == wants_sets && (evaluation->finished || declaration->table.kind != VALUE_NIL))
+      add_declaration(loader, declaration);
+  }
+}
+
 static void add_defines(Arena *arena, ModuleSpec *module, StringList defines) {
   FOR_EACH (define, defines) {
     const size_t length = strcspn(*define, "=");
@@ -137,15 +157,10 @@ ModuleSpec *spec_load(Arena *arena, Diagnostics *diagnostics, const char *path, 
   module->path = path;
   module->dependencies = evaluation.files;
   name_module(arena, module);
-  if (strpbrk(module->stem, "\"\\\n\r"))
-    diag_error(diagnostics, (Location){0},
-               "a spec's file name goes into an #include, so it cannot hold a quote, a backslash or a newline");
+  check_stem(diagnostics, module->stem);
   add_defines(arena, module, options->defines);
-  /* A script that stopped may not have declared all that its kernels use; past a limit, it may have declared much. */
-  FOR_EACH (declaration, evaluation.declarations)
-    if (evaluation.finished ||
-        ((*declaration)->table.kind != VALUE_NIL && declaration < evaluation.declarations.items + 100))
-      add_declaration(&loader, *declaration);
+  add_declarations(&loader, &evaluation, true);
+  add_declarations(&loader, &evaluation, false);
   FOR_EACH (kernel, module->kernels) (*kernel)->faulty |= !evaluation.finished;
   if (evaluation.finished && !options->ignore_tuning) tuning_load(arena, diagnostics, module);
   return module;

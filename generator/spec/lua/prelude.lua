@@ -133,7 +133,7 @@ local replacements = {
       write_line(concat(words, "\t"))
     end,
     setmetatable = function(t, meta)
-      if meta and (rawget(meta, "__gc") or rawget(meta, "__mode")) then
+      if meta and (rawget(meta, "__gc") ~= nil or rawget(meta, "__mode") ~= nil) then
         error("__gc and __mode would make a spec depend on the garbage collector", 2)
       end
       return raw_setmetatable(t, meta)
