@@ -116,7 +116,7 @@ static __device__ void halve_sums(float3 *sums, int count, int bit) {
 //   mapping: the spec's own grid, in blocks of 32
 //   force: fields: each is added by the hardware, with no lock, since it is only added to
 //   masks: full for warp_shuffle_xor and warp_sync, since each condition on the way is the same in a whole warp
-//   masks: full for warp_shuffle_xor, since every lane gets here
+//   masks: full for warp_sync and warp_shuffle_xor, since every lane gets here
 //   cache: L1 gets all that shared memory does not need at full occupancy
 #define xq(i0) xq[WW_INDEX(xq, 0, i0, atoms)]
 #define lj(i0) lj[WW_INDEX(lj, 0, i0, atoms)]
@@ -154,6 +154,7 @@ void nonbonded_gathered_kernel(const float4 *__restrict__ xq, const float2 *__re
   const float4 origin = xq(first_i);
   WW_WRITE(offsets(lane)) = (shifts(lane) - origin) * scale;
   if (lane < 12) WW_WRITE(group(lane)) = i_atom({xq(first_i + lane), lj(first_i + lane)}, origin, scale, epsfac);
+  ww_warp_sync(WW_FULL_WARP);
 
   float3 fi[12] = {};
   float2 energy = {0, 0};
@@ -162,8 +163,6 @@ void nonbonded_gathered_kernel(const float4 *__restrict__ xq, const float2 *__re
   for (int kind = 0; kind < PAIR_KINDS; kind++) {
     #pragma unroll 1
     for (; batch < end_of_kind(item, kind, beta * cutoff); batch++) {
-      // Here and not before the loop, where the compiler would move all i atoms into registers, and spill.
-      ww_warp_sync(WW_FULL_WARP);
       const unsigned word = next_word, clusters = next_clusters;
       const bool has_exclusions = kind == PAIRS_GENERAL && batch < item.end[PAIRS_GENERAL];
       const unsigned excluded = has_exclusions ? exclusions(item.exclusions + batch - item.first, lane) : 0;
@@ -185,6 +184,8 @@ void nonbonded_gathered_kernel(const float4 *__restrict__ xq, const float2 *__re
         }
       }
       if (!is_zero(fj)) ww_accumulate(force(word / J_ATOM), padded(fj));
+      // This keeps the compiler from moving all i atoms into registers, which would spill.
+      ww_warp_sync(WW_FULL_WARP);
     }
   }
 
@@ -317,7 +318,7 @@ static __device__ double2 total_energy(float2 energy, float scale) {
 //   force: fields: each is added by the hardware, with no lock, since it is only added to
 //   energies: fields: each is added by the hardware, with no lock, since it is only added to
 //   masks: full for warp_shuffle_xor and warp_sync, since each condition on the way is the same in a whole warp
-//   masks: full for warp_sum and warp_shuffle_xor, since every lane gets here
+//   masks: full for warp_sum, warp_sync and warp_shuffle_xor, since every lane gets here
 //   cache: L1 gets all that shared memory does not need at full occupancy
 #define xq(i0) xq[WW_INDEX(xq, 0, i0, atoms)]
 #define lj(i0) lj[WW_INDEX(lj, 0, i0, atoms)]
@@ -357,6 +358,7 @@ void nonbonded_gathered_energy_kernel(const float4 *__restrict__ xq, const float
   const float4 origin = xq(first_i);
   WW_WRITE(offsets(lane)) = (shifts(lane) - origin) * scale;
   if (lane < 12) WW_WRITE(group(lane)) = i_atom({xq(first_i + lane), lj(first_i + lane)}, origin, scale, epsfac);
+  ww_warp_sync(WW_FULL_WARP);
 
   float3 fi[12] = {};
   float2 energy = {0, 0};
@@ -365,8 +367,6 @@ void nonbonded_gathered_energy_kernel(const float4 *__restrict__ xq, const float
   for (int kind = 0; kind < PAIR_KINDS; kind++) {
     #pragma unroll 1
     for (; batch < end_of_kind(item, kind, beta * cutoff); batch++) {
-      // Here and not before the loop, where the compiler would move all i atoms into registers, and spill.
-      ww_warp_sync(WW_FULL_WARP);
       const unsigned word = next_word, clusters = next_clusters;
       const bool has_exclusions = kind == PAIRS_GENERAL && batch < item.end[PAIRS_GENERAL];
       const unsigned excluded = has_exclusions ? exclusions(item.exclusions + batch - item.first, lane) : 0;
@@ -388,6 +388,8 @@ void nonbonded_gathered_energy_kernel(const float4 *__restrict__ xq, const float
         }
       }
       if (!is_zero(fj)) ww_accumulate(force(word / J_ATOM), padded(fj));
+      // This keeps the compiler from moving all i atoms into registers, which would spill.
+      ww_warp_sync(WW_FULL_WARP);
     }
   }
 

@@ -178,6 +178,7 @@ kernel "nonbonded_gathered" {
     const float4 origin = xq(first_i);
     offsets(lane) = (shifts(lane) - origin) * scale;
     if (lane < GROUP) group(lane) = i_atom({xq(first_i + lane), lj(first_i + lane)}, origin, scale, epsfac);
+    warp_sync();
 
     float3 fi[GROUP] = {};
     float2 energy = {0, 0};
@@ -186,8 +187,6 @@ kernel "nonbonded_gathered" {
     for (int kind = 0; kind < PAIR_KINDS; kind++) {
       #pragma unroll 1
       for (; batch < end_of_kind(item, kind, beta * cutoff); batch++) {
-        // Here and not before the loop, where the compiler would move all i atoms into registers, and spill.
-        warp_sync();
         const unsigned word = next_word, clusters = next_clusters;
         const bool has_exclusions = kind == PAIRS_GENERAL && batch < item.end[PAIRS_GENERAL];
         const unsigned excluded = has_exclusions ? exclusions(item.exclusions + batch - item.first, lane) : 0;
@@ -209,6 +208,8 @@ kernel "nonbonded_gathered" {
           }
         }
         if (!is_zero(fj)) force(word / J_ATOM) += padded(fj);
+        // This keeps the compiler from moving all i atoms into registers, which would spill.
+        warp_sync();
       }
     }
 

@@ -138,8 +138,10 @@ static void add_batch(Packer *packer, int group, int need) {
     list->pairs = reallocate(list->pairs, packer->batch_room, sizeof(unsigned));
   }
   Partner batch[LANES];
-  const Partner padding = {(unsigned)(group * shape->group_size) * J_ATOM + FAR_SHIFT, 0};
-  for (int k = fill_batch(packer, need, batch); k < shape->batch_size; k++) batch[k] = padding;
+  for (int k = fill_batch(packer, need, batch); k < shape->batch_size; k++) {
+    const unsigned slot = group * shape->group_size + k * shape->j_size % shape->group_size;
+    batch[k] = (Partner){slot * J_ATOM + FAR_SHIFT, 0};
+  }
 
   unsigned *words = list->words + (size_t)list->batch_count * shape->batch_size, pairs = 0;
   for (int k = 0; k < shape->batch_size; k++) {
