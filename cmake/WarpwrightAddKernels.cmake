@@ -1,5 +1,5 @@
 # warpwright_add_kernels(<target> SPECS <spec>...
-#                        [BACKEND cuda|cpu]           the default is cuda
+#                        [BACKEND cuda|cpu]           the default is ${WARPWRIGHT_BACKEND}, or else cuda
 #                        [PREGENERATED <folder>]      compile the output committed there; the tool is not needed
 #                        [INCLUDE_DIRS <folder>...]   -I, for `require` and `include`
 #                        [DEFINES <NAME=VALUE>...]    -D
@@ -13,9 +13,12 @@ cmake_policy(VERSION 3.22)
 
 function(warpwright_add_kernels target)
   cmake_parse_arguments(PARSE_ARGV 1 arg "TESTS" "BACKEND;PREGENERATED" "SPECS;INCLUDE_DIRS;DEFINES;FLAGS")
-  if(NOT arg_BACKEND)
+  if(NOT arg_BACKEND AND WARPWRIGHT_BACKEND)
+    set(arg_BACKEND ${WARPWRIGHT_BACKEND})
+  elseif(NOT arg_BACKEND)
     set(arg_BACKEND cuda)
   endif()
+  list(FILTER arg_SPECS EXCLUDE REGEX "\\.tuning\\.lua$") # so that a glob of *.lua will do
   _warpwright_check_arguments()
 
   set(work "${CMAKE_CURRENT_BINARY_DIR}/${target}.kernels")
@@ -39,36 +42,40 @@ function(warpwright_add_kernels target)
     list(APPEND flags -D "${define}")
   endforeach()
 
+  set(modules "")
   foreach(spec IN LISTS arg_SPECS)
     cmake_path(ABSOLUTE_PATH spec NORMALIZE)
     cmake_path(GET spec STEM LAST_ONLY module)
     cmake_path(GET spec PARENT_PATH spec_folder)
+    _warpwright_check_module()
+    list(APPEND modules "${module}")
     target_include_directories(${target} PRIVATE "${spec_folder}")
     if(NOT arg_PREGENERATED)
-      _warpwright_generate("${spec}" "${output}" "${module}" ${flags})
+      _warpwright_generate(${target} "${spec}" "${output}" "${module}" ${flags})
     endif()
     _warpwright_compile(${target} ${arg_BACKEND} "${output}/${module}.cu" "${work}")
     if(arg_TESTS)
-      set(where "$<$<STREQUAL:${arg_BACKEND},cuda>:--gpu>")
-      add_test(NAME "${target}.${module}" COMMAND warpwright::tool test "${spec}" ${flags} ${where} COMMAND_EXPAND_LISTS)
+      _warpwright_add_test("${target}.${module}" ${arg_BACKEND} "${spec}" ${flags})
+    endif()
+    if(arg_TESTS AND arg_PREGENERATED)
+      add_test(NAME "${target}.${module}.current" COMMAND warpwright::tool generate "${spec}" -o "${output}" --check ${flags})
     endif()
   endforeach()
 endfunction()
 
 function(_warpwright_check_arguments)
-  get_property(languages GLOBAL PROPERTY ENABLED_LANGUAGES)
   if(arg_UNPARSED_ARGUMENTS)
     set(fault "unknown arguments: ${arg_UNPARSED_ARGUMENTS}")
   elseif(NOT arg_SPECS)
     set(fault "SPECS names no spec")
   elseif(NOT arg_BACKEND MATCHES "^(cpu|cuda)$")
     set(fault "BACKEND is cuda or cpu, not ${arg_BACKEND}")
+  elseif(arg_BACKEND STREQUAL "cuda" AND NOT CMAKE_CUDA_COMPILER_LOADED)
+    set(fault "the cuda back end needs CUDA among the languages of project(); without nvcc, say BACKEND cpu")
+  elseif(arg_BACKEND STREQUAL "cpu" AND NOT CMAKE_CXX_COMPILER_LOADED)
+    set(fault "the cpu back end needs CXX among the languages of project()")
   elseif(NOT TARGET warpwright::${arg_BACKEND})
-    set(fault "this warpwright has no cuda back end; say BACKEND cpu, or build it where nvcc is found")
-  elseif(arg_BACKEND STREQUAL "cuda" AND NOT "CUDA" IN_LIST languages)
-    set(fault "the cuda back end needs CUDA among the project's languages")
-  elseif(arg_BACKEND STREQUAL "cpu" AND NOT "CXX" IN_LIST languages)
-    set(fault "the cpu back end needs CXX among the project's languages")
+    set(fault "this warpwright has no cuda back end: it was built without nvcc, or added before CUDA was enabled")
   elseif(NOT TARGET warpwright::tool AND (arg_TESTS OR NOT arg_PREGENERATED))
     set(fault "this warpwright was built without the tool, so it needs PREGENERATED and cannot run TESTS")
   else()
@@ -77,10 +84,32 @@ function(_warpwright_check_arguments)
   message(FATAL_ERROR "warpwright_add_kernels(${target}): ${fault}")
 endfunction()
 
-function(_warpwright_generate spec output module)
-  # A tuning file that does not exist yet is in no depfile; the glob notices its arrival.
+function(_warpwright_check_module)
+  if(module IN_LIST modules)
+    set(fault "two specs would both write ${module}.cu")
+  elseif(arg_PREGENERATED AND NOT EXISTS "${output}/${module}.cu")
+    set(fault "there is no ${output}/${module}.cu; run `warpwright generate` with -o ${arg_PREGENERATED}")
+  else()
+    return()
+  endif()
+  message(FATAL_ERROR "warpwright_add_kernels(${target}): ${fault}")
+endfunction()
+
+function(_warpwright_generate target spec output module)
+  # A tuning file that does not exist yet is in no depfile. The glob notices that it came or went, and that changes the
+  # command, which is then run however old the file is.
   cmake_path(REPLACE_EXTENSION spec LAST_ONLY .tuning.lua OUTPUT_VARIABLE tuning)
+  string(REGEX REPLACE "[][*?]" "?" tuning "${tuning}")
   file(GLOB tuning CONFIGURE_DEPENDS "${tuning}")
+  set(note_tuning "")
+  if(tuning)
+    set(note_tuning COMMAND "${CMAKE_COMMAND}" -E true)
+  endif()
+  # For Make, CMake adds each depfile to what it has gathered before, so a file that is gone would be missed for ever.
+  set(forget_dependencies "")
+  if(CMAKE_GENERATOR MATCHES "Makefiles")
+    set(forget_dependencies COMMAND "${CMAKE_COMMAND}" -E rm -f "CMakeFiles/${target}.dir/compiler_depend.internal")
+  endif()
   # The tool leaves a file alone if its text is the same. The source is touched so that Make sees the rule as done;
   # the header is not, so that the code which includes it is not rebuilt.
   add_custom_command(
@@ -88,7 +117,9 @@ function(_warpwright_generate spec output module)
     BYPRODUCTS "${output}/${module}.h"
     COMMAND warpwright::tool generate "${spec}" -o "${output}" --depfile "${output}/${module}.d" ${ARGN}
     COMMAND "${CMAKE_COMMAND}" -E touch "${output}/${module}.cu"
-    DEPENDS "${spec}" ${tuning} "$<TARGET_FILE:warpwright::tool>"
+    ${note_tuning}
+    ${forget_dependencies}
+    DEPENDS "${spec}" "$<TARGET_FILE:warpwright::tool>"
     DEPFILE "${output}/${module}.d"
     COMMENT "Generating ${module}.cu"
     VERBATIM)
@@ -104,7 +135,23 @@ function(_warpwright_compile target backend source work)
   cmake_path(GET source FILENAME name)
   set(wrapper "${work}/${name}.cpp")
   file(CONFIGURE OUTPUT "${wrapper}" CONTENT "#include \"@source@\"\n" @ONLY)
-  set_source_files_properties("${wrapper}" PROPERTIES OBJECT_DEPENDS "${source}")
+  # Kernels have `#pragma unroll`, and read arrays of floats through pointers to vectors.
+  set_source_files_properties("${wrapper}" PROPERTIES OBJECT_DEPENDS "${source}"
+                              COMPILE_OPTIONS "-Wno-unknown-pragmas;-fno-strict-aliasing")
   target_sources(${target} PRIVATE "${wrapper}")
   target_compile_features(${target} PRIVATE cxx_std_17)
+endfunction()
+
+# The tests are built by the project's own compiler. Those for a GPU are skipped on a machine without one.
+function(_warpwright_add_test name backend spec)
+  set(flags ${ARGN})
+  list(REMOVE_ITEM flags --line-directives)
+  if(backend STREQUAL "cuda")
+    add_test(NAME "${name}" COMMAND warpwright::tool test "${spec}" --gpu ${flags})
+    set_tests_properties("${name}" PROPERTIES ENVIRONMENT "CUDACXX=${CMAKE_CUDA_COMPILER}" LABELS gpu
+                         SKIP_REGULAR_EXPRESSION "warpwright: error: cannot run the tests:")
+  else()
+    add_test(NAME "${name}" COMMAND warpwright::tool test "${spec}" ${flags})
+    set_tests_properties("${name}" PROPERTIES ENVIRONMENT "CXX=${CMAKE_CXX_COMPILER}")
+  endif()
 endfunction()

@@ -9,6 +9,7 @@ else()
   find_path(LUA54_INCLUDE_DIR lua.h PATH_SUFFIXES lua5.4 lua-5.4 lua54 REQUIRED)
   find_library(LUA54_LIBRARY NAMES liblua5.4.a liblua.a lua5.4 lua-5.4 lua54 lua REQUIRED)
 endif()
+set(WARPWRIGHT_LUA_INCLUDE_DIR "${${lua}_INCLUDE_DIR}" PARENT_SCOPE)
 
 file(GLOB embedded CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/templates/*" spec/lua/*.lua)
 add_custom_command(

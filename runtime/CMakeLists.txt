@@ -3,12 +3,15 @@
 find_package(Threads REQUIRED)
 file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/include" "${PROJECT_BINARY_DIR}/include" SYMBOLIC)
 
+file(STRINGS include/warpwright.h abi REGEX "^#define WW_ABI ")
+string(REGEX MATCH "[0-9]+" abi "${abi}")
+
 foreach(backend IN LISTS WARPWRIGHT_BACKENDS)
   set(library warpwright-${backend})
   file(GLOB sources CONFIGURE_DEPENDS core/*.c ${backend}/*.c ${backend}/*.cpp ${backend}/*.cu)
   add_library(${library} SHARED ${sources} include/warpwright/launch.h)
   add_library(warpwright::${backend} ALIAS ${library})
-  set_target_properties(${library} PROPERTIES EXPORT_NAME ${backend} LINKER_LANGUAGE CXX)
+  set_target_properties(${library} PROPERTIES EXPORT_NAME ${backend} LINKER_LANGUAGE CXX SOVERSION ${abi})
   target_include_directories(${library} PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>" PRIVATE .)
   target_link_libraries(${library} PRIVATE Threads::Threads m)
   # Calls within the library skip the PLT; they are on the path of every launch.

@@ -8,17 +8,6 @@ target_include_directories(cmocka SYSTEM INTERFACE "${CMOCKA_INCLUDE_DIR}")
 target_link_libraries(cmocka INTERFACE "${CMOCKA_LIBRARY}")
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
-set(ON_GPU bash "${CMAKE_CURRENT_SOURCE_DIR}/support/on_gpu.sh")
-
-# warpwright_test(<label>.<name> <command>...): exit status 77 means skipped.
-function(warpwright_test name)
-  string(REGEX MATCH "^[^.]+" labels "${name}")
-  if(name MATCHES "\\.(gpu|cuda)$")
-    list(APPEND labels gpu)
-  endif()
-  add_test(NAME "${name}" COMMAND ${ARGN})
-  set_tests_properties("${name}" PROPERTIES LABELS "${labels}" SKIP_RETURN_CODE 77 TIMEOUT 600)
-endfunction()
 
 # Sets `names` to what the * of <folder>/<prefix>*<suffix> matches.
 function(find_tests folder prefix suffix)

@@ -4,6 +4,7 @@
 #include "base/lines.h"
 #include "base/spelling.h"
 #include "cli/terminal.h"
+#include "spec/tuning.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -170,13 +171,21 @@ static bool is_architecture(const char *name) {
 
 /* NULL if all is well. */
 static const char *what_is_missing(unsigned command, const Options *options) {
-  if (!options->specs.count) return "needs a spec";
+  if (!options->specs.count) return "needs a spec, which is a Lua file other than NAME.tuning.lua";
   if (command == EXPLAIN && options->specs.count > 1) return "takes one spec";
   if (command == GENERATE && !options->output_folder) return "needs -o DIR";
   if (command == TUNE && !options->command.count == !options->logs.count)
     return "needs either -- COMMAND or --from LOGS";
   if (options->architecture && !is_architecture(options->architecture)) return "wants an --arch such as sm_90";
   return NULL;
+}
+
+/* So that a shell's *.lua will do. */
+static void drop_tuning_files(StringList *specs) {
+  size_t kept = 0;
+  FOR_EACH (path, *specs)
+    if (!is_tuning_path(*path)) specs->items[kept++] = *path;
+  specs->count = kept;
 }
 
 static bool parse_words(Parser *parser, int *status) {
@@ -197,24 +206,30 @@ static bool parse_words(Parser *parser, int *status) {
       return false;
     }
   }
+  drop_tuning_files(&options->specs);
   const char *missing = what_is_missing(parser->command->bit, options);
   if (missing) print_error("%s %s; see `warpwright %s --help`", parser->command->name, missing, parser->command->name);
   return !missing;
 }
 
+static const CommandEntry *command_named(const char *name) {
+  for (size_t i = 0; i < COUNT_OF(commands); i++)
+    if (strcmp(commands[i].name, name) == 0) return &commands[i];
+  return NULL;
+}
+
 CommandFunction arguments_parse(Arena *arena, int count, char *const *words, Options *options, int *status) {
   const char *first = count ? words[0] : "";
-  Speller speller = {.wrong = first};
+  const CommandEntry *command = command_named(first);
   *status = STATUS_USAGE;
-  for (const CommandEntry *command = commands; command != commands + COUNT_OF(commands); command++) {
-    if (strcmp(command->name, first) == 0)
-      return parse_words(&(Parser){arena, words + 1, words + count, command, options}, status) ? command->function
-                                                                                               : NULL;
-    speller_offer(&speller, command->name);
-  }
+  if (command)
+    return parse_words(&(Parser){arena, words + 1, words + count, command, options}, status) ? command->function : NULL;
+
+  Speller speller = {.wrong = first};
+  for (size_t i = 0; i < COUNT_OF(commands); i++) speller_offer(&speller, commands[i].name);
   const bool wants_help = is_help(first) || strcmp(first, "help") == 0, wants_version = strcmp(first, "--version") == 0;
   if (wants_help)
-    print_help(arena, NULL);
+    print_help(arena, count > 1 ? command_named(words[1]) : NULL);
   else if (wants_version)
     puts("warpwright " WARPWRIGHT_VERSION);
   else if (!count)

@@ -27,19 +27,27 @@ static void show_difference(Arena *arena, const File *wanted) {
   File copy = *wanted;
   copy.path = workspace_file(arena, "wanted");
   if (!write_files(arena, &copy, 1)) return;
+  const char *found = file_exists(wanted->path) ? wanted->path : "/dev/null", *label = wanted->path;
+  const char *colour = wants_colour(stdout) ? "--color=always" : "--color=never";
   const char *const words[] = {
-      "diff",    "-au",        "--label", wanted->path,
-      "--label", wanted->path, "--",      file_exists(wanted->path) ? wanted->path : "/dev/null",
-      copy.path};
+      "diff", "-au", "--strip-trailing-cr", colour, "--label", label, "--label", label, "--", found, copy.path};
   fflush(stdout);
   const ProcessResult result = process_run(arena, &(Command){.arguments = {(const char **)words, COUNT_OF(words), 0}});
   if (result.status != 1 && result.failure) print_error("diff %s", result.failure);
 }
 
+/* A checkout on Windows, or an editor there, may have changed the line ends or added a BOM. */
+static bool has_same_text(Arena *arena, const File *wanted) {
+  File found;
+  if (!file_exists(wanted->path) || !file_read(arena, wanted->path, 2 * wanted->length + 3, &found)) return false;
+  const Source *source = source_new(arena, found.path, found.bytes, found.length);
+  return source->length == wanted->length && memcmp(source->chars, wanted->bytes, wanted->length) == 0;
+}
+
 static bool check_files(Arena *arena, const File *files, size_t count) {
   bool are_current = true;
   for (size_t i = 0; i < count; i++) {
-    if (file_is_current(arena, &files[i])) continue;
+    if (has_same_text(arena, &files[i])) continue;
     are_current = false;
     if (workspace_open(arena, NULL)) show_difference(arena, &files[i]);
     workspace_close(arena);
@@ -64,16 +72,20 @@ static bool add_make_word(Buffer *out, const char *path) {
   return true;
 }
 
+/* Each file but the spec gets an empty rule too, so that Make does not stop when one is deleted. */
 static bool add_rule(Run *run, const char *target, StringList dependencies) {
-  bool is_sound = add_make_word(&run->rules, target);
+  Buffer empty_rules = {.arena = run->arena};
+  if (!add_make_word(&run->rules, target)) return false;
   buffer_add(&run->rules, ":");
   FOR_EACH (dependency, dependencies) {
     const char *absolute = path_resolve(run->arena, *dependency);
-    buffer_add(&run->rules, " \\\n  ");
-    is_sound &= add_make_word(&run->rules, absolute ? absolute : *dependency);
+    Buffer word = {.arena = run->arena};
+    if (!add_make_word(&word, absolute ? absolute : *dependency)) return false;
+    buffer_format(&run->rules, " \\\n  %s", buffer_text(&word));
+    if (dependency != dependencies.items) buffer_format(&empty_rules, "%s:\n", buffer_text(&word));
   }
-  buffer_add(&run->rules, "\n");
-  return is_sound;
+  buffer_format(&run->rules, "\n%s", buffer_text(&empty_rules));
+  return true;
 }
 
 static bool claim_stem(Run *run, const ModuleSpec *spec) {

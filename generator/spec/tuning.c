@@ -12,10 +12,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define SUFFIX ".tuning.lua"
+
 enum { CAPABILITY_OF_CPU = 1 /* WW_CAPABILITY_CPU of the runtime */ };
 
 const char *tuning_path(Arena *arena, const ModuleSpec *module) {
-  return path_join(arena, path_folder(arena, module->path), arena_format(arena, "%s.tuning.lua", module->stem));
+  return path_join(arena, path_folder(arena, module->path), arena_format(arena, "%s" SUFFIX, module->stem));
+}
+
+bool is_tuning_path(const char *path) {
+  return strlen(path) >= strlen(SUFFIX) && strcmp(path + strlen(path) - strlen(SUFFIX), SUFFIX) == 0;
 }
 
 const char *tuning_device_name(Arena *arena, int capability) {

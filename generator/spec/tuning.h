@@ -27,6 +27,7 @@ typedef struct {
 typedef LIST(TuningEntry) TuningEntries;
 
 const char *tuning_path(Arena *arena, const ModuleSpec *module);
+bool is_tuning_path(const char *path);
 
 /* "sm_90", or "the CPU back end". */
 const char *tuning_device_name(Arena *arena, int capability);

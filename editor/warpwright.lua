@@ -1,0 +1,80 @@
+---@meta
+-- The words of a spec, for editors that use the Lua language server. Put this folder in `workspace.library`.
+
+---C source, or a number that stands for its text.
+---@alias warpwright.Code string|number
+
+---@alias warpwright.Codes warpwright.Code|warpwright.Code[]
+
+---@alias warpwright.Constant string|number|boolean
+
+---@class (exact) warpwright.Kernel
+---@field doc? string What it does; this goes in the header.
+---@field args? warpwright.Codes Declarations: `"const double src(n)"` is a view, and `"int k"` a scalar.
+---@field range? warpwright.Codes The body runs once for each index: `"i < n"`, or `{ "1 <= y < ny", "x < nx" }`.
+---@field lanes? warpwright.Code With `range`: `"lane < 8"` gives each index 8 adjacent lanes of one warp.
+---@field grid? warpwright.Codes In place of `range`: the number of blocks, as 1 to 3 expressions over the args.
+---@field block? warpwright.Codes The threads of a block, as 1 to 3 constants.
+---@field shared? warpwright.Codes Views in shared memory: `{ "float tile(32, 33)" }`.
+---@field cache? "auto"|"l1"|"shared"|integer|string The split of L1 and shared memory, or a percentage for the latter.
+---@field min_blocks? warpwright.Code The second launch bound.
+---@field options? table<string, warpwright.Constant[]> Constants that the caller picks: `{ ENERGY = { false, true } }`.
+---@field exclude? table<string, warpwright.Constant>|table<string, warpwright.Constant>[] Options that do not combine.
+---@field variants? warpwright.Variants Ways to get the same result.
+---@field only? string|string[] The variants that the kernel has a part in.
+---@field defines? table<string, warpwright.Constant> Macros for this kernel: `{ real = "float", TILE = 32 }`.
+---@field requires? warpwright.Codes Conditions over the args that the launcher checks.
+---@field index? "int"|"int64" The type of extents and range indices.
+---@field locks? "param"|"device"|"constant" Where the kernel finds the lock array.
+---@field body string The C that each index or thread runs.
+
+---@class (exact) warpwright.Variants
+---@field by? warpwright.Code The size that the choice depends on; by default the number of indices or blocks.
+---@field [integer] warpwright.Variant
+
+---Every other field is a constant.
+---@class warpwright.Variant
+---@field name string
+---@field when? warpwright.Code Where it is legal.
+---@field above? integer On a GPU that is not tuned, greater sizes take this variant.
+---@field [string] warpwright.Constant
+
+---@class (exact) warpwright.Test
+---@field kernel string|string[] The kernels to run, in order; they share views by name.
+---@field given? table<string, any> The values of args and options. A view is nested lists, and zeros if left out.
+---@field expect? table<string, any> What views and reductions must then hold.
+---@field tolerance? number Relative; by default 1e-5 for float and 1e-12 for double.
+---@field abs_tolerance? number
+---@field fails? string The launch must fail with this text in its message.
+---@field only? string|string[] The variants to run it under.
+
+---Declares a kernel: `kernel "name" { ... }`.
+---@param name string
+---@return fun(fields: warpwright.Kernel): warpwright.Kernel
+function kernel(name) end
+
+---Declares a test for `warpwright test`: `test "name" { ... }`.
+---@param name string
+---@return fun(fields: warpwright.Test): warpwright.Test
+function test(name) end
+
+---Declares variants that kernels can share: `local set = variants "name" { ... }`.
+---@param name string
+---@return fun(fields: warpwright.Variants): warpwright.Variants
+function variants(name) end
+
+---Structs, typedefs and enums, which also go in the header.
+---@param code string
+function types(code) end
+
+---Device functions, constants and macros.
+---@param code string
+function helpers(code) end
+
+---A header that is passed through, and not analysed.
+---@param file string
+function include(file) end
+
+---What `-D NAME=VALUE` gave the tool.
+---@type table<string, string>
+defines = {}

@@ -1,0 +1,17 @@
+find_package(MPI COMPONENTS C)
+
+foreach(backend IN LISTS WARPWRIGHT_BACKENDS)
+  set(program "")
+  if(MPI_C_FOUND)
+    warpwright_add_kernels(halo-kernels-${backend} SPECS "${WARPWRIGHT_SPECS}/stencil.lua" BACKEND ${backend}
+                           PREGENERATED "${WARPWRIGHT_PREGENERATED}")
+    add_executable(halo-${backend} main.c)
+    target_link_libraries(halo-${backend} PRIVATE halo-kernels-${backend} MPI::MPI_C)
+    set(program "$<TARGET_FILE:halo-${backend}>" "${MPIEXEC_EXECUTABLE}")
+  endif()
+  set(guard "")
+  if(backend STREQUAL "cuda")
+    set(guard ${ON_GPU})
+  endif()
+  warpwright_test(examples.halo.${backend} ${guard} bash "${PROJECT_SOURCE_DIR}/tests/examples/halo.sh" ${program})
+endforeach()

@@ -1,0 +1,23 @@
+#!/usr/bin/env bash
+# The app builds for the cuda back end, with CMake and with the Makefile. It runs if there is a GPU, and says so if not.
+source "$(dirname "$0")/support.sh"
+[[ -f $prefix/lib/libwarpwright-cuda.so ]] && command -v nvcc >/dev/null || skip "this build has no cuda back end"
+install_and_move
+
+runs() {
+  if nvidia-smi -L >/dev/null 2>&1; then
+    equal "$("$1")" "10 20 30"
+  else
+    exits 1 "$1"
+    grep -qiE 'gpu|driver|device' stderr || fail "the app did not say that there is no GPU"
+  fi
+}
+
+configure_app -DWARPWRIGHT_BACKEND=cuda -DCMAKE_CUDA_ARCHITECTURES=75
+build_app
+runs "$app/build/app"
+exits 0 ctest --test-dir "$app/build" --no-tests=error --output-on-failure
+
+sed -i s/sm_90/sm_75/ "$app/Makefile"
+exits 0 make -C "$app"
+runs "$app/app"
