@@ -20,7 +20,8 @@ pme_path_variant pme_path_select(int64_t natoms) {
   return (pme_path_variant)ww_choose_variant(&pme_path_set, natoms, NULL);
 }
 
-// pme_clear, variant small: Zeroes the grid, and the counts of the bins.
+// pme_clear, variant small: Zeroes the grid and the counts. TILES is the number of cubes of PME_TILE points that cover
+// the grid.
 //   mapping: one thread for each i, in blocks of 256
 //   cache: L1 is preferred, since the kernel asks for no shared memory
 static __global__ void pme_clear_small_kernel(float4 *__restrict__ grid, int i_end) {
@@ -41,15 +42,16 @@ static ww_kernel pme_clear_small_info = {
 };
 
 static ww_status pme_clear_small_start(ww_stream stream, int /* natoms */, int nz, const ww_view *grid,
-                                       const ww_view */* counts */, const ww_view */* spilled */) {
+                                       const ww_view */* counts */) {
   const ww_arg views[] = {
       {"grid", grid, WW_VECTOR(WW_F32, 4), 3, 16, WW_ARG_RIGHT | WW_ARG_PACKED | WW_ARG_WRITTEN},
   };
   WW_TRY(ww_check_views(&pme_clear_small_info, views, 1));
-  WW_TRY(ww_check_extent(&pme_clear_small_info, &views[0], 2, ((int64_t)nz + 3) / 4, "(nz + 3) / 4", "nz is an arg"));
-
   const int nx = (int)grid->extent[0];
   const int ny = (int)grid->extent[1];
+  if (!(nx >= 8 && ny >= 8 && nz >= 8)) return ww_refuse("pme_clear", "it requires nx >= 8 && ny >= 8 && nz >= 8");
+  WW_TRY(ww_check_extent(&pme_clear_small_info, &views[0], 2, ((int64_t)nz + 3) / 4, "(nz + 3) / 4", "nz is an arg"));
+
   const char *fault = NULL;
   const int i_end = ww_to_int(ww_multiply((int64_t)nx * ny, ((int64_t)nz + 3) / 4, &fault), &fault);
   if (fault) return ww_refuse_value(&pme_clear_small_info, "nx * ny * ((nz + 3) / 4)", fault);
@@ -58,7 +60,8 @@ static ww_status pme_clear_small_start(ww_stream stream, int /* natoms */, int n
   return ww_launch_range(&pme_clear_small_info, stream, range, 1, params);
 }
 
-// pme_clear, variant large: Zeroes the grid, and the counts of the bins.
+// pme_clear, variant large: Zeroes the grid and the counts. TILES is the number of cubes of PME_TILE points that cover
+// the grid.
 //   mapping: one thread for each i, in blocks of 256
 //   cache: L1 is preferred, since the kernel asks for no shared memory
 static __global__ void pme_clear_large_kernel(float4 *__restrict__ grid, int i_end) {
@@ -79,15 +82,16 @@ static ww_kernel pme_clear_large_info = {
 };
 
 static ww_status pme_clear_large_start(ww_stream stream, int /* natoms */, int nz, const ww_view *grid,
-                                       const ww_view */* counts */, const ww_view */* spilled */) {
+                                       const ww_view */* counts */) {
   const ww_arg views[] = {
       {"grid", grid, WW_VECTOR(WW_F32, 4), 3, 16, WW_ARG_RIGHT | WW_ARG_PACKED | WW_ARG_WRITTEN},
   };
   WW_TRY(ww_check_views(&pme_clear_large_info, views, 1));
-  WW_TRY(ww_check_extent(&pme_clear_large_info, &views[0], 2, ((int64_t)nz + 3) / 4, "(nz + 3) / 4", "nz is an arg"));
-
   const int nx = (int)grid->extent[0];
   const int ny = (int)grid->extent[1];
+  if (!(nx >= 8 && ny >= 8 && nz >= 8)) return ww_refuse("pme_clear", "it requires nx >= 8 && ny >= 8 && nz >= 8");
+  WW_TRY(ww_check_extent(&pme_clear_large_info, &views[0], 2, ((int64_t)nz + 3) / 4, "(nz + 3) / 4", "nz is an arg"));
+
   const char *fault = NULL;
   const int i_end = ww_to_int(ww_multiply((int64_t)nx * ny, ((int64_t)nz + 3) / 4, &fault), &fault);
   if (fault) return ww_refuse_value(&pme_clear_large_info, "nx * ny * ((nz + 3) / 4)", fault);
@@ -96,23 +100,22 @@ static ww_status pme_clear_large_start(ww_stream stream, int /* natoms */, int n
   return ww_launch_range(&pme_clear_large_info, stream, range, 1, params);
 }
 
-// pme_clear, variant tiled: Zeroes the grid, and the counts of the bins.
+// pme_clear, variant tiled: Zeroes the grid and the counts. TILES is the number of cubes of PME_TILE points that cover
+// the grid.
 //   mapping: one thread for each i, in blocks of 256
 //   cache: L1 is preferred, since the kernel asks for no shared memory
-#define counts(i0, i1) counts[WW_INDEX(counts, 0, i0, tiles) * counts_stride0 + WW_INDEX(counts, 1, i1, pad)]
-#define spilled() spilled[0]
+#define counts(i0) counts[WW_INDEX(counts, 0, i0, counts_extent0) * counts_stride0]
 static __global__ void pme_clear_tiled_kernel(float4 *__restrict__ grid, int *__restrict__ counts,
-                                              int64_t counts_stride0, int *__restrict__ spilled, int tiles, int pad,
-                                              int i_end) {
+                                              int64_t counts_stride0, int nz, int nx, int ny, int i_end,
+                                              int counts_extent0) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i >= i_end) return;
 
   grid[i] = make_float4(0, 0, 0, 0);
-  if (i < tiles) counts(i, 0) = 0;
-  if (i == 0) spilled() = 0;
+  if (i <= (nz + PME_TILE - 1) / PME_TILE * ((ny + PME_TILE - 1) / PME_TILE) * ((nx + PME_TILE - 1) / PME_TILE))
+    counts(i) = 0;
 }
 #undef counts
-#undef spilled
 
 static ww_kernel pme_clear_tiled_info = {
     .name = "pme_clear",
@@ -125,34 +128,42 @@ static ww_kernel pme_clear_tiled_info = {
 };
 
 static ww_status pme_clear_tiled_start(ww_stream stream, int /* natoms */, int nz, const ww_view *grid,
-                                       const ww_view *counts, const ww_view *spilled) {
+                                       const ww_view *counts) {
   const ww_arg views[] = {
       {"grid", grid, WW_VECTOR(WW_F32, 4), 3, 16, WW_ARG_RIGHT | WW_ARG_PACKED | WW_ARG_WRITTEN},
-      {"counts", counts, WW_I32, 2, 4, WW_ARG_RIGHT | WW_ARG_WRITTEN},
-      {"spilled", spilled, WW_I32, 0, 4, WW_ARG_WRITTEN},
+      {"counts", counts, WW_I32, 1, 4, WW_ARG_WRITTEN},
   };
-  WW_TRY(ww_check_views(&pme_clear_tiled_info, views, 3));
-  WW_TRY(ww_check_extent(&pme_clear_tiled_info, &views[0], 2, ((int64_t)nz + 3) / 4, "(nz + 3) / 4", "nz is an arg"));
-
-  const int64_t counts_stride0 = ww_view_stride(counts, 0);
-  const int tiles = (int)counts->extent[0];
-  const int pad = (int)counts->extent[1];
+  WW_TRY(ww_check_views(&pme_clear_tiled_info, views, 2));
   const int nx = (int)grid->extent[0];
   const int ny = (int)grid->extent[1];
+  if (!(nx >= 8 && ny >= 8 && nz >= 8)) return ww_refuse("pme_clear", "it requires nx >= 8 && ny >= 8 && nz >= 8");
+  WW_TRY(ww_check_extent(&pme_clear_tiled_info, &views[0], 2, ((int64_t)nz + 3) / 4, "(nz + 3) / 4", "nz is an arg"));
   const char *fault = NULL;
+  const int64_t counts_wanted0 = ww_add(ww_multiply(((int64_t)nz + 16 - 1) / 16 * (((int64_t)ny + 16 - 1) / 16),
+                                                    ((int64_t)nx + 16 - 1) / 16, &fault), 1, &fault);
+  if (fault)
+    return ww_refuse_value(&pme_clear_tiled_info,
+                           "(nz + PME_TILE - 1) / PME_TILE * ((ny + PME_TILE - 1) / PME_TILE) * ((nx + PME_TILE - 1) / "
+                           "PME_TILE) + 1", fault);
+  WW_TRY(ww_check_extent(&pme_clear_tiled_info, &views[1], 0, counts_wanted0,
+                         "(nz + PME_TILE - 1) / PME_TILE * ((ny + PME_TILE - 1) / PME_TILE) * ((nx + PME_TILE - 1) / "
+                         "PME_TILE) + 1", "nz is an arg, ny is from grid, nx is from grid"));
+
+  const int64_t counts_stride0 = ww_view_stride(counts, 0);
   const int i_end = ww_to_int(ww_multiply((int64_t)nx * ny, ((int64_t)nz + 3) / 4, &fault), &fault);
   if (fault) return ww_refuse_value(&pme_clear_tiled_info, "nx * ny * ((nz + 3) / 4)", fault);
-  const void *params[] = {&grid->data, &counts->data, &counts_stride0, &spilled->data, &tiles, &pad, &i_end};
+  const int counts_extent0 = (int)counts->extent[0];
+  const void *params[] = {&grid->data, &counts->data, &counts_stride0, &nz, &nx, &ny, &i_end, &counts_extent0};
   const ww_range range[] = {{"i", 0, i_end}};
   return ww_launch_range(&pme_clear_tiled_info, stream, range, 1, params);
 }
 
 ww_status pme_clear_launch(ww_stream stream, pme_clear_options options, int natoms, int nz, const ww_view *grid,
-                           const ww_view *counts, const ww_view *spilled) {
+                           const ww_view *counts) {
   switch (options.variant) {
-  case pme_path_small: return pme_clear_small_start(stream, natoms, nz, grid, counts, spilled);
-  case pme_path_large: return pme_clear_large_start(stream, natoms, nz, grid, counts, spilled);
-  case pme_path_tiled: return pme_clear_tiled_start(stream, natoms, nz, grid, counts, spilled);
+  case pme_path_small: return pme_clear_small_start(stream, natoms, nz, grid, counts);
+  case pme_path_large: return pme_clear_large_start(stream, natoms, nz, grid, counts);
+  case pme_path_tiled: return pme_clear_tiled_start(stream, natoms, nz, grid, counts);
   default: return ww_refuse_choice("pme_clear", &pme_path_set, options.variant);
   }
 }
@@ -561,18 +572,16 @@ ww_status pme_gather_launch(ww_stream stream, pme_gather_options options, const 
 // pme_bin, variant tiled: Puts each atom in the bin of its tile or, if that is full, on the list of those that spill.
 //   mapping: one thread for each i, in blocks of 256
 //   counts: native atomics, since an element is a scalar of 4 bytes
-//   spilled: native atomics, since an element is a scalar of 4 bytes
 //   masks: computed for warp_match and warp_shuffle, since only lanes past the end of the range are missing
 //   cache: L1 is preferred, since the kernel asks for no shared memory
 #define atoms(i0) atoms[WW_INDEX(atoms, 0, i0, natoms)]
-#define counts(i0, i1) counts[WW_INDEX(counts, 0, i0, tiles) * counts_stride0 + WW_INDEX(counts, 1, i1, pad)]
-#define bins(i0, i1) bins[WW_INDEX(bins, 0, i0, tiles) * bins_stride0 + WW_INDEX(bins, 1, i1, capacity)]
-#define spilled() spilled[0]
+#define counts(i0) counts[WW_INDEX(counts, 0, i0, counts_extent0) * counts_stride0]
+#define bins(i0, i1) bins[WW_INDEX(bins, 0, i0, bins_extent0) * bins_stride0 + WW_INDEX(bins, 1, i1, capacity)]
 #define spill(i0) spill[WW_INDEX(spill, 0, i0, natoms)]
 static __global__ void pme_bin_tiled_kernel(const float4 *__restrict__ atoms, int *counts, int64_t counts_stride0,
-                                            int *__restrict__ bins, int64_t bins_stride0, int *spilled,
-                                            int *__restrict__ spill, pme_axes axes, int nx, int ny, int nz, int natoms,
-                                            int tiles, int pad, int capacity) {
+                                            int *__restrict__ bins, int64_t bins_stride0, int *__restrict__ spill,
+                                            pme_axes axes, int nx, int ny, int nz, int natoms, int capacity,
+                                            int counts_extent0, int bins_extent0) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i >= natoms) return;
   const unsigned present = ww_lanes_before(i, natoms);
@@ -583,17 +592,17 @@ static __global__ void pme_bin_tiled_kernel(const float4 *__restrict__ atoms, in
   // The lanes with one tile take their slots together, through the first of them.
   const unsigned peers = ww_warp_match(ww_live_lanes{present}, tile);
   const int rank = __popc(peers & ((1u << ww_lane()) - 1));
-  const int first = rank == 0 ? ww_atomic_add(counts(tile, 0), __popc(peers)) : 0;
+  const int first = rank == 0 ? ww_atomic_add(counts(tile), __popc(peers)) : 0;
   const int slot = ww_warp_shuffle(ww_live_lanes{present}, first, __ffs(peers) - 1) + rank;
   if (slot < capacity)
     bins(tile, slot) = i;
   else
-    spill(ww_atomic_add(spilled(), 1)) = i;
+    spill(ww_atomic_add(counts((nz + PME_TILE - 1) / PME_TILE * ((ny + PME_TILE - 1) / PME_TILE) *
+                               ((nx + PME_TILE - 1) / PME_TILE)), 1)) = i;
 }
 #undef atoms
 #undef counts
 #undef bins
-#undef spilled
 #undef spill
 
 static ww_kernel pme_bin_tiled_info = {
@@ -607,46 +616,54 @@ static ww_kernel pme_bin_tiled_info = {
 };
 
 static ww_status pme_bin_tiled_start(ww_stream stream, const ww_view *atoms, pme_axes axes, int nx, int ny, int nz,
-                                     const ww_view *counts, const ww_view *bins, const ww_view *spilled,
-                                     const ww_view *spill) {
+                                     const ww_view *counts, const ww_view *bins, const ww_view *spill) {
   const ww_arg views[] = {
       {"atoms", atoms, WW_VECTOR(WW_F32, 4), 1, 16, WW_ARG_RIGHT},
-      {"counts", counts, WW_I32, 2, 4, WW_ARG_RIGHT | WW_ARG_WRITTEN},
+      {"counts", counts, WW_I32, 1, 4, WW_ARG_WRITTEN},
       {"bins", bins, WW_I32, 2, 4, WW_ARG_RIGHT | WW_ARG_WRITTEN},
-      {"spilled", spilled, WW_I32, 0, 4, WW_ARG_WRITTEN},
       {"spill", spill, WW_I32, 1, 4, WW_ARG_RIGHT | WW_ARG_WRITTEN},
   };
-  WW_TRY(ww_check_views(&pme_bin_tiled_info, views, 5));
+  WW_TRY(ww_check_views(&pme_bin_tiled_info, views, 4));
   if (!(nx >= 8 && ny >= 8 && nz >= 8)) return ww_refuse("pme_bin", "it requires nx >= 8 && ny >= 8 && nz >= 8");
-  const int tiles = (int)counts->extent[0];
   const char *fault = NULL;
-  if (tiles !=
-      ww_multiply(((int64_t)nz + 16 - 1) / 16 * (((int64_t)ny + 16 - 1) / 16), ((int64_t)nx + 16 - 1) / 16, &fault) ||
-      fault)
-    return ww_refuse("pme_bin",
-                     "it requires tiles == ((nz + PME_TILE - 1) / PME_TILE) * ((ny + PME_TILE - 1) / PME_TILE) * ((nx "
-                     "+ PME_TILE - 1) / PME_TILE)");
-  WW_TRY(ww_check_extent(&pme_bin_tiled_info, &views[2], 0, tiles, "tiles", "tiles is from counts"));
+  const int64_t counts_wanted0 = ww_add(ww_multiply(((int64_t)nz + 16 - 1) / 16 * (((int64_t)ny + 16 - 1) / 16),
+                                                    ((int64_t)nx + 16 - 1) / 16, &fault), 1, &fault);
+  if (fault)
+    return ww_refuse_value(&pme_bin_tiled_info,
+                           "(nz + PME_TILE - 1) / PME_TILE * ((ny + PME_TILE - 1) / PME_TILE) * ((nx + PME_TILE - 1) / "
+                           "PME_TILE) + 1", fault);
+  WW_TRY(ww_check_extent(&pme_bin_tiled_info, &views[1], 0, counts_wanted0,
+                         "(nz + PME_TILE - 1) / PME_TILE * ((ny + PME_TILE - 1) / PME_TILE) * ((nx + PME_TILE - 1) / "
+                         "PME_TILE) + 1", "nz is an arg, ny is an arg, nx is an arg"));
+  const int64_t bins_wanted0 = ww_multiply(((int64_t)nz + 16 - 1) / 16 * (((int64_t)ny + 16 - 1) / 16),
+                                           ((int64_t)nx + 16 - 1) / 16, &fault);
+  if (fault)
+    return ww_refuse_value(&pme_bin_tiled_info,
+                           "(nz + PME_TILE - 1) / PME_TILE * ((ny + PME_TILE - 1) / PME_TILE) * ((nx + PME_TILE - 1) / "
+                           "PME_TILE)", fault);
+  WW_TRY(ww_check_extent(&pme_bin_tiled_info, &views[2], 0, bins_wanted0,
+                         "(nz + PME_TILE - 1) / PME_TILE * ((ny + PME_TILE - 1) / PME_TILE) * ((nx + PME_TILE - 1) / "
+                         "PME_TILE)", "nz is an arg, ny is an arg, nx is an arg"));
   const int natoms = (int)atoms->extent[0];
-  WW_TRY(ww_check_extent(&pme_bin_tiled_info, &views[4], 0, natoms, "natoms", "natoms is from atoms"));
+  WW_TRY(ww_check_extent(&pme_bin_tiled_info, &views[3], 0, natoms, "natoms", "natoms is from atoms"));
 
   const int64_t counts_stride0 = ww_view_stride(counts, 0);
   const int64_t bins_stride0 = ww_view_stride(bins, 0);
-  const int pad = (int)counts->extent[1];
   const int capacity = (int)bins->extent[1];
-  const void *params[] = {&atoms->data, &counts->data, &counts_stride0, &bins->data, &bins_stride0, &spilled->data,
-                          &spill->data, &axes, &nx, &ny, &nz, &natoms, &tiles, &pad, &capacity};
+  const int counts_extent0 = (int)counts->extent[0];
+  const int bins_extent0 = (int)bins->extent[0];
+  const void *params[] = {&atoms->data, &counts->data, &counts_stride0, &bins->data, &bins_stride0, &spill->data, &axes,
+                          &nx, &ny, &nz, &natoms, &capacity, &counts_extent0, &bins_extent0};
   const ww_range range[] = {{"i", 0, natoms}};
   return ww_launch_range(&pme_bin_tiled_info, stream, range, 1, params);
 }
 
 ww_status pme_bin_launch(ww_stream stream, pme_bin_options options, const ww_view *atoms, pme_axes axes, int nx, int ny,
-                         int nz, const ww_view *counts, const ww_view *bins, const ww_view *spilled,
-                         const ww_view *spill) {
+                         int nz, const ww_view *counts, const ww_view *bins, const ww_view *spill) {
   switch (options.variant) {
   case pme_path_small: return WW_OK; // it has no part in that variant
   case pme_path_large: return WW_OK; // it has no part in that variant
-  case pme_path_tiled: return pme_bin_tiled_start(stream, atoms, axes, nx, ny, nz, counts, bins, spilled, spill);
+  case pme_path_tiled: return pme_bin_tiled_start(stream, atoms, axes, nx, ny, nz, counts, bins, spill);
   default: return ww_refuse_choice("pme_bin", &pme_path_set, options.variant);
   }
 }
@@ -655,99 +672,106 @@ static __device__ constexpr int REACH = PME_TILE + 3; // the points along an edg
 
 // To move its tile, each thread of a block takes the quads with one y and z, in every blockDim.y-th plane.
 typedef struct {
-  int quad; // its place in a plane of the tile
-  int y, z; // its place in the grid; z is not wrapped
+  int quad; // its place in the tile's first plane
+  unsigned y, z; // its place in the grid; z is not wrapped
   bool is_used; // a tile may overhang the grid by more than its atoms do
   bool is_whole; // its four points are one quad of the grid too
 } Column;
 
 static __device__ constexpr int ROW_QUADS = 5; // the quads that hold a row of them
 
-static __device__ constexpr int SHARED_QUADS = 20 * 20 * ROW_QUADS;
+static __device__ constexpr int X_BRICK = 800, Y_BRICK = 160, Z_BRICK = 32;
+
+// In shared memory a tile is made of bricks of 2 x 4 x 4 points, so a point's bank is its place in its brick.
+// These are the words from one point of a brick to the next, and from one brick to the next.
+static __device__ constexpr int X_POINT = 16, Y_POINT = 4, Z_POINT = 1;
+
+static __device__ constexpr int TILE_QUADS = 10 * X_BRICK / 4;
 
 // An atom's four points along one axis, in the order in which its lane visits them.
 typedef struct {
   pme_spline spline[4];
-  int offset[4];
+  int word[4];
 } Points;
 
-// Each lane starts at a place of its own, so that the lanes of a warp are always in 32 different banks.
 typedef struct {
   Points x, y, z;
 } Stencil;
 
-// A tile is stored in bricks of 2 x 4 x 4 points, so a point's bank depends only on its place in a brick.
-static __device__ int word_of(unsigned x, unsigned y, unsigned z) {
-  return x / 2 * 800 + x % 2 * 16 + y / 4 * 160 + y % 4 * 4 + z / 4 * 32 + z % 4;
+static __device__ int quad_at(unsigned x, unsigned y, unsigned z) {
+  return (x / 2 * X_BRICK + x % 2 * X_POINT + y / 4 * Y_BRICK + y % 4 * Y_POINT + z / 4 * Z_BRICK) / 4;
 }
 
 static __device__ Column column_of(int ny, int nz) {
   const int row = threadIdx.x / ROW_QUADS, point = threadIdx.x % ROW_QUADS * 4;
   const int y = blockIdx.y * PME_TILE + row, z = blockIdx.x * PME_TILE + point;
-  const Column column = {word_of(0, row, point) / 4, (int)wrap(y, ny), z, row < REACH && y < ny + 3 && z < nz + 3,
+  const Column column = {quad_at(0, row, point), wrap(y, ny), (unsigned)z, row < REACH && y < ny + 3 && z < nz + 3,
                          z + 4 <= nz || nz % 4 == 0};
   return column;
 }
 
-// Wherever an atom is, it has a point at each place in a brick. The visit starts at the place `first`.
-static __device__ Points points_from(unsigned first, unsigned brick, int step, int brick_step, unsigned cell,
+// Wherever an atom is, it has a point at each place in a brick of `width`. The visit starts at the place `first`.
+static __device__ Points points_from(unsigned first, unsigned width, int point_words, int brick_words, unsigned cell,
                                      float within) {
-  const unsigned skipped = (first - cell) % brick;
-  pme_spline splines[4];
+  // The splines are rotated by selects, since an index that is no constant would take them out of registers.
+  const unsigned skipped = (first - cell) % width;
+  pme_spline shifted[4];
   #pragma unroll
   for (int i = 0; i < 4; i++)
-    splines[i] = skipped & 1 ? spline(within, brick == 2 ? i ^ 1 : (i + 1) % 4) : spline(within, i);
+    shifted[i] = skipped & 1 ? spline(within, i / width * width + (i + 1) % width) : spline(within, i);
+
   Points points;
   #pragma unroll
   for (int turn = 0; turn < 4; turn++) {
-    const unsigned place = (first + turn) % brick;
-    points.spline[turn] = skipped & 2 ? splines[turn ^ 2] : splines[turn];
-    points.offset[turn] = ((cell % PME_TILE + brick - 1 - place) / brick + turn / brick) * brick_step + place * step;
+    const unsigned place = (first + turn) % width;
+    const unsigned brick = (cell % PME_TILE + width - 1 - place) / width + turn / width;
+    points.spline[turn] = skipped & 2 ? shifted[turn ^ 2] : shifted[turn];
+    points.word[turn] = brick * brick_words + place * point_words;
   }
   return points;
 }
 
+// Each lane starts at a place of its own, so the lanes of a warp are always in 32 different banks.
 static __device__ Stencil stencil_of(Place place) {
   const unsigned lane = ww_lane();
-  const Stencil stencil = {points_from(lane / 16, 2, 64, 3200, place.cell.x, place.within.x),
-                           points_from(lane / 4, 4, 16, 640, place.cell.y, place.within.y),
-                           points_from(lane, 4, 4, 128, place.cell.z, place.within.z)};
+  const Stencil stencil = {points_from(lane / 16, 2, X_POINT, X_BRICK, place.cell.x, place.within.x),
+                           points_from(lane / 4, 4, Y_POINT, Y_BRICK, place.cell.y, place.within.y),
+                           points_from(lane, 4, Z_POINT, Z_BRICK, place.cell.z, place.within.z)};
   return stencil;
 }
 
-static __device__ int offset_at(const Stencil &stencil, int a, int b, int c) {
-  return stencil.x.offset[a] + stencil.y.offset[b] + stencil.z.offset[c];
+static __device__ int word_at(const Stencil &stencil, int a, int b, int c) {
+  return stencil.x.word[a] + stencil.y.word[b] + stencil.z.word[c];
 }
 
 // pme_spread_tiles, variant tiled: Adds each atom's charge to the grid, summing each tile in shared memory first.
-//   mapping: the spec's own grid, in blocks of 384
+//   mapping: the spec's own grid, in blocks of 192
 //   grid: fields: each is added by the hardware, with no lock, since it is only added to
 //   masks: full for block_sum, since the whole block gets here
 //   cache: L1 gets all that shared memory does not need at full occupancy
 #define atoms(i0) atoms[WW_INDEX(atoms, 0, i0, natoms)]
-#define counts(i0, i1) counts[WW_INDEX(counts, 0, i0, tiles) * counts_stride0 + WW_INDEX(counts, 1, i1, pad)]
-#define bins(i0, i1) bins[WW_INDEX(bins, 0, i0, tiles) * bins_stride0 + WW_INDEX(bins, 1, i1, capacity)]
-#define spilled() spilled[0]
+#define counts(i0) counts[WW_INDEX(counts, 0, i0, counts_extent0) * counts_stride0]
+#define bins(i0, i1) bins[WW_INDEX(bins, 0, i0, bins_extent0) * bins_stride0 + WW_INDEX(bins, 1, i1, capacity)]
 #define spill(i0) spill[WW_INDEX(spill, 0, i0, natoms)]
 #define grid(i0, i1, i2) \
   grid[WW_INDEX(grid, 0, i0, nx) * grid_stride0 + \
        WW_INDEX(grid, 1, i1, ny) * grid_stride1 + \
        WW_INDEX(grid, 2, i2, grid_extent2)]
 #define sums(i0) sums[WW_INDEX(sums, 0, i0, 2000)]
-static __global__ __launch_bounds__(384)
+static __global__ __launch_bounds__(192, 5)
 void pme_spread_tiles_tiled_kernel(const float4 *__restrict__ atoms, const int *__restrict__ counts,
                                    int64_t counts_stride0, const int *__restrict__ bins, int64_t bins_stride0,
-                                   const int *__restrict__ spilled, const int *__restrict__ spill, float4 *grid,
-                                   int64_t grid_stride0, int64_t grid_stride1, pme_axes axes, int nz, int natoms,
-                                   int tiles, int pad, int capacity, int nx, int ny, int grid_extent2) {
-  WW_ASSUME_BLOCK(96, 4, 1);
+                                   const int *__restrict__ spill, float4 *grid, int64_t grid_stride0,
+                                   int64_t grid_stride1, pme_axes axes, int nz, int natoms, int capacity, int nx,
+                                   int ny, int counts_extent0, int bins_extent0, int grid_extent2) {
+  WW_ASSUME_BLOCK(96, 2, 1);
   __shared__ int4 sums[2000];
   WW_SHARED(sums);
 
-  const int tile = (blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
-  const int count = min(counts(tile, 0), capacity), spill_count = spilled();
   const int thread = threadIdx.y * blockDim.x + threadIdx.x;
-  constexpr int THREADS = 384;
+  const int tile = (blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
+  const int tiles = gridDim.x * gridDim.y * gridDim.z;
+  const int count = min(counts(tile), capacity), spilled = counts(tiles);
   const int first_x = blockIdx.z * PME_TILE, planes = min(REACH, nx + 3 - first_x);
   const Column column = column_of(ny, nz);
 
@@ -755,38 +779,39 @@ void pme_spread_tiles_tiled_kernel(const float4 *__restrict__ atoms, const int *
   // at most (2/3)^3 of its charge. In units of 1 / FULL_SCALE of a batch's absolute charge, a sum is therefore below
   // 2^31; and since a batch is small, that unit is fine at any density.
   constexpr float FULL_SCALE = 7e9f;
-  for (int start = 0; start < count; start += 2 * THREADS) {
-    float4 batch[2];
+  constexpr int TURNS = 4;
+  for (int start = 0; start < count; start += TURNS * 192) {
+    float4 batch[TURNS];
     float own_charge = 0;
     #pragma unroll
-    for (int turn = 0; turn < 2; turn++) {
-      const int slot = start + turn * THREADS + thread;
+    for (int turn = 0; turn < TURNS; turn++) {
+      const int slot = start + turn * 192 + thread;
       batch[turn] = slot < count ? atoms(bins(tile, slot)) : make_float4(0, 0, 0, 0);
       own_charge += fabsf(batch[turn].w);
     }
     if (start > 0) ww_block_sync();
     #pragma unroll
-    for (int k = 0; k < SHARED_QUADS; k += THREADS)
-      if (k + thread < SHARED_QUADS) WW_WRITE(sums(k + thread)) = make_int4(0, 0, 0, 0);
-    const float charge = ww_block_sum(own_charge, 384);
+    for (int k = 0; k < TILE_QUADS; k += 192)
+      if (k + thread < TILE_QUADS) WW_WRITE(sums(k + thread)) = make_int4(0, 0, 0, 0);
+    const float charge = ww_block_sum(own_charge, 192);
+    ww_block_sync();
 
     #pragma unroll
-    for (int turn = 0; turn < 2; turn++) {
+    for (int turn = 0; turn < TURNS; turn++) {
       if (batch[turn].w == 0) continue;
       const Stencil stencil = stencil_of(locate(batch[turn], axes, nx, ny, nz));
       const float units = batch[turn].w / charge * FULL_SCALE;
       #pragma unroll
       for (int point = 0; point < 64; point++) {
         const int a = point % 4, b = point / 16, c = point / 4 % 4;
-        const float share = units * stencil.y.spline[b].weight * stencil.z.spline[c].weight *
-            stencil.x.spline[a].weight;
-        atomicAdd((int *)((char *)sums + offset_at(stencil, a, b, c)), __float2int_rn(share));
+        const float in_line = units * stencil.y.spline[b].weight * stencil.z.spline[c].weight;
+        atomicAdd((int *)sums + word_at(stencil, a, b, c), __float2int_rn(in_line * stencil.x.spline[a].weight));
       }
     }
     ww_block_sync();
 
-    for (int plane = threadIdx.y; column.is_used && plane < planes; plane += 4) {
-      const int4 sum = WW_READ(sums(word_of(plane, 0, 0) / 4 + column.quad));
+    for (int plane = threadIdx.y; column.is_used && plane < planes; plane += 2) {
+      const int4 sum = WW_READ(sums(quad_at(plane, 0, 0) + column.quad));
       const float4 value = make_float4(sum.x, sum.y, sum.z, sum.w) * (1 / FULL_SCALE) * charge;
       const int x = wrap(first_x + plane, nx);
       if (column.is_whole) {
@@ -801,7 +826,7 @@ void pme_spread_tiles_tiled_kernel(const float4 *__restrict__ atoms, const int *
     }
   }
 
-  for (int k = tile * (THREADS / 4) + thread / 4; k < spill_count; k += tiles * (THREADS / 4)) {
+  for (int k = tile * 48 + thread / 4; k < spilled; k += tiles * 48) {
     const int i = spill(k), lane = thread % 4;
     const float4 atom = atoms(i);
     const Place place = locate(atom, axes, nx, ny, nz);
@@ -823,7 +848,6 @@ void pme_spread_tiles_tiled_kernel(const float4 *__restrict__ atoms, const int *
 #undef atoms
 #undef counts
 #undef bins
-#undef spilled
 #undef spill
 #undef grid
 #undef sums
@@ -831,7 +855,7 @@ void pme_spread_tiles_tiled_kernel(const float4 *__restrict__ atoms, const int *
 static ww_kernel pme_spread_tiles_tiled_info = {
     .name = "pme_spread_tiles",
     .entry = WW_ENTRY(pme_spread_tiles_tiled_kernel),
-    .block = {96, 4},
+    .block = {96, 2},
     .cache = WW_CACHE_FIT,
     .traits = WW_KERNEL_COOPERATES,
     .static_shared = 32000,
@@ -840,69 +864,78 @@ static ww_kernel pme_spread_tiles_tiled_info = {
 };
 
 static ww_status pme_spread_tiles_tiled_start(ww_stream stream, const ww_view *atoms, pme_axes axes, int nz,
-                                              const ww_view *counts, const ww_view *bins, const ww_view *spilled,
-                                              const ww_view *spill, const ww_view *grid) {
+                                              const ww_view *counts, const ww_view *bins, const ww_view *spill,
+                                              const ww_view *grid) {
   const ww_arg views[] = {
       {"atoms", atoms, WW_VECTOR(WW_F32, 4), 1, 16, WW_ARG_RIGHT},
-      {"counts", counts, WW_I32, 2, 4, WW_ARG_RIGHT},
+      {"counts", counts, WW_I32, 1, 4, 0},
       {"bins", bins, WW_I32, 2, 4, WW_ARG_RIGHT},
-      {"spilled", spilled, WW_I32, 0, 4, 0},
       {"spill", spill, WW_I32, 1, 4, WW_ARG_RIGHT},
       {"grid", grid, WW_VECTOR(WW_F32, 4), 3, 16, WW_ARG_RIGHT | WW_ARG_WRITTEN},
   };
-  WW_TRY(ww_check_views(&pme_spread_tiles_tiled_info, views, 6));
+  WW_TRY(ww_check_views(&pme_spread_tiles_tiled_info, views, 5));
   const int nx = (int)grid->extent[0];
   const int ny = (int)grid->extent[1];
   if (!(nx >= 8 && ny >= 8 && nz >= 8))
     return ww_refuse("pme_spread_tiles", "it requires nx >= 8 && ny >= 8 && nz >= 8");
-  const int tiles = (int)counts->extent[0];
   const char *fault = NULL;
-  if (tiles !=
-      ww_multiply(((int64_t)nz + 16 - 1) / 16 * (((int64_t)ny + 16 - 1) / 16), ((int64_t)nx + 16 - 1) / 16, &fault) ||
-      fault)
-    return ww_refuse("pme_spread_tiles",
-                     "it requires tiles == ((nz + PME_TILE - 1) / PME_TILE) * ((ny + PME_TILE - 1) / PME_TILE) * ((nx "
-                     "+ PME_TILE - 1) / PME_TILE)");
-  WW_TRY(ww_check_extent(&pme_spread_tiles_tiled_info, &views[2], 0, tiles, "tiles", "tiles is from counts"));
+  const int64_t counts_wanted0 = ww_add(ww_multiply(((int64_t)nz + 16 - 1) / 16 * (((int64_t)ny + 16 - 1) / 16),
+                                                    ((int64_t)nx + 16 - 1) / 16, &fault), 1, &fault);
+  if (fault)
+    return ww_refuse_value(&pme_spread_tiles_tiled_info,
+                           "(nz + PME_TILE - 1) / PME_TILE * ((ny + PME_TILE - 1) / PME_TILE) * ((nx + PME_TILE - 1) / "
+                           "PME_TILE) + 1", fault);
+  WW_TRY(ww_check_extent(&pme_spread_tiles_tiled_info, &views[1], 0, counts_wanted0,
+                         "(nz + PME_TILE - 1) / PME_TILE * ((ny + PME_TILE - 1) / PME_TILE) * ((nx + PME_TILE - 1) / "
+                         "PME_TILE) + 1", "nz is an arg, ny is from grid, nx is from grid"));
+  const int64_t bins_wanted0 = ww_multiply(((int64_t)nz + 16 - 1) / 16 * (((int64_t)ny + 16 - 1) / 16),
+                                           ((int64_t)nx + 16 - 1) / 16, &fault);
+  if (fault)
+    return ww_refuse_value(&pme_spread_tiles_tiled_info,
+                           "(nz + PME_TILE - 1) / PME_TILE * ((ny + PME_TILE - 1) / PME_TILE) * ((nx + PME_TILE - 1) / "
+                           "PME_TILE)", fault);
+  WW_TRY(ww_check_extent(&pme_spread_tiles_tiled_info, &views[2], 0, bins_wanted0,
+                         "(nz + PME_TILE - 1) / PME_TILE * ((ny + PME_TILE - 1) / PME_TILE) * ((nx + PME_TILE - 1) / "
+                         "PME_TILE)", "nz is an arg, ny is from grid, nx is from grid"));
   const int natoms = (int)atoms->extent[0];
-  WW_TRY(ww_check_extent(&pme_spread_tiles_tiled_info, &views[4], 0, natoms, "natoms", "natoms is from atoms"));
-  WW_TRY(ww_check_extent(&pme_spread_tiles_tiled_info, &views[5], 2, ((int64_t)nz + 3) / 4, "(nz + 3) / 4",
+  WW_TRY(ww_check_extent(&pme_spread_tiles_tiled_info, &views[3], 0, natoms, "natoms", "natoms is from atoms"));
+  WW_TRY(ww_check_extent(&pme_spread_tiles_tiled_info, &views[4], 2, ((int64_t)nz + 3) / 4, "(nz + 3) / 4",
                          "nz is an arg"));
 
   const int64_t counts_stride0 = ww_view_stride(counts, 0);
   const int64_t bins_stride0 = ww_view_stride(bins, 0);
   const int64_t grid_stride0 = ww_view_stride(grid, 0);
   const int64_t grid_stride1 = ww_view_stride(grid, 1);
-  const int pad = (int)counts->extent[1];
   const int capacity = (int)bins->extent[1];
+  const int counts_extent0 = (int)counts->extent[0];
+  const int bins_extent0 = (int)bins->extent[0];
   const int grid_extent2 = (int)grid->extent[2];
-  const void *params[] = {&atoms->data, &counts->data, &counts_stride0, &bins->data, &bins_stride0, &spilled->data,
-                          &spill->data, &grid->data, &grid_stride0, &grid_stride1, &axes, &nz, &natoms, &tiles, &pad,
-                          &capacity, &nx, &ny, &grid_extent2};
+  const void *params[] = {&atoms->data, &counts->data, &counts_stride0, &bins->data, &bins_stride0, &spill->data,
+                          &grid->data, &grid_stride0, &grid_stride1, &axes, &nz, &natoms, &capacity, &nx, &ny,
+                          &counts_extent0, &bins_extent0, &grid_extent2};
   const int64_t grid_[] = {((int64_t)nz + 16 - 1) / 16, ((int64_t)ny + 16 - 1) / 16, ((int64_t)nx + 16 - 1) / 16};
   return ww_launch_grid(&pme_spread_tiles_tiled_info, stream, grid_, 0, params);
 }
 
 ww_status pme_spread_tiles_launch(ww_stream stream, pme_spread_tiles_options options, const ww_view *atoms,
                                   pme_axes axes, int nz, const ww_view *counts, const ww_view *bins,
-                                  const ww_view *spilled, const ww_view *spill, const ww_view *grid) {
+                                  const ww_view *spill, const ww_view *grid) {
   switch (options.variant) {
   case pme_path_small: return WW_OK; // it has no part in that variant
   case pme_path_large: return WW_OK; // it has no part in that variant
-  case pme_path_tiled: return pme_spread_tiles_tiled_start(stream, atoms, axes, nz, counts, bins, spilled, spill, grid);
+  case pme_path_tiled: return pme_spread_tiles_tiled_start(stream, atoms, axes, nz, counts, bins, spill, grid);
   default: return ww_refuse_choice("pme_spread_tiles", &pme_path_set, options.variant);
   }
 }
 
 // pme_gather_tiles, variant tiled: Sets each atom's force from the potential on the grid, through a copy of each tile
 // in shared memory.
-//   mapping: the spec's own grid, in blocks of 384
+//   mapping: the spec's own grid, in blocks of 192
 //   masks: computed for warp_sum, since lanes get here in whole groups of 4
 //   cache: L1 gets all that shared memory does not need at full occupancy
 #define atoms(i0) atoms[WW_INDEX(atoms, 0, i0, natoms)]
-#define counts(i0, i1) counts[WW_INDEX(counts, 0, i0, tiles) * counts_stride0 + WW_INDEX(counts, 1, i1, pad)]
-#define bins(i0, i1) bins[WW_INDEX(bins, 0, i0, tiles) * bins_stride0 + WW_INDEX(bins, 1, i1, capacity)]
-#define spilled() spilled[0]
+#define counts(i0) counts[WW_INDEX(counts, 0, i0, counts_extent0) * counts_stride0]
+#define bins(i0, i1) bins[WW_INDEX(bins, 0, i0, bins_extent0) * bins_stride0 + WW_INDEX(bins, 1, i1, capacity)]
 #define spill(i0) spill[WW_INDEX(spill, 0, i0, natoms)]
 #define grid(i0, i1, i2) \
   grid[WW_INDEX(grid, 0, i0, nx) * grid_stride0 + \
@@ -910,53 +943,54 @@ ww_status pme_spread_tiles_launch(ww_stream stream, pme_spread_tiles_options opt
        WW_INDEX(grid, 2, i2, grid_extent2)]
 #define forces(i0) forces[WW_INDEX(forces, 0, i0, natoms)]
 #define potential(i0) potential[WW_INDEX(potential, 0, i0, 2000)]
-static __global__ __launch_bounds__(384)
+static __global__ __launch_bounds__(192, 5)
 void pme_gather_tiles_tiled_kernel(const float4 *__restrict__ atoms, const int *__restrict__ counts,
                                    int64_t counts_stride0, const int *__restrict__ bins, int64_t bins_stride0,
-                                   const int *__restrict__ spilled, const int *__restrict__ spill,
-                                   const float4 *__restrict__ grid, int64_t grid_stride0, int64_t grid_stride1,
-                                   float3 *forces, pme_axes axes, int nz, int natoms, int tiles, int pad, int capacity,
-                                   int nx, int ny, int grid_extent2) {
-  WW_ASSUME_BLOCK(96, 4, 1);
+                                   const int *__restrict__ spill, const float4 *__restrict__ grid, int64_t grid_stride0,
+                                   int64_t grid_stride1, float3 *forces, pme_axes axes, int nz, int natoms,
+                                   int capacity, int nx, int ny, int counts_extent0, int bins_extent0,
+                                   int grid_extent2) {
+  WW_ASSUME_BLOCK(96, 2, 1);
   __shared__ float4 potential[2000];
   WW_SHARED(potential);
 
-  const int tile = (blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
-  const int count = min(counts(tile, 0), capacity), spill_count = spilled();
   const int thread = threadIdx.y * blockDim.x + threadIdx.x;
-  constexpr int THREADS = 384;
+  const int tile = (blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
+  const int tiles = gridDim.x * gridDim.y * gridDim.z;
+  const int count = min(counts(tile), capacity), spilled = counts(tiles);
   const int first_x = blockIdx.z * PME_TILE, planes = min(REACH, nx + 3 - first_x);
   const Column column = column_of(ny, nz);
 
   // Each atom is fetched while the one before it, or the tile, is still on its way.
-  int next = thread < count ? bins(tile, thread) : -1;
-  float4 next_atom = next >= 0 ? atoms(next) : make_float4(0, 0, 0, 0);
+  int next = thread < count ? bins(tile, thread) : 0;
+  float4 next_atom = thread < count ? atoms(next) : make_float4(0, 0, 0, 0);
 
   if (column.is_used && column.is_whole) {
+    // With no branch among them, all of a thread's loads are in flight at once.
     #pragma unroll
-    for (int turn = 0; turn < 5; turn++) {
-      const int plane = turn * 4 + threadIdx.y, x = wrap(first_x + min(plane, planes - 1), nx);
-      WW_WRITE(potential(word_of(plane, 0, 0) / 4 + column.quad)) = grid(x, column.y, wrap(column.z, nz) / 4);
+    for (int turn = 0; turn < (REACH + 1) / 2; turn++) {
+      const int plane = turn * 2 + threadIdx.y, x = wrap(first_x + min(plane, planes - 1), nx);
+      WW_WRITE(potential(quad_at(plane, 0, 0) + column.quad)) = grid(x, column.y, wrap(column.z, nz) / 4);
     }
   } else if (column.is_used) {
     #pragma unroll 1
-    for (int plane = threadIdx.y; plane < planes; plane += 4) {
+    for (int plane = threadIdx.y; plane < planes; plane += 2) {
       float4 value;
       #pragma unroll
       for (int c = 0; c < 4; c++) {
         const unsigned z = wrap(column.z + c, nz);
         WW_FIELD(float, value, c) = WW_FIELD(float, grid(wrap(first_x + plane, nx), column.y, z / 4), z % 4);
       }
-      WW_WRITE(potential(word_of(plane, 0, 0) / 4 + column.quad)) = value;
+      WW_WRITE(potential(quad_at(plane, 0, 0) + column.quad)) = value;
     }
   }
   ww_block_sync();
 
-  for (int slot = thread; slot < count; slot += THREADS) {
+  for (int slot = thread; slot < count; slot += 192) {
     const int i = next;
     const float4 atom = next_atom;
-    if (slot + THREADS < count) {
-      next = bins(tile, slot + THREADS);
+    if (slot + 192 < count) {
+      next = bins(tile, slot + 192);
       next_atom = atoms(next);
     }
     const Stencil stencil = stencil_of(locate(atom, axes, nx, ny, nz));
@@ -969,7 +1003,7 @@ void pme_gather_tiles_tiled_kernel(const float4 *__restrict__ atoms, const int *
         pme_spline line = {0, 0};
         #pragma unroll
         for (int a = 0; a < 4; a++)
-          add_point(line, stencil.x.spline[a], WW_READ(*(float *)((char *)potential + offset_at(stencil, a, b, c))));
+          add_point(line, stencil.x.spline[a], WW_READ(((float *)potential)[word_at(stencil, a, b, c)]));
         add_line(plane, stencil.z.spline[c], line);
       }
       add_plane(gradient, stencil.y.spline[b], plane);
@@ -977,7 +1011,7 @@ void pme_gather_tiles_tiled_kernel(const float4 *__restrict__ atoms, const int *
     forces(i) = force_from(gradient, atom.w, axes);
   }
 
-  for (int k = tile * (THREADS / 4) + thread / 4; k < spill_count; k += tiles * (THREADS / 4)) {
+  for (int k = tile * 48 + thread / 4; k < spilled; k += tiles * 48) {
     const int i = spill(k), lane = thread % 4;
     const float4 atom = atoms(i);
     const Place place = locate(atom, axes, nx, ny, nz);
@@ -1004,7 +1038,6 @@ void pme_gather_tiles_tiled_kernel(const float4 *__restrict__ atoms, const int *
 #undef atoms
 #undef counts
 #undef bins
-#undef spilled
 #undef spill
 #undef grid
 #undef forces
@@ -1013,7 +1046,7 @@ void pme_gather_tiles_tiled_kernel(const float4 *__restrict__ atoms, const int *
 static ww_kernel pme_gather_tiles_tiled_info = {
     .name = "pme_gather_tiles",
     .entry = WW_ENTRY(pme_gather_tiles_tiled_kernel),
-    .block = {96, 4},
+    .block = {96, 2},
     .cache = WW_CACHE_FIT,
     .traits = WW_KERNEL_COOPERATES,
     .static_shared = 32000,
@@ -1022,60 +1055,68 @@ static ww_kernel pme_gather_tiles_tiled_info = {
 };
 
 static ww_status pme_gather_tiles_tiled_start(ww_stream stream, const ww_view *atoms, pme_axes axes, int nz,
-                                              const ww_view *counts, const ww_view *bins, const ww_view *spilled,
-                                              const ww_view *spill, const ww_view *grid, const ww_view *forces) {
+                                              const ww_view *counts, const ww_view *bins, const ww_view *spill,
+                                              const ww_view *grid, const ww_view *forces) {
   const ww_arg views[] = {
       {"atoms", atoms, WW_VECTOR(WW_F32, 4), 1, 16, WW_ARG_RIGHT},
-      {"counts", counts, WW_I32, 2, 4, WW_ARG_RIGHT},
+      {"counts", counts, WW_I32, 1, 4, 0},
       {"bins", bins, WW_I32, 2, 4, WW_ARG_RIGHT},
-      {"spilled", spilled, WW_I32, 0, 4, 0},
       {"spill", spill, WW_I32, 1, 4, WW_ARG_RIGHT},
       {"grid", grid, WW_VECTOR(WW_F32, 4), 3, 16, WW_ARG_RIGHT},
       {"forces", forces, WW_VECTOR(WW_F32, 3), 1, 4, WW_ARG_RIGHT | WW_ARG_WRITTEN},
   };
-  WW_TRY(ww_check_views(&pme_gather_tiles_tiled_info, views, 7));
+  WW_TRY(ww_check_views(&pme_gather_tiles_tiled_info, views, 6));
   const int nx = (int)grid->extent[0];
   const int ny = (int)grid->extent[1];
   if (!(nx >= 8 && ny >= 8 && nz >= 8))
     return ww_refuse("pme_gather_tiles", "it requires nx >= 8 && ny >= 8 && nz >= 8");
-  const int tiles = (int)counts->extent[0];
   const char *fault = NULL;
-  if (tiles !=
-      ww_multiply(((int64_t)nz + 16 - 1) / 16 * (((int64_t)ny + 16 - 1) / 16), ((int64_t)nx + 16 - 1) / 16, &fault) ||
-      fault)
-    return ww_refuse("pme_gather_tiles",
-                     "it requires tiles == ((nz + PME_TILE - 1) / PME_TILE) * ((ny + PME_TILE - 1) / PME_TILE) * ((nx "
-                     "+ PME_TILE - 1) / PME_TILE)");
-  WW_TRY(ww_check_extent(&pme_gather_tiles_tiled_info, &views[2], 0, tiles, "tiles", "tiles is from counts"));
+  const int64_t counts_wanted0 = ww_add(ww_multiply(((int64_t)nz + 16 - 1) / 16 * (((int64_t)ny + 16 - 1) / 16),
+                                                    ((int64_t)nx + 16 - 1) / 16, &fault), 1, &fault);
+  if (fault)
+    return ww_refuse_value(&pme_gather_tiles_tiled_info,
+                           "(nz + PME_TILE - 1) / PME_TILE * ((ny + PME_TILE - 1) / PME_TILE) * ((nx + PME_TILE - 1) / "
+                           "PME_TILE) + 1", fault);
+  WW_TRY(ww_check_extent(&pme_gather_tiles_tiled_info, &views[1], 0, counts_wanted0,
+                         "(nz + PME_TILE - 1) / PME_TILE * ((ny + PME_TILE - 1) / PME_TILE) * ((nx + PME_TILE - 1) / "
+                         "PME_TILE) + 1", "nz is an arg, ny is from grid, nx is from grid"));
+  const int64_t bins_wanted0 = ww_multiply(((int64_t)nz + 16 - 1) / 16 * (((int64_t)ny + 16 - 1) / 16),
+                                           ((int64_t)nx + 16 - 1) / 16, &fault);
+  if (fault)
+    return ww_refuse_value(&pme_gather_tiles_tiled_info,
+                           "(nz + PME_TILE - 1) / PME_TILE * ((ny + PME_TILE - 1) / PME_TILE) * ((nx + PME_TILE - 1) / "
+                           "PME_TILE)", fault);
+  WW_TRY(ww_check_extent(&pme_gather_tiles_tiled_info, &views[2], 0, bins_wanted0,
+                         "(nz + PME_TILE - 1) / PME_TILE * ((ny + PME_TILE - 1) / PME_TILE) * ((nx + PME_TILE - 1) / "
+                         "PME_TILE)", "nz is an arg, ny is from grid, nx is from grid"));
   const int natoms = (int)atoms->extent[0];
-  WW_TRY(ww_check_extent(&pme_gather_tiles_tiled_info, &views[4], 0, natoms, "natoms", "natoms is from atoms"));
-  WW_TRY(ww_check_extent(&pme_gather_tiles_tiled_info, &views[5], 2, ((int64_t)nz + 3) / 4, "(nz + 3) / 4",
+  WW_TRY(ww_check_extent(&pme_gather_tiles_tiled_info, &views[3], 0, natoms, "natoms", "natoms is from atoms"));
+  WW_TRY(ww_check_extent(&pme_gather_tiles_tiled_info, &views[4], 2, ((int64_t)nz + 3) / 4, "(nz + 3) / 4",
                          "nz is an arg"));
-  WW_TRY(ww_check_extent(&pme_gather_tiles_tiled_info, &views[6], 0, natoms, "natoms", "natoms is from atoms"));
+  WW_TRY(ww_check_extent(&pme_gather_tiles_tiled_info, &views[5], 0, natoms, "natoms", "natoms is from atoms"));
 
   const int64_t counts_stride0 = ww_view_stride(counts, 0);
   const int64_t bins_stride0 = ww_view_stride(bins, 0);
   const int64_t grid_stride0 = ww_view_stride(grid, 0);
   const int64_t grid_stride1 = ww_view_stride(grid, 1);
-  const int pad = (int)counts->extent[1];
   const int capacity = (int)bins->extent[1];
+  const int counts_extent0 = (int)counts->extent[0];
+  const int bins_extent0 = (int)bins->extent[0];
   const int grid_extent2 = (int)grid->extent[2];
-  const void *params[] = {&atoms->data, &counts->data, &counts_stride0, &bins->data, &bins_stride0, &spilled->data,
-                          &spill->data, &grid->data, &grid_stride0, &grid_stride1, &forces->data, &axes, &nz, &natoms,
-                          &tiles, &pad, &capacity, &nx, &ny, &grid_extent2};
+  const void *params[] = {&atoms->data, &counts->data, &counts_stride0, &bins->data, &bins_stride0, &spill->data,
+                          &grid->data, &grid_stride0, &grid_stride1, &forces->data, &axes, &nz, &natoms, &capacity, &nx,
+                          &ny, &counts_extent0, &bins_extent0, &grid_extent2};
   const int64_t grid_[] = {((int64_t)nz + 16 - 1) / 16, ((int64_t)ny + 16 - 1) / 16, ((int64_t)nx + 16 - 1) / 16};
   return ww_launch_grid(&pme_gather_tiles_tiled_info, stream, grid_, 0, params);
 }
 
 ww_status pme_gather_tiles_launch(ww_stream stream, pme_gather_tiles_options options, const ww_view *atoms,
                                   pme_axes axes, int nz, const ww_view *counts, const ww_view *bins,
-                                  const ww_view *spilled, const ww_view *spill, const ww_view *grid,
-                                  const ww_view *forces) {
+                                  const ww_view *spill, const ww_view *grid, const ww_view *forces) {
   switch (options.variant) {
   case pme_path_small: return WW_OK; // it has no part in that variant
   case pme_path_large: return WW_OK; // it has no part in that variant
-  case pme_path_tiled:
-    return pme_gather_tiles_tiled_start(stream, atoms, axes, nz, counts, bins, spilled, spill, grid, forces);
+  case pme_path_tiled: return pme_gather_tiles_tiled_start(stream, atoms, axes, nz, counts, bins, spill, grid, forces);
   default: return ww_refuse_choice("pme_gather_tiles", &pme_path_set, options.variant);
   }
 }

@@ -48,12 +48,12 @@ typedef struct pme_clear_options {
   pme_path_variant variant;
 } pme_clear_options;
 
-// Zeroes the grid, and the counts of the bins.
+// Zeroes the grid and the counts. TILES is the number of cubes of PME_TILE points that cover the grid.
 //   float4 grid(nx, ny, (nz + 3) / 4)
-//   int counts(tiles, pad) if TILED
-//   int spilled() if TILED
+//   layout_stride int counts(TILES + 1) if TILED
+//   requires nx >= 8 && ny >= 8 && nz >= 8
 ww_status pme_clear_launch(ww_stream stream, pme_clear_options options, int natoms, int nz, const ww_view *grid,
-                           const ww_view *counts, const ww_view *spilled);
+                           const ww_view *counts);
 
 typedef struct pme_spread_options {
   pme_path_variant variant;
@@ -86,16 +86,12 @@ typedef struct pme_bin_options {
 
 // Puts each atom in the bin of its tile or, if that is full, on the list of those that spill.
 //   const float4 atoms(natoms)
-//   atomic int counts(tiles, pad)
-//   int bins(tiles, capacity)
-//   atomic int spilled()
+//   atomic layout_stride int counts(TILES + 1)
+//   int bins(TILES, capacity)
 //   int spill(natoms)
 //   requires nx >= 8 && ny >= 8 && nz >= 8
-//   requires tiles == ((nz + PME_TILE - 1) / PME_TILE) * ((ny + PME_TILE - 1) / PME_TILE) * ((nx + PME_TILE - 1) /
-//     PME_TILE)
 ww_status pme_bin_launch(ww_stream stream, pme_bin_options options, const ww_view *atoms, pme_axes axes, int nx, int ny,
-                         int nz, const ww_view *counts, const ww_view *bins, const ww_view *spilled,
-                         const ww_view *spill);
+                         int nz, const ww_view *counts, const ww_view *bins, const ww_view *spill);
 
 typedef struct pme_spread_tiles_options {
   pme_path_variant variant;
@@ -103,17 +99,14 @@ typedef struct pme_spread_tiles_options {
 
 // Adds each atom's charge to the grid, summing each tile in shared memory first.
 //   const float4 atoms(natoms)
-//   const int counts(tiles, pad)
-//   const int bins(tiles, capacity)
-//   const int spilled()
+//   const layout_stride int counts(TILES + 1)
+//   const int bins(TILES, capacity)
 //   const int spill(natoms)
 //   accumulate float4 grid(nx, ny, (nz + 3) / 4)
 //   requires nx >= 8 && ny >= 8 && nz >= 8
-//   requires tiles == ((nz + PME_TILE - 1) / PME_TILE) * ((ny + PME_TILE - 1) / PME_TILE) * ((nx + PME_TILE - 1) /
-//     PME_TILE)
 ww_status pme_spread_tiles_launch(ww_stream stream, pme_spread_tiles_options options, const ww_view *atoms,
                                   pme_axes axes, int nz, const ww_view *counts, const ww_view *bins,
-                                  const ww_view *spilled, const ww_view *spill, const ww_view *grid);
+                                  const ww_view *spill, const ww_view *grid);
 
 typedef struct pme_gather_tiles_options {
   pme_path_variant variant;
@@ -121,19 +114,15 @@ typedef struct pme_gather_tiles_options {
 
 // Sets each atom's force from the potential on the grid, through a copy of each tile in shared memory.
 //   const float4 atoms(natoms)
-//   const int counts(tiles, pad)
-//   const int bins(tiles, capacity)
-//   const int spilled()
+//   const layout_stride int counts(TILES + 1)
+//   const int bins(TILES, capacity)
 //   const int spill(natoms)
 //   const float4 grid(nx, ny, (nz + 3) / 4)
 //   float3 forces(natoms)
 //   requires nx >= 8 && ny >= 8 && nz >= 8
-//   requires tiles == ((nz + PME_TILE - 1) / PME_TILE) * ((ny + PME_TILE - 1) / PME_TILE) * ((nx + PME_TILE - 1) /
-//     PME_TILE)
 ww_status pme_gather_tiles_launch(ww_stream stream, pme_gather_tiles_options options, const ww_view *atoms,
                                   pme_axes axes, int nz, const ww_view *counts, const ww_view *bins,
-                                  const ww_view *spilled, const ww_view *spill, const ww_view *grid,
-                                  const ww_view *forces);
+                                  const ww_view *spill, const ww_view *grid, const ww_view *forces);
 
 typedef struct pme_solve_options {
   bool ENERGY;

@@ -84,17 +84,24 @@ local atoms = "const float4 atoms(natoms)"
 local grid = "float4 grid(nx, ny, (nz + 3) / 4)"
 local big_enough = "nx >= 8 && ny >= 8 && nz >= 8"
 
+-- The tiles along z, y and x, and their number.
+local tiles = { "(nz + PME_TILE - 1) / PME_TILE", "(ny + PME_TILE - 1) / PME_TILE", "(nx + PME_TILE - 1) / PME_TILE" }
+local all_tiles = "((" .. table.concat(tiles, ") * (") .. "))"
+
+-- The number of atoms in each tile, and last the number that spill. Atomics on one cache line take turns, so pme_bin
+-- is fastest with a stride of 32.
+local counts = "layout_stride int counts(TILES + 1)"
+
 kernel "pme_clear" {
-  doc = "Zeroes the grid, and the counts of the bins.",
+  doc = "Zeroes the grid and the counts. TILES is the number of cubes of PME_TILE points that cover the grid.",
   variants = path,
-  args = { "int natoms", "int nz", grid, "int counts(tiles, pad) if TILED", "int spilled() if TILED" },
+  args = { "int natoms", "int nz", grid, counts .. " if TILED" },
+  defines = { TILES = all_tiles },
+  requires = { big_enough },
   range = "i < nx * ny * ((nz + 3) / 4)",
   body = [[
     grid[i] = make_float4(0, 0, 0, 0);
-    #if TILED
-    if (i < tiles) counts(i, 0) = 0;
-    if (i == 0) spilled() = 0;
-    #endif
+    if (TILED && i <= TILES) counts(i) = 0;
   ]],
 }
 
@@ -174,65 +181,60 @@ kernel "pme_gather" {
 -- the list `spill`, which all blocks share out and take straight to and from the grid.
 
 helpers [[
-  #define LINEAR 0
-  constexpr int REACH = PME_TILE + 3;    // the points along an edge that a tile's atoms touch
-  constexpr int ROW_QUADS = 5;           // the quads that hold a row of them
-  constexpr int SHARED_QUADS = 20 * 20 * ROW_QUADS;
+  constexpr int REACH = PME_TILE + 3; // the points along an edge that a tile's atoms touch
+  constexpr int ROW_QUADS = 5;        // the quads that hold a row of them
 
-  // A tile is stored in bricks of 2 x 4 x 4 points, so a point's bank depends only on its place in a brick.
-  int word_of(unsigned x, unsigned y, unsigned z) {
-    #if LINEAR
-    return x * 400 + y * 20 + z;
-    #else
-    return x / 2 * 800 + x % 2 * 16 + y / 4 * 160 + y % 4 * 4 + z / 4 * 32 + z % 4;
-    #endif
+  // In shared memory a tile is made of bricks of 2 x 4 x 4 points, so a point's bank is its place in its brick.
+  // These are the words from one point of a brick to the next, and from one brick to the next.
+  constexpr int X_POINT = 16, Y_POINT = 4, Z_POINT = 1;
+  constexpr int X_BRICK = 800, Y_BRICK = 160, Z_BRICK = 32;
+  constexpr int TILE_QUADS = 10 * X_BRICK / 4;
+
+  int quad_at(unsigned x, unsigned y, unsigned z) {
+    return (x / 2 * X_BRICK + x % 2 * X_POINT + y / 4 * Y_BRICK + y % 4 * Y_POINT + z / 4 * Z_BRICK) / 4;
   }
 
   // An atom's four points along one axis, in the order in which its lane visits them.
-  typedef struct { pme_spline spline[4]; int offset[4]; } Points;
+  typedef struct { pme_spline spline[4]; int word[4]; } Points;
+  typedef struct { Points x, y, z; } Stencil;
 
-  // Wherever an atom is, it has a point at each place in a brick. The visit starts at the place `first`.
-  Points points_from(unsigned first, unsigned brick, int step, int brick_step, unsigned cell, float within) {
-    #if LINEAR
-    Points plain;
+  // Wherever an atom is, it has a point at each place in a brick of `width`. The visit starts at the place `first`.
+  Points points_from(unsigned first, unsigned width, int point_words, int brick_words, unsigned cell, float within) {
+    // The splines are rotated by selects, since an index that is no constant would take them out of registers.
+    const unsigned skipped = (first - cell) % width;
+    pme_spline shifted[4];
     #pragma unroll
-    for (int i = 0; i < 4; i++) plain.spline[i] = spline(within, i), plain.offset[i] = (cell % PME_TILE + i) * (step == 4 ? 4 : step == 16 ? 80 : 1600);
-    return plain;
-    #else
-    const unsigned skipped = (first - cell) % brick;
-    pme_spline splines[4];
-    #pragma unroll
-    for (int i = 0; i < 4; i++) splines[i] = skipped & 1 ? spline(within, brick == 2 ? i ^ 1 : (i + 1) % 4) : spline(within, i);
+    for (int i = 0; i < 4; i++)
+      shifted[i] = skipped & 1 ? spline(within, i / width * width + (i + 1) % width) : spline(within, i);
+
     Points points;
     #pragma unroll
     for (int turn = 0; turn < 4; turn++) {
-      const unsigned place = (first + turn) % brick;
-      points.spline[turn] = skipped & 2 ? splines[turn ^ 2] : splines[turn];
-      points.offset[turn] = ((cell % PME_TILE + brick - 1 - place) / brick + turn / brick) * brick_step + place * step;
+      const unsigned place = (first + turn) % width;
+      const unsigned brick = (cell % PME_TILE + width - 1 - place) / width + turn / width;
+      points.spline[turn] = skipped & 2 ? shifted[turn ^ 2] : shifted[turn];
+      points.word[turn] = brick * brick_words + place * point_words;
     }
     return points;
-    #endif
   }
 
-  // Each lane starts at a place of its own, so that the lanes of a warp are always in 32 different banks.
-  typedef struct { Points x, y, z; } Stencil;
-
+  // Each lane starts at a place of its own, so the lanes of a warp are always in 32 different banks.
   Stencil stencil_of(Place place) {
     const unsigned lane = warp_lane();
-    const Stencil stencil = {points_from(lane / 16, 2, 64, 3200, place.cell.x, place.within.x),
-                             points_from(lane / 4, 4, 16, 640, place.cell.y, place.within.y),
-                             points_from(lane, 4, 4, 128, place.cell.z, place.within.z)};
+    const Stencil stencil = {points_from(lane / 16, 2, X_POINT, X_BRICK, place.cell.x, place.within.x),
+                             points_from(lane / 4, 4, Y_POINT, Y_BRICK, place.cell.y, place.within.y),
+                             points_from(lane, 4, Z_POINT, Z_BRICK, place.cell.z, place.within.z)};
     return stencil;
   }
 
-  int offset_at(const Stencil &stencil, int a, int b, int c) {
-    return stencil.x.offset[a] + stencil.y.offset[b] + stencil.z.offset[c];
+  int word_at(const Stencil &stencil, int a, int b, int c) {
+    return stencil.x.word[a] + stencil.y.word[b] + stencil.z.word[c];
   }
 
   // To move its tile, each thread of a block takes the quads with one y and z, in every blockDim.y-th plane.
   typedef struct {
-    int quad;      // its place in a plane of the tile
-    int y, z;      // its place in the grid; z is not wrapped
+    int quad;      // its place in the tile's first plane
+    unsigned y, z; // its place in the grid; z is not wrapped
     bool is_used;  // a tile may overhang the grid by more than its atoms do
     bool is_whole; // its four points are one quad of the grid too
   } Column;
@@ -240,53 +242,21 @@ helpers [[
   Column column_of(int ny, int nz) {
     const int row = threadIdx.x / ROW_QUADS, point = threadIdx.x % ROW_QUADS * 4;
     const int y = blockIdx.y * PME_TILE + row, z = blockIdx.x * PME_TILE + point;
-    const Column column = {word_of(0, row, point) / 4, (int)wrap(y, ny), z, row < REACH && y < ny + 3 && z < nz + 3,
+    const Column column = {quad_at(0, row, point), wrap(y, ny), (unsigned)z, row < REACH && y < ny + 3 && z < nz + 3,
                            z + 4 <= nz || nz % 4 == 0};
     return column;
   }
 ]]
 
-local tiles = { "(nz + PME_TILE - 1) / PME_TILE", "(ny + PME_TILE - 1) / PME_TILE", "(nx + PME_TILE - 1) / PME_TILE" }
-local a_bin_each = "tiles == (" .. table.concat(tiles, ") * (") .. ")"
-
----The args of a kernel that takes a tile in each block.
----@param ... string those that follow the bins
----@return string[]
-local function binned_args(...)
-  return {
-    atoms, "pme_axes axes", "int nz", "const int counts(tiles, pad)", "const int bins(tiles, capacity)",
-    "const int spilled()", "const int spill(natoms)", ...
-  }
-end
-
-local find_bin = [[
-  const int tile = (blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
-  const int count = min(counts(tile, 0), capacity), spill_count = spilled();
-  const int thread = threadIdx.y * blockDim.x + threadIdx.x;
-  constexpr int THREADS = 96 * DEPTH;
-  const int first_x = blockIdx.z * PME_TILE, planes = min(REACH, nx + 3 - first_x);
-  const Column column = column_of(ny, nz);
-]]
-
----Code that runs `take_atom` for the block's share of the atoms that found their bins full.
----@param take_atom string
----@return string
-local function for_spilled(take_atom)
-  return [[
-
-  for (int k = tile * (THREADS / LANES) + thread / LANES; k < spill_count; k += tiles * (THREADS / LANES)) {
-    const int i = spill(k), lane = thread % LANES;
-]] .. take_atom .. "}\n"
-end
-
 kernel "pme_bin" {
   doc = "Puts each atom in the bin of its tile or, if that is full, on the list of those that spill.",
   variants = path, only = { "tiled" },
   args = {
-    atoms, "pme_axes axes", "int nx", "int ny", "int nz", "atomic int counts(tiles, pad)", "int bins(tiles, capacity)",
-    "atomic int spilled()", "int spill(natoms)",
+    atoms, "pme_axes axes", "int nx", "int ny", "int nz", "atomic " .. counts, "int bins(TILES, capacity)",
+    "int spill(natoms)",
   },
-  requires = { big_enough, a_bin_each },
+  defines = { TILES = all_tiles },
+  requires = { big_enough },
   range = "i < natoms",
   body = [[
     const int3 at = locate(atoms(i), axes, nx, ny, nz).cell / PME_TILE;
@@ -295,27 +265,56 @@ kernel "pme_bin" {
     // The lanes with one tile take their slots together, through the first of them.
     const unsigned peers = warp_match(tile);
     const int rank = __popc(peers & ((1u << warp_lane()) - 1));
-    const int first = rank == 0 ? atomic_add(counts(tile, 0), __popc(peers)) : 0;
+    const int first = rank == 0 ? atomic_add(counts(tile), __popc(peers)) : 0;
     const int slot = warp_shuffle(first, __ffs(peers) - 1) + rank;
     if (slot < capacity) bins(tile, slot) = i;
-    else spill(atomic_add(spilled(), 1)) = i;
+    else spill(atomic_add(counts(TILES), 1)) = i;
   ]],
 }
 
-kernel "pme_spread_tiles" {
-  doc = "Adds each atom's charge to the grid, summing each tile in shared memory first.",
-  variants = path, only = { "tiled" },
-  args = binned_args("accumulate " .. grid),
-  requires = { big_enough, a_bin_each },
-  defines = { DEPTH = 4, TURNS = 2 },
-  shared = { "int4 sums(SHARED_QUADS)" },
-  grid = tiles, block = { "96", "DEPTH" },
-  body = find_bin .. [[
+---A kernel with a block for each tile. The block takes the atoms in its bin, and then its share of those that spilled.
+---@param name string
+---@param parts { doc: string, args: string[], shared: string, binned: string, spilled: string }
+local function tile_kernel(name, parts)
+  local args = {
+    atoms, "pme_axes axes", "int nz", "const " .. counts, "const int bins(TILES, capacity)", "const int spill(natoms)",
+  }
+  for _, arg in ipairs(parts.args) do args[#args + 1] = arg end
+  kernel(name) {
+    doc = parts.doc,
+    variants = path, only = { "tiled" },
+    args = args,
+    shared = { parts.shared },
+    defines = { TILES = all_tiles, DEPTH = 2, THREADS = "(96 * DEPTH)" },
+    requires = { big_enough },
+    grid = tiles, block = { "96", "DEPTH" }, min_blocks = 5,
+    body = [[
+  const int thread = threadIdx.y * blockDim.x + threadIdx.x;
+  const int tile = (blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
+  const int tiles = gridDim.x * gridDim.y * gridDim.z;
+  const int count = min(counts(tile), capacity), spilled = counts(tiles);
+  const int first_x = blockIdx.z * PME_TILE, planes = min(REACH, nx + 3 - first_x);
+  const Column column = column_of(ny, nz);
 
+]] .. parts.binned .. [[
+
+  for (int k = tile * (THREADS / LANES) + thread / LANES; k < spilled; k += tiles * (THREADS / LANES)) {
+  const int i = spill(k), lane = thread % LANES;
+]] .. parts.spilled .. "}\n",
+  }
+end
+
+tile_kernel("pme_spread_tiles", {
+  doc = "Adds each atom's charge to the grid, summing each tile in shared memory first.",
+  args = { "accumulate " .. grid },
+  shared = "int4 sums(TILE_QUADS)",
+  spilled = spread_atom,
+  binned = [[
     // Shared memory adds integers in hardware, but not floats, so the sums are in fixed point. An atom gives a point
     // at most (2/3)^3 of its charge. In units of 1 / FULL_SCALE of a batch's absolute charge, a sum is therefore below
     // 2^31; and since a batch is small, that unit is fine at any density.
     constexpr float FULL_SCALE = 7e9f;
+    constexpr int TURNS = 4;
     for (int start = 0; start < count; start += TURNS * THREADS) {
       float4 batch[TURNS];
       float own_charge = 0;
@@ -327,9 +326,10 @@ kernel "pme_spread_tiles" {
       }
       if (start > 0) block_sync();
       #pragma unroll
-      for (int k = 0; k < SHARED_QUADS; k += THREADS)
-        if (k + thread < SHARED_QUADS) sums(k + thread) = make_int4(0, 0, 0, 0);
+      for (int k = 0; k < TILE_QUADS; k += THREADS)
+        if (k + thread < TILE_QUADS) sums(k + thread) = make_int4(0, 0, 0, 0);
       const float charge = block_sum(own_charge);
+      block_sync();
 
       #pragma unroll
       for (int turn = 0; turn < TURNS; turn++) {
@@ -339,14 +339,14 @@ kernel "pme_spread_tiles" {
         #pragma unroll
         for (int point = 0; point < 64; point++) {
           const int a = point % 4, b = point / 16, c = point / 4 % 4;
-          const float share = units * stencil.y.spline[b].weight * stencil.z.spline[c].weight * stencil.x.spline[a].weight;
-          atomicAdd((int *)((char *)sums + offset_at(stencil, a, b, c)), __float2int_rn(share));
+          const float in_line = units * stencil.y.spline[b].weight * stencil.z.spline[c].weight;
+          atomicAdd((int *)sums + word_at(stencil, a, b, c), __float2int_rn(in_line * stencil.x.spline[a].weight));
         }
       }
       block_sync();
 
       for (int plane = threadIdx.y; column.is_used && plane < planes; plane += DEPTH) {
-        const int4 sum = sums(word_of(plane, 0, 0) / 4 + column.quad);
+        const int4 sum = sums(quad_at(plane, 0, 0) + column.quad);
         const float4 value = make_float4(sum.x, sum.y, sum.z, sum.w) * (1 / FULL_SCALE) * charge;
         const int x = wrap(first_x + plane, nx);
         if (column.is_whole) {
@@ -360,28 +360,25 @@ kernel "pme_spread_tiles" {
         }
       }
     }
-  ]] .. for_spilled(spread_atom),
-}
+  ]],
+})
 
-kernel "pme_gather_tiles" {
+tile_kernel("pme_gather_tiles", {
   doc = "Sets each atom's force from the potential on the grid, through a copy of each tile in shared memory.",
-  variants = path, only = { "tiled" },
-  args = binned_args("const " .. grid, "float3 forces(natoms)"),
-  requires = { big_enough, a_bin_each },
-  defines = { DEPTH = 4 },
-  shared = { "float4 potential(SHARED_QUADS)" },
-  grid = tiles, block = { "96", "DEPTH" },
-  body = find_bin .. [[
-
+  args = { "const " .. grid, "float3 forces(natoms)" },
+  shared = "float4 potential(TILE_QUADS)",
+  spilled = gather_atom,
+  binned = [[
     // Each atom is fetched while the one before it, or the tile, is still on its way.
-    int next = thread < count ? bins(tile, thread) : -1;
-    float4 next_atom = next >= 0 ? atoms(next) : make_float4(0, 0, 0, 0);
+    int next = thread < count ? bins(tile, thread) : 0;
+    float4 next_atom = thread < count ? atoms(next) : make_float4(0, 0, 0, 0);
 
     if (column.is_used && column.is_whole) {
+      // With no branch among them, all of a thread's loads are in flight at once.
       #pragma unroll
-      for (int turn = 0; turn < 20 / DEPTH; turn++) {
+      for (int turn = 0; turn < (REACH + 1) / DEPTH; turn++) {
         const int plane = turn * DEPTH + threadIdx.y, x = wrap(first_x + min(plane, planes - 1), nx);
-        potential(word_of(plane, 0, 0) / 4 + column.quad) = grid(x, column.y, wrap(column.z, nz) / 4);
+        potential(quad_at(plane, 0, 0) + column.quad) = grid(x, column.y, wrap(column.z, nz) / 4);
       }
     } else if (column.is_used) {
       #pragma unroll 1
@@ -392,7 +389,7 @@ kernel "pme_gather_tiles" {
           const unsigned z = wrap(column.z + c, nz);
           value[c] = grid(wrap(first_x + plane, nx), column.y, z / 4)[z % 4];
         }
-        potential(word_of(plane, 0, 0) / 4 + column.quad) = value;
+        potential(quad_at(plane, 0, 0) + column.quad) = value;
       }
     }
     block_sync();
@@ -414,15 +411,15 @@ kernel "pme_gather_tiles" {
           pme_spline line = {0, 0};
           #pragma unroll
           for (int a = 0; a < 4; a++)
-            add_point(line, stencil.x.spline[a], *(float *)((char *)potential + offset_at(stencil, a, b, c)));
+            add_point(line, stencil.x.spline[a], ((float *)potential)[word_at(stencil, a, b, c)]);
           add_line(plane, stencil.z.spline[c], line);
         }
         add_plane(gradient, stencil.y.spline[b], plane);
       }
       forces(i) = force_from(gradient, atom.w, axes);
     }
-  ]] .. for_spilled(gather_atom),
-}
+  ]],
+})
 
 -- In reciprocal space -----------------------------------------------------------------------------------------------
 
@@ -467,3 +464,5 @@ kernel "pme_solve" {
     }
   ]],
 }
+
+require "lib.pme_tests"

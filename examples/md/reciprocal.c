@@ -12,6 +12,9 @@
 /* A bin has room for this many times the mean number of atoms, so that even a drop in a vacuum rarely spills. */
 enum { BIN_HEADROOM = 32 };
 
+/* Gives each count a cache line of its own. */
+enum { COUNT_STRIDE = 32 };
+
 struct Reciprocal {
   pme_path_variant variant;
   int natoms, nx, ny, nz;
@@ -19,8 +22,8 @@ struct Reciprocal {
   float beta, scale;
   Fft *fft;
   ww_view grid, spectrum, atoms, forces, energy;
-  ww_view splines;                      /* of the variant `small` */
-  ww_view counts, bins, spilled, spill; /* of the variant `tiled` */
+  ww_view splines;             /* of the variant `small` */
+  ww_view counts, bins, spill; /* of the variant `tiled` */
 };
 
 static float3 scaled(const double v[3], double factor) {
@@ -48,9 +51,10 @@ static void allocate_bins(Reciprocal *pme, const int grid[3]) {
   int tiles = 1;
   for (int d = 0; d < 3; d++) tiles *= (grid[d] + PME_TILE - 1) / PME_TILE;
   const int64_t capacity = (int64_t)pme->natoms * (tiles < BIN_HEADROOM ? tiles : BIN_HEADROOM) / tiles;
-  pme->counts = device_array("counts", ww_view_2d(NULL, WW_I32, tiles, getenv("PAD") ? atoi(getenv("PAD")) : 1), NULL);
+  const ww_view counts = {
+      .type = WW_I32, .layout = WW_LAYOUT_STRIDE, .rank = 1, .extent = {tiles + 1}, .stride = {COUNT_STRIDE}};
+  pme->counts = device_array("counts", counts, NULL);
   pme->bins = device_array("bins", ww_view_2d(NULL, WW_I32, tiles, capacity), NULL);
-  pme->spilled = device_array("spilled", ww_view_0d(NULL, WW_I32), NULL);
   pme->spill = device_array("spill", ww_view_1d(NULL, WW_I32, pme->natoms), NULL);
 }
 
@@ -84,8 +88,8 @@ Reciprocal *reciprocal_create(const System *system, pme_path_variant variant) {
 }
 
 void reciprocal_destroy(Reciprocal *pme) {
-  ww_view *const views[] = {&pme->grid,    &pme->spectrum, &pme->atoms, &pme->forces,  &pme->energy,
-                            &pme->splines, &pme->counts,   &pme->bins,  &pme->spilled, &pme->spill};
+  ww_view *const views[] = {&pme->grid,    &pme->spectrum, &pme->atoms, &pme->forces, &pme->energy,
+                            &pme->splines, &pme->counts,   &pme->bins,  &pme->spill};
   for (size_t i = 0; i < sizeof views / sizeof *views; i++) check(ww_view_free(views[i]));
   fft_destroy(pme->fft);
   free(pme);
@@ -93,12 +97,12 @@ void reciprocal_destroy(Reciprocal *pme) {
 
 static void spread(Reciprocal *pme) {
   const pme_path_variant variant = pme->variant;
-  LAUNCH(pme_clear, (pme_clear_options){variant}, pme->natoms, pme->nz, &pme->grid, &pme->counts, &pme->spilled);
+  LAUNCH(pme_clear, (pme_clear_options){variant}, pme->natoms, pme->nz, &pme->grid, &pme->counts);
   if (variant == pme_path_tiled) {
     LAUNCH(pme_bin, (pme_bin_options){variant}, &pme->atoms, pme->axes, pme->nx, pme->ny, pme->nz, &pme->counts,
-           &pme->bins, &pme->spilled, &pme->spill);
+           &pme->bins, &pme->spill);
     LAUNCH(pme_spread_tiles, (pme_spread_tiles_options){variant}, &pme->atoms, pme->axes, pme->nz, &pme->counts,
-           &pme->bins, &pme->spilled, &pme->spill, &pme->grid);
+           &pme->bins, &pme->spill, &pme->grid);
   } else {
     LAUNCH(pme_spread, (pme_spread_options){variant}, &pme->atoms, pme->axes, pme->nz, &pme->grid, &pme->splines);
   }
@@ -107,7 +111,7 @@ static void spread(Reciprocal *pme) {
 static void gather(Reciprocal *pme) {
   if (pme->variant == pme_path_tiled)
     LAUNCH(pme_gather_tiles, (pme_gather_tiles_options){pme->variant}, &pme->atoms, pme->axes, pme->nz, &pme->counts,
-           &pme->bins, &pme->spilled, &pme->spill, &pme->grid, &pme->forces);
+           &pme->bins, &pme->spill, &pme->grid, &pme->forces);
   else
     LAUNCH(pme_gather, (pme_gather_options){pme->variant}, &pme->atoms, pme->axes, pme->nz, &pme->grid, &pme->splines,
            &pme->forces);
@@ -136,7 +140,8 @@ void reciprocal_report(const Reciprocal *pme) {
   const ww_view *const views[] = {&pme->atoms, &pme->forces, &pme->splines, &pme->counts, &pme->bins, &pme->spill};
   double bytes = 0;
   for (size_t i = 0; i < sizeof views / sizeof *views; i++)
-    bytes += (double)ww_view_count(views[i]) * ww_type_size(views[i]->type);
+    if (views[i]->data)
+      bytes += (double)views[i]->extent[0] * ww_view_stride(views[i], 0) * ww_type_size(views[i]->type);
   printf("pme_path %s\n", (const char *[]){"small", "large", "tiled"}[pme->variant]);
   printf("pme_bytes_per_atom %.1f\n", bytes / pme->natoms);
 }
