@@ -20,10 +20,10 @@ use_prefix() {
 configure_app() { exits 0 cmake -S "$app" -B "$app/build" -DWARPWRIGHT_BACKEND=cpu "$@"; }
 build_app() { exits 0 cmake --build "$app/build" --parallel 4; }
 
-# app_works [CMAKE_FLAG...]: from nothing, it builds, gives the right answer, and passes its spec's test.
+# app_works GENERATOR [CMAKE_FLAG...]: from nothing, it builds, gives the right answer, and passes its spec's test.
 app_works() {
   rm -rf "$app/build"
-  configure_app "$@"
+  configure_app -G "$@"
   build_app
   equal "$("$app/build/app")" "10 20 30"
   exits 0 ctest --test-dir "$app/build" --no-tests=error

@@ -7,7 +7,7 @@ mkdir "from tar"
 tar -xf packages/warpwright-*.tar.gz -C "from tar" --strip-components 1
 use_prefix "$work/from tar"
 tool_works
-app_works
+app_works "Unix Makefiles"
 
 command -v dpkg-shlibdeps >/dev/null || skip "the tarball works, but a .deb needs dpkg-dev"
 exits 0 cpack --config "$prefix/CPackConfig.cmake" -G DEB -B packages
@@ -17,4 +17,4 @@ prints "libc6"
 dpkg-deb --extract packages/warpwright_*.deb "from deb"
 use_prefix "$work/from deb/usr"
 tool_works
-app_works
+app_works "Unix Makefiles"

@@ -13,7 +13,7 @@ copy_source "the repository"
 instead_of_find_package "include(FetchContent)
 FetchContent_Declare(warpwright GIT_REPOSITORY \"file://$work/the repository\" GIT_TAG main)
 FetchContent_MakeAvailable(warpwright)"
-app_works -G "Unix Makefiles"
+app_works "Unix Makefiles"
 exits 0 cmake --install "$app/build" --prefix "$work/nothing"
 [[ ! -e nothing ]] || fail "the app's install has files of warpwright"
 

@@ -10,7 +10,7 @@ done
 holds "$installed/share/doc/warpwright/LICENSE-Lua" "Permission is hereby granted"
 if grep -rIlF -e "$root" -e "$prefix" -e "first home" "$installed"; then fail "these files hold a path"; fi
 tool_works
-app_works
+app_works Ninja
 
 sed -i 's/{ 2, 4 }/{ 2, 5 }/' "$app/scale.lua"
 exits 8 ctest --test-dir "$app/build"
@@ -39,14 +39,14 @@ mkdir "$app/more code"
 echo 'return "x(i) *= TIMES;"' >"$app/more code/body.lua"
 sed -i 's/"x(i) \*= factor;"/(require "body")/' "$app/scale.lua"
 call 'SPECS scale.lua scale.tuning.lua INCLUDE_DIRS "more code" DEFINES "TIMES=(factor + 0)" FLAGS --line-directives TESTS'
-app_works
+app_works Ninja
 holds "$app/build/kernels.kernels/scale.cu" "#line"
 
 # Committed output is compiled as it is, and a test says when it is stale.
 cp "$root/tests/packaging/app/scale.lua" "$app"
 exits 0 "$tool" generate "$app/scale.lua" -o "$app/generated"
 call "SPECS scale.lua PREGENERATED generated TESTS"
-app_works
+app_works Ninja
 sed -i 's/x(i) \*= factor/x(i) = factor * x(i)/' "$app/scale.lua"
 exits 8 ctest --test-dir "$app/build" --output-on-failure
 prints "scale.cu is out of date"

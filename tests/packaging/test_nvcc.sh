@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # The app builds for the cuda back end, with CMake and with the Makefile. It runs if there is a GPU, and says so if not.
 source "$(dirname "$0")/support.sh"
-[[ -f $prefix/lib/libwarpwright-cuda.so ]] && command -v nvcc >/dev/null || skip "this build has no cuda back end"
+[[ -f $prefix/lib/libwarpwright-cuda.so ]] || skip "this build has no cuda back end"
+command -v nvcc >/dev/null || skip "nvcc is not on the PATH"
 install_and_move
 
 runs() {

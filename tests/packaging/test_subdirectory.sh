@@ -4,7 +4,7 @@ source "$(dirname "$0")/support.sh"
 
 copy_source "$app/third party/warpwright"
 instead_of_find_package 'add_subdirectory("third party/warpwright")'
-app_works -G Ninja -DWARPWRIGHT_INSTALL=ON
+app_works Ninja -DWARPWRIGHT_INSTALL=ON
 prints "out of 1"
 holds "$app/build/CMakeCache.txt" "CMAKE_BUILD_TYPE:STRING="
 lacks "$app/build/CMakeCache.txt" "CMAKE_BUILD_TYPE:STRING=Release"
@@ -14,4 +14,4 @@ rm -r "$app/third party" "$app/build"
 cp "$root/tests/packaging/app/CMakeLists.txt" "$app"
 use_prefix "$work/its home"
 tool_works
-app_works
+app_works Ninja
