@@ -35,6 +35,6 @@ kernel "b" { body = "", index = "long" }
 test "c" { kernel = "a", tolerance = "small" }
 kernle "d" {}
 END
-exits 1 lua-language-server --check project --check_format json --logpath log --metapath meta
+exits 1 lua-language-server --check project --check_format json --logpath "$work/log" --metapath "$work/meta"
 equal "$(jq -r 'to_entries | map((.key | sub(".*/"; "")) + " \(.value | map(.range.start.line + 1) | unique)")[]' log/check.json)" \
   "faulty.lua [1,2,3,4]"
