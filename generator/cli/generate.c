@@ -65,7 +65,7 @@ static bool add_make_word(Buffer *out, const char *path) {
   }
   for (const char *c = path; *c; c++) {
     const char after_backslashes = c[strspn(c, "\\")];
-    if (after_backslashes == ' ' || after_backslashes == '#') buffer_add(out, "\\");
+    if (after_backslashes && strchr(" #:", after_backslashes)) buffer_add(out, "\\");
     if (*c == '$') buffer_add(out, "$");
     buffer_add_bytes(out, c, 1);
   }

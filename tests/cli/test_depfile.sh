@@ -2,7 +2,7 @@
 # The depfile names what was read, in a form that Make reads back whatever the paths hold.
 source "$(dirname "$0")/../support/cli.sh"
 
-folder="é #1 \$x"
+folder="é #1 12:30 \$x"
 mkdir -p "$folder/lib" "more"
 echo 'kernel "k" { args = { "int x(n)" }, range = "i < n", body = require "lib.body" .. require "tail" }' >"$folder/k.lua"
 echo 'return "x(i) = 1;"' >"$folder/lib/body.lua"

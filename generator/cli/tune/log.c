@@ -43,8 +43,8 @@ static bool has_shape(Line *line) {
   const char *cache = line->fields[CACHE];
   const bool is_open = strcmp(line->fields[OPENNESS], "open") == 0;
   if (!read_number(line, BLOCK, is_open ? 32 : 1, 1024)) return false;
-  if (is_open ? line->numbers[BLOCK] & (line->numbers[BLOCK] - 1) : strcmp(line->fields[OPENNESS], "fixed"))
-    return false;
+  if (is_open && (line->numbers[BLOCK] & (line->numbers[BLOCK] - 1))) return false;
+  if (!is_open && strcmp(line->fields[OPENNESS], "fixed") != 0) return false;
   if (!is_open) line->numbers[BLOCK] = 0;
   return !strcmp(cache, "l1") || !strcmp(cache, "fit") || !strcmp(cache, "shared") || read_number(line, CACHE, 0, 100);
 }
