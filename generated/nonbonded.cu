@@ -91,8 +91,6 @@ static __device__ float interact(Atom i, Atom j, int kind, bool is_excluded, Cut
   return r2;
 }
 
-static __device__ bool is_zero(float3 v) { return v.x == 0 && v.y == 0 && v.z == 0; }
-
 static __device__ float4 padded(float3 v) { return make_float4(v.x, v.y, v.z, 0); }
 
 // One step of summing `count` vectors over lanes. The lanes with `bit` go on with the upper half, now in the lower
@@ -112,7 +110,7 @@ static __device__ void halve_sums(float3 *sums, int count, int bit) {
 
 // nonbonded_gathered, ENERGY = false: Adds the forces between groups of 12 i atoms, in two clusters of 6, and batches
 // of 32 single j atoms, one to a lane.
-// Bit c of a batch's `pairs` says that it needs cluster c. Bit i of a lane's `exclusions` excludes atom i of the group.
+// Bit c of a batch's `pairs` says that it needs cluster c. Bit i of a lane's `exclusions` excludes the group's atom i.
 //   mapping: the spec's own grid, in blocks of 32
 //   force: fields: each is added by the hardware, with no lock, since it is only added to
 //   masks: full for warp_shuffle_xor and warp_sync, since each condition on the way is the same in a whole warp
@@ -183,7 +181,7 @@ void nonbonded_gathered_kernel(const float4 *__restrict__ xq, const float2 *__re
           interact(WW_READ(group(i)), j, pair_kind, (excluded >> i) & 1, range, fi[i], fj, energy);
         }
       }
-      if (!is_zero(fj)) ww_accumulate(force(word / J_ATOM), padded(fj));
+      ww_accumulate(force(word / J_ATOM), padded(fj));
       // This keeps the compiler from moving all i atoms into registers, which would spill.
       ww_warp_sync(WW_FULL_WARP);
     }
@@ -313,7 +311,7 @@ static __device__ double2 total_energy(float2 energy, float scale) {
 
 // nonbonded_gathered, ENERGY = true: Adds the forces between groups of 12 i atoms, in two clusters of 6, and batches of
 // 32 single j atoms, one to a lane.
-// Bit c of a batch's `pairs` says that it needs cluster c. Bit i of a lane's `exclusions` excludes atom i of the group.
+// Bit c of a batch's `pairs` says that it needs cluster c. Bit i of a lane's `exclusions` excludes the group's atom i.
 //   mapping: the spec's own grid, in blocks of 32
 //   force: fields: each is added by the hardware, with no lock, since it is only added to
 //   energies: fields: each is added by the hardware, with no lock, since it is only added to
@@ -387,7 +385,7 @@ void nonbonded_gathered_energy_kernel(const float4 *__restrict__ xq, const float
           interact_energy(WW_READ(group(i)), j, pair_kind, (excluded >> i) & 1, range, fi[i], fj, energy);
         }
       }
-      if (!is_zero(fj)) ww_accumulate(force(word / J_ATOM), padded(fj));
+      ww_accumulate(force(word / J_ATOM), padded(fj));
       // This keeps the compiler from moving all i atoms into registers, which would spill.
       ww_warp_sync(WW_FULL_WARP);
     }

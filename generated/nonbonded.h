@@ -47,7 +47,7 @@ typedef struct nonbonded_gathered_options {
 } nonbonded_gathered_options;
 
 // Adds the forces between groups of 12 i atoms, in two clusters of 6, and batches of 32 single j atoms, one to a lane.
-// Bit c of a batch's `pairs` says that it needs cluster c. Bit i of a lane's `exclusions` excludes atom i of the group.
+// Bit c of a batch's `pairs` says that it needs cluster c. Bit i of a lane's `exclusions` excludes the group's atom i.
 //   const float4 xq(atoms)
 //   const float2 lj(atoms)
 //   const float4 shifts(J_SHIFTS)

@@ -1,6 +1,7 @@
 -- Lennard-Jones and real-space Ewald forces with exclusions, from a half list of pairs. docs/nonbonded.md describes
 -- the two kernels and their lists.
 require "lib.ewald_fit"
+local example = require "lib.pair_example"
 
 types [[
   // What the pairs of a batch need. Each kind can stand in for the later ones.
@@ -44,8 +45,6 @@ helpers [[
   float3 xyz(float4 v) { return make_float3(v.x, v.y, v.z); }
 
   float4 padded(float3 v) { return make_float4(v.x, v.y, v.z, 0); }
-
-  bool is_zero(float3 v) { return v.x == 0 && v.y == 0 && v.z == 0; }
 
   Cutoff scaled_cutoff(float r, float ewald_shift) { return {r * r, 1 / cube(r * r), ewald_shift}; }
 
@@ -126,10 +125,10 @@ helpers [[
   }
 ]]
 
----The args of both kernels, and then `more`.
----@param more string[]
+---The args of both kernels, and then the given ones.
+---@param ... string
 ---@return string[]
-local function args(more)
+local function args(...)
   return {
     "float beta",
     "float cutoff",
@@ -144,7 +143,7 @@ local function args(more)
     "const unsigned exclusions(general_batches, 32)",
     "accumulate float4 force(atoms)",
     "accumulate double2 energies() if ENERGY", -- Lennard-Jones and Coulomb
-    table.unpack(more),
+    ...,
   }
 end
 
@@ -154,11 +153,11 @@ local requires = { "atoms % GROUP == 0", "beta >= 0.05f && beta <= 1000" }
 kernel "nonbonded_gathered" {
   doc = [[
     Adds the forces between groups of 12 i atoms, in two clusters of 6, and batches of 32 single j atoms, one to a lane.
-    Bit c of a batch's `pairs` says that it needs cluster c. Bit i of a lane's `exclusions` excludes atom i of the group.
+    Bit c of a batch's `pairs` says that it needs cluster c. Bit i of a lane's `exclusions` excludes the group's atom i.
   ]],
   options = { ENERGY = { false, true } },
   defines = { CLUSTER = 6, GROUP = 12, WORDS = 32 },
-  args = args {},
+  args = args(),
   requires = requires,
   grid = { "item_count" },
   block = { 32 },
@@ -207,7 +206,7 @@ kernel "nonbonded_gathered" {
             interact(group(i), j, pair_kind, excluded >> i & 1, range, fi[i], fj, energy);
           }
         }
-        if (!is_zero(fj)) force(word / J_ATOM) += padded(fj);
+        force(word / J_ATOM) += padded(fj);
         // This keeps the compiler from moving all i atoms into registers, which would spill.
         warp_sync();
       }
@@ -238,7 +237,7 @@ kernel "nonbonded_clusters" {
   ]],
   options = { ENERGY = { false, true }, PRUNE = { false, true } },
   defines = { CLUSTER = 8, HALF = 4, GROUP = 64, WORDS = 4, WARPS = 2 },
-  args = args { "float prune_radius", "unsigned pruned(batches) if PRUNE" },
+  args = args("float prune_radius", "unsigned pruned(batches) if PRUNE"),
   requires = requires,
   grid = { "item_count" },
   block = { "HALF", "CLUSTER", "WARPS" },
@@ -311,4 +310,36 @@ kernel "nonbonded_clusters" {
       if (lane == 0) energies() += total;
     }
   ]],
+}
+
+for _, shape in ipairs {
+  { kernel = "nonbonded_gathered", group = 12, cluster = 6, j_size = 1, words = 32 },
+  { kernel = "nonbonded_clusters", group = 64, cluster = 8, j_size = 4, words = 4 },
+} do
+  for _, case in ipairs {
+    { name = "forces", beta = 3.1 },
+    { name = "forces and energies", beta = 3.1, ENERGY = true },
+    { name = "pairs past the reach of the fits", beta = 9, ENERGY = true },
+  } do
+    local given, expect = example(shape, case.beta)
+    given.ENERGY, expect.energies = case.ENERGY, case.ENERGY and expect.energies
+    test(shape.kernel .. ": " .. case.name) {
+      kernel = shape.kernel, given = given, expect = expect, tolerance = 2e-5, abs_tolerance = 5e-3,
+    }
+  end
+
+  test(shape.kernel .. ": a beta that no float can take to the 13th power") {
+    kernel = shape.kernel, given = (example(shape, 1e-3)), fails = "beta >= 0.05f",
+  }
+end
+
+-- Within 0.35 lie each half cluster and its own cluster, and the example's first and fourth atoms.
+local given, expect = example({ group = 64, cluster = 8, j_size = 4, words = 4 }, 3.1)
+given.PRUNE, given.prune_radius = true, 0.35
+test "nonbonded_clusters: pruning keeps the forces, and the pairs within its radius" {
+  kernel = "nonbonded_clusters",
+  given = given,
+  expect = { force = expect.force, pruned = { 0x0201, 0x0001, 0, 0x020101 } },
+  tolerance = 2e-5,
+  abs_tolerance = 5e-3,
 }

@@ -232,6 +232,13 @@ static void balance_items(PairList *list, int wanted) {
   free(jobs);
 }
 
+/* More items even out the load, but each has a cost of its own, which shows once they have only a few batches. */
+static int wanted_items(const PairList *list) {
+  ww_device_info device;
+  check(ww_device_describe(&device));
+  return (int)fmin(fmax(list->batch_count / 5.0, 12 * device.multiprocessors), 32 * device.multiprocessors);
+}
+
 PairList pair_list_build(const System *system, const Cell *cell, const Sorted *sorted, const ListShape *shape,
                          float radius) {
   const size_t slots = (size_t)sorted->group_count * shape->group_size;
@@ -246,9 +253,7 @@ PairList pair_list_build(const System *system, const Cell *cell, const Sorted *s
   index_exclusions(&packer, slots);
   search_pairs(system, cell, sorted, shape, radius, pack_group, &packer);
 
-  ww_device_info device;
-  check(ww_device_describe(&device));
-  balance_items(&packer.list, shape->items_per_multiprocessor * device.multiprocessors);
+  balance_items(&packer.list, wanted_items(&packer.list));
 
   for (int need = 0; need < NEEDS; need++) free(packer.waiting[need].at);
   free(packer.has_lj);

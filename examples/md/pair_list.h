@@ -14,7 +14,6 @@ typedef struct {
   int batch_size;    /* in words */
   int mirrored_size; /* within each run of so many of a group's atoms, pairs are listed both ways at half weight */
   int word_cost;     /* the work for a word, beside that for its clusters, in percent of a cluster's */
-  int items_per_multiprocessor;
 } ListShape;
 
 /* One word of a group's list. */

@@ -10,20 +10,10 @@
 #include <time.h>
 
 static const ListShape shapes[] = {
-    [LIST_GATHERED] = {.group_size = 12,
-                       .cluster_size = 6,
-                       .j_size = 1,
-                       .batch_size = 32,
-                       .mirrored_size = 12,
-                       .word_cost = 25,
-                       .items_per_multiprocessor = 16},
-    [LIST_CLUSTERS] = {.group_size = 64,
-                       .cluster_size = 8,
-                       .j_size = 4,
-                       .batch_size = 4,
-                       .mirrored_size = 8,
-                       .word_cost = 120,
-                       .items_per_multiprocessor = 32},
+    [LIST_GATHERED] =
+        {.group_size = 12, .cluster_size = 6, .j_size = 1, .batch_size = 32, .mirrored_size = 12, .word_cost = 25},
+    [LIST_CLUSTERS] =
+        {.group_size = 64, .cluster_size = 8, .j_size = 4, .batch_size = 4, .mirrored_size = 8, .word_cost = 120},
 };
 
 /* Padding is out of everything's range: empty slots lie this far apart along y, and empty words along x. */

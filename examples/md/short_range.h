@@ -31,7 +31,7 @@ void short_range_step(const ShortRange *part, bool with_energy);
 /* A step of the cluster kernel that also drops from the list the pairs of clusters that are not within `radius`. */
 void short_range_step_and_prune(ShortRange *part, bool with_energy, float radius);
 
-/* The results of the last step, which must have had energy. `forces` is in the system's order. */
+/* The last step's forces, in the system's order, and the energies of the last step that had them. */
 PairEnergies short_range_read(const ShortRange *part, float3 *forces);
 
 /* Prints the time that the list took to build, and its size. */

@@ -91,9 +91,14 @@ Sorted sort_atoms(const System *system, const Cell *cell, int group_size, int cl
                    groups,
                    .slots = allocate(system->natoms, sizeof(Slot)),
                    .nodes = allocate(2 * (size_t)groups, sizeof(SortNode))};
+  /* Floats are finest near zero, so a droplet in a large box is moved there. A whole number is subtracted exactly. */
+  float centre[3];
+  cell_wrap(cell, system->atoms[0].x, centre);
   for (int i = 0; i < system->natoms; i++) {
+    double x[3];
+    for (int d = 0; d < 3; d++) x[d] = system->atoms[i].x[d] - roundf(centre[d]);
+    cell_wrap(cell, x, sorted.slots[i].x);
     sorted.slots[i].atom = i;
-    cell_wrap(cell, system->atoms[i].x, sorted.slots[i].x);
   }
   sort_groups(system, &sorted, 0, system->natoms);
   return sorted;

@@ -116,7 +116,9 @@ end
 local function print_polynomial(name, coefficients, factor, scale)
   local function term(k) return ("%.8ef"):format(coefficients[k] * factor / scale ^ (2 * k - 2)) end
   print(("    float %s = %s;"):format(name, term(#coefficients)))
-  for k = #coefficients - 1, 1, -1 do print((("    %s = %s * r2 + %s;"):format(name, name, term(k)):gsub("%+ %-", "- "))) end
+  for k = #coefficients - 1, 1, -1 do
+    print((("    %s = %s * r2 + %s;"):format(name, name, term(k)):gsub("%+ %-", "- ")))
+  end
 end
 
 ---@param name string
