@@ -5,9 +5,9 @@
 #include "spmv.h"
 
 // spmv: y = A x, for A in compressed sparse rows.
-//   mapping: 4 adjacent lanes for each row, in blocks of 512
+//   mapping: 8 adjacent lanes for each row, in blocks of 512
 //   x: read-only loads, kept in L1, since it is random_access
-//   masks: computed for warp_sum, since lanes get here in whole groups of 4
+//   masks: computed for warp_sum, since lanes get here in whole groups of 8
 //   cache: L1 is preferred, since the kernel asks for no shared memory
 #define rowptr(i0) rowptr[WW_INDEX(rowptr, 0, i0, rowptr_extent0)]
 #define column(i0) column[WW_INDEX(column, 0, i0, entries)]
@@ -19,14 +19,27 @@ void spmv_kernel(const int *__restrict__ rowptr, const int *__restrict__ column,
                  const double *__restrict__ x, double *__restrict__ y, int entries, int columns, int rows,
                  int rowptr_extent0) {
   const int64_t position = (int64_t)blockIdx.x * blockDim.x + threadIdx.x;
-  if (position >= (int64_t)rows * 4) return;
-  const int row = (int)(position / 4);
-  const int lane = threadIdx.x % 4;
+  if (position >= (int64_t)rows * 8) return;
+  const int row = (int)(position / 8);
+  const int lane = threadIdx.x % 8;
 
   const int end = rowptr(row + 1);
   double sum = 0;
-  for (int k = rowptr(row) + lane; k < end; k += 4) sum += value(k) * ww_load_cached(x(column(k)));
-  sum = ww_warp_sum(WW_LIVE_GROUPS, sum, 4);
+  for (int first = rowptr(row) + lane; first < end; first += 32) {
+    // All of a batch's entries are in flight before the first gather needs one.
+    int j[4];
+    double a[4];
+    #pragma unroll
+    for (int k = 0; k < 4; k++) {
+      const bool exists = k * 8 < end - first;
+      j[k] = exists ? column(first + k * 8) : -1;
+      a[k] = exists ? value(first + k * 8) : 0;
+    }
+    #pragma unroll
+    for (int k = 0; k < 4; k++)
+      if (j[k] >= 0) sum += a[k] * ww_load_cached(x(j[k]));
+  }
+  sum = ww_warp_sum(WW_LIVE_GROUPS, sum, 8);
   if (lane == 0) y(row) = sum;
 }
 #undef rowptr
@@ -41,7 +54,7 @@ static ww_kernel spmv_info = {
     .block = {512},
     .cache = WW_CACHE_L1,
     .traits = WW_KERNEL_COOPERATES,
-    .lanes = 4,
+    .lanes = 8,
 };
 
 ww_status spmv_launch(ww_stream stream, const ww_view *rowptr, const ww_view *column, const ww_view *value,

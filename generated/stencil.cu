@@ -22,15 +22,19 @@ static __global__ void stencil_kernel(ww_piece piece, const double *__restrict__
   if (y_position >= y_end) return;
   const int y = (int)y_position;
   const int64_t z_position = 1 + (piece.z + blockIdx.z) * 4;
-  // Compiled twice, so that a whole run of planes has no test between its loads.
-  #pragma unroll
-  for (int is_short = 0; is_short < 2; is_short++) {
-    if (is_short != (z_position + 4 > z_end)) continue;
+  const int z_first = (int)z_position;
+  if (z_end - z_first >= 4) {
+    // With no test between the planes, their loads are all in flight together.
     #pragma unroll
     for (int plane = 0; plane < 4; plane++) {
-      const int z = (int)z_position + plane;
-      if (is_short && z >= z_end) break;
+      const int z = z_first + plane;
 
+      v(z, y, x) = centre * u(z, y, x) +
+          side * (u(z, y, x - 1) + u(z, y, x + 1) + u(z, y - 1, x) + u(z, y + 1, x) + u(z - 1, y, x) + u(z + 1, y, x));
+    }
+  } else {
+    #pragma unroll 1
+    for (int z = z_first; z < z_end; z++) {
       v(z, y, x) = centre * u(z, y, x) +
           side * (u(z, y, x - 1) + u(z, y, x + 1) + u(z, y - 1, x) + u(z, y + 1, x) + u(z - 1, y, x) + u(z + 1, y, x));
     }

@@ -185,11 +185,13 @@ void lower_kernel(Lowering *lowering) {
   add_assumptions(lowering, outer);
   declare_shared_views(&function, &outer->items);
   add_all(arena, outer, reductions.before_all);
-  Node *inner = open_mapping(&function, outer);
-  add_all(arena, inner, mask_declarations);
-  add_copies(lowering, inner);
-  add_all(arena, inner, reductions.before_index);
-  add_body(&function, inner, body, reductions.after_index);
+  const NodeList blocks = open_mapping(&function, outer);
+  FOR_EACH (block, blocks) {
+    add_all(arena, *block, mask_declarations);
+    add_copies(lowering, *block);
+    add_all(arena, *block, reductions.before_index);
+    add_body(&function, *block, tree_copy(arena, body), reductions.after_index);
+  }
   add_all(arena, outer, reductions.after_all);
   if (lowering->has_raw_meeting) PUSH(arena, outer->items, build_line(arena, "WW_KERNEL_END"));
   add_signature(lowering);

@@ -93,8 +93,8 @@ const char *claim_global(Lowering *lowering, const char *stem);
 /* libc_names.c: whether the headers that every kernel includes declare it. */
 bool is_library_name(const char *name);
 
-/* mapping.c: adds the code that gives a thread its indices, and returns the block that runs once for each. */
-Node *open_mapping(Function *function, Node *kernel_block);
+/* mapping.c: adds the code that gives a thread its indices, and returns the blocks that need the body. */
+NodeList open_mapping(Function *function, Node *kernel_block);
 
 /* reductions.c */
 typedef struct {

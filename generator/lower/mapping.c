@@ -14,7 +14,8 @@ typedef struct {
   const InstancePlan *plan;
   const Mapping *mapping;
   const char *index_type;
-  Node *block; /* the innermost so far */
+  Node *block;     /* the innermost so far */
+  NodeList bodies; /* other blocks that need a copy of the body */
 } Mapper;
 
 #define TEXT(mapper, ...) arena_format((mapper)->arena, __VA_ARGS__)
@@ -35,13 +36,6 @@ static Node *enter_loop(Mapper *mapper, Node *counter, const char *condition, co
   loop->condition = code(mapper, condition);
   loop->step = code(mapper, step);
   enter(mapper, loop);
-  return loop;
-}
-
-static Node *enter_unrolled(Mapper *mapper, const char *counter, int count) {
-  Node *loop = enter_loop(mapper, build_variable(mapper->arena, "int", counter, build_integer(mapper->arena, 0)),
-                          TEXT(mapper, "%s < %d", counter, count), TEXT(mapper, "%s++", counter));
-  loop->trivia = arena_copy(mapper->arena, &(Trivia){.pragma = "unroll"}, sizeof(Trivia));
   return loop;
 }
 
@@ -182,15 +176,24 @@ static void map_planes(Mapper *mapper) {
     declare_index(mapper, index, narrowed(mapper, position));
     return;
   }
-  const char *is_short = names_claim(mapper->function->names, "is_short"),
-             *plane = names_claim(mapper->function->names, "plane");
-  Node *twice = enter_unrolled(mapper, is_short, 2);
-  PUSH(mapper->arena, twice->trivia->before,
-       "// Compiled twice, so that a whole run of planes has no test between its loads.");
-  skip_if(mapper, TEXT(mapper, "%s != (%s + %d > %s)", is_short, position, planes, end), NODE_CONTINUE);
-  enter_unrolled(mapper, plane, planes);
-  declare_index(mapper, index, TEXT(mapper, "%s + %s", narrowed(mapper, position), plane));
-  skip_if(mapper, TEXT(mapper, "%s && %s >= %s", is_short, index->name, end), NODE_BREAK);
+  const char *first = names_claim(mapper->function->names, "%s_first", index->name);
+  add(mapper, build_line(mapper->arena, "const %s %s = %s", mapper->index_type, first, narrowed(mapper, position)));
+  Node *choice = build_if(mapper->arena, code(mapper, TEXT(mapper, "%s - %s >= %d", end, first, planes)), NULL);
+  enter(mapper, choice);
+  const char *plane = names_claim(mapper->function->names, "plane");
+  Node *whole = enter_loop(mapper, build_variable(mapper->arena, "int", plane, build_integer(mapper->arena, 0)),
+                           TEXT(mapper, "%s < %d", plane, planes), TEXT(mapper, "%s++", plane));
+  whole->trivia = arena_copy(mapper->arena, &(Trivia){.pragma = "unroll"}, sizeof(Trivia));
+  PUSH(mapper->arena, whole->trivia->before,
+       "// With no test between the planes, their loads are all in flight together.");
+  declare_index(mapper, index, TEXT(mapper, "%s + %s", first, plane));
+  PUSH(mapper->arena, mapper->bodies, mapper->block);
+
+  mapper->block = choice->otherwise = BUILD_BLOCK(mapper->arena, NULL);
+  Node *rest = enter_loop(mapper, build_variable(mapper->arena, mapper->index_type, index->name, code(mapper, first)),
+                          TEXT(mapper, "%s < %s", index->name, end), TEXT(mapper, "%s++", index->name));
+  rest->trivia = arena_copy(
+      mapper->arena, &(Trivia){.pragma = "unroll", .pragma_count = build_integer(mapper->arena, 1)}, sizeof(Trivia));
 }
 
 /* Beyond three axes, z counts through all but the first two. */
@@ -209,7 +212,7 @@ static void map_slabs(Mapper *mapper) {
   }
 }
 
-Node *open_mapping(Function *function, Node *kernel_block) {
+NodeList open_mapping(Function *function, Node *kernel_block) {
   const InstancePlan *plan = function->lowering->plan;
   const size_t rank = plan->mapping.axes.count;
   const bool is_wide = plan->instance->spec->wide_index;
@@ -223,5 +226,6 @@ Node *open_mapping(Function *function, Node *kernel_block) {
   if (rank > 0) (plan->instance->lanes > 1 ? map_lanes : map_threads)(&mapper);
   if (rank > 1) map_rows(&mapper);
   if (rank > 2) (rank == 3 ? map_planes : map_slabs)(&mapper);
-  return mapper.block;
+  PUSH(mapper.arena, mapper.bodies, mapper.block);
+  return mapper.bodies;
 }

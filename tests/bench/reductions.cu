@@ -102,11 +102,34 @@ __global__ void spmv_twin(CsrMatrix a, const double *__restrict__ x, double *__r
   if (lane == 0) y[row] = sum;
 }
 
-template <int lanes, Load load> void add_spmv_twins(Row &row, CsrMatrix a, const double *x, double *y) {
-  prefer_l1(spmv_twin<lanes, load>);
+// Each lane loads four entries before it gathers for any.
+template <int lanes>
+__global__ void spmv_twin_in_batches(CsrMatrix a, const double *__restrict__ x, double *__restrict__ y) {
+  const unsigned thread = blockIdx.x * blockDim.x + threadIdx.x, row = thread / lanes, lane = thread % lanes;
+  const int end = __ldg(a.rowptr + row + 1);
+  double sum = 0;
+  for (int first = __ldg(a.rowptr + row) + lane; first < end; first += 4 * lanes) {
+    int column[4];
+    double value[4];
+    for (int k = 0; k < 4; k++) {
+      const int entry = first + k * lanes;
+      column[k] = entry < end ? __ldg(a.column + entry) : -1;
+      value[k] = entry < end ? __ldg(a.value + entry) : 0;
+    }
+    for (int k = 0; k < 4; k++)
+      if (column[k] >= 0) sum += value[k] * x[column[k]];
+  }
+  sum = sum_across_lanes<lanes>(sum);
+  if (lane == 0) y[row] = sum;
+}
+
+using SpmvTwin = void (*)(CsrMatrix, const double *, double *);
+
+void add_spmv_twins(Row &row, SpmvTwin twin, int lanes, const char *kind, CsrMatrix a, const double *x, double *y) {
+  prefer_l1(twin);
   for (const int block : {128, 256, 512, 1024})
-    row.add(TWIN, shape_of(block, load) + ", lanes " + std::to_string(lanes),
-            [=] { spmv_twin<lanes, load><<<a.rows / block * lanes, block, 0, stream()>>>(a, x, y); });
+    row.add(TWIN, shape_of(block) + ", lanes " + std::to_string(lanes) + kind,
+            [=] { twin<<<a.rows / block * lanes, block, 0, stream()>>>(a, x, y); });
 }
 
 void spmv_row(Row &row) {
@@ -122,9 +145,10 @@ void spmv_row(Row &row) {
   const Array<double> y(rows);
   const CsrMatrix a = {rows, entries, rowptr.data, column.data, value.data};
 
-  add_spmv_twins<4, Load::cached>(row, a, x.data, y.data);
-  add_spmv_twins<8, Load::cached>(row, a, x.data, y.data);
-  add_spmv_twins<4, Load::streaming>(row, a, x.data, y.data);
+  add_spmv_twins(row, spmv_twin<4, Load::cached>, 4, "", a, x.data, y.data);
+  add_spmv_twins(row, spmv_twin<4, Load::streaming>, 4, ", streaming", a, x.data, y.data);
+  add_spmv_twins(row, spmv_twin_in_batches<4>, 4, ", batches", a, x.data, y.data);
+  add_spmv_twins(row, spmv_twin_in_batches<8>, 8, ", batches", a, x.data, y.data);
   const ww_view column_view = ww_view_1d(column.data, WW_I32, entries),
                 value_view = ww_view_1d(value.data, WW_F64, entries), x_view = ww_view_1d(x.data, WW_F64, rows),
                 y_view = ww_view_1d(y.data, WW_F64, rows);

@@ -97,15 +97,20 @@ template <class T, class Change> WW_INLINE T ww_change_element(T *element, ww_lo
   }
 }
 
+/* Without its alignment a part is copied byte by byte, which for a half ptxas 13.0 does by value, not by bits. */
+template <class P, class E> WW_INLINE void *ww_part_in(const E &element, size_t offset) {
+  return __builtin_assume_aligned((char *)&element + offset, alignof(P));
+}
+
 template <class E, class P, class Change> WW_INLINE P ww_change(ww_place<E, P> place, Change change) {
   const auto part_of = [=](const E &element) {
     P part;
-    memcpy((void *)&part, (const char *)&element + place.offset, sizeof part);
+    memcpy((void *)&part, ww_part_in<P>(element, place.offset), sizeof part);
     return part;
   };
   return part_of(ww_change_element(place.element, place.locks, [=](E element) {
     const P fresh = (P)change(part_of(element));
-    memcpy((char *)&element + place.offset, (const void *)&fresh, sizeof fresh);
+    memcpy(ww_part_in<P>(element, place.offset), (const void *)&fresh, sizeof fresh);
     return element;
   }));
 }
