@@ -27,7 +27,8 @@ typedef struct {
 /* The end of a construct, and the states that have come to it. */
 typedef struct {
   int depth;
-  unsigned since; /* the clock when it began */
+  unsigned since;           /* the clock when it began */
+  const Value *in_scope[2]; /* the variables when it began */
   bool is_reached;
   State state;
 } Meeting;
@@ -36,6 +37,7 @@ typedef struct {
   Control entry;
   State state;
   int depth, loops;
+  bool is_unsettled; /* the nest of loops that it is in needs another pass */
   Meeting *breaks, *continues, returns;
   const Symbol *function; /* NULL in the kernel */
   const Value *result;
@@ -62,9 +64,14 @@ typedef struct {
 /* variables.c */
 void number_variables(Analysis *analysis, HelperList helpers);
 const Variable *variable_of(const Analysis *analysis, const Symbol *symbol);
+const Variable *temporary_of(const Analysis *analysis, const Symbol *reference);
 /* NULL for one that does not exist now. */
 const Value *variable_get(const Analysis *analysis, const Variable *variable);
 void variable_set(Analysis *analysis, const Variable *variable, const Value *value);
+/* Of a tree of variables, those that were written after `since`. */
+const Value *variables_since(Analysis *analysis, const Value *tree, unsigned since);
+/* Of a tree of variables, those that exist in `outer` too. */
+const Value *variables_within(Analysis *analysis, const Value *tree, const Value *outer);
 /* A copy, with every part marked as written now. */
 const Value *just_written(Analysis *analysis, const Value *value);
 /* After a store that could have gone to any exposed variable. */

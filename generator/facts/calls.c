@@ -42,10 +42,6 @@ static bool may_lead_to_locals(const Symbol *parameter, const Value *argument) {
   return is_pointer ? space == SPACE_LOCAL || space == SPACE_UNKNOWN : holds_pointer(parameter->type);
 }
 
-static const Variable *temporary_of(const Analysis *analysis, const Symbol *reference) {
-  return analysis->variables.items[variable_of(analysis, reference)->number + 1];
-}
-
 /* Temporaries are stored last, since a later argument may call the same helper. */
 static Value *evaluate_arguments(Analysis *analysis, Node *call) {
   const Helper *helper = call->symbol->helper;

@@ -73,7 +73,9 @@ bool state_equal(const State *a, const State *b) {
 }
 
 Meeting open_meeting(Analysis *analysis) {
-  return (Meeting){.depth = ++analysis->frame->depth, .since = ++analysis->clock};
+  Frame *frame = analysis->frame;
+  return (Meeting){++frame->depth, ++analysis->clock,
+                   .in_scope = {frame->state.variables[0], frame->state.variables[1]}};
 }
 
 /* Ends the partings from `depth` on, and returns the least of them. */
@@ -108,6 +110,8 @@ void jump(Analysis *analysis, Meeting *meeting) {
   part(analysis, (Parting){meeting->depth, spread, spread, NULL});
   leaving.partings = state->partings;
   end_partings(&leaving, meeting->depth + 1);
+  for (size_t i = 0; i < COUNT_OF(leaving.variables); i++)
+    leaving.variables[i] = variables_within(analysis, leaving.variables[i], meeting->in_scope[i]);
   arrive(analysis, meeting, &leaving);
   state->possible = (ThreadSet){0};
 }

@@ -1,12 +1,19 @@
-/* Runs statements. */
+/* Runs statements. Only the outermost loop of a nest goes round: on each of its passes the loops inside take one trip,
+ * from where they had got to on the pass before. So the work grows with the size of a nest, and not with its depth. */
 #include "facts/analysis.h"
 
-/* After this many trips, whatever a loop writes counts as unknown. Real loops settle in three or four. */
+/* Once a loop's head has changed this often, whatever it writes counts as unknown. Real loops settle in three or four.
+ */
 enum { PATIENT_TRIPS = 24 };
 
-/* The state at a loop's head is kept between visits, so that an inner loop does not start afresh on each outer trip. */
+/* A change at a loop's head reaches the loop round it only on the next pass. Deeper than this, a loop is taken to be
+ * able to end at its head, so that the change goes out at once. */
+enum { EXACT_NESTING = 4 };
+
+/* What earlier trips bring to a loop's head. It has only the variables that the loop writes. */
 typedef struct LoopMemory {
   State head;
+  int changes;
 } LoopMemory;
 
 static bool is_hidden_uniform(const Analysis *analysis, const Node *declarator, const Value *value) {
@@ -31,7 +38,7 @@ static void declare(Analysis *analysis, Node *declarator) {
       declarator->facts->is_hidden_uniform = true;
     }
     if (symbol->is_reference) {
-      const Variable *temporary = analysis->variables.items[variable->number + 1];
+      const Variable *temporary = temporary_of(analysis, symbol);
       variable_set(analysis, temporary, just_written(analysis, &value));
       value = address_of_variable(temporary);
     }
@@ -43,7 +50,10 @@ static void forget(Analysis *analysis, const Node *statement) {
   if (!statement || statement->kind != NODE_DECLARATION) return;
   FOR_EACH (declarator, statement->items) {
     const Variable *variable = (*declarator)->symbol ? variable_of(analysis, (*declarator)->symbol) : NULL;
-    if (variable) variable_set(analysis, variable, NULL);
+    if (!variable) continue;
+    variable_set(analysis, variable, NULL);
+    if ((*declarator)->symbol->is_reference)
+      variable_set(analysis, temporary_of(analysis, (*declarator)->symbol), NULL);
   }
 }
 
@@ -95,43 +105,55 @@ static void widen(Analysis *analysis, State *state, const Node *loop, unsigned s
         kept_change(analysis->arena, state->variables[i], since, give_up, loop->condition ? loop->condition : loop);
 }
 
-static bool proofs_settled(Analysis *analysis, const State *head, const State *next, const Node *loop, unsigned since) {
-  State before = *head, after = *next;
-  widen(analysis, &before, loop, since);
-  widen(analysis, &after, loop, since);
-  return state_equal(&before, &after);
+/* Returns whether another trip from the new head could show more. */
+static bool remember_head(Analysis *analysis, Node *loop, const State *head, State next, unsigned since) {
+  NodeFacts *facts = facts_of(analysis->arena, loop);
+  if (!facts->loop) facts->loop = NEW(analysis->arena, LoopMemory);
+  LoopMemory *memory = facts->loop;
+  const bool has_grown = !state_equal(&next, head), gives_up = memory->changes >= PATIENT_TRIPS;
+  if (gives_up) widen(analysis, &next, loop, since);
+  for (size_t i = 0; i < COUNT_OF(next.variables); i++)
+    next.variables[i] = variables_since(analysis, next.variables[i], since);
+  const bool is_known = gives_up && state_equal(&next, &memory->head);
+  *memory = (LoopMemory){next, memory->changes + has_grown};
+  return has_grown && !is_known;
 }
 
-static void run_loop(Analysis *analysis, Node *loop) {
+static void visit_loop(Analysis *analysis, Node *loop) {
   Frame *frame = analysis->frame;
   Meeting *const breaks = frame->breaks, *const continues = frame->continues;
-  run_statement(analysis, loop->init);
-  NodeFacts *facts = facts_of(analysis->arena, loop);
-  State head = facts->loop ? state_join(analysis, &frame->state, &facts->loop->head) : frame->state;
-  if (!facts->loop) facts->loop = NEW(analysis->arena, LoopMemory);
+  const LoopMemory *memory = facts_of(analysis->arena, loop)->loop;
+  if (memory && is_alive(&frame->state)) frame->state = state_join(analysis, &frame->state, &memory->head);
+  const State head = frame->state;
   Meeting end = open_meeting(analysis);
   frame->breaks = &end;
   frame->loops++;
-  for (int trip = 0;; trip++) {
-    frame->state = head;
-    end.is_reached = false;
-    run_trip(analysis, loop, &end);
-    State next = state_join(analysis, &head, &frame->state);
-    if (state_equal(&next, &head) ||
-        (trip > PATIENT_TRIPS && proofs_settled(analysis, &head, &next, loop, end.since))) {
-      /* What this trip wrote after an exit, an earlier one may have written before it. */
-      for (size_t i = 0; i < COUNT_OF(next.variables); i++)
-        end.state.variables[i] = kept_marked(analysis->arena, end.state.variables[i], next.variables[i], end.since);
-      break;
-    }
-    if (trip >= PATIENT_TRIPS) widen(analysis, &next, loop, end.since);
-    head = next;
-  }
-  facts->loop->head = head;
+  run_trip(analysis, loop, &end);
+  const State next = state_join(analysis, &head, &frame->state);
+  frame->is_unsettled |= remember_head(analysis, loop, &head, next, end.since);
+  if (frame->loops > EXACT_NESTING) arrive(analysis, &end, &next);
+  /* What this trip wrote after an exit, an earlier one may have written before it. */
+  for (size_t i = 0; i < COUNT_OF(next.variables); i++)
+    end.state.variables[i] = kept_marked(analysis->arena, end.state.variables[i], next.variables[i], end.since);
   frame->loops--;
   frame->breaks = breaks;
   frame->continues = continues;
   close_meeting(analysis, &end, true);
+}
+
+static void settle_nest(Analysis *analysis, Node *loop) {
+  Frame *frame = analysis->frame;
+  const State entry = frame->state;
+  do {
+    frame->state = entry;
+    frame->is_unsettled = false;
+    visit_loop(analysis, loop);
+  } while (frame->is_unsettled);
+}
+
+static void run_loop(Analysis *analysis, Node *loop) {
+  run_statement(analysis, loop->init);
+  (analysis->frame->loops ? visit_loop : settle_nest)(analysis, loop);
   forget(analysis, loop->init);
 }
 

@@ -9,6 +9,10 @@ const Variable *variable_of(const Analysis *analysis, const Symbol *symbol) {
   return map_get_at(&analysis->variable_of_symbol, symbol);
 }
 
+const Variable *temporary_of(const Analysis *analysis, const Symbol *reference) {
+  return analysis->variables.items[variable_of(analysis, reference)->number + 1];
+}
+
 static Variable *add_variable(Analysis *analysis, const Type *type, bool is_exposed) {
   const Variable variable = {(unsigned)analysis->variables.count, type, is_exposed};
   PUSH(analysis->arena, analysis->variables, arena_copy(analysis->arena, &variable, sizeof variable));
@@ -87,6 +91,30 @@ static const Value *tree_with(Arena *arena, const Value *tree, int level, unsign
 void variable_set(Analysis *analysis, const Variable *variable, const Value *value) {
   const Value **tree = &analysis->frame->state.variables[variable->is_exposed];
   *tree = tree_with(analysis->arena, *tree, analysis->tree_levels, variable->number, value);
+}
+
+static const Value *tree_since(Arena *arena, const Value *tree, int level, unsigned since) {
+  if (!tree || tree->written <= since) return NULL;
+  if (level == 0) return tree;
+  Value copy = {.written = tree->written, .part_count = FAN, .parts = NEW_ARRAY(arena, const Value *, FAN)};
+  for (unsigned i = 0; i < FAN; i++) copy.parts[i] = tree_since(arena, tree->parts[i], level - 1, since);
+  return kept_copy(arena, &copy);
+}
+
+const Value *variables_since(Analysis *analysis, const Value *tree, unsigned since) {
+  return tree_since(analysis->arena, tree, analysis->tree_levels, since);
+}
+
+static const Value *tree_within(Arena *arena, const Value *tree, int level, const Value *outer) {
+  if (!tree || !outer) return NULL;
+  if (level == 0 || tree == outer) return tree;
+  Value copy = {.written = tree->written, .part_count = FAN, .parts = NEW_ARRAY(arena, const Value *, FAN)};
+  for (unsigned i = 0; i < FAN; i++) copy.parts[i] = tree_within(arena, tree->parts[i], level - 1, outer->parts[i]);
+  return kept_copy(arena, &copy);
+}
+
+const Value *variables_within(Analysis *analysis, const Value *tree, const Value *outer) {
+  return tree_within(analysis->arena, tree, analysis->tree_levels, outer);
 }
 
 static Value stamp(const Value *value, const void *clock) {
