@@ -22,3 +22,13 @@ exits 0 ctest --test-dir "$app/build" --no-tests=error --output-on-failure
 sed -i s/sm_90/sm_75/ "$app/Makefile"
 exits 0 make -C "$app"
 runs "$app/app"
+
+# A host with only CMake and nvcc builds the runtime from source, and the kernels from committed output.
+exits 0 "$tool" generate "$app/scale.lua" -o "$app/generated"
+copy_source "$app/warpwright"
+instead_of_find_package "add_subdirectory(warpwright EXCLUDE_FROM_ALL)"
+sed -i 's/TESTS/PREGENERATED generated/' "$app/CMakeLists.txt"
+rm -r "$app/build" "$installed"
+configure_app -DWARPWRIGHT_BACKEND=cuda -DCMAKE_CUDA_ARCHITECTURES=75 -DWARPWRIGHT_GENERATOR=OFF
+build_app
+runs "$app/build/app"

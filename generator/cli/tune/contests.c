@@ -37,14 +37,17 @@ static bool is_in_every_variant(SeriesList heat, const char *kernel) {
 
 /* A step of the program is one launch of the commonest kernel that all variants have, or else of the variant's own
  * commonest. So work that is done in every tenth step counts a tenth, and runs may differ in length. */
-static size_t count_steps(SeriesList heat, const Candidate *variant) {
+static size_t count_steps(Arena *arena, SeriesList heat, const Candidate *variant) {
   size_t of_shared = 0, of_own = 0, of_work = 0;
+  Map counted = {0};
   FOR_EACH (series, heat) {
     if ((*series)->variant != variant) continue;
+    if ((*series)->samples.count > of_work) of_work = (*series)->samples.count;
+    if (map_get(&counted, (*series)->name)) continue;
+    map_put(arena, &counted, (*series)->name, *series);
     const size_t count = count_launches(heat, variant, (*series)->name);
     if (count > of_shared && is_in_every_variant(heat, (*series)->name)) of_shared = count;
     if (count > of_own) of_own = count;
-    if ((*series)->samples.count > of_work) of_work = (*series)->samples.count;
   }
   return of_shared ? of_shared : of_own ? of_own : of_work;
 }
@@ -71,7 +74,7 @@ static const Series *representative(const Verdicts *verdicts, SeriesList heat, c
 }
 
 static Estimate time_of_variant(Arena *arena, const Verdicts *verdicts, SeriesList heat, const Candidate *variant) {
-  const double steps = (double)count_steps(heat, variant);
+  const double steps = (double)count_steps(arena, heat, variant);
   Estimate sum = {0};
   FOR_EACH (series, heat) {
     size_t count = 0;
