@@ -317,28 +317,34 @@ static cudaError_t enqueue(const ww_launch *launch) {
 
 ww_status ww_backend_launch(const ww_launch *launch) { return ww_cuda_status(enqueue(launch), "launch"); }
 
-/* The delay lets the host queue both events and the kernel before the first event passes. Otherwise the time would
- * include the host's own. */
-static cudaError_t time_launch(const ww_launch *launch, cudaEvent_t start, cudaEvent_t stop, float *milliseconds) {
+enum { IDLE, START, STOP, EVENTS };
+
+/* The delay lets the host queue the events and the kernel before the first event passes. Otherwise the time would
+ * include the host's own. Two events with nothing between them are still microseconds apart, and that is taken off. */
+static cudaError_t time_launch(const ww_launch *launch, const cudaEvent_t events[EVENTS], float *milliseconds) {
+  float idle = 0, busy = 0;
   cudaError_t error = ww_cuda_delay(launch->stream);
-  if (!error) error = cudaEventRecord(start, launch->stream);
+  if (!error) error = cudaEventRecord(events[IDLE], launch->stream);
+  if (!error) error = cudaEventRecord(events[START], launch->stream);
   if (!error) error = enqueue(launch);
-  if (!error) error = cudaEventRecord(stop, launch->stream);
-  if (!error) error = cudaEventSynchronize(stop);
-  return error ? error : cudaEventElapsedTime(milliseconds, start, stop);
+  if (!error) error = cudaEventRecord(events[STOP], launch->stream);
+  if (!error) error = cudaEventSynchronize(events[STOP]);
+  if (!error) error = cudaEventElapsedTime(&idle, events[IDLE], events[START]);
+  if (!error) error = cudaEventElapsedTime(&busy, events[START], events[STOP]);
+  *milliseconds = busy - idle > busy / 4 ? busy - idle : busy / 4; /* noise must not make a kernel free */
+  return error;
 }
 
 ww_status ww_backend_launch_timed(const ww_launch *launch, int64_t *nanoseconds) {
   capture_mode mode;
   WW_TRY(relax(&mode));
-  cudaEvent_t start = NULL;
-  cudaEvent_t stop = NULL;
+  cudaEvent_t events[EVENTS];
+  int created = 0;
   float milliseconds = 0;
-  cudaError_t error = cudaEventCreate(&start);
-  if (!error) error = cudaEventCreate(&stop);
-  if (!error) error = time_launch(launch, start, stop, &milliseconds);
-  if (start) clean_up(cudaEventDestroy(start));
-  if (stop) clean_up(cudaEventDestroy(stop));
+  cudaError_t error = cudaSuccess;
+  while (created < EVENTS && !(error = cudaEventCreate(&events[created]))) created++;
+  if (!error) error = time_launch(launch, events, &milliseconds);
+  while (created > 0) clean_up(cudaEventDestroy(events[--created]));
   *nanoseconds = (int64_t)(milliseconds * 1e6);
   return restore(mode, error, "launch and time the kernel");
 }
