@@ -39,7 +39,8 @@ local function grid()
   local unsigned, int = types.unsigned, types.int
   return {
     fields = ('grid = { "%d" }, block = { %d, %d, %d }'):format(blocks, x, y, z),
-    scalars = {}, threads = threads, id = id, is_grid = true, block_size = size, width = 32, widest = 32, knows_lanes = true,
+    scalars = {}, threads = threads, id = id, is_grid = true, block_size = size,
+    width = 32, widest = 32, knows_lanes = true,
     indices = {
       field("threadIdx.x", unsigned, "x"), field("(int)threadIdx.x", int, "x"), field(rank, unsigned, "rank"),
       field("(int)" .. rank, int, "rank"), field(id, unsigned, "id"), field("(int)" .. id, int, "id"),
@@ -73,7 +74,8 @@ local function line()
   local threads = {}
   for id = 0, count * each - 1 do
     local block, rank = id // (size or 32), id % (size or 32)
-    threads[id + 1] = { id = id, block = block, warp = block * 32 + rank // 32, lane = rank % 32, i = first + id // each }
+    threads[id + 1] = { id = id, block = block, warp = block * 32 + rank // 32, lane = rank % 32 }
+    threads[id + 1].i = first + id // each
   end
   local fields = ('range = "%s <= i < last"'):format(dice.chance(25) and "first" or first)
   if size then fields = fields .. (", block = { %d }"):format(size) end

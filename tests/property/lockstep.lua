@@ -200,7 +200,9 @@ end
 
 function expressions.call(node, active)
   local helper, life, arguments = node.helper, {}, {}
-  for i, parameter in ipairs(helper.parameters) do arguments[i] = objects_for(parameter, node.items[i], active, life) end
+  for i, parameter in ipairs(helper.parameters) do
+    arguments[i] = objects_for(parameter, node.items[i], active, life)
+  end
   for i, parameter in ipairs(helper.parameters) do parameter.objects = arguments[i] end
   local caller, results = frame, {}
   frame = { helper = helper, results = results }
@@ -213,7 +215,9 @@ places.call = expressions.call
 
 -- Collectives
 
-local function group_key(thread, width) return width > 32 and thread.block or thread.warp * 32 + thread.lane // width end
+local function group_key(thread, width)
+  return width > 32 and thread.block or thread.warp * 32 + thread.lane // width
+end
 
 -- For each thread, the active ones of its aligned group. A width above 32 stands for the block.
 local function groups_of(active, width)
@@ -314,7 +318,9 @@ end
 
 function statements.reduce(node, active)
   local values = evaluate_as(node.operand, types.unsigned, active)
-  for _, t in ipairs(active) do kernel.total = convert(OPERATORS[kernel.reduction](kernel.total, values[t]), types.unsigned) end
+  for _, t in ipairs(active) do
+    kernel.total = convert(OPERATORS[kernel.reduction](kernel.total, values[t]), types.unsigned)
+  end
   return active
 end
 

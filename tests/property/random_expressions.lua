@@ -1,13 +1,14 @@
 -- Random expressions. Each is asked for at a `level`: it is meant to be the same in groups of 2^level lanes, or at 6 in
 -- the block. That only steers the dice, so that proofs and near misses are both common; nothing relies on it.
 --
--- A `scope` has the `kernel`, the `variables` in sight, the `helpers` that may be called, and in a helper that `helper`.
+-- A `scope` has the `kernel`, the `variables` in sight, the `helpers` that may be called, and perhaps a `helper`.
 -- C leaves the order of operands open, so only `random.effect` has side effects, and only where they are sequenced.
 local dice = require "dice"
 local types = require "c_types"
 
 local random = {}
 local int, bool = types.int, types.bool
+local INTEGERS = { int, types.unsigned, types.long, types.byte, types.short, bool }
 local COMPARISONS = { "<", "<=", ">", ">=", "==", "!=" }
 local IS_COMPARISON = { ["<"] = true, ["<="] = true, [">"] = true, [">="] = true, ["=="] = true, ["!="] = true }
 local EDGES = { 1, 2, 3, 4, 7, 8, 15, 16, 31, 32, 32, 33, 48, 63, 64, 64, 96, 128, 256, -1, -8, -32, -33, -64 }
@@ -19,7 +20,8 @@ local function read(place) return place and { kind = "read", type = place.type, 
 local function binary(left, op, right)
   local type = (op == "<<" or op == ">>") and types.promoted(left.type) or types.common(left.type, right.type)
   if op == "min" or op == "max" then left, right = cast(type, left), cast(type, right) end
-  return { kind = "binary", op = op, left = left, right = right, operand_type = type, type = IS_COMPARISON[op] and bool or type }
+  local result = IS_COMPARISON[op] and bool or type
+  return { kind = "binary", op = op, left = left, right = right, operand_type = type, type = result }
 end
 
 local function below(limit, operand) return binary(operand, "&", constant(limit - 1)) end
@@ -114,14 +116,16 @@ local function from_index(scope, level, depth)
   local value, unit = dice.chance(20) and read(random.place(scope, int, 0, 0)) or index(scope), 1 << math.min(level, 5)
   if dice.chance(15) then unit = scope.kernel.launch.block_size or unit end
   local function step() return constant(dice.chance(75) and unit * dice.between(1, 3) or dice.pick(EDGES)) end
-  local function multiple() return dice.chance(50) and step() or binary(random.number(scope, 6, depth - 2), "*", step()) end
+  local function multiple()
+    return dice.chance(50) and step() or binary(random.number(scope, 6, depth - 2), "*", step())
+  end
   while dice.chance(35) do value = binary(value, dice.pick { "+", "+", "-", "^", "|" }, multiple()) end
   if dice.chance(10) then value = binary(value, dice.pick { "*", "%", "&" }, constant(dice.pick(EDGES))) end
   if dice.chance(8) then value = cast(dice.pick { int, types.unsigned, types.long, types.byte, types.short }, value) end
   if level == 0 and dice.chance(70) then return value end
   return dice.one_of {
     { 3, function() return binary(value, "/", step()) end },
-    { 2, function() return binary(value, ">>", constant(math.abs(math.min(level, 5) + dice.pick { 0, 0, 0, 1, -1 }))) end },
+    { 2, function() return binary(value, ">>", constant(math.abs(level + dice.pick { 0, 0, 0, 1, -1 }))) end },
     { 1, function() return binary(value, "&", constant(-unit)) end },
     { 1, function() return binary(value, "-", binary(value, "%", constant(unit))) end },
     { 2, function() return binary(value, "-", index(scope)) end },
@@ -134,7 +138,7 @@ end
 
 local function leaf(scope, level, depth)
   local coarse = scope.kernel.launch.coarse
-  local type = dice.chance(75) and int or dice.pick { types.unsigned, types.long, types.byte, types.short, bool }
+  local type = dice.chance(75) and int or dice.pick(INTEGERS)
   return dice.one_of {
     { 8, function() return read(random.place(scope, type, level, depth)) end },
     { 2, function() return uniform(scope) end },
@@ -153,7 +157,7 @@ local function arithmetic(scope, level, depth)
     { 4, function() return binary(left, dice.pick { "+", "-", "*", "/", "%", "&" }, constant(dice.pick(EDGES))) end },
     { 1, function() return binary(left, dice.pick { "<<", ">>" }, constant(dice.between(0, 6))) end },
     { 1, function() return { kind = "unary", op = "~", operand = left, type = types.promoted(left.type) } end },
-    { 1, function() return cast(dice.pick { int, types.unsigned, types.long, types.byte, types.short, bool }, left) end },
+    { 1, function() return cast(dice.pick(INTEGERS), left) end },
   }
 end
 
@@ -168,13 +172,15 @@ end
 
 -- Operands are small, so that sums are exact as floats too.
 function random.collective(scope, level, depth)
-  local name = dice.pick { "sum", "sum", "min", "max", "any", "all", "ballot", level == 0 and "scan" or "sum", level == 0 and "match" or "ballot" }
+  local name = level == 0 and dice.chance(20) and dice.pick { "scan", "match" }
+    or dice.pick { "sum", "sum", "min", "max", "any", "all", "ballot" }
   local node = { kind = "collective", name = name, type = int }
   if name == "any" or name == "all" or name == "ballot" then
     node.operand, node.type = random.condition(scope, 0, depth - 1), bool
   else
     node.operand = binary(cast(int, random.number(scope, 0, depth - 1)), "%", constant(1000))
-    node.carrier = dice.chance(30) and dice.pick { "long", "float", "double", name ~= "match" and "int2" or "long" } or nil
+    node.carrier = dice.chance(30)
+      and dice.pick { "long", "float", "double", name ~= "match" and "int2" or "long" }
   end
   if name == "ballot" or name == "match" then
     node.is_counted = not scope.kernel.launch.knows_lanes or dice.chance(30)
@@ -185,7 +191,8 @@ end
 
 local function shuffle(scope, type, level, depth)
   local operand = random.value(scope, type, 0, depth - 1)
-  local name = dice.chance(level > 0 and 90 or 25) and "shuffle" or dice.pick { "shuffle_up", "shuffle_down", "shuffle_xor" }
+  local name = dice.chance(level > 0 and 90 or 25) and "shuffle"
+    or dice.pick { "shuffle_up", "shuffle_down", "shuffle_xor" }
   local node = with_width(scope, { kind = "shuffle", name = name, operand = operand, type = operand.type }, level)
   node.source = dice.chance(50) and constant(dice.between(0, node.width - 1))
     or below(node.width, random.number(scope, level, depth - 2))
@@ -200,7 +207,8 @@ end
 
 local function pure_call(scope, type, level, depth)
   return call(scope, level, depth, function(helper)
-    return not helper.has_effects and not helper.is_reference and (helper.type == type or helper.type.bits and type.bits)
+    local fits = helper.type == type or helper.type.bits and type.bits
+    return fits and not helper.has_effects and not helper.is_reference
   end)
 end
 
@@ -242,7 +250,9 @@ function random.condition(scope, level, depth)
     { 2, function() return binary(number(), dice.pick(COMPARISONS), number()) end },
     { 4 * deeper, function() return logical(inner(), inner()) end },
     { deeper, function() return { kind = "unary", op = "!", type = bool, operand = inner() } end },
-    { deeper, function() return with_width(scope, { kind = "promise", type = bool, operand = cast(bool, inner()) }, 1) end },
+    { deeper, function()
+      return with_width(scope, { kind = "promise", type = bool, operand = cast(bool, inner()) }, 1)
+    end },
   }
 end
 
@@ -269,11 +279,14 @@ function random.value(scope, type, level, depth)
   if type.bits then return random.number(scope, level, depth) end
   if type == types.row then return braces(scope, type, level, depth) end
   local function inner() return random.value(scope, type, level, depth - 1) end
-  if depth > 0 and dice.chance(25) then return choice(random.condition(scope, random.level(scope), depth - 1), inner(), inner()) end
+  if depth > 0 and dice.chance(25) then
+    return choice(random.condition(scope, random.level(scope), depth - 1), inner(), inner())
+  end
   if depth > 0 and (type == types.record or type == types.int2) and dice.chance(15) then
     return pure_call(scope, type, level, depth) or shuffle(scope, type, level, depth)
   end
-  return dice.chance(40) and read(random.place(scope, type, level, depth)) or (type.target and address or braces)(scope, type, level, depth)
+  return dice.chance(40) and read(random.place(scope, type, level, depth))
+    or (type.target and address or braces)(scope, type, level, depth)
 end
 
 -- Side effects
@@ -284,7 +297,8 @@ local ASSIGNED = { int, int, int, int, int, int, types.unsigned, types.long, typ
 function random.assignment(scope, depth, only_type)
   local type, level = only_type or dice.pick(ASSIGNED), random.level(scope)
   local place = random.place(scope, type, level, depth - 1, true)
-  local value = place and (type.bits and dice.chance(25) and constant(dice.pick(EDGES)) or random.value(scope, type, level, depth))
+  if not place then return nil end
+  local value = type.bits and dice.chance(25) and constant(dice.pick(EDGES)) or random.value(scope, type, level, depth)
   if not value then return nil end
   local node = { kind = "assign", type = type, place = place, value = value }
   if type.bits and type ~= bool and dice.chance(45) then
@@ -296,11 +310,15 @@ end
 
 -- A number, on the way to which variables may change.
 function random.effect(scope, level, depth)
-  local function inner() return dice.chance(50) and random.effect(scope, level, depth - 1) or random.condition(scope, level, 1) end
+  local function inner()
+    return dice.chance(50) and random.effect(scope, level, depth - 1) or random.condition(scope, level, 1)
+  end
   local deeper = depth > 0 and 1 or 0
   return dice.one_of {
     { 2, function() return random.assignment(scope, 1, int) end },
-    { 6, function() return call(scope, level, 2, function(helper) return helper.type.bits and not helper.is_reference end) end },
+    { 6, function()
+      return call(scope, level, 2, function(helper) return helper.type.bits and not helper.is_reference end)
+    end },
     { 1, function() return random.number(scope, level, 1) end },
     { 2 * deeper, function() return logical(inner(), inner()) end },
     { deeper, function() return choice(inner(), inner(), inner()) end },

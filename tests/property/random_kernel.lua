@@ -23,8 +23,28 @@ local function declare(scope, variable, value)
   return { kind = "declare", variable = variable, value = value }
 end
 
-local DECLARED = { int, int, int, int, int, int, types.unsigned, types.long, types.byte, types.short, types.bool, types.row,
-  types.int2, types.record, types.to_int, types.to_int, types.to_row, types.to_record, types.to_pointer, types.cursor }
+local DECLARED = {
+  int,
+  int,
+  int,
+  int,
+  int,
+  int,
+  types.unsigned,
+  types.long,
+  types.byte,
+  types.short,
+  types.bool,
+  types.row,
+  types.int2,
+  types.record,
+  types.to_int,
+  types.to_int,
+  types.to_row,
+  types.to_record,
+  types.to_pointer,
+  types.cursor,
+}
 
 local function declaration(scope)
   local variable = new_variable(scope, dice.pick(DECLARED), random.level(scope))
@@ -47,7 +67,8 @@ local function jump(scope)
   local helper = scope.helper
   if not helper and not (scope.kernel.may_return and dice.chance(60)) then return nil end
   scope.kernel.has_returned = scope.kernel.has_returned or not helper
-  local value = helper and (helper.is_reference and dice.pick(helper.parameters) or random.value(scope, helper.type, helper.level, 2))
+  local value = helper
+    and (helper.is_reference and dice.pick(helper.parameters) or random.value(scope, helper.type, helper.level, 2))
   return { kind = "jump", word = word, value = value }
 end
 
@@ -56,9 +77,10 @@ local function simple(scope)
     { 5, note },
     { 6, function() return expression(random.assignment(scope, 2)) end },
     { scope.has_effects and 2 or 0, function() return expression(random.effect(scope, random.level(scope), 2)) end },
-    { scope.kernel.reduction and not scope.helper and 2 or 0, function()
-      return { kind = "reduce", operand = random.number(scope, 0, 1) }
-    end },
+    {
+      scope.kernel.reduction and not scope.helper and 2 or 0,
+      function() return { kind = "reduce", operand = random.number(scope, 0, 1) } end,
+    },
   }, scope)
 end
 
@@ -83,11 +105,13 @@ local function loop(outer, depth)
   local node = { kind = "loop", form = form, counter = declare(scope, counter, start) }
   local count = { kind = "assign", type = int, place = counter, op = "+", value = constant(1), is_postfix = true }
   local limit = dice.chance(40) and constant(dice.between(2, 3)) or random.below(4, random.number(scope, level, 1))
-  local condition = form == "for" and binary(read(counter), "<", limit) or binary(count, "<", constant(dice.between(1, 3)))
+  local condition = form == "for" and binary(read(counter), "<", limit)
+    or binary(count, "<", constant(dice.between(1, 3)))
   if dice.chance(form == "for" and 20 or 70) then
     condition = { kind = "logical", type = types.bool, op = "&&", left = condition, right = random.test(scope) }
   end
-  node.body = form ~= "endless" and dice.chance(10) and form ~= "do" and statement(scope, depth - 1, true) or block(scope, depth - 1, 8)
+  node.body = form ~= "endless" and dice.chance(10) and form ~= "do" and statement(scope, depth - 1, true)
+    or block(scope, depth - 1, 8)
   if form == "endless" then
     local is_done = { kind = "unary", type = types.bool, op = "!", operand = condition }
     table.insert(node.body.items, 1, { kind = "branch", condition = is_done, yes = { kind = "jump", word = "break" } })
@@ -95,7 +119,8 @@ local function loop(outer, depth)
     node.condition = condition
   end
   if form == "for" then
-    node.step = dice.chance(85) and count or { kind = "comma", type = int, left = random.number(scope, 0, 2), right = count }
+    node.step = dice.chance(85) and count
+      or { kind = "comma", type = int, left = random.number(scope, 0, 2), right = count }
   end
   return node
 end
@@ -106,8 +131,12 @@ local function switch(outer, depth)
   local labels, items = { 0, 1, 2, 3, 4, false }, {}
   for _ = 1, dice.between(1, 5) do
     table.insert(items, { kind = "label", value = table.remove(labels, dice.between(1, #labels)) })
-    for _ = 1, dice.pick { 0, 1, 1, 1, 2 } do table.insert(items, statement(scope, depth - 1, true)) end
-    if dice.chance(50) then table.insert(items, dice.chance(25) and jump(scope) or { kind = "jump", word = "break" }) end
+    for _ = 1, dice.pick { 0, 1, 1, 1, 2 } do
+      table.insert(items, statement(scope, depth - 1, true))
+    end
+    if dice.chance(50) then
+      table.insert(items, dice.chance(25) and jump(scope) or { kind = "jump", word = "break" })
+    end
   end
   if items[#items].kind == "label" then table.insert(items, note(scope)) end
   return { kind = "switch", condition = condition, items = items }
@@ -122,10 +151,13 @@ function statement(scope, depth, must_not_declare)
     { 3 * deeper, loop },
     { 2 * deeper, switch },
     { must_not_declare and deeper or 0, function() return block(scope, depth, 20) end },
-    { (scope.may_break or scope.helper) and 2 or 0, function()
-      local yes = jump(scope)
-      return yes and { kind = "branch", condition = random.test(scope), yes = yes }
-    end },
+    {
+      (scope.may_break or scope.helper) and 2 or 0,
+      function()
+        local yes = jump(scope)
+        return yes and { kind = "branch", condition = random.test(scope), yes = yes }
+      end,
+    },
   }, scope, depth)
 end
 
@@ -148,7 +180,9 @@ local function add_statements(scope, items, count, depth)
   for _ = 1, count do
     local first, written = #log + 1, {}
     table.insert(items, statement(scope, depth))
-    for i = first, #log do written[log[i]] = true end
+    for i = first, #log do
+      written[log[i]] = true
+    end
     add_probes(scope, items, written)
     if dice.chance(30) then table.insert(items, note(scope)) end
   end
@@ -166,9 +200,12 @@ local function helper(kernel)
   local node = { name = ("%s_helper%d"):format(kernel.name, #kernel.helpers + 1), parameters = {}, type = int }
   node.is_reference = dice.chance(10)
   node.has_effects = not node.is_reference and dice.chance(55)
-  local scope = { kernel = kernel, helper = node, helpers = kernel.helpers, variables = {}, has_effects = node.has_effects }
+  local scope =
+    { kernel = kernel, helper = node, helpers = kernel.helpers, variables = {}, has_effects = node.has_effects }
   node.level = random.level(scope)
-  if not node.is_reference and not node.has_effects then node.type = dice.pick { int, int, int, types.bool, types.record } end
+  if not node.is_reference and not node.has_effects then
+    node.type = dice.pick { int, int, int, types.bool, types.record }
+  end
   for i = 1, dice.between(2, 3) do
     local kinds = node.has_effects and { int, types.to_int, types.to_row, types.to_record, types.cursor, types.record }
     local type = (i == 1 or node.is_reference) and int or dice.pick(kinds or { int, int, types.long, types.int2 })
@@ -185,7 +222,9 @@ local function helper(kernel)
   end
   add_statements(scope, items, dice.between(1, 3), 2)
   local last
-  repeat last = jump(scope) until last
+  repeat
+    last = jump(scope)
+  until last
   table.insert(items, last)
   node.body = { kind = "block", items = items }
   return node
@@ -199,34 +238,61 @@ local function block_collective(scope)
 end
 
 local function body(kernel)
-  local scope = { kernel = kernel, helpers = kernel.helpers, variables = { table.unpack(kernel.variables) }, has_effects = true }
+  local scope =
+    { kernel = kernel, helpers = kernel.helpers, variables = { table.unpack(kernel.variables) }, has_effects = true }
   local items = {}
   for _, level in ipairs { 6, 6, 5, 0 } do
     local value = random.number(scope, level, 1)
     table.insert(items, declare(scope, new_variable(scope, int, level), value))
   end
-  for _ = 1, dice.between(3, 6) do items[#items + 1] = declaration(scope) or nil end
+  for _ = 1, dice.between(3, 6) do
+    items[#items + 1] = declaration(scope) or nil
+  end
   for _ = 1, dice.between(2, 4) do
-    if kernel.launch.is_grid and not kernel.has_returned and dice.chance(10) then table.insert(items, block_collective(scope)) end
+    if kernel.launch.is_grid and not kernel.has_returned and dice.chance(10) then
+      table.insert(items, block_collective(scope))
+    end
     add_statements(scope, items, 1, dice.between(2, 4))
   end
-  for _ = 1, 3 do table.insert(items, { kind = "branch", condition = random.test(scope), yes = note(scope) }) end
+  for _ = 1, 3 do
+    table.insert(items, { kind = "branch", condition = random.test(scope), yes = note(scope) })
+  end
   return { kind = "block", items = items }
 end
 
-local TEMPERS = { { 6, 6, 6, 5, 5, 5, 5, 0 }, { 6, 5, 5, 0 }, { 6, 5, 4, 3, 2, 1, 0 }, { 6, 5, 0, 0, 0 }, { 6, 6, 6, 6, 5 }, { 6, 3, 3, 3, 0 } }
+local TEMPERS = {
+  { 6, 6, 6, 5, 5, 5, 5, 0 },
+  { 6, 5, 5, 0 },
+  { 6, 5, 4, 3, 2, 1, 0 },
+  { 6, 5, 0, 0, 0 },
+  { 6, 6, 6, 6, 5 },
+  { 6, 3, 3, 3, 0 },
+}
 
 return function(name)
-  local kernel = { name = name, names = 0, launch = random_launch(), levels = dice.pick(TEMPERS), helpers = {}, probes = {}, data = {}, written = {} }
+  local kernel = {
+    name = name,
+    names = 0,
+    launch = random_launch(),
+    levels = dice.pick(TEMPERS),
+    helpers = {},
+    probes = {},
+    data = {},
+    written = {},
+  }
   kernel.may_return = dice.chance(50)
-  for i = 1, 64 do kernel.data[i] = dice.between(-3, 12) end
+  for i = 1, 64 do
+    kernel.data[i] = dice.between(-3, 12)
+  end
   kernel.reduction = dice.chance(25) and dice.pick { "+", "+", "max" } or nil
   kernel.scalar = dice.between(-3, 9)
   kernel.variables = {
     { kind = "variable", text = "scalar", type = int, level = 6, of = function() return kernel.scalar end },
     { kind = "variable", text = "own(id)", type = int, level = 0, of = function() return 0 end },
   }
-  for _ = 1, dice.between(0, 3) do table.insert(kernel.helpers, helper(kernel)) end
+  for _ = 1, dice.between(0, 3) do
+    table.insert(kernel.helpers, helper(kernel))
+  end
   kernel.body = body(kernel)
   return kernel
 end

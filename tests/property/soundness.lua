@@ -64,7 +64,9 @@ end
 -- The set of "LINE trusted", "LINE ballot" and "LINE reported" in what `explain --json` printed.
 local function verdicts(output)
   local seen = {}
-  for line in output:gmatch(":(%d+):%d+: [ew]%a+: ") do seen[line .. " reported"] = true end
+  for line in output:gmatch(":(%d+):%d+: [ew]%a+: ") do
+    seen[line .. " reported"] = true
+  end
   for line, entry in output:gmatch('"line": *(%d+)([^\n]*)') do
     seen[line .. " " .. (entry:match('"mask": *"(%a+)"') or "trusted")] = true
   end
@@ -75,7 +77,9 @@ local function check_claims(run, name, lines)
   local spec = trial.write(run, name, lines)
   local output = trial.execute { run.tool, "explain", "--json", spec }
   for number, message in output:gmatch(":(%d+):%d+: error: ([^\n]*)") do
-    if not lines[tonumber(number)]:find("// reported") then return spec, ("line %s: %s"):format(number, message), true end
+    if not lines[tonumber(number)]:find("// reported") then
+      return spec, ("line %s: %s"):format(number, message), true
+    end
   end
   local seen = verdicts(output)
   for number, line in ipairs(lines) do
@@ -112,7 +116,9 @@ local function checking(...)
   return function(run, kernels)
     for _, check in ipairs(checks) do
       local spec, fault = check(run, kernels)
-      if fault and os.getenv("SHRINK") then spec, fault = check(run, cut_down(run, check, kernels)) end
+      if fault and os.getenv("SHRINK") then
+        spec, fault = check(run, cut_down(run, check, kernels))
+      end
       if fault then return trial.fail(run, spec, fault) end
       os.remove(spec)
     end
@@ -126,6 +132,8 @@ local MODES = {
   write = write,
 }
 local mode = MODES[arg[1]]
-trial.for_each_seed(USAGE, mode and { table.unpack(arg, 2) }, function(run)
-  mode(run, kernels_of(run.seed, run.kernels))
-end)
+trial.for_each_seed(
+  USAGE,
+  mode and { table.unpack(arg, 2) },
+  function(run) mode(run, kernels_of(run.seed, run.kernels)) end
+)

@@ -8,7 +8,9 @@ local function text(node) return expressions[node.kind](node) end
 
 local function list(items, f)
   local texts = {}
-  for i, item in ipairs(items) do texts[i] = f(item) end
+  for i, item in ipairs(items) do
+    texts[i] = f(item)
+  end
   return table.concat(texts, ", ")
 end
 
@@ -23,10 +25,15 @@ function expressions.cast(node) return ("(%s)%s"):format(node.type.name, text(no
 function expressions.unary(node) return node.op .. text(node.operand) end
 function expressions.comma(node) return ("(%s, %s)"):format(text(node.left), text(node.right)) end
 function expressions.logical(node) return ("(%s %s %s)"):format(text(node.left), node.op, text(node.right)) end
-function expressions.choice(node) return ("(%s ? %s : %s)"):format(text(node.condition), text(node.yes), text(node.no)) end
+function expressions.choice(node)
+  return ("(%s ? %s : %s)"):format(text(node.condition), text(node.yes), text(node.no))
+end
 expressions.either = expressions.choice
 
-function expressions.address(node) return (node.type == types.to_row and "(%s + 0)" or "(&%s)"):format(text(node.place)) end
+function expressions.address(node)
+  return (node.type == types.to_row and "(%s + 0)" or "(&%s)"):format(text(node.place))
+end
+
 function expressions.target(node) return (node.type == types.row and "%s" or "(*%s)"):format(text(node.pointer)) end
 
 function expressions.element(node)
@@ -59,7 +66,12 @@ function expressions.call(node)
 end
 
 local function collective(node, name, operands)
-  return ("%s_%s(%s%s)"):format(node.width > 32 and "block" or "warp", name, operands, node.names_width and ", " .. node.width or "")
+  return ("%s_%s(%s%s)"):format(
+    node.width > 32 and "block" or "warp",
+    name,
+    operands,
+    node.names_width and ", " .. node.width or ""
+  )
 end
 
 function expressions.collective(node)
@@ -84,7 +96,9 @@ local function add(indent, format, ...) table.insert(lines, ("  "):rep(indent) .
 local function write(node, indent) statements[node.kind](node, indent) end
 
 local function write_all(items, indent)
-  for _, item in ipairs(items) do write(item, indent) end
+  for _, item in ipairs(items) do
+    write(item, indent)
+  end
 end
 
 local function write_under(node, indent) write(node, node.kind == "block" and indent or indent + 1) end
@@ -106,7 +120,9 @@ function statements.reduce(node, indent)
 end
 
 function statements.probe(node, indent)
-  for _, line in ipairs(probe(node, text(node.operand), kernel.launch)) do add(indent, "%s", line) end
+  for _, line in ipairs(probe(node, text(node.operand), kernel.launch)) do
+    add(indent, "%s", line)
+  end
 end
 
 function statements.block(node, indent)
@@ -147,8 +163,15 @@ end
 
 local function write_helper(helper)
   add(0, "helpers [==[")
-  add(1, "%s %s%s(%s%s)", helper.type.name, helper.is_reference and "&" or "", helper.name,
-    helper.has_effects and "unsigned *notes, " or "", list(helper.parameters, declarator))
+  add(
+    1,
+    "%s %s%s(%s%s)",
+    helper.type.name,
+    helper.is_reference and "&" or "",
+    helper.name,
+    helper.has_effects and "unsigned *notes, " or "",
+    list(helper.parameters, declarator)
+  )
   write(helper.body, 1)
   add(0, "]==]")
 end
@@ -157,7 +180,11 @@ local function write_kernel()
   local launch = kernel.launch
   local total = kernel.reduction and ('"reduce(%s) unsigned total"'):format(kernel.reduction == "+" and "sum" or "max")
   add(0, 'kernel "%s" {', kernel.name)
-  add(1, 'args = { "const int data(64)", "int scalar", "int first", "int last", "unsigned out(n)", "int own(n)", %s },', total or "")
+  add(
+    1,
+    'args = { "const int data(64)", "int scalar", "int first", "int last", "unsigned out(n)", "int own(n)", %s },',
+    total or ""
+  )
   add(1, "%s,", launch.fields)
   add(1, "body = [==[")
   add(2, "const int id = %s;", launch.id)
@@ -171,8 +198,14 @@ local function write_test()
   local launch, own = kernel.launch, kernel.variables[2]
   add(0, 'test "%s" {', kernel.name)
   add(1, 'kernel = "%s",', kernel.name)
-  add(1, "given = { scalar = %d, first = %d, last = %d, data = { %s } },", kernel.scalar, launch.scalars.first or 0,
-    launch.scalars.last or 0, list(kernel.data, tostring))
+  add(
+    1,
+    "given = { scalar = %d, first = %d, last = %d, data = { %s } },",
+    kernel.scalar,
+    launch.scalars.first or 0,
+    launch.scalars.last or 0,
+    list(kernel.data, tostring)
+  )
   add(1, "expect = {")
   add(2, "out = { %s },", list(launch.threads, function(thread) return thread.notes end))
   add(2, "own = { %s },", list(own.objects, function(object) return object.value end))
@@ -184,12 +217,16 @@ end
 -- Returns the spec's lines.
 return function(kernels, probe_lines)
   lines, probe = {}, probe_lines
-  for line in ("helpers [[\n" .. types.declarations):gmatch("[^\n]+") do add(0, "%s", line) end
+  for line in ("helpers [[\n" .. types.declarations):gmatch("[^\n]+") do
+    add(0, "%s", line)
+  end
   add(1, "void note(unsigned *notes, unsigned value) { *notes = *notes * 31 + value; }")
   add(0, "]]")
   for _, each in ipairs(kernels) do
     kernel = each
-    for _, helper in ipairs(kernel.helpers) do write_helper(helper) end
+    for _, helper in ipairs(kernel.helpers) do
+      write_helper(helper)
+    end
     write_kernel()
     write_test()
   end

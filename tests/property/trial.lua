@@ -4,7 +4,9 @@ local trial = {}
 -- Returns all that the command printed, and whether it succeeded.
 function trial.execute(words)
   local quoted = {}
-  for i, word in ipairs(words) do quoted[i] = "'" .. word:gsub("'", [['\'']]) .. "'" end
+  for i, word in ipairs(words) do
+    quoted[i] = "'" .. word:gsub("'", [['\'']]) .. "'"
+  end
   local pipe = assert(io.popen(table.concat(quoted, " ") .. " 2>&1"))
   local output = pipe:read("a")
   return output, pipe:close() == true
