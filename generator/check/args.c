@@ -161,6 +161,7 @@ static bool is_in_header(const Checker *checker, const Type *type) {
 static const Type *element_type(Checker *checker, const Arg *arg, Specifiers *specifiers) {
   const size_t errors = diag_error_count(checker->diagnostics);
   const Type *type = type_unqualified(checker->arena, check_specifiers(checker, specifiers));
+  if (!specifiers->symbol && type->name && type_builtin(type->name)) type = type_for_header(type_builtin(type->name));
   if (specifiers->symbol && specifiers->symbol->helper) type = type->is_enum ? type_builtin("int") : type->canonical;
   if (diag_error_count(checker->diagnostics) > errors || checker->is_unsound) return type;
   if (type->kind == TYPE_VOID || type->kind == TYPE_POINTER || type->kind == TYPE_ARRAY || type->is_incomplete)
@@ -218,6 +219,9 @@ static Arg *read_arg(Checker *checker, Macros *macros, const Text *text, bool is
   if (is_opaque(arg->type) && arg->type->name && (arg->traits & (TRAIT_ATOMIC | TRAIT_ACCUMULATE)) &&
       checker->module->spec->includes.count)
     REPORT(checker, arg->at, "'%s' is atomic or accumulate, so its type must be declared in `types`", arg->name);
+  const bool spells_type = arg->kind > ARG_VIEW || (arg->traits & (TRAIT_ATOMIC | TRAIT_ACCUMULATE));
+  if (spells_type && syntax.specifiers->name && strcmp(arg->name, syntax.specifiers->name) == 0)
+    REPORT(checker, arg->at, "'%s' cannot have the name of its type, which the generated code needs", arg->name);
   declare_arg(checker, arg, syntax.specifiers);
   return arg;
 }

@@ -17,6 +17,7 @@ typedef struct {
   Node *call;
   Slot result;
   LIST(Slot) parameters;
+  size_t least, most;  /* arguments */
   const Type *generic; /* what number, addend, word and T stand for */
   bool has_double;     /* among the arguments for `real` */
 } Match;
@@ -74,8 +75,12 @@ static void deduce(Match *match, const Slot *slot, Node *argument) {
     else
       match->generic = slot->is_pointer ? type_unqualified(match->checker->arena, type->element) : type;
   } else if (is(slot, "number")) {
+    const bool takes_half = strcmp(match->call->text, "__hadd") == 0;
+    if (type_is_half(type) && !takes_half) type = type_builtin("float");
     if (!type_is_scalar(type))
       refuse_argument(match, argument, "a number");
+    else if (strcmp(match->call->text, "abs") == 0 && !type_promote(type)->is_signed)
+      refuse_argument(match, argument, "a number with a sign");
     else if (!match->generic || !is_opaque(match->generic))
       match->generic = type_common(type, match->generic ? match->generic : type);
   } else if (is(slot, "addend") || is(slot, "word")) {
@@ -93,14 +98,27 @@ static void check_width(Match *match, Node *width) {
     REPORT(match->checker, width->at, "the width of %s must be a power of two up to 32", match->call->text);
 }
 
-static bool has_right_count(Match *match) {
-  const size_t given = match->call->items.count;
-  size_t least = 0, most = match->parameters.count;
-  FOR_EACH (slot, match->parameters) {
-    least += !slot->is_optional && !is(slot, "...");
-    if (is(slot, "...")) most = SIZE_MAX;
+static Match read_signature(Checker *checker, const Builtin *builtin) {
+  const char *signature = builtin->signature;
+  Match match = {checker, .result = read_slot(checker->arena, &signature)};
+  while (*signature != ')' && signature[1] != ')')
+    PUSH(checker->arena, match.parameters, read_slot(checker->arena, &signature));
+  match.most = match.parameters.count;
+  FOR_EACH (slot, match.parameters) {
+    match.least += !slot->is_optional && !is(slot, "...");
+    if (is(slot, "...")) match.most = SIZE_MAX;
   }
-  if (match->call->builtin->kind == BUILTIN_ATOMIC_UPDATE) least = most = 3;
+  if (builtin->kind == BUILTIN_ATOMIC_UPDATE) match.least = match.most = 3;
+  return match;
+}
+
+bool builtin_takes_count(Checker *checker, const Builtin *builtin, size_t count) {
+  const Match match = read_signature(checker, builtin);
+  return count >= match.least && count <= match.most;
+}
+
+static bool has_right_count(Match *match) {
+  const size_t given = match->call->items.count, least = match->least, most = match->most;
   if (given >= least && given <= most) return true;
   const size_t bound = given < least ? least : most;
   REPORT(match->checker, match->call->at, "%s takes %s%zu argument%s, not %zu", match->call->text,
@@ -166,19 +184,13 @@ static void make_conversion_explicit(Match *match, const Slot *slot, Node *argum
   const bool differs_in_sign_alone =
       type_is_integer(type) && type_promote(argument->type)->size == type->size && type->size == sizeof(int);
   if (is(slot, "addend") || (is(slot, "number") && !differs_in_sign_alone) ||
-      (is(slot, "real") && match->call->builtin->kind == BUILTIN_PURE)) {
-    const Node before = *argument;
+      (is(slot, "real") && match->call->builtin->kind == BUILTIN_PURE))
     insert_cast(match->checker, argument, type);
-    argument->is_constant = before.is_constant && type_is_integer(type);
-    if (argument->is_constant) argument->constant = fold_convert(type, before.constant);
-  }
 }
 
 const Type *check_builtin_call(Checker *checker, Node *node) {
-  const char *signature = node->builtin->signature;
-  Match match = {checker, node, .result = read_slot(checker->arena, &signature)};
-  while (*signature != ')' && signature[1] != ')')
-    PUSH(checker->arena, match.parameters, read_slot(checker->arena, &signature));
+  Match match = read_signature(checker, node->builtin);
+  match.call = node;
   checker->is_impure |= is_impure(&match);
   if (!has_right_count(&match)) return node->builtin = NULL, type_opaque();
   if (node->builtin->kind >= BUILTIN_ATOMIC) return check_atomic(checker, node);
@@ -192,6 +204,7 @@ const Type *check_builtin_call(Checker *checker, Node *node) {
     check_conversion(checker, node->items.items[i], slot_type(&match, slot));
     make_conversion_explicit(&match, slot, node->items.items[i], slot_type(&match, slot));
   }
+  if (match.generic && match.parameters.items[0].is_pointer) check_raw_element(checker, node, match.generic);
   const Type *result = slot_type(&match, &match.result);
   if (type_is_integer(result)) fold_extremum(node, result);
   return result;

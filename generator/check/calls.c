@@ -6,7 +6,7 @@
 #include <limits.h>
 #include <string.h>
 
-enum { COST_OF_PROMOTION = 1, COST_OF_CONVERSION = 1 << 10, NOT_VIABLE = INT_MAX };
+enum { COST_OF_CONST = 1, COST_OF_PROMOTION = 1 << 5, COST_OF_CONVERSION = 1 << 10, NOT_VIABLE = INT_MAX };
 
 static void check_arguments(Checker *checker, Node *call) {
   FOR_EACH (argument, call->items)
@@ -37,7 +37,11 @@ static const Type *check_element(Checker *checker, Node *node, Symbol *view) {
 static int argument_cost(Checker *checker, const Node *argument, const Symbol *parameter) {
   if (is_bare_braces(argument)) return COST_OF_CONVERSION;
   const Type *to = parameter->type, *from = parameter->is_reference ? argument->type : value_type(checker, argument);
-  if (type_equal(from, to)) return parameter->is_reference && from->is_const && !to->is_const ? NOT_VIABLE : 0;
+  if (type_equal(from, to) && !parameter->is_reference) return 0;
+  if (type_equal(from, to)) {
+    const bool is_writable = is_lvalue(argument) && !from->is_const;
+    return !to->is_const && !is_writable ? NOT_VIABLE : to->is_const && is_writable ? COST_OF_CONST : 0;
+  }
   if ((parameter->is_reference && !to->is_const && !is_opaque(from)) || !converts(checker, argument, to))
     return NOT_VIABLE;
   const bool promotes =
@@ -46,9 +50,12 @@ static int argument_cost(Checker *checker, const Node *argument, const Symbol *p
   return promotes || to->kind == TYPE_POINTER ? COST_OF_PROMOTION : COST_OF_CONVERSION;
 }
 
+static size_t written_count(const Helper *helper) { return helper->tree->items.count - helper->shared_count; }
+
 static bool takes_count(const Helper *helper, size_t count) {
-  return count == helper->tree->items.count ||
-         (count < helper->tree->items.count && helper_parameter(helper, count)->init);
+  for (size_t i = count; i < written_count(helper); i++)
+    if (!helper_parameter(helper, i)->init) return false;
+  return count <= written_count(helper);
 }
 
 /* The cheapest function, or NULL if none is viable; an opaque symbol if one has a fault. */
@@ -68,26 +75,43 @@ static Symbol *best_overload(Checker *checker, SymbolList candidates, NodeList a
   return best;
 }
 
+static void pass_dynamic_shared(Checker *checker, Node *call, const Symbol *parameter) {
+  Node *name = tree_new(checker->arena, NODE_NAME, call->at);
+  name->text = parameter->name;
+  name->symbol = dynamic_shared_pointer(checker, parameter->name, parameter->type->element, parameter->at);
+  name->type = name->symbol->type;
+  const Symbol *visible = look_up_local(checker, name->text);
+  if (visible && visible != name->symbol && !is_opaque(name->type))
+    REPORT(checker, call->at, "'%s' needs the shared view '%s', which another name hides here", call->text, name->text);
+  PUSH(checker->arena, call->items, name);
+}
+
 static const Type *call_helper(Checker *checker, Node *call, Symbol *function) {
   const Helper *helper = function->helper;
-  const size_t given = call->items.count, wanted = helper->tree->items.count;
+  const size_t given = call->items.count, wanted = written_count(helper),
+               errors = diag_error_count(checker->diagnostics);
   library_use(checker, function, call->at);
   if (!takes_count(helper, given)) {
     REPORT(checker, call->at, "'%s' takes %zu argument%s, not %zu", function->name, wanted, wanted == 1 ? "" : "s",
            given);
     return type_opaque();
   }
-  for (size_t i = 0; i < wanted; i++) {
+  for (size_t i = 0, count = helper->tree->items.count; i < count; i++) {
     const Node *parameter = helper_parameter(helper, i);
-    if (i >= given)
-      PUSH(checker->arena, call->items,
-           parameter->init ? tree_copy(checker->arena, parameter->init) : call->items.items[0]);
-    if (i < given)
+    if (i >= wanted)
+      pass_dynamic_shared(checker, call, parameter->symbol);
+    else if (i >= given)
+      PUSH(checker->arena, call->items, tree_copy(checker->arena, parameter->init));
+    else
       (parameter->symbol->is_reference ? check_reference_binding : check_conversion)(checker, call->items.items[i],
                                                                                      parameter->symbol->type);
   }
   call->symbol = function;
-  return function->type ? function->type : type_opaque();
+  call->type = function->type ? function->type : type_opaque();
+  int64_t value;
+  if (!checker->is_unsound && diag_error_count(checker->diagnostics) == errors && evaluate_call(call, &value))
+    replace_by_value(checker, call, value);
+  return call->type;
 }
 
 static const Type *call_opaque(Checker *checker, Node *call, Symbol *symbol) {
@@ -104,7 +128,8 @@ static const Type *call_overloaded(Checker *checker, Node *call, SymbolList cand
   Symbol *best = best_overload(checker, candidates, call->items, &cost, &is_tied);
   if (best && best->kind == SYMBOL_OPAQUE) return call_opaque(checker, call, best);
   const Builtin *builtin = builtin_find(call->text);
-  if (builtin && builtin_is_function(builtin) && cost > 0) {
+  if (builtin && builtin_is_function(builtin) && cost >= COST_OF_PROMOTION &&
+      (!best || builtin_takes_count(checker, builtin, call->items.count))) {
     bool takes_aggregate = false;
     FOR_EACH (argument, call->items)
       takes_aggregate |= !is_bare_braces(*argument) && !type_is_scalar((*argument)->type);
@@ -134,6 +159,8 @@ const Type *check_call(Checker *checker, Node *node) {
   if (builtin || (symbol && !is_opaque(symbol->type)))
     REPORT(checker, node->at, "'%s' is no view or function, so it takes no parentheses", node->text);
   if (!symbol && !builtin) symbol = resolve_unknown(checker, node->text, node->at);
+  if (symbol && symbol->kind == SYMBOL_LOCAL && !look_up_local(checker, node->text))
+    REPORT(checker, node->at, "in a helper, '%s' is a pointer; index it with []", node->text);
   check_arguments(checker, node);
   return call_opaque(checker, node, symbol && symbol->kind == SYMBOL_OPAQUE ? symbol : NULL);
 }

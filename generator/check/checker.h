@@ -24,6 +24,7 @@ typedef struct {
   const ModuleSpec *spec;
   Map type_bindings; /* of `types` */
   StringList type_names;
+  Map lost_names; /* that `types` or `helpers` may have declared where they have a syntax error */
   int helper_nesting;
 } ModuleScope;
 
@@ -37,8 +38,10 @@ typedef struct {
   Instance *instance; /* or NULL */
   Helper *helper;     /* or NULL */
   Symbol *function;   /* whose body this is, or NULL */
+  bool has_signature; /* its parameters have been checked */
 
   Map bindings;
+  Map lost_names; /* likewise, in a kernel's body */
   LIST(const Binding *) declared;
   int level; /* of the scope; 0 outside any function or kernel */
   int loops, switches;
@@ -54,14 +57,26 @@ typedef struct {
 #define REPORT(checker, at, ...) diag_error((checker)->diagnostics, at, __VA_ARGS__)
 void open_scope(Checker *checker);
 void close_scope(Checker *checker);
+/* Refuses a name that nothing can have, not even a field. */
+void check_name_is_free(Checker *checker, const char *name, Location at);
+/* Until the end of the scope. */
+void bind_name(Checker *checker, const char *name, Symbol *symbol);
 Symbol *declare(Checker *checker, SymbolKind kind, const char *name, const Type *type, Location at);
 /* What the kernel or function declares, else `helpers`, else `types`; NULL for a builtin or an unknown name. */
 Symbol *look_up(Checker *checker, const char *name);
+/* For `struct NAME`, which sees past a variable of that name. */
+Symbol *look_up_tag(Checker *checker, const char *name);
 Symbol *look_up_local(const Checker *checker, const char *name);
 /* An opaque symbol if an included file may declare it; otherwise NULL, after an error. */
 Symbol *resolve_unknown(Checker *checker, const char *name, Location at);
+/* Whether a syntax error may be why the name is unknown. If so, the checker becomes unsound. */
+bool excuses_unknown(Checker *checker, const char *name);
 void offer_names(const Checker *checker, Speller *speller, bool only_types);
 ParseOptions parse_options(Checker *checker);
+
+/* predefined.c */
+
+Macros *predefined_macros(Arena *arena, Diagnostics *diagnostics);
 
 /* conversions.c */
 
@@ -77,6 +92,8 @@ const Type *check_initializer(Checker *checker, Node *node, const Type *type);
 void check_conversion(Checker *checker, Node *node, const Type *to);
 void check_reference_binding(Checker *checker, Node *node, const Type *referent);
 void insert_cast(Checker *checker, Node *node, const Type *to);
+/* Gives a checked node that value. It keeps its type, with a cast if no plain literal has that. */
+void replace_by_value(Checker *checker, Node *node, int64_t value);
 bool is_bare_braces(const Node *node);
 /* Has only numbers in it, so that it can be added field to field. */
 bool is_summable(const Type *type);
@@ -88,8 +105,23 @@ const Type *check_expression(Checker *checker, Node *node);
 void check_condition(Checker *checker, Node *node);
 /* False after an error. `what` names it there. */
 bool check_constant(Checker *checker, Node *node, const char *what);
+/* Whether it stands in a function and rests on an included file, so that only the compiler can know its value. */
+bool is_left_to_compiler(Checker *checker, Node *node);
 void make_literal(Checker *checker, Node *node, const Type *type, int64_t value);
 bool is_lvalue(const Node *node);
+
+/* casts.c */
+
+const Type *check_cast(Checker *checker, Node *node);
+
+/* constants.c: all take checked nodes. */
+
+/* Refuses an initial value that the compiler cannot compute. */
+void check_compile_time(Checker *checker, Node *declarator);
+/* False if the function needs what only exists on the device, such as sqrtf or threadIdx. */
+bool may_be_constexpr(const Node *function);
+/* Computes a call of a constexpr helper over integers. False if it is anything else. */
+bool evaluate_call(const Node *node, int64_t *result);
 
 /* operators.c */
 
@@ -110,12 +142,20 @@ Symbol *resolve_combiner(Checker *checker, Node *name, const Type *element, cons
 /* builtin_calls.c */
 
 const Type *check_builtin_name(Node *node);
+bool builtin_takes_count(Checker *checker, const struct Builtin *builtin, size_t count);
 const Type *check_builtin_call(Checker *checker, Node *node);
+
+/* raw_memory.c: refuses CUDA's atomics, loads and stores for an element that they lack. */
+
+void check_raw_element(Checker *checker, const Node *call, const Type *element);
 
 /* declarations.c */
 
 const Type *check_type_name(Checker *checker, Node *node);
 const Type *check_specifiers(Checker *checker, Specifiers *specifiers);
+bool is_auto(const Specifiers *specifiers);
+/* Refuses all words but const, volatile, restrict and those of `flags`. */
+void allow_specifiers(Checker *checker, const Specifiers *specifiers, unsigned flags, const char *what);
 void check_declaration(Checker *checker, Node *node);
 void check_static_assert(Checker *checker, Node *node);
 /* The first leaves the scope of the parameters open for the second. */
@@ -126,6 +166,15 @@ void check_function_body(Checker *checker, Node *function);
 
 /* In the scope that is open. */
 void check_items(Checker *checker, Node *block);
+
+/* view_pointers.c */
+
+/* What `extern __shared__ ELEMENT NAME[]` stands for: the kernel's view, or a parameter that the helper gains. It is
+ * opaque after an error. */
+Symbol *dynamic_shared_pointer(Checker *checker, const char *name, const Type *element, Location at);
+void check_dynamic_shared(Checker *checker, Node *declaration, const Type *element);
+/* Gives each view whose bare name the body changes a pointer of its own. */
+void split_moved_views(Checker *checker, Node *body);
 
 /* view_uses.c */
 

@@ -1,5 +1,6 @@
 /* Implicit conversions and initializers, by C++'s rules, since that is what CUDA compiles. Where C is more lenient
  * inside braces, the tree is changed to suit: designators become positions, and narrowing gets a cast. */
+#include "base/limits.h"
 #include "check/access.h"
 #include "check/checker.h"
 #include "check/fold.h"
@@ -29,18 +30,26 @@ static bool keeps_qualifiers(const Type *from, const Type *to) {
   return (to->is_const || !from->is_const) && (to->is_volatile || !from->is_volatile);
 }
 
+/* Qualifiers may be added at any depth, below a const. */
+static bool only_gains_qualifiers(const Type *from, const Type *to) {
+  if (type_equal(from, to)) return true;
+  return from->kind == TYPE_POINTER && to->kind == TYPE_POINTER && to->is_const &&
+         keeps_qualifiers(from->element, to->element) && only_gains_qualifiers(from->element, to->element);
+}
+
 bool converts(Checker *checker, const Node *node, const Type *to) {
   const Type *from = value_type(checker, node);
   if (is_opaque(from) || is_opaque(to)) return true;
+  if (to->is_enum) return type_equal(from, to);
   if (type_is_scalar(to)) return type_is_scalar(from) || (to->kind == TYPE_BOOL && from->kind == TYPE_POINTER);
   if (to->kind != TYPE_POINTER) return to->kind != TYPE_VOID && type_equal(from, to);
   if (from == type_null_pointer() || (node->kind == NODE_INTEGER && node->constant == 0)) return true;
   if (from->kind != TYPE_POINTER || !keeps_qualifiers(from->element, to->element)) return false;
   return to->element->kind == TYPE_VOID || is_opaque(to->element) || is_opaque(from->element) ||
-         type_equal(from->element, to->element);
+         only_gains_qualifiers(from->element, to->element);
 }
 
-/* " of 'x'", if the node's value or address is that of a view. */
+/* " from the view 'x'", if the node's value or address is that of a view. */
 static const char *view_clause(const Checker *checker, const Node *node) {
   while (!place_root(node) && (node->kind == NODE_UNARY || node->kind == NODE_BINARY)) node = node->left;
   const Node *root = place_root(node);
@@ -49,12 +58,18 @@ static const char *view_clause(const Checker *checker, const Node *node) {
              : "";
 }
 
+static bool only_c_converts(const Type *from, const Type *to) {
+  if (to->is_enum) return type_is_integer(from);
+  return to->kind == TYPE_POINTER && from->kind == TYPE_POINTER && from->element->kind == TYPE_VOID;
+}
+
 void check_conversion(Checker *checker, Node *node, const Type *to) {
   if (is_bare_braces(node))
     check_initializer(checker, node, to);
   else if (!converts(checker, node, to))
-    REPORT(checker, node->at, "cannot convert %s%s to %s", spelt(checker, value_type(checker, node)),
-           view_clause(checker, node), spelt(checker, type_unqualified(checker->arena, to)));
+    REPORT(checker, node->at, "cannot convert %s%s to %s%s", spelt(checker, value_type(checker, node)),
+           view_clause(checker, node), spelt(checker, type_unqualified(checker->arena, to)),
+           only_c_converts(node->type, to) ? " without a cast" : "");
 }
 
 void check_reference_binding(Checker *checker, Node *node, const Type *referent) {
@@ -69,11 +84,21 @@ void check_reference_binding(Checker *checker, Node *node, const Type *referent)
 }
 
 void insert_cast(Checker *checker, Node *node, const Type *to) {
-  Node *cast = build_cast(checker->arena, type_is_integer(to) && to->is_enum ? "int" : to->canonical->name,
-                          build_moved(checker->arena, node));
+  const bool is_hidden = type_is_half(to) && look_up_local(checker, "half");
+  const char *name = to->is_enum ? "int" : is_hidden ? "__half" : to->canonical->name;
+  Node *cast = build_cast(checker->arena, name, build_moved(checker->arena, node));
   cast->type = to->canonical;
   cast->at = node->at;
+  cast->is_constant = node->is_constant && type_is_integer(to);
+  if (cast->is_constant) cast->constant = fold_convert(to, node->constant);
   tree_replace(node, cast);
+}
+
+void replace_by_value(Checker *checker, Node *node, int64_t value) {
+  const Type *type = node->type->canonical;
+  const bool is_int = value == (int32_t)value;
+  make_literal(checker, node, type->kind == TYPE_BOOL ? type : type_builtin(is_int ? "int" : "long"), value);
+  if (!type_equal(node->type, type)) insert_cast(checker, node, type);
 }
 
 static bool narrows(const Node *node, const Type *to) {
@@ -105,20 +130,38 @@ static const Type *part_type(const Type *type, size_t index) {
   return type->kind == TYPE_ARRAY ? type->element : is_aggregate(type) ? type->fields.items[index].type : type;
 }
 
+/* False after an error. */
+static bool find_designated(Checker *checker, const Node *item, const Type *type, size_t *place) {
+  const Field *field = item->text ? type_field(type, item->text) : NULL;
+  if (field) return *place = (size_t)(field - type->fields.items), true;
+  if (item->text)
+    REPORT(checker, item->at, "%s has no field '%s'", spelt(checker, type), item->text);
+  else if (!check_constant(checker, item->right, "the index of a designator"))
+    return false;
+  else if (type->kind != TYPE_ARRAY || (uint64_t)item->right->constant >= part_count(type))
+    REPORT(checker, item->at, "%s has no such element", spelt(checker, type));
+  else if (item->right->constant >= LIMIT_FIELDS)
+    REPORT(checker, item->at, "a designator cannot reach past the limit of %d elements", LIMIT_FIELDS);
+  else
+    return *place = (size_t)item->right->constant, true;
+  return false;
+}
+
 static void place_designated(Checker *checker, Node *braces, const Type *type) {
   NodeList placed = {0};
   size_t next = 0;
   FOR_EACH (each, braces->items) {
     Node *item = *each;
-    const Field *field = item->kind == NODE_DESIGNATED ? type_field(type, item->text) : NULL;
-    if (item->kind == NODE_DESIGNATED && !field)
-      REPORT(checker, item->at, "%s has no field '%s'", spelt(checker, type), item->text);
-    if (item->kind == NODE_DESIGNATED && !field) continue;
-    if (field) next = (size_t)(field - type->fields.items);
+    if (item->kind == NODE_DESIGNATED && !find_designated(checker, item, type, &next)) continue;
     while (placed.count <= next) PUSH(checker->arena, placed, tree_new(checker->arena, NODE_BRACES, item->at));
-    placed.items[next++] = field ? item->operand : item;
+    placed.items[next++] = item->kind == NODE_DESIGNATED ? item->operand : item;
   }
   braces->items = placed;
+}
+
+static bool is_string_for(const Node *node, const Type *type) {
+  return node->kind == NODE_STRING && type->kind == TYPE_ARRAY && type->element->kind == TYPE_INTEGER &&
+         type->element->size == 1;
 }
 
 /* Takes items from `*next` on for the parts of `type`, and returns how many parts it filled. As in C, the braces of an
@@ -129,12 +172,12 @@ static size_t fill_parts(Checker *checker, Node *braces, size_t *next, const Typ
     Node *item = braces->items.items[*next];
     const Type *part = part_type(type, filled);
     if (!is_bare_braces(item) && !item->type) check_expression(checker, item);
-    if (!is_bare_braces(item) && is_aggregate(part) && part_count(part) && item->kind != NODE_STRING &&
+    if (!is_bare_braces(item) && is_aggregate(part) && part_count(part) && !is_string_for(item, part) &&
         !converts(checker, item, part)) {
       fill_parts(checker, braces, next, part);
       continue;
     }
-    if (item->kind != NODE_STRING) check_conversion(checker, item, part);
+    check_initializer(checker, item, part);
     if (!is_bare_braces(item) && narrows(item, part)) insert_cast(checker, item, part);
     ++*next;
   }
@@ -144,10 +187,11 @@ static size_t fill_parts(Checker *checker, Node *braces, size_t *next, const Typ
 static const Type *check_braces(Checker *checker, Node *braces, const Type *type) {
   Node *first = braces->items.count ? braces->items.items[0] : NULL;
   braces->type = type;
-  if (is_opaque(type) ||
-      (first && first->kind == NODE_DESIGNATED && type->kind == TYPE_UNION && type_field(type, first->text))) {
+  if (is_opaque(type) || (braces->items.count == 1 && first->kind == NODE_DESIGNATED && first->text &&
+                          type->kind == TYPE_UNION && type_field(type, first->text))) {
     FOR_EACH (item, braces->items) {
-      const Field *field = (*item)->kind == NODE_DESIGNATED ? type_field(type, (*item)->text) : NULL;
+      const Field *field = is_opaque(type) ? NULL : type_field(type, (*item)->text);
+      if ((*item)->right && (*item)->kind == NODE_DESIGNATED) check_expression(checker, (*item)->right);
       (*item)->type = check_initializer(checker, (*item)->kind == NODE_DESIGNATED ? (*item)->operand : *item,
                                         field ? field->type : type_opaque());
     }
@@ -171,7 +215,12 @@ static const Type *check_braces(Checker *checker, Node *braces, const Type *type
 const Type *check_initializer(Checker *checker, Node *node, const Type *type) {
   if (is_bare_braces(node)) return check_braces(checker, node, type);
   const Type *given = check_expression(checker, node);
-  if (node->kind == NODE_STRING && type->kind == TYPE_ARRAY) return type->length ? type : given;
+  if (is_string_for(node, type)) {
+    const size_t length = string_literal_length(node->text) + 1;
+    if (type->length && type->length < length)
+      REPORT(checker, node->at, "this string and its final NUL do not fit %s", spelt(checker, type));
+    return type->length ? type : type_array(checker->arena, type->element, length);
+  }
   check_conversion(checker, node, type);
   return is_opaque(type) ? given : type;
 }

@@ -2,6 +2,8 @@
 #include "base/limits.h"
 #include "check/checker.h"
 #include "check/fold.h"
+#include "syntax/operators.h"
+#include "syntax/printer.h"
 
 #include <string.h>
 
@@ -13,6 +15,11 @@ static size_t alignment_of(Checker *checker, Node *alignment) {
   return 0;
 }
 
+void allow_specifiers(Checker *checker, const Specifiers *specifiers, unsigned flags, const char *what) {
+  const unsigned wrong = specifiers->flags & ~(flags | SPECIFIER_CONST | SPECIFIER_VOLATILE | SPECIFIER_RESTRICT);
+  if (wrong) REPORT(checker, specifiers->at, "%s cannot be %s", what, specifier_spelling(wrong & (0 - wrong)));
+}
+
 static bool has_size(Checker *checker, const Type *type, const char *name, Location at) {
   if (type->kind != TYPE_VOID && !type->is_incomplete) return true;
   REPORT(checker, at, "'%s' cannot be %s, which has no size", name ? name : "this", spelt(checker, type));
@@ -22,7 +29,8 @@ static bool has_size(Checker *checker, const Type *type, const char *name, Locat
 static const Type *array_of(Checker *checker, const Type *element, Node *length, const Node *declarator) {
   if (!has_size(checker, element, declarator->text, declarator->at)) return type_opaque();
   if (!length) return type_array(checker->arena, element, 0);
-  if (!check_constant(checker, length, "an array's length")) return type_opaque();
+  if (is_left_to_compiler(checker, length) || !check_constant(checker, length, "an array's length"))
+    return type_opaque();
   if (length->constant >= 1 && (uint64_t)length->constant <= LIMIT_OBJECT_BYTES / (element->size ? element->size : 1))
     return type_array(checker->arena, element, (size_t)length->constant);
   REPORT(checker, length->at, "an array needs at least 1 element, and at most the limit of %d MB",
@@ -49,13 +57,15 @@ static bool is_reference(const Node *declarator) {
 
 static void add_fields(Checker *checker, Type *record, Node *member) {
   const Type *base = check_specifiers(checker, member->specifiers);
+  allow_specifiers(checker, member->specifiers, 0, "a field");
   const size_t alignment = member->specifiers->defines ? 0 : alignment_of(checker, member->specifiers->alignment);
   if (!member->items.count) REPORT(checker, member->at, "a struct or union inside another needs a field's name");
   FOR_EACH (each, member->items) {
     const Node *field = *each;
     const Type *type = derive(checker, base, field->derived, field);
-    if (field->init || is_reference(field) ||
-        (member->specifiers->flags & (SPECIFIER_STATIC | SPECIFIER_TYPEDEF | SPECIFIER_CONSTEXPR)))
+    check_name_is_free(checker, field->text, field->at);
+    if (field->init && field->init->kind == NODE_FAULTY) continue;
+    if (field->init || is_reference(field))
       REPORT(checker, field->at, "classes are not supported; '%s' must be a plain field, with no initial value",
              field->text);
     else if (type_field(record, field->text))
@@ -108,19 +118,26 @@ static const Type *define_record(Checker *checker, Specifiers *specifiers) {
                          earlier->type->is_incomplete && !checker->level;
   if (completes) specifiers->symbol = earlier;
   Type *record = completes ? (Type *)earlier->type->canonical : declare_record(checker, specifiers);
+  bool nests_types = false; /* C++ keeps their names inside the struct */
+  FOR_EACH (member, specifiers->members)
+    nests_types |= (*member)->kind == NODE_DECLARATION && (*member)->specifiers->defines;
+  if (nests_types) open_scope(checker);
   FOR_EACH (member, specifiers->members)
     if ((*member)->kind == NODE_DECLARATION) add_fields(checker, record, *member);
+  if (nests_types) close_scope(checker);
   if (!specifiers->members.count) REPORT(checker, specifiers->at, "a struct needs a field");
   type_complete(record, alignment_of(checker, specifiers->alignment));
   return record;
 }
 
 static const Type *named_type(Checker *checker, Specifiers *specifiers) {
-  Symbol *symbol = look_up(checker, specifiers->name);
+  Symbol *symbol = (specifiers->tag ? look_up_tag : look_up)(checker, specifiers->name);
   if (symbol && (symbol->kind == SYMBOL_TYPE || symbol->kind == SYMBOL_OPAQUE))
     return (specifiers->symbol = symbol)->type;
   if (strcmp(specifiers->name, "long double") == 0) specifiers->name = "double"; /* as on the device */
-  if (!symbol && type_builtin(specifiers->name)) return type_builtin(specifiers->name);
+  const Type *builtin = symbol ? NULL : type_builtin(specifiers->name);
+  if (builtin && !checker->library) specifiers->name = type_for_header(builtin)->name;
+  if (builtin) return type_builtin(specifiers->name);
   if (!symbol && checker->library && checker->module->spec->includes.count)
     return type_renamed(checker->arena, type_opaque(), specifiers->name);
   if (!symbol && specifiers->tag && specifiers->tag != TAG_ENUM) return declare_record(checker, specifiers);
@@ -128,7 +145,7 @@ static const Type *named_type(Checker *checker, Specifiers *specifiers) {
   offer_names(checker, &speller, true);
   if (strcmp(specifiers->name, "auto") == 0)
     REPORT(checker, specifiers->at, "auto needs an initial value; templates are not supported");
-  else if (*specifiers->name)
+  else if (*specifiers->name && !excuses_unknown(checker, specifiers->name))
     REPORT(checker, specifiers->at, "unknown type '%s'%s", specifiers->name, speller_hint(checker->arena, &speller));
   return type_opaque();
 }
@@ -142,14 +159,18 @@ const Type *check_specifiers(Checker *checker, Specifiers *specifiers) {
 }
 
 const Type *check_type_name(Checker *checker, Node *node) {
+  allow_specifiers(checker, node->specifiers, 0, "the type in an expression");
   if (node->specifiers->defines) REPORT(checker, node->at, "a type cannot be defined inside an expression");
   return derive(checker, check_specifiers(checker, node->specifiers), node->derived, node);
 }
 
-static bool is_auto(const Specifiers *specifiers) { return specifiers->name && strcmp(specifiers->name, "auto") == 0; }
+bool is_auto(const Specifiers *specifiers) { return specifiers->name && strcmp(specifiers->name, "auto") == 0; }
 
 static const Type *deduced_base(Checker *checker, const Specifiers *specifiers, const Node *declarator) {
-  const Type *type = check_expression(checker, declarator->init);
+  Node *init = declarator->init;
+  if (is_bare_braces(init) && init->items.count == 1 && init->items.items[0]->kind != NODE_DESIGNATED)
+    *init = *init->items.items[0];
+  const Type *type = check_expression(checker, init);
   if (!is_reference(declarator)) type = value_type(checker, declarator->init);
   for (const Derived *step = declarator->derived; step && !is_opaque(type); step = step->next) {
     if (step->kind != DERIVED_REFERENCE && (step->kind != DERIVED_POINTER || type->kind != TYPE_POINTER)) {
@@ -162,27 +183,38 @@ static const Type *deduced_base(Checker *checker, const Specifiers *specifiers, 
                         specifiers->flags & SPECIFIER_VOLATILE);
 }
 
+/* `earlier` is what the declarators before this one made of auto, or NULL. */
+static const Type *deduce_again(Checker *checker, const Specifiers *specifiers, const Node *declarator,
+                                const Type **earlier) {
+  const Type *type = deduced_base(checker, specifiers, declarator);
+  if (*earlier && !is_opaque(*earlier) && !is_opaque(type) && !type_equal(*earlier, type))
+    REPORT(checker, declarator->at, "one auto cannot be both %s and %s", spelt(checker, *earlier),
+           spelt(checker, type));
+  return *earlier = type;
+}
+
 static void check_storage(Checker *checker, unsigned flags, const Node *declarator) {
   const bool is_constant = declarator->type->is_const || (flags & SPECIFIER_CONSTANT) || is_opaque(declarator->type);
   const char *name = declarator->text;
   if (!checker->library)
-    REPORT(checker, declarator->at, "`types` holds only structs, typedefs and enums; move '%s' to `helpers`", name);
-  else if ((flags & SPECIFIER_SHARED) && (!checker->level || declarator->init))
     REPORT(checker, declarator->at,
-           "the __shared__ variable '%s' must be declared inside the body or a helper, with no initial value", name);
+           "`types` holds only structs, typedefs and enums; move '%s' to `helpers`, or make it an enumerator", name);
+  else if ((flags & SPECIFIER_SHARED) && (declarator->init || declarator->type->is_const || is_reference(declarator)))
+    REPORT(checker, declarator->at, "the __shared__ variable '%s' cannot be const or have an initial value", name);
   else if (flags & SPECIFIER_SHARED)
     checker->is_impure = true;
   else if ((!checker->level || (flags & (SPECIFIER_STATIC | SPECIFIER_EXTERN))) && !(is_constant && declarator->init))
     REPORT(checker, declarator->at,
            "'%s' would outlive the launch, so it must be const and have a value; pass other data as an arg", name);
+  else if (checker->level && (flags & (SPECIFIER_DEVICE | SPECIFIER_CONSTANT | SPECIFIER_EXTERN | SPECIFIER_INLINE)))
+    REPORT(checker, declarator->at, "'%s' is local, so it cannot be __device__, __constant__, extern or inline", name);
   else if ((declarator->type->is_const || is_reference(declarator)) && !declarator->init)
     REPORT(checker, declarator->at, "'%s' needs an initial value", name);
 }
 
 static void declare_variable(Checker *checker, const Specifiers *specifiers, const Type *base, Node *declarator) {
   Node *init = declarator->init;
-  const Type *type =
-      derive(checker, base ? base : deduced_base(checker, specifiers, declarator), declarator->derived, declarator);
+  const Type *type = derive(checker, base, declarator->derived, declarator);
   if (specifiers->flags & SPECIFIER_CONSTANT) type = type_qualified(checker->arena, type, true, false);
   const SymbolKind kind = specifiers->flags & SPECIFIER_SHARED ? SYMBOL_SHARED
                           : checker->level                     ? SYMBOL_LOCAL
@@ -190,7 +222,7 @@ static void declare_variable(Checker *checker, const Specifiers *specifiers, con
   Symbol *symbol = declarator->symbol = declare(checker, kind, declarator->text, type, declarator->at);
   symbol->is_reference = is_reference(declarator);
   if (init && symbol->is_reference) {
-    check_expression(checker, init);
+    if (!is_bare_braces(init)) check_expression(checker, init);
     check_reference_binding(checker, init, type);
   } else if (init) {
     const Type *completed = check_initializer(checker, init, type);
@@ -198,7 +230,12 @@ static void declare_variable(Checker *checker, const Specifiers *specifiers, con
   }
   if (!has_size(checker, type, declarator->text, declarator->at)) type = type_opaque();
   declarator->type = symbol->type = type;
+  const size_t errors = diag_error_count(checker->diagnostics);
   check_storage(checker, specifiers->flags, declarator);
+  const bool is_fixed = !checker->level || (specifiers->flags & (SPECIFIER_CONSTEXPR | SPECIFIER_STATIC));
+  if (init && is_fixed && diag_error_count(checker->diagnostics) == errors) check_compile_time(checker, declarator);
+  const bool is_global_scalar = !checker->level && !declarator->derived && !(specifiers->flags & SPECIFIER_CONSTANT);
+  if (is_global_scalar || (specifiers->flags & SPECIFIER_CONSTEXPR)) symbol->value = init;
   const Node *value = init && init->kind == NODE_BRACES && init->items.count == 1 ? init->items.items[0] : init;
   symbol->is_constant = value && value->is_constant && type->is_const && !type->is_volatile && type_is_integer(type) &&
                         !symbol->is_reference;
@@ -216,24 +253,6 @@ static void declare_typedef(Checker *checker, const Type *base, Node *declarator
   declarator->symbol = declare(checker, SYMBOL_TYPE, declarator->text, declarator->type, declarator->at);
 }
 
-/* `extern __shared__ T s[];` only says again what the kernel's `shared` says. */
-static void check_dynamic_shared(Checker *checker, Node *node, const Type *base) {
-  FOR_EACH (each, node->items) {
-    const Symbol *view = look_up_local(checker, (*each)->text);
-    if (!view || view->kind != SYMBOL_VIEW || view->arg->kind != ARG_SHARED)
-      REPORT(checker, (*each)->at,
-             "'%s' must be one of the kernel's `shared` views, as in shared = { \"%s %s(n)\" }; a helper takes a "
-             "pointer to it",
-             (*each)->text, spelt(checker, base), (*each)->text);
-    else if (!type_equal(view->arg->type, base) && !is_opaque(base))
-      REPORT(checker, (*each)->at, "the shared view '%s' holds %s, not %s", view->name, spelt(checker, view->arg->type),
-             spelt(checker, base));
-    else if (base->is_volatile)
-      view->arg->symbol->type = type_pointer(checker->arena, base);
-  }
-  tree_replace(node, &(Node){NODE_EMPTY, .at = node->at});
-}
-
 void check_declaration(Checker *checker, Node *node) {
   Specifiers *specifiers = node->specifiers;
   bool deduces = is_auto(specifiers) && !(specifiers->flags & SPECIFIER_TYPEDEF);
@@ -249,7 +268,8 @@ void check_declaration(Checker *checker, Node *node) {
     if (specifiers->flags & SPECIFIER_TYPEDEF)
       declare_typedef(checker, base, *declarator);
     else
-      declare_variable(checker, specifiers, base, *declarator);
+      declare_variable(checker, specifiers, deduces ? deduce_again(checker, specifiers, *declarator, &base) : base,
+                       *declarator);
   }
 }
 
@@ -261,6 +281,8 @@ void check_static_assert(Checker *checker, Node *node) {
 
 static void declare_parameter(Checker *checker, Node *parameter, size_t index) {
   Node *declarator = parameter->items.items[0];
+  allow_specifiers(checker, parameter->specifiers, 0, "a parameter");
+  if (parameter->specifiers->defines) REPORT(checker, parameter->at, "a type cannot be defined among parameters");
   const Type *type = derive(checker, check_specifiers(checker, parameter->specifiers), declarator->derived, declarator);
   if (type->kind == TYPE_ARRAY && !is_reference(declarator)) type = type_pointer(checker->arena, type->element);
   if (!has_size(checker, type, declarator->text, declarator->at)) type = type_opaque();
@@ -270,24 +292,52 @@ static void declare_parameter(Checker *checker, Node *parameter, size_t index) {
   declarator->symbol->is_reference = is_reference(declarator);
 }
 
+static void check_operator(Checker *checker, const Node *function) {
+  const char *spelling = function->text + strlen("operator");
+  const size_t count = function->items.count;
+  bool has_aggregate = false;
+  FOR_EACH (parameter, function->items) {
+    const Type *type = (*parameter)->items.items[0]->type;
+    has_aggregate |= type_is_record(type) || type->kind == TYPE_VECTOR || is_opaque(type);
+  }
+  const bool is_unary = count == 1 && prefix_operator(spelling) && prefix_operator(spelling) <= OP_COMPLEMENT;
+  const Operator binary = count == 2 ? binary_operator(spelling) : OP_NONE;
+  if (!is_unary && !(binary && binary <= OP_NOT_EQUAL) && !(count == 2 && compound_operator(spelling)))
+    REPORT(checker, function->at, "'%s' cannot be defined with %zu parameter%s; write a helper with a name",
+           function->text, count, count == 1 ? "" : "s");
+  else if (!has_aggregate)
+    REPORT(checker, function->at, "'%s' must take a struct or a vector", function->text);
+}
+
 /* The result of an `auto` function has no type until its first return. */
 void check_signature(Checker *checker, Node *function) {
   Specifiers result = *function->specifiers;
+  allow_specifiers(checker, &result, ~(SPECIFIER_TYPEDEF | SPECIFIER_SHARED | SPECIFIER_CONSTANT), "a function");
   result.flags &= ~SPECIFIER_CONSTEXPR;
   const Type *type = is_auto(&result) && !function->derived
                          ? NULL
                          : derive(checker, check_specifiers(checker, &result), function->derived, function);
   function->specifiers->symbol = result.symbol;
+  if (!function->derived)
+    function->specifiers->flags &= ~(SPECIFIER_CONST | SPECIFIER_VOLATILE); /* they mean nothing */
   if (type && (type->kind == TYPE_ARRAY || result.defines))
     REPORT(checker, function->at, "'%s' cannot return an array, or define the type of its result", function->text);
   function->symbol = checker->function = declare(checker, SYMBOL_FUNCTION, function->text, type, function->at);
   function->symbol->is_reference = is_reference(function);
   open_scope(checker);
   for (size_t i = 0; i < function->items.count; i++) declare_parameter(checker, function->items.items[i], i);
+  if (is_operator_name(function->text)) check_operator(checker, function);
 }
 
+static bool is_return_or_fault(const Node *node) { return node->kind == NODE_RETURN || node->kind == NODE_FAULTY; }
+
 void check_function_body(Checker *checker, Node *function) {
+  checker->has_signature = true;
   check_items(checker, function->body);
   if (!function->symbol->type) function->symbol->type = type_builtin("void");
+  if (!may_be_constexpr(function)) function->specifiers->flags &= ~SPECIFIER_CONSTEXPR;
+  const Type *result = function->symbol->type;
+  if (result->kind != TYPE_VOID && !is_opaque(result) && !tree_contains(function->body, is_return_or_fault))
+    REPORT(checker, function->at, "'%s' must return %s, but has no return", function->text, spelt(checker, result));
   close_scope(checker);
 }

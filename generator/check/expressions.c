@@ -5,14 +5,12 @@
 #include "check/fold.h"
 #include "syntax/build.h"
 
-#include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 bool is_lvalue(const Node *node) {
   if (node->kind == NODE_CONDITIONAL)
     return is_lvalue(node->then) && is_lvalue(node->otherwise) && type_equal(node->then->type, node->otherwise->type);
-  return place_root(node) && !(node->kind == NODE_NAME && node->symbol->kind == SYMBOL_VIEW);
+  return place_root(node) != NULL;
 }
 
 void make_literal(Checker *checker, Node *node, const Type *type, int64_t value) {
@@ -76,14 +74,30 @@ static const Type *check_member(Checker *checker, Node *node) {
   if (field) return type_qualified(checker->arena, field->type, type->is_const, type->is_volatile);
   Speller speller = {.wrong = node->text};
   FOR_EACH (other, type->fields) speller_offer(&speller, other->name);
-  if (!is_opaque(type))
+  if (!is_opaque(type) && !excuses_unknown(checker, node->text))
     REPORT(checker, node->at, "%s has no field '%s'%s", spelt(checker, type), node->text,
            speller_hint(checker->arena, &speller));
   return type_opaque();
 }
 
+/* An element of a constexpr table of integers is a constant too. */
+static void read_table(Node *node, const Type *element) {
+  const Node *table = node->left->kind == NODE_NAME && node->left->symbol ? node->left->symbol->value : NULL;
+  if (!table || table->kind != NODE_BRACES || node->left->type->kind != TYPE_ARRAY || !type_is_integer(element)) return;
+  if (!node->right->is_constant || (uint64_t)node->right->constant >= table->items.count) return;
+  const Node *item = table->items.items[node->right->constant];
+  node->is_constant = item->is_constant;
+  node->constant = fold_convert(element, item->constant);
+}
+
 static const Type *check_subscript(Checker *checker, Node *node) {
   const Type *type = check_expression(checker, node->left), *index = check_expression(checker, node->right);
+  if (type_is_integer(type) && value_type(checker, node->right)->kind == TYPE_POINTER) { /* i[a] is a[i] */
+    Node *pointer = node->right;
+    node->right = node->left;
+    node->left = pointer;
+    return check_subscript(checker, node);
+  }
   if (!type_is_integer(index) && !is_opaque(index))
     REPORT(checker, node->right->at, "an index must be an integer, not %s", spelt(checker, index));
   if (is_opaque(type)) return type;
@@ -93,47 +107,41 @@ static const Type *check_subscript(Checker *checker, Node *node) {
     REPORT(checker, node->at, "%s cannot be indexed with []", spelt(checker, type));
     return type_opaque();
   }
-  if (has_elements) return element;
+  if (has_elements) return read_table(node, element), element;
   const size_t count = type_field_count(type);
   if (node->right->is_constant && (uint64_t)node->right->constant >= count)
     REPORT(checker, node->right->at, "%s has only %zu fields", spelt(checker, type), count);
   return type_qualified(checker->arena, element, type->is_const, type->is_volatile);
 }
 
-static const Type *check_cast(Checker *checker, Node *node) {
-  const Type *to = check_type_name(checker, node);
-  Node *operand = node->operand;
-  check_expression(checker, operand);
-  const Type *from = value_type(checker, operand);
-  if (is_opaque(from) || is_opaque(to) || to->kind == TYPE_VOID) return to;
-  if (node->derived && node->derived->kind == DERIVED_REFERENCE) {
-    if (!is_lvalue(operand)) REPORT(checker, node->at, "only a variable or an element can be cast to a reference");
-    return to;
+/* Adds up the fields and constant indices of `((T *)0)->a.b[1]`. False for any other path. */
+static bool add_offset(const Node *path, int64_t *offset) {
+  if (path->kind == NODE_SUBSCRIPT && path->left->type->kind == TYPE_ARRAY && path->right->is_constant &&
+      (uint64_t)path->right->constant <= path->left->type->length) {
+    *offset += path->right->constant * (int64_t)path->type->size;
+    return add_offset(path->left, offset);
   }
-  if (node->text && !*node->text && (type_is_record(to) || to->kind == TYPE_VECTOR) && !type_equal(from, to)) {
-    REPORT(checker, node->at, "classes are not supported; write %s{...} with the values of its fields",
-           spelt(checker, to));
-    return to;
-  }
-  const bool has_pointer = from->kind == TYPE_POINTER || to->kind == TYPE_POINTER;
-  const bool from_fits = from->kind == TYPE_POINTER || type_is_integer(from),
-             to_fits = to->kind == TYPE_POINTER || type_is_integer(to);
-  if (has_pointer ? !(from_fits && to_fits) : !converts(checker, operand, to))
-    REPORT(checker, node->at, "cannot cast %s to %s", spelt(checker, from), spelt(checker, to));
-  const double real = operand->kind == NODE_FLOAT ? strtod(operand->text, NULL) : NAN;
-  node->is_constant = type_is_integer(to) && (operand->is_constant || (real < 128 && real == floor(real)));
-  if (node->is_constant) node->constant = fold_convert(to, operand->is_constant ? operand->constant : (int64_t)real);
-  return type_unqualified(checker->arena, to);
+  if (path->kind != NODE_MEMBER) return false;
+  const Type *whole = path->operand->type;
+  const Field *field = type_field(path->op == OP_ARROW && whole->element ? whole->element : whole, path->text);
+  if (field) *offset += (int64_t)field->offset;
+  return field && (path->op == OP_ARROW || add_offset(path->operand, offset));
 }
 
 static const Type *check_sizeof(Checker *checker, Node *node) {
-  const Type *type = node->operand ? check_expression(checker, node->operand) : check_type_name(checker, node);
+  const Node *operand = node->operand;
+  const Type *type = operand ? check_expression(checker, node->operand) : check_type_name(checker, node);
+  if (operand && operand->kind == NODE_STRING)
+    type = type_array(checker->arena, type->element, string_literal_length(operand->text) + 1);
   if (type->kind == TYPE_VOID || type->is_incomplete) REPORT(checker, node->at, "%s has no size", spelt(checker, type));
   node->is_constant = type->size > 0 && !is_opaque(type);
-  node->constant = (int64_t)(*node->text == 's' ? type->size : type->alignment);
+  const bool is_offset = strcmp(node->text, "offsetof") == 0;
+  if (!is_offset)
+    node->constant = (int64_t)(*node->text == 's' ? type->size : type->alignment);
+  else if (!node->is_constant || !operand || !add_offset(operand, &node->constant))
+    REPORT(checker, node->at, "offsetof needs a field of a struct that the spec declares");
   /* The operand is not evaluated, and later passes need not know that. */
-  if (node->operand && node->is_constant &&
-      (node->operand->kind != NODE_NAME || node->operand->type->kind != TYPE_ARRAY)) {
+  if (operand && node->is_constant && (operand->kind != NODE_NAME || operand->type->kind != TYPE_ARRAY)) {
     const int64_t value = node->constant;
     make_literal(checker, node, type_builtin("size_t"), value);
     node->text = arena_format(checker->arena, "%sul", node->text);
@@ -191,17 +199,27 @@ void check_condition(Checker *checker, Node *node) {
     REPORT(checker, node->at, "a condition cannot be %s", spelt(checker, node->type));
 }
 
-static bool is_builtin_use(const Node *node) { return node->builtin != NULL; }
+/* To nvcc, warpSize, min(1, 2) and an element of a table on the device are no constants. */
+static bool is_constant_only_here(const Node *node) { return node->builtin || node->kind == NODE_SUBSCRIPT; }
 
 static bool is_unknowable(const Node *node) {
   return node->type && is_opaque(node->type) && !(node->symbol && node->symbol->at.source);
+}
+
+static bool is_included(const Node *node) {
+  return node->symbol && node->symbol->kind == SYMBOL_OPAQUE && node->symbol->at.source;
+}
+
+bool is_left_to_compiler(Checker *checker, Node *node) {
+  check_expression(checker, node);
+  return checker->level && tree_contains(node, is_included);
 }
 
 bool check_constant(Checker *checker, Node *node, const char *what) {
   check_expression(checker, node);
   if (!node->is_constant && !tree_contains(node, is_unknowable))
     REPORT(checker, node->at, "%s must be an integer constant", what);
-  /* To nvcc, warpSize and min(1, 2) are no constants. */
-  if (node->is_constant && tree_contains(node, is_builtin_use)) make_literal(checker, node, node->type, node->constant);
+  if (node->is_constant && tree_contains(node, is_constant_only_here))
+    make_literal(checker, node, node->type, node->constant);
   return node->is_constant;
 }

@@ -115,6 +115,7 @@ void check_fields(Checker *checker, Macros *macros) {
   open_scope(checker);
   check_items(checker, instance->body);
   check_view_uses(checker, instance->body);
+  split_moved_views(checker, instance->body);
   checker->is_unsound |= tree_contains(instance->body, is_faulty);
   instance->uses = checker->uses;
 }

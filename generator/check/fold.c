@@ -9,6 +9,10 @@ int64_t fold_convert(const Type *type, int64_t value) {
   return (int64_t)(type->is_signed && bits >= modulus / 2 ? bits - modulus : bits);
 }
 
+const Type *fold_type(Operator op, const Type *left, const Type *right) {
+  return op == OP_SHIFT_LEFT || op == OP_SHIFT_RIGHT ? type_promote(left) : type_common(left, right);
+}
+
 static bool is_less(const Type *type, int64_t left, int64_t right) {
   return type->is_signed ? left < right : (uint64_t)left < (uint64_t)right;
 }

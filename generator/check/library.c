@@ -5,6 +5,7 @@
 
 #include "base/buffer.h"
 #include "base/limits.h"
+#include "check/access.h"
 
 #include <string.h>
 
@@ -24,6 +25,8 @@ struct Library {
   EntryList entries;
   Map named; /* from a name to an EntryList */
   Map types;
+  Map dynamic_shared; /* from a name to its `extern __shared__` declaration */
+  Map prototypes;     /* likewise, to the latest one of a function */
   StringList names;
 };
 
@@ -58,11 +61,29 @@ static void add_name(Library *library, Entry *entry, const char *name, bool is_t
   if (is_type) map_put(arena, &library->types, name, name);
 }
 
+const Node *library_dynamic_shared(const Library *library, const char *name) {
+  return map_get(&library->dynamic_shared, name);
+}
+
+static void inherit_defaults(Node *function, const Node *prototype) {
+  for (size_t i = 0; prototype && prototype->items.count == function->items.count && i < function->items.count; i++) {
+    Node *parameter = function->items.items[i]->items.items[0];
+    if (!parameter->init) parameter->init = prototype->items.items[i]->items.items[0]->init;
+  }
+}
+
 static void add_entry(Library *library, const TopLevel *syntax) {
   Node *tree = syntax->tree;
   const unsigned flags = tree->specifiers ? tree->specifiers->flags : 0;
   const bool names_shared_view = (flags & SPECIFIER_EXTERN) && (flags & SPECIFIER_SHARED);
   const bool is_forward = tree->kind == NODE_DECLARATION && !tree->items.count && !tree->specifiers->defines;
+  if (tree->kind == NODE_FUNCTION) {
+    inherit_defaults(tree, map_get(&library->prototypes, tree->text));
+    map_put(library->module->arena, &library->prototypes, tree->text, tree->body ? NULL : tree);
+  } else if (names_shared_view) {
+    FOR_EACH (declarator, tree->items)
+      map_put(library->module->arena, &library->dynamic_shared, (*declarator)->text, tree);
+  }
   if ((tree->kind == NODE_FUNCTION && !tree->body) || names_shared_view || is_forward) return;
   Entry *entry = NEW(library->module->arena, Entry);
   *entry = (Entry){.helper.tree = tree, .syntax = *syntax};
@@ -102,6 +123,29 @@ static void finish_entry(Entry *entry, bool has_errors) {
   entry->state = is_faulty ? ENTRY_FAULTY : ENTRY_SOUND;
 }
 
+static bool has_same_parameters(const Helper *a, const Helper *b) {
+  const size_t count = a->tree->items.count - a->shared_count;
+  if (count != b->tree->items.count - b->shared_count) return false;
+  for (size_t i = 0; i < count; i++) {
+    const Symbol *x = helper_parameter(a, i)->symbol, *y = helper_parameter(b, i)->symbol;
+    if (is_opaque(x->type) || !type_equal(x->type, y->type) || x->is_reference != y->is_reference) return false;
+    if (x->is_reference && x->type->is_const != y->type->is_const) return false;
+  }
+  return true;
+}
+
+static void check_defined_once(const Library *library, const Entry *entry) {
+  const Node *function = entry->helper.tree;
+  const EntryList *entries = map_get(&library->named, function->text);
+  FOR_EACH (each, *entries) {
+    const Entry *other = *each;
+    if (other == entry || other->helper.tree->kind != NODE_FUNCTION) continue;
+    if ((other->state == ENTRY_SIGNED || other->state == ENTRY_SOUND) &&
+        has_same_parameters(&entry->helper, &other->helper))
+      REPORT(entry->checker, function->at, "'%s' is defined twice with the same parameters", function->text);
+  }
+}
+
 /* A function is first only signed, so that choosing among overloads checks no body. */
 static void advance_entry(Library *library, Entry *entry, int user_depth) {
   ModuleScope *module = library->module;
@@ -118,6 +162,7 @@ static void advance_entry(Library *library, Entry *entry, int user_depth) {
     (signs ? check_signature : check_function_body)(entry->checker, tree);
   else if (tree->kind != NODE_FAULTY)
     (tree->kind == NODE_DECLARATION ? check_declaration : check_static_assert)(entry->checker, tree);
+  if (signs && diag_error_count(module->diagnostics) == errors) check_defined_once(library, entry);
   module->helper_nesting -= user_depth + 1;
   const bool has_errors = diag_error_count(module->diagnostics) > errors;
   if (signs && !has_errors)

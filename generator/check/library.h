@@ -27,6 +27,9 @@ bool library_has(const Library *library, const char *name);
 bool library_has_type(const Library *library, const char *name);
 StringList library_names(const Library *library);
 
+/* The `extern __shared__` declaration of that name at the top level, or NULL. */
+const Node *library_dynamic_shared(const Library *library, const char *name);
+
 /* NULL if there is none. A helper with a fault gives an opaque symbol. Any but a function is noted as used. */
 Symbol *library_find(Checker *user, const char *name);
 

@@ -19,12 +19,7 @@ static void check_types(ModuleScope *scope, Macros *macros, Module *module) {
       if (tree->kind == NODE_DECLARATION) PUSH(scope->arena, module->types, tree);
     }
   }
-  FOR_EACH (binding, checker.declared) {
-    const char *name = (*binding)->name;
-    if (type_builtin(name) && !type_equal(type_builtin(name), (*binding)->symbol->type))
-      REPORT(&checker, (*binding)->symbol->at, "'%s' is a built-in type", name);
-    PUSH(scope->arena, scope->type_names, name);
-  }
+  FOR_EACH (binding, checker.declared) PUSH(scope->arena, scope->type_names, (*binding)->name);
   scope->type_bindings = checker.bindings;
 }
 
@@ -140,7 +135,7 @@ static Kernel *check_kernel(Libraries *libraries, const KernelSpec *spec) {
 Module *check_module(Arena *arena, Diagnostics *diagnostics, const ModuleSpec *spec) {
   Module *module = arena_copy(arena, &(Module){.spec = spec}, sizeof(Module));
   ModuleScope *scope = arena_copy(arena, &(ModuleScope){arena, diagnostics, .spec = spec}, sizeof(ModuleScope));
-  Macros *macros = macros_new(arena, NULL);
+  Macros *macros = predefined_macros(arena, diagnostics);
   FOR_EACH (define, spec->defines) macros_define(macros, define->name, &define->value);
   check_types(scope, macros, module);
   bool has_faulty_kernel = false;

@@ -33,6 +33,7 @@ typedef struct Symbol {
   bool is_reference;
   bool is_constant; /* an integer known to be `constant` */
   int64_t constant;
+  const Node *value; /* the initial value of a constexpr variable */
   Location at;
   Arg *arg;                /* of a scalar, view or reduction; for an extent, the view that binds it */
   int dimension;           /* of an extent, in that view */
@@ -48,8 +49,9 @@ struct Helper {
   HelperList uses;    /* those it names directly, also in types and array lengths; there are no cycles */
   StringList depends; /* the kernels' constants that shaped it or any helper it uses */
   bool is_overloaded;
-  int depth;    /* of its tree, and of those of the helpers that it calls, added up */
-  bool is_pure; /* a function that touches no memory but its locals and constants, and has no collective */
+  size_t shared_count; /* of its last parameters, which stand for the `extern __shared__` arrays that it needs */
+  int depth;           /* of its tree, and of those of the helpers that it calls, added up */
+  bool is_pure;        /* a function that touches no memory but its locals and constants, and has no collective */
 };
 
 typedef enum { LAYOUT_RIGHT, LAYOUT_LEFT, LAYOUT_STRIDE } Layout;

@@ -4,9 +4,16 @@
 #include "check/fold.h"
 #include "syntax/build.h"
 
+#include <string.h>
+
 static bool is_comparison(Operator op) { return op >= OP_LESS && op <= OP_NOT_EQUAL; }
 
 static bool is_arithmetic(Operator op) { return op >= OP_ADD && op <= OP_DIVIDE; }
+
+/* Whether a pointer of this type can be moved. */
+static bool steps(const Type *type) {
+  return type->kind == TYPE_POINTER && type->element->kind != TYPE_VOID && !type->element->is_incomplete;
+}
 
 static bool is_writable(Checker *checker, const Node *node) {
   const Node *root = place_root(node);
@@ -24,6 +31,8 @@ static bool is_writable(Checker *checker, const Node *node) {
            symbol->kind == SYMBOL_VIEW ? "the view " : "", symbol->name);
   else if (node->type->is_const)
     REPORT(checker, node->at, "this is const, so it cannot be written");
+  else if (node->type->canonical->has_const_field)
+    REPORT(checker, node->at, "%s has a const field, so it cannot be written whole", spelt(checker, node->type));
   else
     return true;
   return false;
@@ -63,7 +72,7 @@ const Type *check_unary(Checker *checker, Node *node) {
                                                                           : refuse_operand(checker, node);
   if (tree_is_store(node)) {
     if (!is_writable(checker, operand)) return type_opaque();
-    return (type_is_scalar(type) && type->kind != TYPE_BOOL) || type->kind == TYPE_POINTER
+    return (type_is_scalar(type) && type->kind != TYPE_BOOL && !type->is_enum) || steps(type)
                ? type
                : refuse_operand(checker, node);
   }
@@ -79,6 +88,7 @@ static void replace_by_truth_of(Checker *checker, Node *node, Node *operand) {
   } else if (operand->type->kind == TYPE_BOOL) {
     tree_replace(node, operand);
   } else {
+    if (type_is_half(operand->type)) insert_cast(checker, operand, type_builtin("float"));
     node->op = OP_NOT_EQUAL;
     node->left = operand;
     node->right = build_integer(checker->arena, 0);
@@ -102,29 +112,38 @@ static const Type *check_logical(Checker *checker, Node *node) {
   return type_builtin("bool");
 }
 
-static const Type *pointer_result(Operator op, const Type *a, const Type *b) {
+static const Type *pointer_result(Checker *checker, const Node *node, const Type *a, const Type *b) {
   const bool are_both = a->kind == TYPE_POINTER && b->kind == TYPE_POINTER;
-  if (is_comparison(op)) return are_both || type_is_integer(a) || type_is_integer(b) ? type_builtin("bool") : NULL;
-  if (are_both) return op == OP_SUBTRACT ? type_builtin("long") : NULL;
-  if (op == OP_ADD && type_is_integer(a)) return b;
-  return (op == OP_ADD || op == OP_SUBTRACT) && type_is_integer(b) ? a : NULL;
+  const bool are_alike = are_both && type_equal(a->element, b->element);
+  if (is_comparison(node->op))
+    return are_alike || (b->kind == TYPE_POINTER && converts(checker, node->left, b)) ||
+                   (a->kind == TYPE_POINTER && converts(checker, node->right, a))
+               ? type_builtin("bool")
+               : NULL;
+  if (are_both) return node->op == OP_SUBTRACT && are_alike && steps(a) ? type_builtin("long") : NULL;
+  if (node->op == OP_ADD && type_is_integer(a)) return steps(b) ? b : NULL;
+  return (node->op == OP_ADD || node->op == OP_SUBTRACT) && type_is_integer(b) && steps(a) ? a : NULL;
 }
 
+/* A scalar becomes the vector's element first, which would make `int2 * 0.5f` zero. */
 static const Type *vector_result(Operator op, const Type *a, const Type *b) {
   const Type *vector = a->kind == TYPE_VECTOR ? a : b, *other = vector == a ? b : a;
-  const bool spreads = type_is_scalar(other) && !type_is_half(vector->element);
+  const bool spreads = !type_is_half(vector->element) &&
+                       (type_is_integer(vector->element) ? type_is_integer(other) : type_is_scalar(other));
   return is_arithmetic(op) && (type_equal(a, b) || spreads) ? vector : NULL;
 }
 
-/* NULL if the operator cannot take these. */
-static const Type *binary_result(Operator op, const Type *a, const Type *b) {
+/* For a binary operator or a compound assignment. NULL if it cannot take its operands. */
+static const Type *binary_result(Checker *checker, const Node *node) {
+  const Operator op = node->op;
+  const Type *a = value_type(checker, node->left), *b = value_type(checker, node->right);
   if (is_opaque(a) || is_opaque(b)) return is_comparison(op) ? type_builtin("bool") : type_opaque();
-  if (a->kind == TYPE_POINTER || b->kind == TYPE_POINTER) return pointer_result(op, a, b);
+  if (a->kind == TYPE_POINTER || b->kind == TYPE_POINTER) return pointer_result(checker, node, a, b);
   if (a->kind == TYPE_VECTOR || b->kind == TYPE_VECTOR) return vector_result(op, a, b);
   if (!type_is_scalar(a) || !type_is_scalar(b)) return NULL;
   if (is_comparison(op)) return type_builtin("bool");
   if (!is_arithmetic(op) && !(type_is_integer(a) && type_is_integer(b))) return NULL;
-  return op == OP_SHIFT_LEFT || op == OP_SHIFT_RIGHT ? type_promote(a) : type_common(a, b);
+  return fold_type(op, a, b);
 }
 
 static const Type *refuse_operands(Checker *checker, const Node *node) {
@@ -139,7 +158,7 @@ static void fold(Checker *checker, Node *node, const Type *result) {
   const Node *left = node->left, *right = node->right;
   if (!left->is_constant || !right->is_constant) return;
   const bool shifts = node->op == OP_SHIFT_LEFT || node->op == OP_SHIFT_RIGHT;
-  const Type *type = shifts ? result : type_common(left->type, right->type);
+  const Type *type = fold_type(node->op, left->type, right->type);
   node->is_constant = fold_binary(node->op, type, fold_convert(type, left->constant),
                                   shifts ? right->constant : fold_convert(type, right->constant), &node->constant);
   const bool are_literals =
@@ -155,6 +174,14 @@ static void widen_lone_half(Checker *checker, Node *a, Node *b) {
   insert_cast(checker, type_is_half(a->type) ? a : b, type_builtin("float"));
 }
 
+static bool is_dim3(const Type *type) { return type->kind == TYPE_VECTOR && strcmp(type->name, "dim3") == 0; }
+
+/* To the checker dim3 is a name for uint3, but to the compiler it only converts to one. */
+static void unify_dim3(Checker *checker, Node *a, Node *b) {
+  if (type_equal(a->type, b->type) && is_dim3(a->type) != is_dim3(b->type))
+    insert_cast(checker, is_dim3(a->type) ? a : b, a->type);
+}
+
 const Type *check_binary(Checker *checker, Node *node) {
   if (node->op == OP_AND || node->op == OP_OR) return check_logical(checker, node);
   check_expression(checker, node->left);
@@ -162,7 +189,8 @@ const Type *check_binary(Checker *checker, Node *node) {
   if (node->op == OP_COMMA) return value_type(checker, node->right);
   if (resolve_operator(checker, node)) return node->type;
   widen_lone_half(checker, node->left, node->right);
-  const Type *result = binary_result(node->op, value_type(checker, node->left), value_type(checker, node->right));
+  unify_dim3(checker, node->left, node->right);
+  const Type *result = binary_result(checker, node);
   if (!result) return refuse_operands(checker, node);
   fold(checker, node, result);
   return result;
@@ -189,10 +217,13 @@ const Type *check_assignment(Checker *checker, Node *node) {
     if (!has_braces) check_conversion(checker, node->right, type);
     return type;
   }
-  const Type *result = binary_result(node->op, type, value_type(checker, node->right));
-  if (!result || (!is_opaque(result) && type_is_scalar(type) != type_is_scalar(result)))
+  const Type *result = binary_result(checker, node);
+  if (!result || type->is_enum || (!is_opaque(result) && type_is_scalar(type) != type_is_scalar(result)))
     return refuse_operands(checker, node);
-  if (type_is_half(type) && !type_is_half(node->right->type)) insert_cast(checker, node->right, type);
+  if (type_is_half(type) && !type_is_half(node->right->type))
+    insert_cast(checker, node->right, type);
+  else if (!type_is_half(type) && type_is_half(node->right->type))
+    insert_cast(checker, node->right, type_builtin("float"));
   return type;
 }
 
@@ -220,11 +251,7 @@ static const Type *choose_arm(Checker *checker, Node *node) {
   checker->is_unsound = before.is_unsound;
   const Type *type =
       type_is_scalar(live->type) && type_is_scalar(dead->type) ? common_type(checker, live, dead) : live->type;
-  if (type_is_scalar(type) && !type_equal(type, live->type)) {
-    insert_cast(checker, live, type);
-    live->is_constant = live->operand->is_constant && type_is_integer(type);
-    if (live->is_constant) live->constant = fold_convert(type, live->operand->constant);
-  }
+  if (type_is_scalar(type) && !type_equal(type, live->type)) insert_cast(checker, live, type);
   live->parenthesized = false;
   tree_replace(node, live);
   return live->type;

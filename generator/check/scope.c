@@ -1,7 +1,9 @@
 /* Scopes, and the search for a name through a function, `helpers` and `types`. */
 #include "check/builtins.h"
+#include "check/libc_names.h"
 #include "check/library.h"
 
+#include <ctype.h>
 #include <string.h>
 
 void open_scope(Checker *checker) { checker->level++; }
@@ -18,6 +20,36 @@ static bool is_same_type(const Symbol *old, SymbolKind kind, const Type *type) {
   return kind == SYMBOL_TYPE && old->kind == SYMBOL_TYPE && type_equal(old->type, type);
 }
 
+void check_name_is_free(Checker *checker, const char *name, Location at) {
+  const Builtin *builtin = builtin_find(name);
+  if (is_reserved_name(name))
+    REPORT(checker, at, "'%s' is reserved, as are all names that start with ww_ or WW_", name);
+  else if (is_library_macro(name) || (builtin && builtin->kind == BUILTIN_CONSTANT && isupper((unsigned char)*name)))
+    REPORT(checker, at, "'%s' is a macro of the C library; choose another name", name);
+}
+
+/* Generated code names threadIdx and int64_t in the author's scopes. What `types` declares keeps its name in the
+ * header, whereas what `helpers` declares can be renamed. */
+static void check_hides_nothing(Checker *checker, SymbolKind kind, const char *name, const Type *type, Location at) {
+  const Builtin *builtin = builtin_find(name);
+  const Type *builtin_type = type_builtin(name);
+  const bool is_global = !checker->library && !checker->level;
+  if (builtin && !builtin_is_function(builtin)) {
+    if (!isupper((unsigned char)*name)) REPORT(checker, at, "'%s' is built in, and cannot be declared", name);
+  } else if (builtin_type && (is_global || (checker->level && strstr(name, "_t")))) {
+    if (kind != SYMBOL_TYPE || !type_equal(builtin_type, type)) REPORT(checker, at, "'%s' is a built-in type", name);
+  } else if (is_global && (builtin || is_library_name(name))) {
+    REPORT(checker, at, "'%s' is taken by CUDA or the C library, so `types` cannot declare it", name);
+  }
+}
+
+void bind_name(Checker *checker, const char *name, Symbol *symbol) {
+  const Binding binding = {name, symbol, map_get(&checker->bindings, name), checker->level};
+  const Binding *kept = arena_copy(checker->arena, &binding, sizeof binding);
+  map_put(checker->arena, &checker->bindings, name, kept);
+  PUSH(checker->arena, checker->declared, kept);
+}
+
 Symbol *declare(Checker *checker, SymbolKind kind, const char *name, const Type *type, Location at) {
   const Binding *old = map_get(&checker->bindings, name);
   const Binding *clash = old && old->level == checker->level ? old : NULL;
@@ -27,16 +59,12 @@ Symbol *declare(Checker *checker, SymbolKind kind, const char *name, const Type 
     REPORT(checker, at, "'%s' is declared twice", name);
     diag_note(checker->diagnostics, clash->symbol->at, "it was first declared here");
   }
-  if (is_reserved_name(name))
-    REPORT(checker, at, "'%s' is reserved, as are all names that start with ww_ or WW_", name);
-  const Builtin *builtin = builtin_find(name);
-  if (builtin && !builtin_is_function(builtin)) REPORT(checker, at, "'%s' is built in, and cannot be declared", name);
+  check_name_is_free(checker, name, at);
+  check_hides_nothing(checker, kind, name, type, at);
 
   Symbol *symbol = NEW(checker->arena, Symbol);
   *symbol = (Symbol){kind, name, type, .at = at, .helper = checker->level == 0 ? checker->helper : NULL};
-  const Binding *binding = arena_copy(checker->arena, &(Binding){name, symbol, old, checker->level}, sizeof(Binding));
-  map_put(checker->arena, &checker->bindings, name, binding);
-  PUSH(checker->arena, checker->declared, binding);
+  bind_name(checker, name, symbol);
   return symbol;
 }
 
@@ -45,11 +73,21 @@ Symbol *look_up_local(const Checker *checker, const char *name) {
   return binding ? binding->symbol : NULL;
 }
 
-Symbol *look_up(Checker *checker, const char *name) {
-  Symbol *symbol = look_up_local(checker, name);
-  if (!symbol && checker->library) symbol = library_find(checker, name);
+static Symbol *look_up_global(Checker *checker, const char *name) {
+  Symbol *symbol = checker->library ? library_find(checker, name) : NULL;
   const Binding *binding = symbol ? NULL : map_get(&checker->module->type_bindings, name);
   return binding ? binding->symbol : symbol;
+}
+
+Symbol *look_up(Checker *checker, const char *name) {
+  Symbol *symbol = look_up_local(checker, name);
+  return symbol ? symbol : look_up_global(checker, name);
+}
+
+Symbol *look_up_tag(Checker *checker, const char *name) {
+  const Binding *binding = map_get(&checker->bindings, name);
+  while (binding && binding->symbol->kind != SYMBOL_TYPE) binding = binding->hidden;
+  return binding ? binding->symbol : look_up_global(checker, name);
 }
 
 void offer_names(const Checker *checker, Speller *speller, bool only_types) {
@@ -75,12 +113,20 @@ static const char *advice_for(const Checker *checker, const char *name) {
   return speller_hint(checker->arena, &speller);
 }
 
+bool excuses_unknown(Checker *checker, const char *name) {
+  const bool is_lost = map_get(&checker->lost_names, name) || map_get(&checker->module->lost_names, name);
+  checker->is_unsound |= is_lost;
+  return is_lost;
+}
+
 Symbol *resolve_unknown(Checker *checker, const char *name, Location at) {
+  const Node *dynamic = checker->library ? library_dynamic_shared(checker->library, name) : NULL;
+  if (dynamic) return dynamic_shared_pointer(checker, name, check_specifiers(checker, dynamic->specifiers), at);
   if (checker->library && checker->module->spec->includes.count && !is_reserved_name(name)) {
     checker->is_impure = true;
     return arena_copy(checker->arena, &(Symbol){SYMBOL_OPAQUE, name, type_opaque(), .at = at}, sizeof(Symbol));
   }
-  REPORT(checker, at, "unknown name '%s'%s", name, advice_for(checker, name));
+  if (!excuses_unknown(checker, name)) REPORT(checker, at, "unknown name '%s'%s", name, advice_for(checker, name));
   return NULL;
 }
 
@@ -94,5 +140,6 @@ static bool is_type_name(const char *name, void *context) {
 }
 
 ParseOptions parse_options(Checker *checker) {
-  return (ParseOptions){checker->arena, checker->diagnostics, is_type_name, checker};
+  return (ParseOptions){checker->arena, checker->diagnostics, is_type_name, checker,
+                        checker->instance ? &checker->lost_names : &checker->module->lost_names};
 }

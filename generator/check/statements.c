@@ -7,6 +7,7 @@
 #include "syntax/build.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 static void check_statement(Checker *checker, Node *node);
 
@@ -92,18 +93,27 @@ static void check_if(Checker *checker, Node *node) {
 
 static void check_loop(Checker *checker, Node *node) {
   Node *count = node->trivia ? node->trivia->pragma_count : NULL;
-  if (count && check_constant(checker, count, "the count of #pragma unroll"))
+  if (count && !is_left_to_compiler(checker, count) && check_constant(checker, count, "the count of #pragma unroll"))
     make_literal(checker, count, type_builtin("int"), count->constant > 1 ? count->constant : 1);
   open_scope(checker);
   if (node->init) check_statement(checker, node->init);
   if (node->init && node->init->kind == NODE_EMPTY) node->init = NULL;
+  if (node->init && node->init->kind == NODE_DECLARATION)
+    allow_specifiers(checker, node->init->specifiers, SPECIFIER_CONSTEXPR, "the variable of a loop");
   if (node->condition) check_condition(checker, node->condition);
-  if (node->kind == NODE_WHILE && node->condition->is_constant && !node->condition->constant) {
-    drop(checker, node);
+  if (node->kind != NODE_DO && node->condition && node->condition->is_constant && !node->condition->constant) {
+    if (node->trivia) node->trivia->pragma = NULL, node->trivia->pragma_count = NULL;
+    if (node->init && has_effects(node->init))
+      replace_by_branch(checker, node, node->init);
+    else
+      drop(checker, node);
   } else {
     if (node->step) check_expression(checker, node->step);
     checker->loops++;
-    check_scoped(checker, node->body);
+    if (node->init && node->body->kind == NODE_BLOCK)
+      check_items(checker, node->body); /* C++ has one scope for both */
+    else
+      check_scoped(checker, node->body);
     checker->loops--;
   }
   close_scope(checker);
@@ -119,6 +129,8 @@ static size_t check_labels(Checker *checker, const Node *node) {
   for (size_t i = 0; i < items.count; i++) {
     Node *label = items.items[i], *value = label->operand;
     if (label->kind != NODE_CASE || (value && !check_constant(checker, value, "a case"))) continue;
+    if (value && type_is_integer(node->condition->type) && fold_convert(type, value->constant) != value->constant)
+      insert_cast(checker, value, type); /* C converts a label, but C++ will not narrow it */
     const char *key =
         value ? arena_format(checker->arena, "case %" PRId64, fold_convert(type, value->constant)) : "default";
     if (map_get(&seen, key)) REPORT(checker, label->at, "this switch has '%s' twice", key);
@@ -143,10 +155,16 @@ static void drop_final_break(Node *block) {
   if (last && last->kind == NODE_BLOCK) drop_final_break(last);
 }
 
+static bool has_initial_value(const Node *node) { return node->init != NULL; }
+
+/* A variable that an earlier case declares is in scope in the chosen one too. */
 static void resolve_switch(Checker *checker, Node *node, size_t chosen) {
   Node *body = node->body;
   const NodeList items = body->items;
   body->items = (NodeList){0};
+  for (size_t i = 0; i < chosen && chosen < items.count; i++)
+    if (items.items[i]->kind == NODE_DECLARATION && !tree_contains(items.items[i], has_initial_value))
+      PUSH(checker->arena, body->items, items.items[i]);
   for (size_t i = chosen; i < items.count; i++) {
     if (items.items[i]->kind != NODE_CASE) PUSH(checker->arena, body->items, items.items[i]);
     if (always_jumps(items.items[i])) break;
@@ -175,6 +193,13 @@ static void check_skipped_declarations(Checker *checker, const Node *body) {
   }
 }
 
+/* A label needs a statement, and the author's may have been switched off. */
+static bool ends_with_label(const Node *body) {
+  size_t count = body->items.count;
+  while (count && body->items.items[count - 1]->kind == NODE_EMPTY) count--;
+  return count && body->items.items[count - 1]->kind == NODE_CASE;
+}
+
 static void check_switch(Checker *checker, Node *node) {
   const Type *type = check_expression(checker, node->condition);
   if (!type_is_integer(type) && !is_opaque(type))
@@ -187,6 +212,8 @@ static void check_switch(Checker *checker, Node *node) {
   } else {
     check_items(checker, node->body);
     check_skipped_declarations(checker, node->body);
+    if (ends_with_label(node->body))
+      PUSH(checker->arena, node->body->items, tree_new(checker->arena, NODE_BREAK, node->at));
   }
   checker->switches--;
   close_scope(checker);
@@ -198,6 +225,10 @@ static void check_return(Checker *checker, Node *node) {
   if (value && !is_bare_braces(value)) check_expression(checker, value);
   if (function && !function->type)
     function->type = !value ? type_builtin("void") : value->type ? value_type(checker, value) : type_opaque();
+  else if (function && value && value->type && is_auto(checker->helper->tree->specifiers) && !is_opaque(value->type) &&
+           !is_opaque(function->type) && !type_equal(value_type(checker, value), function->type))
+    REPORT(checker, value->at, "'%s' is auto, so every return must give %s", function->name,
+           spelt(checker, function->type));
   const bool wants_value = function && function->type->kind != TYPE_VOID;
   if (value && wants_value)
     (function->is_reference ? check_reference_binding : check_conversion)(checker, value, function->type);
@@ -213,6 +244,8 @@ static void check_asm(Checker *checker, Node *node) {
   for (size_t i = 0; i < node->items.count; i++) {
     Node *operand = node->items.items[i]->operand;
     const Type *type = check_expression(checker, operand);
+    if (strcmp(node->items.items[i]->text, "\"n\"") == 0 && !is_left_to_compiler(checker, operand))
+      check_constant(checker, operand, "an operand with the constraint \"n\"");
     if (i < node->assembly->output_count)
       check_reference_binding(checker, operand, type_unqualified(checker->arena, type));
   }

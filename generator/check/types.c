@@ -101,6 +101,22 @@ static const Type other_names[] = {
     INTEGER("uint32_t", uint, 4, false),
     INTEGER("int64_t", long, 8, true),
     INTEGER("uint64_t", ulong, 8, false),
+    INTEGER("int_least8_t", schar, 1, true),
+    INTEGER("uint_least8_t", uchar, 1, false),
+    INTEGER("int_least16_t", short, 2, true),
+    INTEGER("uint_least16_t", ushort, 2, false),
+    INTEGER("int_least32_t", int, 4, true),
+    INTEGER("uint_least32_t", uint, 4, false),
+    INTEGER("int_least64_t", long, 8, true),
+    INTEGER("uint_least64_t", ulong, 8, false),
+    INTEGER("int_fast8_t", schar, 1, true),
+    INTEGER("uint_fast8_t", uchar, 1, false),
+    INTEGER("int_fast16_t", long, 8, true),
+    INTEGER("uint_fast16_t", ulong, 8, false),
+    INTEGER("int_fast32_t", long, 8, true),
+    INTEGER("uint_fast32_t", ulong, 8, false),
+    INTEGER("int_fast64_t", long, 8, true),
+    INTEGER("uint_fast64_t", ulong, 8, false),
     INTEGER("intptr_t", long, 8, true),
     INTEGER("uintptr_t", ulong, 8, false),
     INTEGER("intmax_t", long, 8, true),
@@ -131,6 +147,13 @@ void type_offer_builtins(Speller *speller) {
   for (size_t i = 0; i < COUNT_OF(other_names); i++) speller_offer(speller, other_names[i].name);
   for (size_t i = 0; i < COUNT_OF(vector_families); i++)
     for (size_t k = 1; k < 4; k++) speller_offer(speller, vector_families[i][k].name);
+}
+
+const Type *type_for_header(const Type *type) {
+  static const char *const of_posix[] = {"ushort", "uint", "ulong", "ssize_t", "clock_t"};
+  for (size_t i = 0; i < COUNT_OF(of_posix); i++)
+    if (type == type_builtin(of_posix[i])) return type->canonical;
+  return type;
 }
 
 const Type *type_opaque(void) { return &opaque_type; }
@@ -209,6 +232,9 @@ int type_depth(const Type *type) {
 
 void type_add_field(Arena *arena, Type *record, const char *name, const Type *type, size_t alignment) {
   if (type_depth(type) >= record->depth) record->depth = type_depth(type) + 1;
+  const Type *scalar = type;
+  while (scalar->kind == TYPE_ARRAY) scalar = scalar->element;
+  record->has_const_field |= scalar->is_const || scalar->canonical->has_const_field;
   alignment = larger(alignment, type->alignment);
   const size_t offset = record->kind == TYPE_UNION ? 0 : round_up(record->size, alignment);
   PUSH(arena, record->fields, (Field){name, type, offset});

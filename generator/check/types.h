@@ -31,9 +31,10 @@ struct Type {
   size_t size, alignment;
   bool is_signed, is_const, is_volatile;
   bool is_enum;
-  bool is_incomplete;  /* a struct that is declared but not yet defined, or an array without a length */
-  const Type *element; /* of a pointer, array or vector */
-  size_t length;       /* of an array or vector */
+  bool has_const_field; /* at any depth */
+  bool is_incomplete;   /* a struct that is declared but not yet defined, or an array without a length */
+  const Type *element;  /* of a pointer, array or vector */
+  size_t length;        /* of an array or vector */
   LIST(Field) fields;
   int depth;             /* of a record: how deep its fields nest */
   const Type *canonical; /* the same type without qualifiers or typedef names, at the top level */
@@ -43,6 +44,9 @@ struct Type {
 /* "int", "unsigned", "int64_t", "float3", "half" and so on; NULL for any other name. */
 const Type *type_builtin(const char *name);
 void type_offer_builtins(Speller *speller);
+
+/* `type`, under a name that plain C99 has: `unsigned` for `uint`. */
+const Type *type_for_header(const Type *type);
 
 const Type *type_opaque(void);
 const Type *type_null_pointer(void); /* of NULL and nullptr */

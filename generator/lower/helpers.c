@@ -1,7 +1,9 @@
 /* Emits the functions, constants and types of `helpers`. Each kernel has its own copies, shaped by its constants and
  * masks; those that come out as the same text are emitted once. Copies that differ get names that say how. */
 #include "check/builtins.h"
+#include "check/libc_names.h"
 #include "lower/lowering.h"
+#include "syntax/operators.h"
 #include "syntax/printer.h"
 
 #include <ctype.h>
@@ -57,7 +59,6 @@ static Specifiers *own_specifiers(Arena *arena, Node *tree) {
 /* Functions */
 
 static const char *add_mask_parameter(Function *function, Node *tree, const char *stem) {
-  FOR_EACH (parameter, tree->items) (*parameter)->items.items[0]->init = NULL; /* every call spells its defaults out */
   const char *name = fresh_name(function, stem);
   PUSH(function->arena, tree->items, build_variable(function->arena, "unsigned", name, NULL));
   return name;
@@ -65,11 +66,14 @@ static const char *add_mask_parameter(Function *function, Node *tree, const char
 
 static void lower_function(Lowering *lowering, Node *tree) {
   Function function = {lowering, lowering->arena, .names = &(Names){lowering->arena, .outer = &lowering->plan->names}};
+  FOR_EACH (parameter, tree->items) (*parameter)->items.items[0]->init = NULL; /* every call spells its defaults out */
   const char *mask = plan_lanes(tree)->uses_ballot ? add_mask_parameter(&function, tree, "mask") : NULL;
   if (plan_lanes(tree)->uses_present) function.present = add_mask_parameter(&function, tree, "present");
   lower_code(&function, tree, mask);
   Specifiers *specifiers = own_specifiers(lowering->arena, tree);
   specifiers->flags = (specifiers->flags & ~(SPECIFIER_EXTERN | SPECIFIER_HOST)) | SPECIFIER_STATIC | SPECIFIER_DEVICE;
+  if (specifiers->flags & SPECIFIER_FORCEINLINE) specifiers->flags &= ~(SPECIFIER_INLINE | SPECIFIER_NOINLINE);
+  if (specifiers->flags & SPECIFIER_NOINLINE) specifiers->flags &= ~SPECIFIER_INLINE;
   if (specifiers->flags & SPECIFIER_CONSTEXPR) specifiers->flags |= SPECIFIER_HOST; /* constants may be made with it */
 }
 
@@ -89,14 +93,14 @@ static const char *name_operator(Lowering *lowering, const Helper *helper, const
   const char *origin = arena_format(arena, "%s %p %zu", tree->text, (const void *)tree->at.source, tree->at.offset);
   const bool is_first = !map_get(&lowering->module->emitted, origin);
   map_put(arena, &lowering->module->emitted, origin, origin);
-  if (is_first && !helper->depends.count && tree->items.count == helper->tree->items.count) return tree->text;
+  if (is_first && !helper->depends.count && !helper->shared_count && tree->items.count == helper->tree->items.count)
+    return tree->text;
   return claim_global(lowering, arena_format(arena, "operator%s%s", first_type_suffix(lowering, helper),
                                              constants_suffix(lowering, helper)));
 }
 
 static const char *name_function(Lowering *lowering, const Helper *helper, const Node *tree) {
-  const char *last = tree->text + strlen(tree->text) - 1;
-  if (ispunct((unsigned char)*last) && *last != '_') return name_operator(lowering, helper, tree);
+  if (is_operator_name(tree->text)) return name_operator(lowering, helper, tree);
   const bool takes_mask = tree->items.count > helper->tree->items.count;
   const char *overload = helper->is_overloaded ? first_type_suffix(lowering, helper) : "";
   return claim_for(lowering, tree->text,
@@ -124,23 +128,14 @@ const char *emit_function(Lowering *lowering, const Helper *helper, FunctionFact
 
 /* Constants and types */
 
-/* make_float3 is no constant to C++, but braces are. */
-static bool use_braces(Node *node, void *arena) {
-  if (node->kind != NODE_CALL || !node->builtin || node->builtin->kind != BUILTIN_MAKE_VECTOR) return true;
-  Specifiers *type = arena_copy(arena, &(Specifiers){.name = node->type->name}, sizeof(Specifiers));
-  become(node, &(Node){NODE_BRACES, .items = node->items, .specifiers = type});
-  return true;
-}
-
 static void place_on_device(Arena *arena, Node *tree) {
   Specifiers *specifiers = own_specifiers(arena, tree);
   if (!tree->items.count || (specifiers->flags & (SPECIFIER_TYPEDEF | SPECIFIER_SHARED))) return;
   specifiers->flags = (specifiers->flags & ~(SPECIFIER_EXTERN | SPECIFIER_INLINE)) | SPECIFIER_STATIC;
-  tree_walk(tree, use_braces, arena);
   if (specifiers->flags & SPECIFIER_CONSTANT) return;
   specifiers->flags |= SPECIFIER_DEVICE;
   bool is_literal = specifiers->flags & SPECIFIER_CONST;
-  FOR_EACH (declarator, tree->items) is_literal &= !(*declarator)->derived && !type_is_half((*declarator)->type);
+  FOR_EACH (declarator, tree->items) is_literal &= !(*declarator)->derived;
   if (is_literal)
     specifiers->flags = (specifiers->flags & ~SPECIFIER_CONST) | SPECIFIER_CONSTEXPR; /* others may be made of it */
 }

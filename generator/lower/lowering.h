@@ -90,9 +90,6 @@ void emit_declaration(Lowering *lowering, const Helper *helper);
 /* STEM or the like: a name at the top level that hides nothing and that nothing hides. */
 const char *claim_global(Lowering *lowering, const char *stem);
 
-/* libc_names.c: whether the headers that every kernel includes declare it. */
-bool is_library_name(const char *name);
-
 /* mapping.c: adds the code that gives a thread its indices, and returns the blocks that need the body. */
 NodeList open_mapping(Function *function, Node *kernel_block);
 

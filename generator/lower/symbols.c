@@ -3,10 +3,9 @@
  */
 #include "check/builtins.h"
 #include "lower/lowering.h"
+#include "syntax/operators.h"
 
 #include <string.h>
-
-static const char OPERATOR[] = "operator";
 
 static bool is_half_type(const Type *type) {
   while (type && type->element) type = type->element;
@@ -21,30 +20,18 @@ const char *spell_type(const Lowering *lowering, const Type *type) {
   return renamed ? renamed : name;
 }
 
-static Operator operator_spelt(const char *spelling, size_t length, Operator first, Operator last) {
-  for (Operator op = first; op <= last; op++)
-    if (strlen(operator_spelling(op)) == length && strncmp(operator_spelling(op), spelling, length) == 0) return op;
-  return OP_NONE;
-}
-
 /* operator+(a, b) is written a + b again. */
 static void restore_operator(Node *call) {
-  const char *spelling = call->text + strlen(OPERATOR);
-  const size_t length = strlen(spelling);
+  const char *spelling = call->text + strlen("operator");
   Node **operands = call->items.items;
-  Node infix = {NODE_UNARY, operator_spelt(spelling, length, OP_PLUS, OP_PRE_DECREMENT), .left = operands[0]};
+  Node infix = {NODE_UNARY, prefix_operator(spelling), .left = operands[0]};
   if (call->items.count == 2) {
-    infix = (Node){NODE_BINARY, operator_spelt(spelling, length, OP_ADD, OP_COMMA), .left = operands[0],
-                   .right = operands[1]};
-    if (!infix.op)
-      infix = (Node){NODE_ASSIGN, operator_spelt(spelling, length - 1, OP_ADD, OP_BIT_XOR), .left = operands[0],
-                     .right = operands[1]};
+    infix = (Node){NODE_BINARY, binary_operator(spelling), .left = operands[0], .right = operands[1]};
+    if (!infix.op) infix = (Node){NODE_ASSIGN, compound_operator(spelling), .left = operands[0], .right = operands[1]};
   }
   infix.parenthesized = call->parenthesized;
   if (infix.op) become(call, &infix);
 }
-
-static bool is_operator_name(const char *name) { return strpbrk(name, "+-*/%<>=!&|^~,") != NULL; }
 
 static void rename_function(Lowering *lowering, Node *use) {
   use->text = emit_function(lowering, use->symbol->helper, use->facts ? use->facts->callee : NULL);

@@ -90,7 +90,9 @@ static TokenList resolve_defined(Expander *expander, const Token *tokens, size_t
 bool evaluate_condition(Expander *expander, const Token *directive, const Token *tokens, size_t count) {
   const TokenList resolved = resolve_defined(expander, tokens, count);
   TokenList expanded = {0};
+  expander->is_in_condition = true;
   expand_macros(expander, resolved.items, resolved.count, &expanded);
+  expander->is_in_condition = false;
   FOR_EACH (token, expanded) {
     expander->touched = dependency_union(expander->arena, expander->touched, token->depends);
     /* C would take a misspelt word of an option for 0, which is the option's first word. */

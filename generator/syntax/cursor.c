@@ -72,6 +72,8 @@ static const struct {
     {"try", "device code has no exceptions"},
     {"throw", "device code has no exceptions"},
     {"decltype", "decltype is not supported; write the type, or auto"},
+    {"typeof", "typeof is not supported; write the type, or auto"},
+    {"__typeof__", "typeof is not supported; write the type, or auto"},
     {"__global__", "a __global__ function cannot stand here; make it a `kernel`, with its statements as the body"},
 };
 
@@ -82,63 +84,16 @@ static const char *refusal_of(const char *word) {
 }
 
 bool is_keyword(const char *word) {
-  static const char *const keywords[] = {"alignas",
-                                         "alignof",
-                                         "and",
-                                         "asm",
-                                         "auto",
-                                         "bool",
-                                         "break",
-                                         "case",
-                                         "catch",
-                                         "char",
-                                         "const",
-                                         "const_cast",
-                                         "constexpr",
-                                         "continue",
-                                         "default",
-                                         "do",
-                                         "double",
-                                         "else",
-                                         "enum",
-                                         "explicit",
-                                         "export",
-                                         "extern",
-                                         "false",
-                                         "float",
-                                         "for",
-                                         "friend",
-                                         "if",
-                                         "inline",
-                                         "int",
-                                         "long",
-                                         "mutable",
-                                         "not",
-                                         "operator",
-                                         "or",
-                                         "protected",
-                                         "register",
-                                         "reinterpret_cast",
-                                         "return",
-                                         "short",
-                                         "signed",
-                                         "sizeof",
-                                         "static",
-                                         "static_assert",
-                                         "static_cast",
-                                         "struct",
-                                         "switch",
-                                         "true",
-                                         "typedef",
-                                         "typeid",
-                                         "union",
-                                         "unsigned",
-                                         "using",
-                                         "virtual",
-                                         "void",
-                                         "volatile",
-                                         "while",
-                                         "xor"};
+  /* clang-format off */
+  static const char *const keywords[] = {
+      "alignas", "alignof", "and", "and_eq", "asm", "auto", "bitand", "bitor", "bool", "break", "case", "catch",
+      "char", "char16_t", "char32_t", "compl", "const", "const_cast", "constexpr", "continue", "default", "do",
+      "double", "dynamic_cast", "else", "enum", "explicit", "export", "extern", "false", "float", "for", "friend",
+      "if", "inline", "int", "long", "mutable", "noexcept", "not", "not_eq", "operator", "or", "or_eq", "protected",
+      "register", "reinterpret_cast", "return", "short", "signed", "sizeof", "static", "static_assert", "static_cast",
+      "struct", "switch", "thread_local", "true", "typedef", "typeid", "union", "unsigned", "using",
+      "virtual", "void", "volatile", "wchar_t", "while", "xor", "xor_eq"};
+  /* clang-format on */
   for (size_t i = 0; i < COUNT_OF(keywords); i++)
     if (keywords[i][0] == word[0] && strcmp(keywords[i], word) == 0) return true;
   return refusal_of(word) != NULL;
@@ -166,6 +121,9 @@ void parser_expect(Parser *parser, const char *text) {
 const char *parser_expect_name(Parser *parser, const char *what) {
   if (!parser->is_lost && parser->next->kind == TOKEN_NAME && !is_keyword(parser->next->text))
     return parser_advance(parser)->text;
+  const Token *token = parser->next;
+  if (token->kind == TOKEN_NAME && token[1].kind == TOKEN_PUNCTUATOR && strchr("=;,[", token[1].text[0]))
+    parser_fail(parser, token->at, "'%s' is a keyword in CUDA, so it cannot be a name", token->text);
   parser_fail_expected(parser, what);
   return "";
 }
@@ -200,6 +158,10 @@ bool parser_is_type_name(const Parser *parser, const char *name) {
   return parser->options->is_type && parser->options->is_type(name, parser->options->context);
 }
 
+static bool continues_after_brace(const Token *next) {
+  return token_is(next, "else") || (next->kind == TOKEN_PUNCTUATOR && strchr(";,).", next->text[0]));
+}
+
 /* Skips from the start of the faulty item to its end: a semicolon or closing brace that is outside its brackets and
  * not before the fault. A statement that only lacks its semicolon ends with its line. */
 static void recover(Parser *parser, const Token *start) {
@@ -210,12 +172,14 @@ static void recover(Parser *parser, const Token *start) {
     if (token_is(token, "}") && braces == 0 && token > start) break;
     braces += token_is(token, "{") - (token_is(token, "}") && braces > 0);
     brackets += token_is(token, "(") - token_is(token, ")");
-    const bool ends = token_is(token, "}") ? !token_is(token + 1, ";") && !token_is(token + 1, "else")
-                                           : token_is(token, ";") && !(is_for && brackets > 0);
+    const bool ends =
+        token_is(token, "}") ? !continues_after_brace(token + 1) : token_is(token, ";") && !(is_for && brackets > 0);
     if (!ends || braces > 0 || token < fault) continue;
     token++;
     break;
   }
+  for (; parser->options->lost_names && start < token; start++)
+    if (start->kind == TOKEN_NAME) map_put(parser->arena, parser->options->lost_names, start->text, start);
   parser->next = token;
   parser->is_lost = false;
 }

@@ -67,6 +67,7 @@ const char *parse_qualified_name(Parser *parser);
 
 /* parse_declaration.c */
 bool starts_type(const Parser *parser, int ahead);
+bool starts_pointer_declarator(const Token *token);
 bool starts_declaration(const Parser *parser);
 Specifiers *parse_specifiers(Parser *parser);
 void parse_type_name(Parser *parser, Node *node);

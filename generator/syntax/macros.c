@@ -13,27 +13,26 @@ void macros_add(Macros *macros, Macro macro) {
   PUSH(macros->arena, macros->names, macro.name);
 }
 
-static void define_object(Macros *macros, const char *name, const Text *value, bool is_constant) {
-  Macro macro = {.name = name, .is_constant = is_constant, .body = lex(macros->arena, value)};
+static void define_object(Macros *macros, Macro macro, const Text *value) {
+  macro.body = lex(macros->arena, value);
   macro.body.count--;
   macros_add(macros, macro);
 }
 
-void macros_define(Macros *macros, const char *name, const Text *value) { define_object(macros, name, value, false); }
+void macros_define(Macros *macros, const char *name, const Text *value) {
+  define_object(macros, (Macro){.name = name}, value);
+}
 
 void macros_define_constant(Macros *macros, const char *name, const Text *value) {
-  define_object(macros, name, value, true);
+  define_object(macros, (Macro){.name = name, .is_constant = true}, value);
+}
+
+void macros_define_for_conditions(Macros *macros, const char *name, const Text *value) {
+  define_object(macros, (Macro){.name = name, .is_for_conditions = true}, value);
 }
 
 Macros *macros_new(Arena *arena, const Macros *parent) {
-  Macros *macros = NEW(arena, Macros);
-  *macros = (Macros){.arena = arena, .parent = parent};
-  if (parent) return macros;
-  /* One file serves every GPU, so pasted code takes the branches for the oldest. */
-  const Text one = text_made_up(arena, "1", (Location){0}), oldest = text_made_up(arena, "750", (Location){0});
-  macros_define(macros, "__CUDACC__", &one);
-  macros_define(macros, "__CUDA_ARCH__", &oldest);
-  return macros;
+  return arena_copy(arena, &(Macros){.arena = arena, .parent = parent}, sizeof(Macros));
 }
 
 void macros_watch(Macros *macros, const char *name) {
@@ -51,7 +50,7 @@ const Macro *macros_find(const Macros *macros, const char *name, const Dependenc
   return macro && !macro->is_undefined ? macro : NULL;
 }
 
-bool macros_has(const Macros *macros, const char *name) {
+static bool macros_has(const Macros *macros, const char *name) {
   const Dependency *ignored = NULL;
   return macros_find(macros, name, &ignored) != NULL;
 }
@@ -245,6 +244,7 @@ void expand_macros(Expander *expander, const Token *tokens, size_t count, TokenL
     expander->touched = dependency_union(expander->arena, expander->touched, token.depends);
     const bool may_expand = token.kind == TOKEN_NAME && !token.never_expands && !expander->gave_up;
     const Macro *macro = may_expand ? macros_find(expander->macros, token.text, &expander->touched) : NULL;
+    if (macro && macro->is_for_conditions && !expander->is_in_condition) macro = NULL;
     if (macro && is_active(expander, macro))
       token.never_expands = true;
     else if (macro && is_within_limits(expander, &token) && begin_expansion(&scan, macro, &token))

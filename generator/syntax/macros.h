@@ -7,9 +7,9 @@
 
 typedef struct {
   const char *name;
-  bool is_function, is_variadic; /* a variadic macro's last parameter is __VA_ARGS__ */
+  bool is_function, is_variadic; /* a variadic macro's last parameter takes all further arguments */
   bool is_undefined;             /* by #undef; it hides a parent's macro */
-  bool is_constant;
+  bool is_constant, is_for_conditions;
   StringList parameters;
   TokenList body;            /* without a TOKEN_END */
   const Dependency *depends; /* of the #if round its definition */
@@ -34,6 +34,7 @@ typedef struct {
   LIST(const Macro *) active;
   size_t tokens_made;
   int depth;
+  bool is_in_condition;
   bool gave_up; /* a limit was reported */
 } Expander;
 

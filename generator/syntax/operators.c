@@ -60,3 +60,5 @@ Operator compound_operator(const char *spelling) {
   const size_t length = strlen(spelling);
   return length > 1 && spelling[length - 1] == '=' ? find(spelling, length - 1, OP_ADD, OP_BIT_XOR) : OP_NONE;
 }
+
+bool is_operator_name(const char *name) { return strpbrk(name, "+-*/%<>=!&|^~,") != NULL; }

@@ -30,4 +30,7 @@ Operator prefix_operator(const char *spelling);
 /* The OP_ADD of "+=". */
 Operator compound_operator(const char *spelling);
 
+/* Whether a function's name is "operator+" or the like. */
+bool is_operator_name(const char *name);
+
 #endif

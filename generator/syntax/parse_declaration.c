@@ -1,5 +1,6 @@
 /* Declarations: specifiers, structs and enums, declarators, and the functions of `helpers`. */
 #include "syntax/cursor.h"
+#include "syntax/operators.h"
 
 #include <string.h>
 
@@ -69,6 +70,7 @@ static bool is_attribute(const Token *token) {
 }
 
 static int past_std(const Parser *parser, int ahead) {
+  ahead += token_is(parser_peek(parser, ahead), "::");
   return token_is(parser_peek(parser, ahead), "std") && token_is(parser_peek(parser, ahead + 1), "::") ? ahead + 2
                                                                                                        : ahead;
 }
@@ -82,12 +84,24 @@ bool starts_type(const Parser *parser, int ahead) {
 
 static bool is_plain_name(const Token *token) { return token->kind == TOKEN_NAME && !is_keyword(token->text); }
 
+/* At a parenthesis after a type: `float (*row)[4]` declares, whereas `float(*p) > 0` converts. */
+bool starts_pointer_declarator(const Token *token) {
+  if (!token_is(++token, "*") && !token_is(token, "&")) return false;
+  while (token_is(token, "*") || token_is(token, "&") || token->kind == TOKEN_NAME) token++;
+  while (token_is(token, "[") && token[1].kind != TOKEN_END && token_is(token + 2, "]")) token += 3;
+  return token_is(token, ")") && (token_is(token + 1, "[") || token_is(token + 1, "(") || token_is(token + 1, "="));
+}
+
 bool starts_declaration(const Parser *parser) {
   const Token *first = parser->next, *second = parser_peek(parser, 1), *third = parser_peek(parser, 2);
   if (parser_at(parser, "using") || (parser_at(parser, "[") && token_is(second, "["))) return true;
-  if (starts_type(parser, 0)) return !token_is(second, "(") || token_is(third, "*") || is_attribute(first);
+  if (starts_type(parser, 0)) {
+    const Token *after = parser_peek(parser, past_std(parser, 0) + 1);
+    return !token_is(after, "(") || starts_pointer_declarator(after) || is_attribute(first);
+  }
   if (!is_plain_name(first) || parser_is_declared(parser, first->text)) return false;
   if (is_plain_name(second)) return !second->starts_line;
+  if (token_is(second, "::") && is_plain_name(third)) return is_plain_name(parser_peek(parser, 3));
   const Token *fourth = parser_peek(parser, 3);
   return (token_is(second, "*") || token_is(second, "&")) && is_plain_name(third) && token_is(fourth, "=");
 }
@@ -142,7 +156,8 @@ static void parse_tagged(Parser *parser, Specifiers *specifiers) {
   specifiers->tag = tag_word(parser_advance(parser));
   while (parse_attribute(parser, specifiers)) continue;
   if (!parser_at(parser, "{")) specifiers->name = parser_expect_name(parser, "a name or '{'");
-  parser_declare(parser, specifiers->name, true);
+  if (specifiers->name && (parser_at(parser, "{") || !parser_is_declared(parser, specifiers->name)))
+    parser_declare(parser, specifiers->name, true);
   if (parser_at(parser, ":"))
     parser_fail(parser, parser->next->at,
                 specifiers->tag == TAG_ENUM ? "an enum's type cannot be chosen; it is int"
@@ -187,7 +202,7 @@ Specifiers *parse_specifiers(Parser *parser) {
       total++;
     } else if (parse_attribute(parser, specifiers)) {
       continue;
-    } else if (has_name || total || !(tag_word(token) || is_plain_name(token))) {
+    } else if (has_name || total || !(tag_word(token) || is_plain_name(token) || token_is(token, "::"))) {
       break;
     } else {
       specifiers->at = token->at;
@@ -212,7 +227,7 @@ static Derived *new_derived(Parser *parser, Derived contents) {
 
 static const char *parse_declared_name(Parser *parser) {
   if (!parser_accept(parser, "operator")) return parser_expect_name(parser, "a name");
-  if (parser->next->kind != TOKEN_PUNCTUATOR || parser_at(parser, "(") || parser_at(parser, "["))
+  if (parser->next->kind != TOKEN_PUNCTUATOR || !is_operator_name(parser->next->text))
     parser_fail(parser, parser->next->at,
                 "classes are not supported; only arithmetic and comparing operators can be defined");
   return arena_format(parser->arena, "operator%s", parser_advance(parser)->text);
@@ -315,7 +330,7 @@ static Node *parse_function(Parser *parser, Node *function) {
       PUSH(parser->arena, function->items, parse_parameter(parser));
     while (parser_accept(parser, ","));
   parser_expect(parser, ")");
-  parser_accept(parser, "noexcept");
+  while (parser_accept(parser, "noexcept") || parse_attribute(parser, &(Specifiers){0})) continue;
   if (!parser_accept(parser, ";")) function->body = parse_block(parser);
   parser_close_scope(parser, scope);
   return function;
@@ -354,14 +369,34 @@ static Node *parse_top_item(Parser *parser) {
   return item;
 }
 
+/* Skips `words`, up to their NULL, if they come next. */
+static bool accept_words(Parser *parser, const char *const *words) {
+  int count = 0;
+  for (; words[count]; count++)
+    if (strcmp(parser_peek(parser, count)->text, words[count]) != 0) return false;
+  parser->next += count;
+  return true;
+}
+
+/* Skips what makes no difference to device code. `wrappers` counts the braces that it has opened. */
+static bool accept_filler(Parser *parser, int *wrappers) {
+  if (accept_words(parser, (const char *[]){"namespace", "{", NULL}) ||
+      accept_words(parser, (const char *[]){"extern", "\"C\"", "{", NULL}))
+    return ++*wrappers;
+  if (*wrappers && parser_accept(parser, "}")) return --*wrappers, true;
+  return parser_accept(parser, ";") || accept_words(parser, (const char *[]){"using", "namespace", "std", ";", NULL});
+}
+
 TopLevelList parse_top_level(const ParseOptions *options, TokenList tokens) {
   Parser parser = parser_new(options, tokens);
   TopLevelList items = {0};
+  int wrappers = 0;
   while (parser.next->kind != TOKEN_END) {
     const Token *start = parser.next;
-    if (parser_accept(&parser, ";")) continue;
+    if (accept_filler(&parser, &wrappers)) continue;
     Node *tree = parser_item(&parser, parse_top_item);
     PUSH(parser.arena, items, (TopLevel){tree, start, (size_t)(parser.next - start)});
   }
+  if (wrappers) parser_expect(&parser, "}");
   return items;
 }

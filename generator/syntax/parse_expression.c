@@ -31,10 +31,17 @@ void parse_arguments(Parser *parser, NodeList *arguments) {
 }
 
 static Node *parse_brace_item(Parser *parser) {
-  if (!parser_at(parser, ".")) return parse_initializer(parser);
-  parser_advance(parser);
+  if (!parser_at(parser, ".") && !parser_at(parser, "[")) return parse_initializer(parser);
+  const bool names_field = token_is(parser_advance(parser), ".");
   Node *node = parser_node(parser, NODE_DESIGNATED);
-  node->text = parser_expect_name(parser, "the name of a field");
+  if (names_field) {
+    node->text = parser_expect_name(parser, "the name of a field");
+  } else {
+    node->right = parse_conditional(parser);
+    parser_expect(parser, "]");
+  }
+  if (parser_at(parser, ".") || parser_at(parser, "["))
+    parser_fail(parser, node->at, "a designator names one field or element; nest braces, as in .a = {.b = 1}");
   parser_expect(parser, "=");
   node->operand = parse_initializer(parser);
   return node;
@@ -92,6 +99,8 @@ static Node *parse_name_or_call(Parser *parser) {
   if (parser_at(parser, "<") && starts_type(parser, 1) && token_is(parser_peek(parser, 2), ">"))
     parser_fail(parser, node->at, "templates are not supported; stamp out '%s' in Lua, or name the type in `defines`",
                 node->text);
+  if (parser_at(parser, "<<") && token_is(parser->next + 1, "<"))
+    parser_fail(parser, node->at, "a kernel cannot launch '%s'; call its launcher from the host", node->text);
   if (!parser_accept(parser, "(")) return node;
   node->kind = NODE_CALL;
   parse_arguments(parser, &node->items);
@@ -116,6 +125,7 @@ static Node *parse_primary(Parser *parser) {
   if (token->kind == TOKEN_FLOAT) return parse_literal(parser, NODE_FLOAT);
   if (token->kind == TOKEN_STRING) return parse_literal(parser, NODE_STRING);
   if (parser_accept(parser, "(")) {
+    if (parser_at(parser, "{")) parser_fail(parser, token->at, "a block cannot be an expression; write a helper");
     Node *inner = parse_comma(parser);
     parser_expect(parser, ")");
     inner->parenthesized |= !token->from_macro;
@@ -159,15 +169,24 @@ static Node *parse_postfix(Parser *parser, Node *operand) {
 static bool starts_parenthesized_type(const Parser *parser) {
   if (!parser_at(parser, "(")) return false;
   const Token *name = parser_peek(parser, 1), *after = parser_peek(parser, 2), *third = parser_peek(parser, 3);
-  if (starts_type(parser, 1)) return !token_is(after, "{") && !(token_is(after, "(") && !token_is(third, "*"));
+  if (token_is(name, "std") && token_is(after, "::") && starts_type(parser, 1)) return !token_is(third + 1, "(");
+  if (starts_type(parser, 1))
+    return !token_is(after, "{") && (!token_is(after, "(") || starts_pointer_declarator(after));
   if (name->kind != TOKEN_NAME || is_keyword(name->text) || parser_is_declared(parser, name->text)) return false;
   if (token_is(after, "*")) return token_is(third, ")");
   return token_is(after, ")") && third->kind >= TOKEN_NAME && third->kind <= TOKEN_FLOAT && !is_keyword(third->text);
 }
 
+/* The text of the NODE_SIZEOF that `token` starts, or NULL. The macro offsetof gives __offset_of a field at address 0.
+ */
+static const char *measure_of(const Token *token) {
+  if (token_is(token, "alignof") || token_is(token, "__alignof__")) return "alignof";
+  return token_is(token, "sizeof") ? "sizeof" : token_is(token, "__offset_of") ? "offsetof" : NULL;
+}
+
 static Node *parse_sizeof(Parser *parser) {
   Node *node = parser_node(parser, NODE_SIZEOF);
-  node->text = token_is(parser_advance(parser), "sizeof") ? "sizeof" : "alignof";
+  node->text = measure_of(parser_advance(parser));
   if (starts_parenthesized_type(parser) && parser_advance(parser)) {
     parse_type_name(parser, node);
     parser_expect(parser, ")");
@@ -204,7 +223,7 @@ static Node *parse_unary(Parser *parser) {
     parser_advance(parser);
     node->op = op;
     node->operand = parse_unary(parser);
-  } else if (parser_at(parser, "sizeof") || parser_at(parser, "alignof") || parser_at(parser, "__alignof__")) {
+  } else if (measure_of(parser->next)) {
     node = parse_sizeof(parser);
   } else {
     node = starts_parenthesized_type(parser) ? parse_cast(parser) : parse_postfix(parser, parse_primary(parser));

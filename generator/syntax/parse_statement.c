@@ -146,6 +146,7 @@ static Node *parse_for(Parser *parser, Node *node) {
 
 static Node *parse_switch(Parser *parser, Node *node) {
   Node *before = parse_condition(parser, node);
+  if (!parser_at(parser, "{")) parser_fail(parser, node->at, "the cases of a switch need braces round them");
   node->body = parse_braced(parser, parse_switch_item);
   return before ? block_of(parser, before, node) : node;
 }

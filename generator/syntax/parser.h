@@ -16,6 +16,7 @@
 #ifndef SYNTAX_PARSER_H
 #define SYNTAX_PARSER_H
 
+#include "base/map.h"
 #include "syntax/token.h"
 #include "syntax/tree.h"
 
@@ -27,6 +28,7 @@ typedef struct {
    * `foo *p = q` and `(foo)x`. An unknown `foo(x)` is a call. May be NULL. */
   bool (*is_type)(const char *name, void *context);
   void *context;
+  Map *lost_names; /* gains the names in code that is skipped after a fault, which may have declared them; or NULL */
 } ParseOptions;
 
 /* A NODE_BLOCK. */

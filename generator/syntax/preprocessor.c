@@ -83,6 +83,10 @@ static bool read_parameters(Preprocessor *pp, const Directive *directive, Macro 
     macro->is_variadic = token_is(token, "...");
     if (token->kind != TOKEN_NAME && !macro->is_variadic) break;
     PUSH(pp->expander.arena, macro->parameters, macro->is_variadic ? "__VA_ARGS__" : token->text);
+    if (!macro->is_variadic && *at + 1 < directive->count && token_is(token + 1, "...")) { /* GNU's `rest...` */
+      macro->is_variadic = true;
+      token = &directive->rest[++*at];
+    }
     if (++*at < directive->count && token_is(token + 1, ")")) return ++*at;
     if (macro->is_variadic || !token_is(token + 1, ",")) break;
   }
@@ -120,12 +124,68 @@ static void define(Preprocessor *pp, const Directive *directive) {
 }
 
 static void pragma(Preprocessor *pp, const Directive *directive) {
-  if (!directive->count || !token_is(directive->rest, "unroll")) return; /* CUDA ignores unknown ones too */
-  const size_t first = pp->out.count;
+  const bool forbids = directive->count && token_is(directive->rest, "nounroll");
+  if (!forbids && !(directive->count && token_is(directive->rest, "unroll"))) return; /* as CUDA ignores unknown ones */
   PUSH(pp->expander.arena, pp->out, (Token){TOKEN_PRAGMA, .text = "unroll", .at = directive->name->at});
+  if (forbids) PUSH(pp->expander.arena, pp->out, (Token){TOKEN_INTEGER, .text = "1", .at = directive->name->at});
   expand_macros(&pp->expander, directive->rest + 1, directive->count - 1, &pp->out);
   PUSH(pp->expander.arena, pp->out, (Token){TOKEN_PRAGMA_END, .text = "", .at = directive->name->at});
-  finish_tokens(pp, first);
+}
+
+static bool is_pragma_operator(const Token *token, const Token *end) {
+  return end - token >= 4 && token_is(token, "_Pragma") && token_is(token + 1, "(") && token[2].kind == TOKEN_STRING &&
+         token_is(token + 3, ")");
+}
+
+/* Expands tokens that hold no directive, and runs each _Pragma("...") that comes of them. */
+static void expand_text(Preprocessor *pp, const Token *tokens, size_t count) {
+  Arena *arena = pp->expander.arena;
+  TokenList expanded = {0};
+  expand_macros(&pp->expander, tokens, count, &expanded);
+  for (size_t i = 0; i < expanded.count; i++) {
+    const Token *token = &expanded.items[i];
+    if (!is_pragma_operator(token, expanded.items + expanded.count)) {
+      PUSH(arena, pp->out, *token);
+      continue;
+    }
+    const Text text = text_made_up(arena, arena_string(arena, token[2].text + 1, strlen(token[2].text) - 2), token->at);
+    const TokenList words = lex(arena, &text);
+    pp->expander.touched = dependency_union(arena, pp->expander.touched, token->depends);
+    pragma(pp, &(Directive){token, words.items, words.count - 1});
+    i += 3;
+  }
+}
+
+/* Whether it names one of the headers whose contents a body has anyway. */
+static bool includes_builtins(const Directive *directive) {
+  static const char *const stems[] = {"assert",
+                                      "cassert",
+                                      "cfloat",
+                                      "climits",
+                                      "cmath",
+                                      "cstddef",
+                                      "cstdint",
+                                      "cstdio",
+                                      "cstdlib",
+                                      "cuda",
+                                      "cuda_fp16",
+                                      "cuda_runtime",
+                                      "device_launch_parameters",
+                                      "float",
+                                      "limits",
+                                      "math",
+                                      "math_constants",
+                                      "stdbool",
+                                      "stddef",
+                                      "stdint",
+                                      "stdio",
+                                      "stdlib",
+                                      "string",
+                                      "vector_types"};
+  if (directive->count < 3 || !token_is(directive->rest, "<") || token_is(directive->rest + 2, "/")) return false;
+  for (size_t i = 0; i < COUNT_OF(stems); i++)
+    if (token_is(directive->rest + 1, stems[i])) return true;
+  return false;
 }
 
 static void report_message(Preprocessor *pp, const Directive *directive) {
@@ -195,11 +255,11 @@ static void run_directive(Preprocessor *pp, const Token *hash, const Directive *
     pragma(pp, directive);
   else if (token_is(name, "error") || token_is(name, "warning"))
     report_message(pp, directive);
-  else if (token_is(name, "include"))
+  else if (!token_is(name, "include"))
+    diag_error(pp->expander.diagnostics, name->at, "unknown directive '#%s'", name->text);
+  else if (!includes_builtins(directive))
     diag_error(pp->expander.diagnostics, name->at,
                "#include cannot stand here; write `include \"file.cuh\"` at the top level of the spec");
-  else
-    diag_error(pp->expander.diagnostics, name->at, "unknown directive '#%s'", name->text);
 }
 
 static bool starts_directive(const Token *token) { return token->starts_line && token_is(token, "#"); }
@@ -209,15 +269,15 @@ TokenList preprocess_tokens(Arena *arena, Diagnostics *diagnostics, Macros *macr
   const Token *token = tokens.items;
   while (token->kind != TOKEN_END) {
     const Token *start = token++;
+    const size_t first = pp.out.count;
     if (starts_directive(start)) {
       while (token->kind != TOKEN_END && !token->starts_line) token++;
       if (token > start + 1) run_directive(&pp, start, &(Directive){start + 1, start + 2, (size_t)(token - start) - 2});
     } else {
       while (token->kind != TOKEN_END && !starts_directive(token)) token++;
-      const size_t first = pp.out.count;
-      if (is_on(&pp)) expand_macros(&pp.expander, start, (size_t)(token - start), &pp.out);
-      finish_tokens(&pp, first);
+      if (is_on(&pp)) expand_text(&pp, start, (size_t)(token - start));
     }
+    finish_tokens(&pp, first);
     pp.gap = dependency_union(arena, pp.gap, pp.expander.touched);
     pp.expander.touched = NULL;
   }

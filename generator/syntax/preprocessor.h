@@ -7,8 +7,7 @@
 
 typedef struct Macros Macros;
 
-/* A table that sees all of `parent` and never changes it; this takes constant time. Without a parent it holds the
- * predefined __CUDACC__ and __CUDA_ARCH__. */
+/* A table that sees all of `parent` and never changes it; this takes constant time. `parent` may be NULL. */
 Macros *macros_new(Arena *arena, const Macros *parent);
 
 /* An object-like macro that nothing is said to depend on, such as one from -D. */
@@ -17,10 +16,11 @@ void macros_define(Macros *macros, const char *name, const Text *value);
 /* An object-like macro that tables made from this one do not see. A #define that gives it another value is an error. */
 void macros_define_constant(Macros *macros, const char *name, const Text *value);
 
+/* An object-like macro that only #if and its kin see. Elsewhere its name is left for the compiler. */
+void macros_define_for_conditions(Macros *macros, const char *name, const Text *value);
+
 /* Watches a name, defined or not: `#ifdef NAME` also depends on a constant that only other kernels have. */
 void macros_watch(Macros *macros, const char *name);
-
-bool macros_has(const Macros *macros, const char *name);
 
 /* Adds the names of all macros, for a spelling hint. */
 void macros_list(const Macros *macros, Arena *arena, StringList *names);

@@ -38,19 +38,27 @@ static void add_list(Buffer *out, const char *open, NodeList items, const char *
   buffer_add(out, close);
 }
 
+/* In the order in which they are printed. */
+static const struct {
+  unsigned flag;
+  const char *word;
+} specifier_words[] = {{SPECIFIER_TYPEDEF, "typedef"},       {SPECIFIER_EXTERN, "extern"},
+                       {SPECIFIER_STATIC, "static"},         {SPECIFIER_HOST, "__host__"},
+                       {SPECIFIER_DEVICE, "__device__"},     {SPECIFIER_CONSTANT, "__constant__"},
+                       {SPECIFIER_SHARED, "__shared__"},     {SPECIFIER_FORCEINLINE, "__forceinline__"},
+                       {SPECIFIER_NOINLINE, "__noinline__"}, {SPECIFIER_INLINE, "inline"},
+                       {SPECIFIER_CONSTEXPR, "constexpr"},   {SPECIFIER_CONST, "const"},
+                       {SPECIFIER_VOLATILE, "volatile"},     {SPECIFIER_RESTRICT, "__restrict__"}};
+
+const char *specifier_spelling(Specifier flag) {
+  size_t i = 0;
+  while (specifier_words[i].flag != flag) i++;
+  return specifier_words[i].word;
+}
+
 static void add_qualifiers(Buffer *out, unsigned flags) {
-  static const struct {
-    unsigned flag;
-    const char *word;
-  } words[] = {{SPECIFIER_TYPEDEF, "typedef "},       {SPECIFIER_EXTERN, "extern "},
-               {SPECIFIER_STATIC, "static "},         {SPECIFIER_HOST, "__host__ "},
-               {SPECIFIER_DEVICE, "__device__ "},     {SPECIFIER_CONSTANT, "__constant__ "},
-               {SPECIFIER_SHARED, "__shared__ "},     {SPECIFIER_FORCEINLINE, "__forceinline__ "},
-               {SPECIFIER_NOINLINE, "__noinline__ "}, {SPECIFIER_INLINE, "inline "},
-               {SPECIFIER_CONSTEXPR, "constexpr "},   {SPECIFIER_CONST, "const "},
-               {SPECIFIER_VOLATILE, "volatile "},     {SPECIFIER_RESTRICT, "__restrict__ "}};
-  for (size_t i = 0; i < COUNT_OF(words); i++)
-    if (flags & words[i].flag) buffer_add(out, words[i].word);
+  for (size_t i = 0; i < COUNT_OF(specifier_words); i++)
+    if (flags & specifier_words[i].flag) buffer_format(out, "%s ", specifier_words[i].word);
 }
 
 static void add_alignment(Buffer *out, const char *before, const Node *alignment, const char *after) {
@@ -167,6 +175,8 @@ static void add_unary(Buffer *out, const Node *node) {
   add_expression(out, operand, strchr("+-&", *spelling) && *next == *spelling ? PRECEDENCE_POSTFIX : PRECEDENCE_PREFIX);
 }
 
+static bool is_braces(const Node *node) { return node->kind == NODE_BRACES; }
+
 static void add_bare(Buffer *out, const Node *node) {
   const Precedence own = precedence_of(node);
   switch (node->kind) {
@@ -191,7 +201,10 @@ static void add_bare(Buffer *out, const Node *node) {
   case NODE_CALL:
   case NODE_ELEMENT:
     buffer_add(out, node->text);
-    add_list(out, "(", node->items, ")");
+    if (strcmp(node->text, "assert") == 0 && node->items.count == 1 && tree_contains(node, is_braces))
+      add_list(out, "((", node->items, "))"); /* the macro would split its argument at a comma in the braces */
+    else
+      add_list(out, "(", node->items, ")");
     break;
   case NODE_SUBSCRIPT:
     add_expression(out, node->left, PRECEDENCE_POSTFIX);
@@ -213,7 +226,8 @@ static void add_bare(Buffer *out, const Node *node) {
     add_list(out, "{", node->items, "}");
     break;
   case NODE_DESIGNATED:
-    buffer_format(out, ".%s = ", node->text);
+    if (node->text) buffer_format(out, ".%s = ", node->text);
+    if (node->right) add_list(out, "[", (NodeList){(Node **)&node->right, 1, 1}, "] = ");
     add_expression(out, node->operand, PRECEDENCE_ASSIGN);
     break;
   case NODE_DECLARATOR:

@@ -12,6 +12,8 @@ typedef struct {
   bool line_directives; /* #line before each statement that has a location */
 } PrintStyle;
 
+const char *specifier_spelling(Specifier flag);
+
 /* On one line, however long. */
 const char *print_expression(Arena *arena, const Node *expression);
 

@@ -148,3 +148,16 @@ bool integer_literal(const char *text, IntegerLiteral *literal) {
   }
   return errno == 0;
 }
+
+size_t string_literal_length(const char *text) {
+  size_t length = 0;
+  for (bool is_inside = false; *text; text++) {
+    is_inside ^= *text == '"';
+    length += is_inside && *text != '"';
+    if (*text != '\\') continue;
+    const size_t octal = strspn(++text, "01234567");
+    if (*text == 'x') text += strspn(text + 1, "0123456789abcdefABCDEF");
+    if (octal) text += (octal < 3 ? octal : 3) - 1;
+  }
+  return length;
+}

@@ -65,4 +65,7 @@ typedef struct {
  * reports those, so it succeeds for every literal in a tree. */
 bool integer_literal(const char *text, IntegerLiteral *literal);
 
+/* The characters in the text of a NODE_STRING, without the final NUL. */
+size_t string_literal_length(const char *text);
+
 #endif

@@ -24,9 +24,9 @@ typedef enum {
   NODE_SUBSCRIPT,   /* left[right] */
   NODE_MEMBER,      /* operand.text, or operand->text when op is OP_ARROW */
   NODE_CAST,        /* (type_name)operand; text is NULL, "static_cast" and the like, or "" for T(operand) */
-  NODE_SIZEOF,      /* text(type_name) or text(operand), where text is "sizeof" or "alignof" */
+  NODE_SIZEOF,      /* text(type_name) or text(operand), where text is "sizeof", "alignof" or "offsetof" */
   NODE_BRACES,      /* {items}; with a type_name, a compound literal */
-  NODE_DESIGNATED,  /* .text = operand, among braces; check/ puts these in field order */
+  NODE_DESIGNATED,  /* .text = operand or [right] = operand, among braces; check/ puts these in order */
 
   /* Statements */
   NODE_EXPRESSION,  /* operand; */
