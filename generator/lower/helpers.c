@@ -101,11 +101,11 @@ static const char *name_operator(Lowering *lowering, const Helper *helper, const
 
 static const char *name_function(Lowering *lowering, const Helper *helper, const Node *tree) {
   if (is_operator_name(tree->text)) return name_operator(lowering, helper, tree);
-  const bool takes_mask = tree->items.count > helper->tree->items.count;
   const char *overload = helper->is_overloaded ? first_type_suffix(lowering, helper) : "";
   return claim_for(lowering, tree->text,
-                   arena_format(lowering->arena, "%s%s%s", overload, constants_suffix(lowering, helper),
-                                takes_mask ? "_masked" : ""));
+                   arena_format(lowering->arena, "%s%s%s%s", overload, constants_suffix(lowering, helper),
+                                plan_lanes(tree)->uses_ballot ? "_masked" : "",
+                                plan_lanes(tree)->uses_present ? "_partial" : ""));
 }
 
 const char *emit_function(Lowering *lowering, const Helper *helper, FunctionFacts *facts) {
