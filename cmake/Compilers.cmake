@@ -41,5 +41,7 @@ endif()
 if(WARPWRIGHT_SANITIZE)
   add_compile_options(
     "$<$<COMPILE_LANGUAGE:C,CXX>:-fsanitize=${WARPWRIGHT_SANITIZE};-fno-sanitize-recover=all;-fno-omit-frame-pointer;-g>")
+  # These two need a library that clang leaves out when it links a program as C.
+  add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,Clang>:-fno-sanitize=function,vptr>")
   add_link_options("-fsanitize=${WARPWRIGHT_SANITIZE}")
 endif()
