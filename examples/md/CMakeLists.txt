@@ -7,27 +7,22 @@ endif()
 set(libraries_cpu PkgConfig::kissfft)
 set(libraries_cuda CUDA::cufft CUDA::cupti)
 
-file(GLOB specs CONFIGURE_DEPENDS "${WARPWRIGHT_SPECS}/pme.lua" "${WARPWRIGHT_SPECS}/nonbonded.lua")
-
 foreach(backend IN LISTS WARPWRIGHT_BACKENDS)
   if(backend STREQUAL "cpu" AND NOT kissfft_FOUND)
     message(STATUS "md-cpu is not built: it needs kissfft")
     continue()
   endif()
 
+  warpwright_add_kernels(md-kernels-${backend} SPECS "${WARPWRIGHT_SPECS}/pme.lua" "${WARPWRIGHT_SPECS}/nonbonded.lua"
+                         BACKEND ${backend} PREGENERATED "${WARPWRIGHT_PREGENERATED}")
+  target_compile_options(md-kernels-${backend} PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-use_fast_math>)
+
   # All but main is a library, so that the tests can call it.
   file(GLOB sources CONFIGURE_DEPENDS *.c ${backend}/*.c)
   list(FILTER sources EXCLUDE REGEX "/main\\.c$")
   add_library(md-parts-${backend} STATIC ${sources})
   target_include_directories(md-parts-${backend} PUBLIC .)
-  target_link_libraries(md-parts-${backend} PUBLIC warpwright::${backend} ${libraries_${backend}} m)
-
-  if(specs)
-    warpwright_add_kernels(md-kernels-${backend} SPECS ${specs} BACKEND ${backend}
-                           PREGENERATED "${WARPWRIGHT_PREGENERATED}")
-    target_compile_options(md-kernels-${backend} PRIVATE $<IF:$<COMPILE_LANGUAGE:CUDA>,-use_fast_math,-Wno-unknown-pragmas>)
-    target_link_libraries(md-parts-${backend} PUBLIC md-kernels-${backend})
-  endif()
+  target_link_libraries(md-parts-${backend} PUBLIC md-kernels-${backend} ${libraries_${backend}} m)
 
   add_executable(md-${backend} main.c)
   target_link_libraries(md-${backend} PRIVATE md-parts-${backend})

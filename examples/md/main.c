@@ -12,6 +12,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 static const char usage[] = "usage: md [FILE] [OPTION...]\n"
                             "Prints the energies of the system in FILE, or of a box of molten salt.\n"
@@ -51,6 +52,11 @@ static double parse_radius(const char *text) {
   return radius;
 }
 
+static bool is_same_file(const char *a, const char *b) {
+  struct stat x, y;
+  return a && b && !stat(a, &x) && !stat(b, &y) && S_ISREG(x.st_mode) && x.st_dev == y.st_dev && x.st_ino == y.st_ino;
+}
+
 static Options parse_options(int argc, char **argv) {
   static const struct option flags[] = {
       {"tile", required_argument, NULL, 'T'}, {"forces", required_argument, NULL, 'f'},
@@ -78,6 +84,7 @@ static Options parse_options(int argc, char **argv) {
   }
   if (argc - optind > 1) refuse_usage("there is one FILE at most", argv[optind + 1]);
   options.input = argv[optind];
+  if (is_same_file(options.input, options.forces)) die("--forces would overwrite the input, %s", options.input);
   return options;
 }
 
