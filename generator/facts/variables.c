@@ -37,8 +37,16 @@ static void expose(Analysis *analysis, const Node *root) {
   if (variable) variable->is_exposed = true;
 }
 
+/* Code that is out of sight may take a reference to what it is given, but can change no constant through it. */
+static bool is_lent_in_vain(const Access *access) {
+  const Symbol *callee = access->user ? access->user->symbol : NULL, *lent = access->root->symbol;
+  return access->kind == ACCESS_BORROW && callee && callee->kind == SYMBOL_OPAQUE && lent &&
+         (lent->kind == SYMBOL_EXTENT || lent->type->is_const);
+}
+
 static void expose_accessed(const Access *access, void *analysis) {
-  if (access->kind == ACCESS_ADDRESS || access->kind == ACCESS_BORROW) expose(analysis, access->root);
+  if ((access->kind == ACCESS_ADDRESS || access->kind == ACCESS_BORROW) && !is_lent_in_vain(access))
+    expose(analysis, access->root);
 }
 
 /* (c ? a : b).x = 1 goes through a pointer to one of the two. */

@@ -47,8 +47,7 @@ static const char *reason_for(const Planner *planner, const Control *control, co
     return planner->plan->facts->has_ragged_range ? "only lanes past the end of the range are missing"
                                                   : "only lanes past the end of the block are missing";
   if (planner->options.ballot_masks) return "--masks ballot turns the proofs off";
-  if (!bound.branch) return origin_words(arena, bound);
-  return arena_format(arena, "lanes part at %s, where %s", code_words(arena, bound.branch), origin_words(arena, bound));
+  return origin_words(arena, bound);
 }
 
 static void list_collective(Planner *planner, const Node *call, MaskKind mask, const char *reason) {

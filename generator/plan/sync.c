@@ -5,7 +5,9 @@
 
 static void add_notes(const Planner *planner, Bound bound) {
   if (bound.branch) diag_note(planner->diagnostics, bound.branch->at, "threads part at this condition");
-  if (bound.origin) diag_note(planner->diagnostics, bound.origin->at, "%s", origin_words(planner->arena, bound));
+  if (!bound.origin) return;
+  const Bound cause = {bound.level, bound.origin, NULL};
+  diag_note(planner->diagnostics, bound.origin->at, "%s", origin_words(planner->arena, cause));
 }
 
 static void check_barrier(const Planner *planner, const Node *call, const Control *control) {

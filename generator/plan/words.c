@@ -22,13 +22,17 @@ static const char *cause_of(Arena *arena, Bound bound) {
   const Node *origin = bound.origin;
   const bool is_index = origin->kind == NODE_NAME ? origin->builtin || origin->symbol->kind == SYMBOL_INDEX
                                                   : origin->kind == NODE_MEMBER && origin->operand->builtin;
-  const char *differs = is_index ? "differs" : "may differ";
-  if (bound.level == LEVEL_WARP) return arena_format(arena, "%s between warps", differs);
-  if (bound.level > LEVEL_LANE) return arena_format(arena, "%s between groups of %d lanes", differs, 1 << bound.level);
-  if (!is_index && place_root(origin)) return "is in memory that may be written meanwhile";
-  return arena_format(arena, "%s between lanes", differs);
+  if (is_index) return bound.level == LEVEL_WARP ? "differs between warps" : "differs between lanes";
+  if (bound.level == LEVEL_WARP) return "may differ between warps";
+  if (bound.level > LEVEL_LANE) return arena_format(arena, "may differ between groups of %d lanes", 1 << bound.level);
+  if (origin->kind == NODE_CALL && origin->builtin && origin->builtin->kind == BUILTIN_WARP_LANE)
+    return "differs between lanes";
+  return place_root(origin) ? "is in memory that may be written meanwhile" : "may differ between lanes";
 }
 
 const char *origin_words(Arena *arena, Bound bound) {
-  return arena_format(arena, "%s %s", code_words(arena, bound.origin), cause_of(arena, bound));
+  const char *origin = code_words(arena, bound.origin), *cause = cause_of(arena, bound);
+  if (!bound.branch) return arena_format(arena, "%s %s", origin, cause);
+  if (bound.branch == bound.origin) return arena_format(arena, "lanes part at %s, which %s", origin, cause);
+  return arena_format(arena, "lanes part at %s, where %s %s", code_words(arena, bound.branch), origin, cause);
 }

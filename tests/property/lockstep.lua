@@ -324,6 +324,15 @@ function statements.reduce(node, active)
   return active
 end
 
+function statements.accumulate(node, active)
+  local indices, values = evaluate(node.index, active), evaluate(node.operand, active)
+  for _, t in ipairs(active) do
+    local bin = kernel.bins[indices[t] + 1]
+    bin[1], bin[2] = bin[1] + 1, bin[2] + values[t]
+  end
+  return active
+end
+
 function statements.branch(node, active)
   local yes, no = part(node.condition, active)
   local after = append({}, run(node.yes, yes))
@@ -395,6 +404,7 @@ local function attempt()
   local all = {}
   for t, thread in ipairs(threads) do all[t], thread.notes = t, 0 end
   steps, frame, kernel.total, kernel.whole_groups = 0, {}, 0, {}
+  kernel.bins = { { 0, 0 }, { 0, 0 }, { 0, 0 }, { 0, 0 } }
   for level = 1, 6 do kernel.whole_groups[1 << level] = groups_of(all, 1 << level) end
   for _, probe in ipairs(kernel.probes) do probe.differs, probe.parts = NEVER, NEVER end
   for _, variable in ipairs(kernel.variables) do

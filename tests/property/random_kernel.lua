@@ -72,6 +72,12 @@ local function jump(scope)
   return { kind = "jump", word = word, value = value }
 end
 
+-- Lanes that do this together trade fields, under a mask of their own.
+local function accumulate(scope)
+  local index = random.below(4, random.number(scope, 0, 1))
+  return { kind = "accumulate", index = index, operand = random.below(64, random.number(scope, 0, 1)) }
+end
+
 local function simple(scope)
   return dice.one_of({
     { 5, note },
@@ -81,6 +87,7 @@ local function simple(scope)
       scope.kernel.reduction and not scope.helper and 2 or 0,
       function() return { kind = "reduce", operand = random.number(scope, 0, 1) } end,
     },
+    { scope.helper and 0 or 1, accumulate },
   }, scope)
 end
 
@@ -129,10 +136,10 @@ local function switch(outer, depth)
   local scope = inside(outer, { may_break = true })
   local condition = random.below(dice.pick { 4, 4, 8 }, random.number(scope, random.level(scope), 2))
   local labels, items = { 0, 1, 2, 3, 4, false }, {}
-  for _ = 1, dice.between(1, 5) do
+  for labels_to_come = dice.between(0, 4), 0, -1 do
     table.insert(items, { kind = "label", value = table.remove(labels, dice.between(1, #labels)) })
     for _ = 1, dice.pick { 0, 1, 1, 1, 2 } do
-      table.insert(items, statement(scope, depth - 1, true))
+      table.insert(items, statement(scope, depth - 1, labels_to_come > 0))
     end
     if dice.chance(50) then
       table.insert(items, dice.chance(25) and jump(scope) or { kind = "jump", word = "break" })

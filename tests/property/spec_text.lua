@@ -119,6 +119,10 @@ function statements.reduce(node, indent)
   add(indent, kernel.reduction == "+" and "total += %s;" or "total = max((unsigned)%s, total);", text(node.operand))
 end
 
+function statements.accumulate(node, indent)
+  add(indent, "bins(%s) += make_int2(1, %s);", text(node.index), text(node.operand))
+end
+
 function statements.probe(node, indent)
   for _, line in ipairs(probe(node, text(node.operand), kernel.launch)) do
     add(indent, "%s", line)
@@ -180,11 +184,8 @@ local function write_kernel()
   local launch = kernel.launch
   local total = kernel.reduction and ('"reduce(%s) unsigned total"'):format(kernel.reduction == "+" and "sum" or "max")
   add(0, 'kernel "%s" {', kernel.name)
-  add(
-    1,
-    'args = { "const int data(64)", "int scalar", "int first", "int last", "unsigned out(n)", "int own(n)", %s },',
-    total or ""
-  )
+  add(1, 'args = { "const int data(64)", "int scalar", "int first", "int last",')
+  add(2, '"unsigned out(n)", "int own(n)", "accumulate int2 bins(4)", %s },', total or "")
   add(1, "%s,", launch.fields)
   add(1, "body = [==[")
   add(2, "const int id = %s;", launch.id)
@@ -209,6 +210,7 @@ local function write_test()
   add(1, "expect = {")
   add(2, "out = { %s },", list(launch.threads, function(thread) return thread.notes end))
   add(2, "own = { %s },", list(own.objects, function(object) return object.value end))
+  add(2, "bins = { %s },", list(kernel.bins, function(bin) return ("{ %d, %d }"):format(bin[1], bin[2]) end))
   if kernel.reduction then add(2, "total = %d,", kernel.total) end
   add(1, "},")
   add(0, "}")
