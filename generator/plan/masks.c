@@ -121,7 +121,8 @@ static bool has_condition(const Node *node) {
 /* A ballot in its condition would keep a loop from being unrolled, so there --masks ballot leaves a proof alone. */
 static bool splits_span(const Planner *planner, const Node *node) {
   const int level = node->facts->split.proved.level;
-  const bool is_unrolled = tree_is_loop(node) && node->trivia && node->trivia->pragma && level == LEVEL_BLOCK;
+  const Trivia *trivia = tree_is_loop(node) ? node->trivia : NULL;
+  const bool is_unrolled = trivia && trivia->pragma && !trivia->pragma_count && level == LEVEL_BLOCK;
   return planner->options.ballot_masks ? !is_unrolled : level < level_of_width(planner->plan->span);
 }
 

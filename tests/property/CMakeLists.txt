@@ -7,6 +7,8 @@ set(work "${CMAKE_CURRENT_BINARY_DIR}")
 warpwright_test(property.claims ${soundness} claims "${TOOL}" "${work}/claims" 1 8 10)
 warpwright_test(property.values ${soundness} values "${TOOL}" "${work}/values" 1 3 10)
 warpwright_test(property.values.gpu ${ON_GPU} ${soundness} gpu "${TOOL}" "${work}/gpu" 1 3 10)
+warpwright_test(property.differential
+  "${LUA_INTERPRETER}" "${CMAKE_CURRENT_SOURCE_DIR}/differential.lua" "${TOOL}" "${work}/differential" 1 3 10)
 
 # A mutant is the tool with one rule made unsound, in a copy of one file. Its test passes if soundness.lua then fails.
 function(add_mutant name mode file sound unsound)
