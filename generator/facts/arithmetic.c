@@ -88,6 +88,10 @@ static Value less(const Value *a, const Value *b) {
 static Value sum(Threads *threads, Operator op, const Value *a, const Value *b) {
   Value result = combine(threads, op, wide(), a, b, spread_min(a->high, b->high), least(a->bits, b->bits), -1);
   result.is_natural = op == OP_ADD && a->is_natural && b->is_natural;
+  if (!a->is_natural || !value_is_constant(b) || b->constant > INT32_MAX || b->constant < 0) return result;
+  const int64_t added = op == OP_ADD ? a->added + b->constant : a->added - b->constant;
+  result.is_natural = added >= 0;
+  result.added = added >= 0 && added <= INT32_MAX ? (int)added : 0;
   return result;
 }
 

@@ -89,7 +89,7 @@ bool kept_equal(const Value *a, const Value *b) {
     if (!kept_equal(a->parts[i], b->parts[i])) return false;
   return a->part_count ||
          (spread_equal(a->high, b->high) && a->bits == b->bits && a->table == b->table && a->constant == b->constant &&
-          a->is_natural == b->is_natural && a->roster.form == b->roster.form &&
+          a->is_natural == b->is_natural && a->added == b->added && a->roster.form == b->roster.form &&
           offsets_equal(&a->offsets, &b->offsets) && target_equal(&a->target, &b->target));
 }
 
@@ -130,6 +130,7 @@ Value value_join(Threads *threads, const Value *a, const Value *b) {
   for (unsigned i = 0; i < a->part_count; i++)
     set_part(threads->arena, &joined, a, i, kept_join(threads, a->parts[i], kept_part(threads->arena, b, i)));
   if (!a->part_count && joined.bits != BITS_EXACT) joined.offsets = offsets_join(threads, a, b);
+  joined.added = a->added == b->added ? a->added : 0;
   joined.is_natural = a->is_natural && b->is_natural;
   if (a->roster.form != b->roster.form || a->roster.company != b->roster.company) joined.roster = (Roster){0};
   joined.target = target_join(&a->target, &b->target);

@@ -55,6 +55,7 @@ typedef struct Value {
   int64_t constant;
   const Node *origin; /* of the table */
   bool is_natural;    /* built from indices and extents, and so not negative as an int */
+  int added;          /* to such a value, as constants, which may be taken off again */
   Offsets offsets;
   Target target;
   Roster roster;

@@ -224,3 +224,12 @@ kernel "range_with_a_block" {
     if (threadIdx.x < blockDim.x / 2 || threadIdx.x / 32 == k) out(i / 64) = warp_sum(1); // expect: full
   ]],
 }
+
+kernel "range_from_one" {
+  args = { "int out(n)" },
+  range = "1 <= i < n",
+  body = [[
+    if ((i - 1) / 32 % 2) out(i) = warp_sum(1); // expect: no-ballot
+    if (i / 32 % 2) out(i) = warp_sum(1); // expect: not-full
+  ]],
+}
