@@ -2,6 +2,8 @@
 #ifndef WARPWRIGHT_GPU_KERNEL_CUH
 #define WARPWRIGHT_GPU_KERNEL_CUH
 
+#include <float.h>
+#include <limits.h>
 #include <warpwright/vector_structs.h>
 
 #define WW_INLINE __device__ __forceinline__
