@@ -2,6 +2,8 @@
  * own, so that the room left in the current one is not lost. */
 #include "base/arena.h"
 
+#include "base/limits.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -29,6 +31,7 @@ struct Arena {
   Chunk *chunks;
   char *next;
   size_t room;
+  size_t bytes; /* of all chunks */
 };
 
 static _Noreturn void out_of_memory(void) {
@@ -42,8 +45,17 @@ static void *allocate_zeroed(size_t size) {
   return memory;
 }
 
+static _Noreturn void past_the_limit(void) {
+  fprintf(stderr,
+          "warpwright: error: this spec needs more memory than the limit of %d MB; split it, or give its kernels "
+          "fewer combinations\n",
+          LIMIT_MEMORY_BYTES >> 20);
+  exit(EXIT_FAILURE);
+}
+
 static char *add_chunk(Arena *arena, size_t size) {
-  if (size > SIZE_MAX / 2) out_of_memory();
+  if (size > LIMIT_MEMORY_BYTES - arena->bytes) past_the_limit();
+  arena->bytes += size;
   Chunk *chunk = allocate_zeroed(sizeof(Chunk) + size);
   chunk->older = arena->chunks;
   arena->chunks = chunk;

@@ -1,5 +1,5 @@
 /* Memory that is freed all at once, and growable lists that live in it. Passes allocate freely and never free;
- * running out of memory ends the process with a message, so no caller checks for it. */
+ * running out of memory, or past its limit, ends the process with a message, so no caller checks for it. */
 #ifndef BASE_ARENA_H
 #define BASE_ARENA_H
 

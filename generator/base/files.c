@@ -121,18 +121,43 @@ static int write_draft(const char *draft, const File *file) {
   return close(descriptor) == 0 || error ? error : errno;
 }
 
+/* A file on its way into place. */
+typedef struct {
+  const char *draft; /* NULL if the file is current */
+  const char *old;   /* a second name for what it replaces, until all are in place */
+  bool is_new, is_placed;
+} Replacement;
+
+static int place(Replacement *replacement, const char *path) {
+  replacement->is_new = link(path, replacement->old) != 0 && errno == ENOENT;
+  replacement->is_placed = rename(replacement->draft, path) == 0;
+  return replacement->is_placed ? 0 : errno;
+}
+
+static void take_back(const Replacement *replacement, const char *path) {
+  if (!replacement->is_placed)
+    unlink(replacement->draft);
+  else if (replacement->is_new)
+    unlink(path);
+  else
+    rename(replacement->old, path);
+}
+
 static int replace_files(Arena *arena, const char *folder, const File *files, size_t count) {
-  const char **drafts = NEW_ARRAY(arena, const char *, count);
+  Replacement *replacements = NEW_ARRAY(arena, Replacement, count);
   int error = 0;
   for (size_t i = 0; i < count && !error; i++) {
     if (file_is_current(arena, &files[i])) continue;
-    drafts[i] = path_join(arena, folder, arena_format(arena, DRAFT_PREFIX "%ld-%zu", (long)getpid(), i));
-    error = write_draft(drafts[i], &files[i]);
+    const char *draft = path_join(arena, folder, arena_format(arena, DRAFT_PREFIX "%ld-%zu", (long)getpid(), i));
+    replacements[i] = (Replacement){.draft = draft, .old = arena_format(arena, "%s-old", draft)};
+    error = write_draft(draft, &files[i]);
   }
-  for (size_t i = count; i-- > 0;) {
-    if (!drafts[i]) continue;
-    if (!error && rename(drafts[i], files[i].path) != 0) error = errno;
-    if (error) unlink(drafts[i]);
+  for (size_t i = count; i-- > 0 && !error;)
+    if (replacements[i].draft) error = place(&replacements[i], files[i].path);
+  for (size_t i = 0; i < count; i++) {
+    if (!replacements[i].draft) continue;
+    if (error) take_back(&replacements[i], files[i].path);
+    unlink(replacements[i].old);
   }
   return error;
 }

@@ -3,8 +3,12 @@
 #ifndef BASE_LIMITS_H
 #define BASE_LIMITS_H
 
-/* A spec, a file that it requires, or a tuning file. Ten thousand kernels fit. */
-#define LIMIT_SOURCE_BYTES (16 << 20)
+/* A spec with all the files that it requires, or a tuning file. Ten thousand kernels fit. */
+#define LIMIT_SOURCE_BYTES (8 << 20)
+
+/* All that the tool holds for one spec. Lua can write far more code than a file holds, and options multiply it. A
+ * kernel of 300 lines takes 3 MB for each combination. */
+#define LIMIT_MEMORY_BYTES (900 << 20)
 
 /* What Lua may hold while it runs one spec. With the copies that the tool makes, it stays under 1 GB. */
 #define LIMIT_LUA_BYTES (256 << 20)

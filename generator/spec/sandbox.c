@@ -27,7 +27,7 @@ typedef struct {
   LIST(const Source *) sources;
   Positions positions;
   Copier copier;
-  size_t bytes;
+  size_t bytes, source_bytes;
   clock_t deadline;
   bool is_out_of_time, is_out_of_memory;
   Location fault; /* where the script was when it failed */
@@ -100,10 +100,12 @@ static void set_backstop(int seconds) {
 static const char *read_source(Sandbox *sandbox, const char *path) {
   File file;
   PUSH(sandbox->arena, sandbox->evaluation.files, path);
-  if (!file_read(sandbox->arena, path, LIMIT_SOURCE_BYTES, &file))
+  if (!file_read(sandbox->arena, path, LIMIT_SOURCE_BYTES - sandbox->source_bytes, &file))
     return errno == EFBIG
-               ? arena_format(sandbox->arena, "%s is larger than the limit of %d MB", path, LIMIT_SOURCE_BYTES >> 20)
+               ? arena_format(sandbox->arena, "%s%s is larger than the limit of %d MB", path,
+                              sandbox->source_bytes ? ", with the files before it," : "", LIMIT_SOURCE_BYTES >> 20)
                : arena_format(sandbox->arena, "cannot read %s: %s", path, strerror(errno));
+  sandbox->source_bytes += file.length;
   if (file.bytes[0] == LUA_SIGNATURE[0])
     return arena_format(sandbox->arena, "%s is Lua bytecode; only source text is accepted", path);
   if (strlen(file.bytes) < file.length)
@@ -257,6 +259,18 @@ static const char *hint_for(const Sandbox *sandbox, const char *message) {
   return speller_hint(sandbox->arena, &speller);
 }
 
+/* Takes each "CHUNK:LINE: " off the front. An error that was caught and raised again has several, its origin last. */
+static const char *take_places(const Sandbox *sandbox, const char *message, Location *at) {
+  for (const char *colon; (colon = strchr(message, ':'));) {
+    char *rest;
+    const Location named = line_of(sandbox, message, strtol(colon + 1, &rest, 10));
+    if (*rest != ':' || !(named.source || strncmp(message, "prelude:", strlen("prelude:")) == 0)) break;
+    if (named.source) *at = named;
+    message = rest + 1 + (rest[1] == ' ');
+  }
+  return message;
+}
+
 static void report_fault(const Sandbox *sandbox, Diagnostics *diagnostics, const char *message) {
   Location at = sandbox->fault.source ? sandbox->fault : (Location){sandbox->sources.items[0], 0};
   if (sandbox->is_out_of_time) {
@@ -264,12 +278,7 @@ static void report_fault(const Sandbox *sandbox, Diagnostics *diagnostics, const
   } else if (sandbox->is_out_of_memory && strstr(message, "memory")) {
     diag_error(diagnostics, at, "Lua needs more memory than the limit of %d MB", LIMIT_LUA_BYTES >> 20);
   } else {
-    const char *colon = strchr(message, ':');
-    char *rest = NULL;
-    const Location named = colon ? line_of(sandbox, message, strtol(colon + 1, &rest, 10)) : (Location){0};
-    if (named.source) at = named;
-    if (colon && *rest == ':' && (named.source || strncmp(message, "prelude:", 8) == 0))
-      message = rest + 1 + (rest[1] == ' ');
+    message = take_places(sandbox, message, &at);
     diag_error(diagnostics, at, "%.1000s%s", message, hint_for(sandbox, message));
   }
 }

@@ -71,9 +71,9 @@ static void read_option(const Reader *reader, const TableField *field, KernelSpe
   if (!check_name(reader, field->name, "an option's name", field->at) || !read_list(reader, &field->value, what))
     return;
   const size_t count = field->value.table->items.count;
-  const char *fault = count == 0                   ? "has no values"
-                      : count > LIMIT_COMBINATIONS ? "has more values than the limit"
-                                                   : NULL;
+  const char *fault = count == 0 ? "has no values" : NULL;
+  if (count > LIMIT_COMBINATIONS)
+    fault = arena_format(reader->arena, "has more values than the limit of %d", LIMIT_COMBINATIONS);
   for (size_t i = 0; i < count && !fault; i++) {
     const Value *value = &field->value.table->items.items[i];
     Constant constant;

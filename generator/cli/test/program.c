@@ -23,12 +23,8 @@ static void add_words(Arena *arena, StringList *words, const char *text) {
   }
 }
 
-static void add_library_folder(Arena *arena, StringList *words, const char *folder) {
-  add_words(arena, words, "-Xlinker -rpath -Xlinker");
-  PUSH(arena, *words, folder);
-}
-
-static bool add_host_compiler(Arena *arena, StringList *words) {
+static bool add_host_compiler(Arena *arena, Command *command, const char *libraries) {
+  StringList *words = &command->arguments;
   const char *chosen = getenv("CXX");
   if (chosen && file_exists(chosen))
     PUSH(arena, *words, chosen);
@@ -37,10 +33,21 @@ static bool add_host_compiler(Arena *arena, StringList *words) {
   if (!words->count) PUSH(arena, *words, "c++");
   add_words(arena, words, "-std=c++17 -pipe -w");
   add_words(arena, words, getenv("CXXFLAGS"));
+  PUSH(arena, *words, arena_format(arena, "-L%s", libraries));
+  add_words(arena, words, "-Xlinker -rpath -Xlinker");
+  PUSH(arena, *words, libraries);
   return true;
 }
 
-static bool add_nvcc(Arena *arena, StringList *words) {
+static void prepend_folders(Arena *arena, Command *command, const char *variable, const char *folders) {
+  const char *old = getenv(variable);
+  PUSH(arena, command->environment,
+       arena_format(arena, "%s=%s%s%s", variable, folders, old ? ":" : "", old ? old : ""));
+}
+
+/* nvcc splits the linker's flags at blanks, so the folders of libraries go through the environment. */
+static bool add_nvcc(Arena *arena, Command *command, const char *libraries) {
+  StringList *words = &command->arguments;
   const char *nvcc = toolchain_nvcc(arena), *flags = getenv("CUDAFLAGS");
   if (!nvcc) return false;
   PUSH(arena, *words, nvcc);
@@ -50,25 +57,23 @@ static bool add_nvcc(Arena *arena, StringList *words) {
   /* The loader may not know the toolkit's libraries, which lie in one of these. */
   const char *resolved = path_resolve(arena, nvcc);
   const char *toolkit = path_folder(arena, path_folder(arena, resolved ? resolved : nvcc));
-  add_library_folder(arena, words, path_join(arena, toolkit, "lib64"));
-  add_library_folder(arena, words, path_join(arena, toolkit, "lib"));
+  prepend_folders(arena, command, "LD_RUN_PATH",
+                  arena_format(arena, "%s:%s/lib64:%s/lib", libraries, toolkit, toolkit));
+  prepend_folders(arena, command, "LIBRARY_PATH", libraries);
   return true;
 }
 
-static bool add_runtime(Arena *arena, StringList *words, bool gpu) {
+/* The folder of the runtime's library, or NULL. */
+static const char *find_runtime(Arena *arena, const char *backend) {
   const char *prefix = toolchain_prefix(arena), *libraries = path_join(arena, prefix, "lib");
-  const char *backend = gpu ? "cuda" : "cpu";
   const char *const needed[] = {path_join(arena, prefix, "include/warpwright/test.h"),
                                 arena_format(arena, "%s/libwarpwright-%s.so", libraries, backend)};
   for (size_t i = 0; i < COUNT_OF(needed); i++) {
     if (file_exists(needed[i])) continue;
     print_error("this copy of warpwright lacks the %s back end: there is no %s", backend, needed[i]);
-    return false;
+    return NULL;
   }
-  PUSH(arena, *words, arena_format(arena, "-L%s", libraries));
-  PUSH(arena, *words, arena_format(arena, "-lwarpwright-%s", backend));
-  add_library_folder(arena, words, libraries);
-  return true;
+  return libraries;
 }
 
 /* Returns the path of the source, or NULL. */
@@ -86,11 +91,12 @@ static const char *write_sources(Arena *arena, bool gpu, ModulePlan *plan, const
 static bool compile(Arena *arena, const Options *options, const char *spec, const char *source, const char *program) {
   Command command = {.capture = true};
   StringList *words = &command.arguments;
-  if (!(options->gpu ? add_nvcc : add_host_compiler)(arena, words)) return false;
+  const char *backend = options->gpu ? "cuda" : "cpu", *libraries = find_runtime(arena, backend);
+  if (!libraries || !(options->gpu ? add_nvcc : add_host_compiler)(arena, &command, libraries)) return false;
   PUSH(arena, *words, source);
   PUSH(arena, *words, "-o");
   PUSH(arena, *words, program);
-  if (!add_runtime(arena, words, options->gpu)) return false;
+  PUSH(arena, *words, arena_format(arena, "-lwarpwright-%s", backend));
   toolchain_add_includes(arena, words, spec, options->spec.include_folders);
 
   const ProcessResult result = process_run(arena, &command);
