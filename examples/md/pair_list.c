@@ -233,14 +233,12 @@ static void balance_items(PairList *list, int wanted) {
 }
 
 /* More items even out the load, but each has a cost of its own, which shows once they have only a few batches. */
-static int wanted_items(const PairList *list) {
-  ww_device_info device;
-  check(ww_device_describe(&device));
-  return (int)fmin(fmax(list->batch_count / 5.0, 12 * device.multiprocessors), 32 * device.multiprocessors);
+static int wanted_items(const PairList *list, int multiprocessors) {
+  return (int)fmin(fmax(list->batch_count / 5.0, 12 * multiprocessors), 32 * multiprocessors);
 }
 
 PairList pair_list_build(const System *system, const Cell *cell, const Sorted *sorted, const ListShape *shape,
-                         float radius) {
+                         float radius, int multiprocessors) {
   const size_t slots = (size_t)sorted->group_count * shape->group_size;
   Packer packer = {system,
                    sorted,
@@ -253,7 +251,7 @@ PairList pair_list_build(const System *system, const Cell *cell, const Sorted *s
   index_exclusions(&packer, slots);
   search_pairs(system, cell, sorted, shape, radius, pack_group, &packer);
 
-  balance_items(&packer.list, wanted_items(&packer.list));
+  balance_items(&packer.list, wanted_items(&packer.list, multiprocessors));
 
   for (int need = 0; need < NEEDS; need++) free(packer.waiting[need].at);
   free(packer.has_lj);

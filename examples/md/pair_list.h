@@ -38,7 +38,7 @@ void search_pairs(const System *system, const Cell *cell, const Sorted *sorted, 
                   void (*found)(void *context, int group, const Partners *partners), void *context);
 
 PairList pair_list_build(const System *system, const Cell *cell, const Sorted *sorted, const ListShape *shape,
-                         float radius);
+                         float radius, int multiprocessors);
 void pair_list_free(PairList *list);
 
 void add_partner(Partners *partners, Partner partner);

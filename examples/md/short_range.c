@@ -73,9 +73,11 @@ ShortRange short_range_create(const System *system, ListKind kind, double list_r
                      (float)system->epsfac,
                      (float)system->ewald_shift,
                      .natoms = system->natoms};
+  ww_device_info device;
+  check(ww_device_describe(&device));
   const clock_t start = clock();
   Sorted sorted = sort_atoms(system, &cell, shape->group_size, shape->cluster_size);
-  PairList list = pair_list_build(system, &cell, &sorted, shape, (float)list_radius);
+  PairList list = pair_list_build(system, &cell, &sorted, shape, (float)list_radius, device.multiprocessors);
   part.build_seconds = (double)(clock() - start) / CLOCKS_PER_SEC;
 
   upload_atoms(&part, system, &cell, &sorted);
