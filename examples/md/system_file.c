@@ -41,6 +41,7 @@ static bool next_line(Reader *reader) {
     if (reader->count > 0) return true;
   }
   if (ferror(reader->file)) die("cannot read %s: %s", reader->path, strerror(errno));
+  if (reader->line == 0) die("%s is empty", reader->path);
   return false;
 }
 

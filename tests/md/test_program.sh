@@ -33,19 +33,8 @@ awk -v edge=1.8620599508285522 -v OFS='\t' -v ORS='\r\n' -v CONVFMT=%.17g '
   { $1 = $1; print }' "$water" >saved.txt
 expect_water saved.txt
 
-cat >pair.txt <<'END'
-natoms 2
-box 3 0 0 0 3 0 0 0 3
-rc 1
-beta 3.12
-ewald_shift 1e-5
-epsfac 138.9
-order 4
-grid 9 8 10
-atoms
-0 0 0 0 1 0 0 -1 -1
-1 0.3 0 0 -1 0 0 1 1
-END
+# The manual's example of a file.
+sed -n '/^natoms 2$/,/^1 /p' "$root/docs/md.md" >pair.txt
 
 WW_VARIANT=pme_path=tiled exits 0 "$md" pair.txt --time
 prints "pme_path tiled"
@@ -85,6 +74,7 @@ refuses '/^beta/d' "line 8: beta must be given before the atoms"
 refuses '/^rc/p' "line 4: rc is given twice"
 refuses '11d' "line 10: the file ends after 1 of its 2 atoms"
 refuses '11p' "line 12: there are more atoms than the 2"
+refuses d "bad.txt is empty"
 refuses '9,11d' 'line 8: the file ends before the line "atoms"'
 refuses 's/^rc 1/rc\x001/' "line 3: it has a zero byte"
 refuses 's/^rc 1/rc\r1/' "line 3: it goes on after a carriage return"
