@@ -6,58 +6,62 @@
 #include <stdlib.h>
 
 /* Products of two numbers below this cannot overflow. */
-static const int64_t LARGE = INT32_MAX;
+enum { LARGE = 1 << 30 };
 
 static int64_t common_step(int64_t a, int64_t b) { return b ? common_step(b, a % b) : a; }
 
 static int64_t offset_in(const Offsets *offsets, int thread) {
-  return offsets->table ? offsets->table->entries[thread] : 0;
+  return offsets->first + (offsets->table ? offsets->table->entries[thread] : 0);
 }
 
 static bool is_large(int64_t number) { return number >= LARGE || number <= -LARGE; }
 
 static Offsets none_of(const Value *value) { return (Offsets){NULL, value_spread(value), .step = 1}; }
 
-/* Sets the table of `offsets` from `entries`, of which the first is 0. */
-static bool set_table(Threads *threads, Offsets *offsets, const int64_t *entries) {
-  bool any = false;
-  for (int t = 0; t < threads->count; t++) {
+/* From the offsets of `count` threads, which is 1 or all. */
+static bool set_offsets(Threads *threads, Offsets *offsets, int64_t *entries, int count) {
+  bool differ = false;
+  for (int t = 0; t < count; t++) {
     if (is_large(entries[t])) return false;
-    any |= entries[t] != 0;
+    if (t == 0) offsets->first = entries[0];
+    entries[t] -= offsets->first;
+    differ |= entries[t] != 0;
   }
-  offsets->table = any ? table_of(threads, entries) : NULL;
-  return !any || offsets->table;
+  offsets->table = differ ? table_of(threads, entries) : NULL;
+  return !differ || offsets->table;
 }
 
 /* Here a step of 0 says that the rest is 0. */
 static Offsets offsets_of(Threads *threads, const Value *value) {
   if (value->offsets.table) return value->offsets;
-  if (value->bits != BITS_EXACT)
-    return (Offsets){NULL, value_spread(value), .step = value->offsets.step ? value->offsets.step : 1};
-  const int64_t first = value_low(value, 0);
-  if (is_large(first)) return none_of(value);
-  Offsets offsets = {NULL, spread_uniform(), value->origin, .step = llabs(first)};
-  if (!value->table) return offsets;
+  Offsets offsets = none_of(value);
+  if (value->offsets.step) offsets.first = value->offsets.first, offsets.step = value->offsets.step;
+  if (value->bits != BITS_EXACT) return offsets;
+  offsets = (Offsets){NULL, spread_uniform(), .origin = value->origin};
   int64_t entries[MOST_THREADS];
-  for (int t = 0; t < threads->count; t++) entries[t] = (int64_t)((uint64_t)value_low(value, t) - (uint64_t)first);
-  return set_table(threads, &offsets, entries) ? offsets : none_of(value);
+  const int count = value->table ? threads->count : 1;
+  for (int t = 0; t < count; t++) entries[t] = value_low(value, t);
+  return set_offsets(threads, &offsets, entries, count) ? offsets : none_of(value);
 }
 
 /* In the form in which a value keeps them. */
 static Offsets kept_form(Offsets offsets) {
   if (offsets.may_wrap || is_large(offsets.step)) offsets.step = 1;
-  return offsets.table ? offsets : (Offsets){.step = offsets.step > 1 ? offsets.step : 0};
+  if (offsets.step) offsets.first = (offsets.first % offsets.step + offsets.step) % offsets.step;
+  if (offsets.table) return offsets;
+  return offsets.step > 1 ? (Offsets){.first = offsets.first, .step = offsets.step} : (Offsets){0};
 }
 
 bool offsets_equal(const Offsets *a, const Offsets *b) {
-  return a->table == b->table && a->step == b->step && a->may_wrap == b->may_wrap && spread_equal(a->rest, b->rest);
+  return a->table == b->table && a->first == b->first && a->step == b->step && a->may_wrap == b->may_wrap &&
+         spread_equal(a->rest, b->rest);
 }
 
 Offsets offsets_join(Threads *threads, const Value *a, const Value *b) {
   const Offsets x = offsets_of(threads, a), y = offsets_of(threads, b);
   if (x.table != y.table) return (Offsets){0};
-  return kept_form(
-      (Offsets){x.table, spread_min(x.rest, y.rest), x.origin, common_step(x.step, y.step), x.may_wrap || y.may_wrap});
+  const int64_t step = common_step(common_step(x.step, y.step), llabs(x.first - y.first));
+  return kept_form((Offsets){x.table, spread_min(x.rest, y.rest), x.origin, x.first, step, x.may_wrap || y.may_wrap});
 }
 
 Offsets offsets_convert(const Value *value, const Type *from, const Type *to) {
@@ -72,12 +76,16 @@ Offsets offsets_convert(const Value *value, const Type *from, const Type *to) {
 /* x * x_factor + y * y_factor */
 static bool weighted_sum(Threads *threads, const Offsets *x, int64_t x_factor, const Offsets *y, int64_t y_factor,
                          Offsets *sum) {
-  *sum = (Offsets){NULL, spread_min(x->rest, y->rest), x->table ? x->origin : y->origin,
-                   common_step(x->step * llabs(x_factor), y->step * llabs(y_factor)), x->may_wrap || y->may_wrap};
-  if (!x->table && !y->table) return true;
+  *sum = (Offsets){NULL,
+                   spread_min(x->rest, y->rest),
+                   x->table ? x->origin : y->origin,
+                   0,
+                   common_step(x->step * llabs(x_factor), y->step * llabs(y_factor)),
+                   x->may_wrap || y->may_wrap};
   int64_t entries[MOST_THREADS];
-  for (int t = 0; t < threads->count; t++) entries[t] = offset_in(x, t) * x_factor + offset_in(y, t) * y_factor;
-  return set_table(threads, sum, entries);
+  const int count = x->table || y->table ? threads->count : 1;
+  for (int t = 0; t < count; t++) entries[t] = offset_in(x, t) * x_factor + offset_in(y, t) * y_factor;
+  return set_offsets(threads, sum, entries, count);
 }
 
 static void raise_to(Value *value, Spread spread) {
@@ -85,12 +93,17 @@ static void raise_to(Value *value, Spread spread) {
   if (spread.likely.level > value->high.likely.level) value->high.likely = spread.likely;
 }
 
-/* How far the quotient by `divisor`, rounded down, is the same. The step must be a multiple of it. */
-static Spread quotient_spread(const Threads *threads, const Offsets *x, int64_t divisor) {
+/* Rounded down. The step must be a multiple of `divisor`. */
+static bool divide_offsets(Threads *threads, const Offsets *x, int64_t divisor, Offsets *quotient) {
+  *quotient = (Offsets){NULL, x->rest, x->origin, .step = x->step / divisor};
   int64_t entries[MOST_THREADS];
   const int count = x->table ? threads->count : 1;
   for (int t = 0; t < count; t++) entries[t] = (offset_in(x, t) - (offset_in(x, t) < 0 ? divisor - 1 : 0)) / divisor;
-  return spread_min(x->rest, spread_at(entries_level(entries, count, 0), x->origin));
+  return set_offsets(threads, quotient, entries, count);
+}
+
+static Spread spread_of(const Offsets *x) {
+  return x->table ? spread_min(x->rest, spread_at(table_level(x->table, 0), x->origin)) : x->rest;
 }
 
 static void refine_linear(Threads *threads, const Type *type, const Offsets *x, int64_t x_factor, const Offsets *y,
@@ -104,17 +117,19 @@ static void refine_linear(Threads *threads, const Type *type, const Offsets *x, 
 
 /* a < b just where (a - b) / step, rounded down, is negative. */
 static void refine_less(Threads *threads, const Offsets *x, const Offsets *y, Value *result) {
-  Offsets difference;
-  if (weighted_sum(threads, x, 1, y, -1, &difference) && !difference.may_wrap && difference.step)
-    raise_to(result, quotient_spread(threads, &difference, difference.step));
+  Offsets difference, quotient;
+  if (!weighted_sum(threads, x, 1, y, -1, &difference) || difference.may_wrap || !difference.step) return;
+  if (divide_offsets(threads, &difference, difference.step, &quotient)) raise_to(result, spread_of(&quotient));
 }
 
-static void refine_division(Threads *threads, Operator op, const Offsets *x, int64_t divisor, Value *result) {
-  if (x->may_wrap || !x->table || x->step % divisor) return;
-  if (op == OP_DIVIDE) {
-    raise_to(result, quotient_spread(threads, x, divisor));
-    return;
-  }
+static void refine_quotient(Threads *threads, const Offsets *x, int64_t divisor, Value *result) {
+  Offsets quotient;
+  if (!divide_offsets(threads, x, divisor, &quotient)) return;
+  raise_to(result, spread_of(&quotient));
+  result->offsets = kept_form(quotient);
+}
+
+static void refine_remainder(Threads *threads, const Offsets *x, int64_t divisor, Value *result) {
   int64_t entries[MOST_THREADS];
   for (int t = 0; t < threads->count; t++) entries[t] = (offset_in(x, t) % divisor + divisor) % divisor;
   *result = value_of_entries(threads, spread_uniform(), BITS_EXACT, entries, threads->count, x->origin);
@@ -137,8 +152,9 @@ void offsets_refine(Threads *threads, Operator op, const Type *type, const Value
   case OP_LESS_EQUAL: refine_less(threads, &y, &x, result); break;
   case OP_DIVIDE:
   case OP_REMAINDER:
-    if (constant > 0 && !is_large(constant) && (a->is_natural || !type->is_signed))
-      refine_division(threads, op, &x, constant, result);
+    if (constant <= 0 || is_large(constant) || (type->is_signed && !a->is_natural)) break;
+    if (x.table && !x.may_wrap && x.step % constant == 0)
+      (op == OP_DIVIDE ? refine_quotient : refine_remainder)(threads, &x, constant, result);
     break;
   default: break;
   }

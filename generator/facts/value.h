@@ -31,11 +31,12 @@ typedef struct {
   unsigned char depth, path[MOST_PATH];
 } Target;
 
-/* The value is table[thread] plus a rest; see offsets.c. All zeros say nothing. */
+/* The value is first + table[thread] + a rest; see offsets.c. All zeros say nothing. */
 typedef struct {
   const Table *table; /* 0 in the first thread; NULL if in all */
   Spread rest;
   const Node *origin;
+  int64_t first;
   int64_t step;  /* of which the rest is a multiple */
   bool may_wrap; /* the sum holds only modulo the size of its type */
 } Offsets;
