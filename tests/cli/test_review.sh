@@ -54,7 +54,7 @@ cp first/* out
 # A kernel that shares the others' helpers and names only adds lines, but for the list in review_prepare. A helper
 # stands before the first kernel that uses it, and so may move.
 new='kernel "extra" { args = { "float x(n)", "atomic double2 sums(4)", "reduce(max) float top" }, range = "i < n",'
-new+=' body = "top = square(x(i)); if (i % 5) x(i) = row_sum(top); sums(0) += make_double2(1, 2);" }'
+new+=' body = "top = square(row_sum(x(i))); if (i % 5) x(i) = row_sum(top); sums(0) += make_double2(1, 2);" }'
 for place in "/^kernel \"norm\"/i" "/NEW KERNEL/a" "\$a"; do
   edit "$place$new" 1
   holds added extra_launch
