@@ -188,6 +188,14 @@ static void make_conversion_explicit(Match *match, const Slot *slot, Node *argum
     insert_cast(match->checker, argument, type);
 }
 
+static void check_printed(Match *match, Node *argument) {
+  const Type *type = value_type(match->checker, argument);
+  if (type_is_half(type))
+    insert_cast(match->checker, argument, type_builtin("float"));
+  else if (!type_is_scalar(type) && type->kind != TYPE_POINTER && !is_opaque(type))
+    refuse_argument(match, argument, "a number or a pointer");
+}
+
 const Type *check_builtin_call(Checker *checker, Node *node) {
   Match match = read_signature(checker, node->builtin);
   match.call = node;
@@ -204,6 +212,7 @@ const Type *check_builtin_call(Checker *checker, Node *node) {
     check_conversion(checker, node->items.items[i], slot_type(&match, slot));
     make_conversion_explicit(&match, slot, node->items.items[i], slot_type(&match, slot));
   }
+  for (size_t i = count; i < node->items.count; i++) check_printed(&match, node->items.items[i]);
   if (match.generic && match.parameters.items[0].is_pointer) check_raw_element(checker, node, match.generic);
   const Type *result = slot_type(&match, &match.result);
   if (type_is_integer(result)) fold_extremum(node, result);

@@ -90,12 +90,9 @@ static Condition check_requirement(Checker *checker, Macros *macros, const Text 
 
 static bool is_faulty(const Node *node) { return node->kind == NODE_FAULTY; }
 
-void check_fields(Checker *checker, Macros *macros) {
+static void check_launch(Checker *checker, Macros *macros) {
   Instance *instance = checker->instance;
   const KernelSpec *spec = instance->spec;
-  open_scope(checker);
-  check_args(checker, macros);
-  if (checker->has_lost_names) return;
   check_ranges(checker, macros);
   check_block(checker, macros);
   FOR_EACH (text, spec->grid)
@@ -108,9 +105,16 @@ void check_fields(Checker *checker, Macros *macros) {
     instance->when = check_requirement(checker, macros, &instance->variant->when, "'when'");
   if (instance->variant && spec->variants->by.chars)
     instance->by = launch_field(checker, macros, &spec->variants->by, "'by'", false);
+}
 
+void check_fields(Checker *checker, Macros *macros) {
+  Instance *instance = checker->instance;
+  open_scope(checker);
+  check_args(checker, macros);
+  if (!checker->has_lost_names) check_launch(checker, macros);
   const ParseOptions options = parse_options(checker);
-  instance->body = parse_body(&options, preprocess(checker->arena, checker->diagnostics, macros, &spec->body));
+  instance->body =
+      parse_body(&options, preprocess(checker->arena, checker->diagnostics, macros, &instance->spec->body));
   if (checker->has_lost_names) return;
   open_scope(checker);
   check_items(checker, instance->body);

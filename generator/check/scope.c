@@ -114,6 +114,7 @@ static const char *advice_for(const Checker *checker, const char *name) {
 }
 
 bool excuses_unknown(Checker *checker, const char *name) {
+  name = arena_string(checker->arena, name, strcspn(name, ":"));
   const bool is_lost = map_get(&checker->lost_names, name) || map_get(&checker->module->lost_names, name);
   checker->is_unsound |= is_lost;
   return is_lost;

@@ -65,7 +65,8 @@ static const char *add_mask_parameter(Function *function, Node *tree, const char
 }
 
 static void lower_function(Lowering *lowering, Node *tree) {
-  Function function = {lowering, lowering->arena, .names = &(Names){lowering->arena, .outer = &lowering->plan->names}};
+  Function function = {lowering, lowering->arena,
+                       .names = &(Names){lowering->arena, .outer = &lowering->module->plan->written}};
   FOR_EACH (parameter, tree->items) (*parameter)->items.items[0]->init = NULL; /* every call spells its defaults out */
   const char *mask = plan_lanes(tree)->uses_ballot ? add_mask_parameter(&function, tree, "mask") : NULL;
   if (plan_lanes(tree)->uses_present) function.present = add_mask_parameter(&function, tree, "present");

@@ -1,4 +1,6 @@
 /* Evaluates the condition of an #if. It is parsed like any expression, and computed in 64 bits as C says. */
+#include "base/limits.h"
+#include "base/spelling.h"
 #include "syntax/macros.h"
 #include "syntax/parser.h"
 
@@ -87,6 +89,20 @@ static TokenList resolve_defined(Expander *expander, const Token *tokens, size_t
   return out;
 }
 
+/* C would take a misspelt word of an option for 0, which is the option's first word. */
+static void check_word(Expander *expander, const Token *name) {
+  for (const char *end = strchr(name->text, '_'); end && end - name->text <= LIMIT_NAME_BYTES;
+       end = strchr(end + 1, '_')) {
+    const char *option = arena_string(expander->arena, name->text, (size_t)(end - name->text));
+    if (!map_get(&expander->macros->constants, option)) continue;
+    Speller speller = {.wrong = name->text};
+    FOR_EACH (known, expander->macros->names) speller_offer(&speller, *known);
+    diag_error(expander->diagnostics, name->at, "the option '%s' has no value '%s'%s", option, end + 1,
+               speller_hint(expander->arena, &speller));
+    return;
+  }
+}
+
 bool evaluate_condition(Expander *expander, const Token *directive, const Token *tokens, size_t count) {
   const TokenList resolved = resolve_defined(expander, tokens, count);
   TokenList expanded = {0};
@@ -95,14 +111,8 @@ bool evaluate_condition(Expander *expander, const Token *directive, const Token 
   expander->is_in_condition = false;
   FOR_EACH (token, expanded) {
     expander->touched = dependency_union(expander->arena, expander->touched, token->depends);
-    /* C would take a misspelt word of an option for 0, which is the option's first word. */
-    if (token->kind != TOKEN_NAME || token == expanded.items ||
-        !(token_is(token - 1, "==") || token_is(token - 1, "!=")))
-      continue;
-    const char *last = strrchr(token->text, '_');
-    const char *option = last ? arena_string(expander->arena, token->text, (size_t)(last - token->text)) : "";
-    if (map_get(&expander->macros->constants, option))
-      diag_error(expander->diagnostics, token->at, "the option '%s' has no value '%s'", option, last + 1);
+    if (token->kind == TOKEN_NAME && token > expanded.items && (token_is(token - 1, "==") || token_is(token - 1, "!=")))
+      check_word(expander, token);
   }
   PUSH(expander->arena, expanded, (Token){.kind = TOKEN_END, .text = "", .at = directive->at});
   const ParseOptions options = {.arena = expander->arena, .diagnostics = expander->diagnostics};

@@ -9,7 +9,7 @@
 static const char MEANS_TYPE, MEANS_VALUE;
 
 Parser parser_new(const ParseOptions *options, TokenList tokens) {
-  return (Parser){.options = options, .arena = options->arena, .next = tokens.items};
+  return (Parser){.options = options, .arena = options->arena, .first = tokens.items, .next = tokens.items};
 }
 
 const Token *parser_peek(const Parser *parser, int ahead) {

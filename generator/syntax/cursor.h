@@ -14,8 +14,9 @@ typedef struct {
 typedef struct {
   const ParseOptions *options;
   Arena *arena;
-  const Token *next;
+  const Token *first, *next;
   bool is_lost;
+  bool has_goto; /* an error is certain for a goto or a label */
   int depth;
   Map meanings;            /* of the names that the tokens declare */
   LIST(HiddenName) hidden; /* what the open scopes must restore */

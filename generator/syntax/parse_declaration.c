@@ -156,7 +156,7 @@ static void parse_tagged(Parser *parser, Specifiers *specifiers) {
   specifiers->tag = tag_word(parser_advance(parser));
   while (parse_attribute(parser, specifiers)) continue;
   if (!parser_at(parser, "{")) specifiers->name = parser_expect_name(parser, "a name or '{'");
-  if (specifiers->name && (parser_at(parser, "{") || !parser_is_declared(parser, specifiers->name)))
+  if (specifiers->name && (parser_at(parser, "{") || parser_at(parser, ";")))
     parser_declare(parser, specifiers->name, true);
   if (parser_at(parser, ":"))
     parser_fail(parser, parser->next->at,

@@ -200,6 +200,20 @@ static void parse_pragma(Parser *parser) {
     *parser->trivia = (Trivia){.before = parser->trivia->before};
 }
 
+/* Where there is a goto, its error is enough. */
+static Node *parse_goto_label(Parser *parser) {
+  Node *node = parser_node(parser, NODE_FAULTY);
+  for (const Token *token = parser->first; !parser->has_goto && token->kind != TOKEN_END; token++)
+    parser->has_goto = token_is(token, "goto");
+  if (!parser->has_goto)
+    diag_error(parser->options->diagnostics, node->at,
+               "labels and goto are not supported; use break, continue or return");
+  parser->has_goto = true;
+  parser_advance(parser);
+  parser_advance(parser);
+  return node;
+}
+
 static Node *parse_statement_rule(Parser *parser) {
   static const struct {
     const char *word;
@@ -231,8 +245,7 @@ static Node *parse_statement_rule(Parser *parser) {
   if (parser_at(parser, "static_assert")) return parse_static_assert(parser);
   if (is_label(parser))
     parser_fail(parser, parser->next->at, "a case must stand directly inside the braces of its switch");
-  if (parser->next->kind == TOKEN_NAME && token_is(parser_peek(parser, 1), ":"))
-    parser_fail(parser, parser->next->at, "labels and goto are not supported; use break, continue or return");
+  if (parser->next->kind == TOKEN_NAME && token_is(parser_peek(parser, 1), ":")) return parse_goto_label(parser);
   Node *statement = parser_at(parser, ";") ? parser_node(parser, NODE_EMPTY) : parse_simple(parser);
   parser_expect(parser, ";");
   return statement;

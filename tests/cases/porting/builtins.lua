@@ -71,7 +71,7 @@ for suffix, variable in pairs { [""] = "d", f = "f" } do
   local group = suffix == "" and "double" or "float"
   local function with(expression, value) check(group, (expression:gsub("#", suffix):gsub("@", variable)), value) end
   with("sincos#(0.5f * one, @, @ + 1), @[0] + 2 * @[1]", math.sin(0.5) + 2 * math.cos(0.5))
-  with("frexp#(48.0f * one, k) + *k * 0", 0.75)
+  with("frexp#(48.0f * one, k)", 0.75)
   with("k[0]", 6)
   with("sincospi#(0.75f * one, @, @ + 1), @[0] + 2 * @[1]", -sqrt(0.5))
   with("modf#(2.25f * one, @)", 0.25)
