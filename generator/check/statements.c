@@ -93,7 +93,7 @@ static void check_if(Checker *checker, Node *node) {
 
 static void check_loop(Checker *checker, Node *node) {
   Node *count = node->trivia ? node->trivia->pragma_count : NULL;
-  if (count && !is_left_to_compiler(checker, count) && check_constant(checker, count, "the count of #pragma unroll"))
+  if (count && check_constant(checker, count, "the count of #pragma unroll"))
     make_literal(checker, count, type_builtin("int"), count->constant > 1 ? count->constant : 1);
   open_scope(checker);
   if (node->init) check_statement(checker, node->init);

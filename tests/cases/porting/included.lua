@@ -7,7 +7,6 @@ kernel "uses" {
   body = [[
     outside::real copies[OUTSIDE_COUNT];
     tally seen = {0};
-    #pragma unroll OUTSIDE_COUNT
     for (int j = 0; j < OUTSIDE_COUNT; j++) {
       copies[j] = outside::twice(x(i)) + j;
       bump(seen);
