@@ -6,6 +6,7 @@
 #include "base/buffer.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { NEARBY_PIECES = 400, SHORTEST_MATCH = 3 };
@@ -14,6 +15,7 @@ typedef struct Piece {
   const char *chars; /* a line of a string, without the blanks at its ends; "" for a name */
   size_t length;
   Location at;
+  const size_t *offsets; /* of each character and of the end, if its string has escapes */
 } Piece;
 
 typedef LIST(size_t) Indices;
@@ -46,8 +48,9 @@ static void add_literal(Positions *positions, const char *text, Location at, con
     if (!length) continue;
     const char *chars = arena_string(positions->arena, start, length);
     add_to(positions, &positions->lines, chars);
-    const Location place = {at.source, offsets ? offsets[start - text] : at.offset + (size_t)(start - text)};
-    PUSH(positions->arena, positions->pieces, (Piece){chars, length, place});
+    const size_t *own = offsets ? offsets + (start - text) : NULL;
+    const Location place = {at.source, own ? *own : at.offset + (size_t)(start - text)};
+    PUSH(positions->arena, positions->pieces, (Piece){chars, length, place, own});
   }
 }
 
@@ -61,17 +64,46 @@ static const char *past_long_bracket(const char *at, size_t *level) {
   return NULL;
 }
 
+static const char *scan_digits(const char *at, const char *digits, size_t most, int base, char *byte) {
+  char number[4] = "";
+  for (size_t i = 0; i < most && *at && strchr(digits, *at); i++) number[i] = *at++;
+  *byte = (char)strtol(number, NULL, base);
+  return at;
+}
+
+/* Reads one character or escape as Lua does. `byte` is 0 if it stands for none, or for none that code can hold. */
+static const char *scan_character(const char *at, char *byte) {
+  static const char letters[] = "abfnrtv", meanings[] = "\a\b\f\n\r\t\v";
+  *byte = *at++;
+  if (*byte != '\\' || !*at) return at;
+  if (isdigit((unsigned char)*at)) return scan_digits(at, "0123456789", 3, 10, byte);
+  if (*at == 'x') return scan_digits(at + 1, "0123456789abcdefABCDEF", 2, 16, byte);
+  if (*at == 'z') return *byte = 0, at + 1 + strspn(at + 1, " \t\n");
+  const char *letter = strchr(letters, *at);
+  *byte = letter ? meanings[letter - letters] : *at;
+  return at + 1;
+}
+
 static const char *scan_quoted(Positions *positions, const Source *source, const char *at) {
+  const char quote = *at++;
+  const Location start = {source, (size_t)(at - source->chars)};
+  const size_t plain = strcspn(at, (const char[]){quote, '\\', '\0'});
+  if (at[plain] == quote) {
+    add_literal(positions, arena_string(positions->arena, at, plain), start, NULL);
+    return at + plain + 1;
+  }
   Buffer text = {.arena = positions->arena};
   Indices offsets = {0};
-  const char quote = *at++;
-  for (; *at && *at != quote; at++) {
-    PUSH(positions->arena, offsets, (size_t)(at - source->chars));
-    const bool is_escape = *at == '\\' && at[1];
-    at += is_escape;
-    buffer_add_bytes(&text, is_escape && *at == 'n' ? "\n" : is_escape && *at == 't' ? "\t" : at, 1);
+  while (*at && *at != quote) {
+    const size_t offset = (size_t)(at - source->chars);
+    char byte;
+    at = scan_character(at, &byte);
+    if (!byte) continue;
+    PUSH(positions->arena, offsets, offset);
+    buffer_add_bytes(&text, &byte, 1);
   }
-  add_literal(positions, buffer_text(&text), (Location){source, 0}, offsets.items);
+  PUSH(positions->arena, offsets, (size_t)(at - source->chars));
+  add_literal(positions, buffer_text(&text), start, offsets.items);
   return at + (*at != '\0');
 }
 
@@ -82,7 +114,7 @@ static const char *scan_name(Positions *positions, const Source *source, const c
   if (isdigit((unsigned char)*start) || !*after || !strchr("=\"'[({", *after)) return end;
   add_to(positions, *after == '=' ? &positions->keys : &positions->names,
          arena_string(positions->arena, start, (size_t)(end - start)));
-  PUSH(positions->arena, positions->pieces, (Piece){"", 0, {source, (size_t)(start - source->chars)}});
+  PUSH(positions->arena, positions->pieces, (Piece){"", 0, {source, (size_t)(start - source->chars)}, NULL});
   return end;
 }
 
@@ -191,6 +223,19 @@ static const Piece *best_partial(const Positions *positions, const char *line, s
   return best;
 }
 
+static Location place_in(const Piece *piece, size_t index) {
+  return (Location){piece->at.source, piece->offsets ? piece->offsets[index] : piece->at.offset + index};
+}
+
+/* The text has, at `start`, the characters of `piece` from `first` up to `end`. A new span follows each escape. */
+static void add_spans(const Positions *positions, Text *text, size_t start, const Piece *piece, size_t first,
+                      size_t end) {
+  PUSH(positions->arena, text->spans, (TextSpan){start, place_in(piece, first), true});
+  for (size_t i = first + 1; piece->offsets && i < end; i++)
+    if (piece->offsets[i] != piece->offsets[i - 1] + 1)
+      PUSH(positions->arena, text->spans, (TextSpan){start + i - first, place_in(piece, i), true});
+}
+
 static const Piece *add_partial_spans(const Positions *positions, Text *text, size_t start, size_t length,
                                       Location anchor) {
   const char *line = text->chars + start;
@@ -198,15 +243,11 @@ static const Piece *add_partial_spans(const Positions *positions, Text *text, si
   const Piece *head = best_partial(positions, line, length, false, anchor, &head_length);
   const Piece *tail =
       best_partial(positions, line + head_length, length - head_length, true, head ? head->at : anchor, &tail_length);
-  if (head) PUSH(positions->arena, text->spans, (TextSpan){start, head->at, true});
-  Location middle = head ? (Location){head->at.source, head->at.offset + head_length} : anchor;
-  if (tail) {
-    const Location at = {tail->at.source, tail->at.offset + tail->length - tail_length};
-    PUSH(positions->arena, text->spans, (TextSpan){start + head_length, head ? middle : at, false});
-    PUSH(positions->arena, text->spans, (TextSpan){start + length - tail_length, at, true});
-  } else {
-    PUSH(positions->arena, text->spans, (TextSpan){start + head_length, middle, false});
-  }
+  const size_t tail_first = tail ? tail->length - tail_length : 0;
+  const Location middle = head ? place_in(head, head_length) : tail ? place_in(tail, tail_first) : anchor;
+  if (head) add_spans(positions, text, start, head, 0, head_length);
+  PUSH(positions->arena, text->spans, (TextSpan){start + head_length, middle, false});
+  if (tail) add_spans(positions, text, start + length - tail_length, tail, tail_first, tail->length);
   return tail ? tail : head;
 }
 
@@ -223,7 +264,7 @@ void positions_find_text(const Positions *positions, Text *text, Location anchor
     if (!piece || piece == end || piece->length != length || memcmp(piece->chars, start, length) != 0)
       piece = choose(positions, map_get(&positions->lines, arena_string(positions->arena, start, length)), anchor);
     const size_t index = (size_t)(start - text->chars);
-    if (piece) PUSH(positions->arena, text->spans, (TextSpan){index, piece->at, true});
+    if (piece) add_spans(positions, text, index, piece, 0, length);
     if (!piece) piece = add_partial_spans(positions, text, index, length, anchor);
     if (piece) anchor = piece->at;
     expected = piece ? piece + 1 : NULL;

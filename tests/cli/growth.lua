@@ -29,7 +29,9 @@ end
 
 function shapes.statements() declare("k", lines(n, "y(i) += x(i) * @; // step @")) end
 
-function shapes.variables() declare("k", "float v0 = x(i);" .. lines(n, "float v@ = v~ + 1;") .. "y(i) = v" .. n .. ";") end
+function shapes.variables()
+  declare("k", "float v0 = x(i);" .. lines(n, "float v@ = v~ + 1;") .. "y(i) = v" .. n .. ";")
+end
 
 function shapes.branches()
   declare("k", "float v0 = x(i);" .. lines(n, "float v@ = v~; if (v@ > @) v@ = warp_sum(v@); else hits(0) += 1;"))
@@ -51,7 +53,7 @@ function shapes.cases() declare("k", "switch (i) {" .. lines(n, "case @: y(i) = 
 function shapes.macros() declare("k", lines(n, "#define M@(a) (a + @)\ny(i) = M@(y(i));")) end
 
 function shapes.helpers()
-  helpers("float f0(float a) { return warp_sum(a); }" .. lines(n, "float f@(float a) { return f~(a) + 1; }"))
+  helpers("float f0(float a) { return warp_sum(a); }" .. lines(n, "float f@(float a) { return f~(a); }"))
   declare("k", "y(i) = f" .. n .. "(x(i));")
 end
 

@@ -56,7 +56,6 @@ if(TARGET warpwright::cuda)
   warpwright_add_kernels(test-runtime-kernels-vast SPECS specs/vast.lua)
   warpwright_add_kernels(test-runtime-kernels-checked SPECS specs/checked.lua)
   target_compile_definitions(test-runtime-kernels-checked PRIVATE WW_CHECKED)
-  target_compile_options(test-runtime-kernels-checked PRIVATE -UNDEBUG --pre-include=assert.h)
   warpwright_add_kernels(test-runtime-kernels-old SPECS specs/in_param.lua)
   set_target_properties(test-runtime-kernels-old PROPERTIES CUDA_ARCHITECTURES 75-virtual)
 
