@@ -59,8 +59,9 @@ static bool check_files(Arena *arena, const File *files, size_t count) {
 
 /* As Make, Ninja and CMake all read it. A backslash is only special before a character that needs one itself. */
 static bool add_make_word(Buffer *out, const char *path) {
-  if (strpbrk(path, "\n\r\t") || path[strlen(path) - 1] == '\\') {
-    print_error("a depfile cannot name \"%s\", which has a line end, a tab or a final backslash", path);
+  if (strpbrk(path, "\n\r\t;|") || path[strlen(path) - 1] == '\\') {
+    print_error("a depfile cannot name \"%s\", which has a line end, a tab, a semicolon, a bar or a final backslash",
+                path);
     return false;
   }
   for (const char *c = path; *c; c++) {
@@ -72,18 +73,24 @@ static bool add_make_word(Buffer *out, const char *path) {
   return true;
 }
 
-/* Each file but the spec gets an empty rule too, so that Make does not stop when one is deleted. */
+/* Each prerequisite gets an empty rule too, so that Make does not stop when one is deleted. */
+static bool add_prerequisite(Run *run, Buffer *empty_rules, const char *path) {
+  const char *absolute = path_resolve(run->arena, path);
+  Buffer word = {.arena = run->arena};
+  if (!add_make_word(&word, absolute ? absolute : path)) return false;
+  /* Make would take a first word with = in it for an assignment, so a file that every system has goes before it. */
+  if (!empty_rules->length && strchr(word.chars, '=')) buffer_add(&run->rules, " /bin/sh");
+  buffer_format(&run->rules, " \\\n  %s", buffer_text(&word));
+  buffer_format(empty_rules, "%s:\n", buffer_text(&word));
+  return true;
+}
+
 static bool add_rule(Run *run, const char *target, StringList dependencies) {
   Buffer empty_rules = {.arena = run->arena};
   if (!add_make_word(&run->rules, target)) return false;
   buffer_add(&run->rules, ":");
-  FOR_EACH (dependency, dependencies) {
-    const char *absolute = path_resolve(run->arena, *dependency);
-    Buffer word = {.arena = run->arena};
-    if (!add_make_word(&word, absolute ? absolute : *dependency)) return false;
-    buffer_format(&run->rules, " \\\n  %s", buffer_text(&word));
-    if (dependency != dependencies.items) buffer_format(&empty_rules, "%s:\n", buffer_text(&word));
-  }
+  FOR_EACH (dependency, dependencies)
+    if (!add_prerequisite(run, &empty_rules, *dependency)) return false;
   buffer_format(&run->rules, "\n%s", buffer_text(&empty_rules));
   return true;
 }

@@ -3,9 +3,14 @@
 
 #include "base/files.h"
 #include "cli/terminal.h"
+#include "cli/workspace.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
+
+/* nvcc splits its arguments at commas, and hands them to a shell in double quotes. */
+#define NVCC_SPECIALS "\"'`$,\\\n"
 
 const char *toolchain_prefix(Arena *arena) {
   const char *tool = path_of_executable(arena);
@@ -32,8 +37,22 @@ const char *toolchain_nvcc(Arena *arena) {
   return NULL;
 }
 
+/* A folder whose name nvcc would garble is reached through a link in the workspace. */
+static void add_include(Arena *arena, StringList *words, const char *folder) {
+  const char *real = strpbrk(folder, NVCC_SPECIALS) ? path_resolve(arena, folder) : NULL;
+  if (real) folder = workspace_file(arena, arena_format(arena, "include-%zu", words->count));
+  if (real ? symlink(real, folder) == 0 : !strpbrk(folder, NVCC_SPECIALS))
+    PUSH(arena, *words, arena_format(arena, "-I%s", folder));
+}
+
 void toolchain_add_includes(Arena *arena, StringList *words, const char *spec_path, StringList folders) {
-  PUSH(arena, *words, arena_format(arena, "-I%s", path_join(arena, toolchain_prefix(arena), "include")));
-  PUSH(arena, *words, arena_format(arena, "-I%s", path_folder(arena, spec_path)));
-  FOR_EACH (folder, folders) PUSH(arena, *words, arena_format(arena, "-I%s", *folder));
+  add_include(arena, words, path_join(arena, toolchain_prefix(arena), "include"));
+  add_include(arena, words, path_folder(arena, spec_path));
+  FOR_EACH (folder, folders) add_include(arena, words, *folder);
+}
+
+bool toolchain_nvcc_takes(const char *path) {
+  if (!strpbrk(path, NVCC_SPECIALS)) return true;
+  print_error("nvcc would pass %s to a shell; choose a TMPDIR or --keep without quotes, commas or dollars", path);
+  return false;
 }

@@ -14,4 +14,7 @@ const char *toolchain_nvcc(Arena *arena);
 /* Adds the -I flags that a module needs: the runtime's, the spec's folder and the user's own. */
 void toolchain_add_includes(Arena *arena, StringList *words, const char *spec_path, StringList folders);
 
+/* Whether nvcc can be given a file of the workspace. If not, says so. */
+bool toolchain_nvcc_takes(const char *path);
+
 #endif

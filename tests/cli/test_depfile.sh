@@ -33,6 +33,16 @@ cp more/unused.lua more/tail.lua
 exits 0 "$tool" generate "$folder/k.lua" -I more -o out --depfile never.d --check
 [[ ! -e never.d ]] || fail "--check wrote a depfile"
 
-mv more $'odd\nname'
-exits 1 "$tool" generate "$folder/k.lua" -I $'odd\nname' -o out --depfile deps/k.d
-complains "a depfile cannot name"
+# The spec's folder is one that Make could take for an assignment.
+cp -r "$folder" label=linux
+exits 0 "$tool" generate label=linux/k.lua -I more -o out --depfile deps/k.d
+touch out/k.cu
+exits 0 make --question out/k.cu
+touch -d tomorrow label=linux/k.lua
+exits 1 make --question out/k.cu
+
+for odd in $'odd\nname' "odd;name" "odd|name"; do
+  cp -r more "$odd"
+  exits 1 "$tool" generate "$folder/k.lua" -I "$odd" -o out --depfile deps/k.d
+  complains "a depfile cannot name"
+done

@@ -22,7 +22,7 @@ out/%.cu.o: out/%.cu
 
 # The tool leaves a file alone if its text is the same, so the source is touched to mark the rule as done.
 .SECONDEXPANSION:
-$(MODULES:%=out/%.cu): out/%.cu: %.lua $$(wildcard $$*.tuning.lua)
+$(MODULES:%=out/%.cu): out/%.cu: %.lua $$(wildcard $$*.tuning.lua) $(WARPWRIGHT)
 	$(WARPWRIGHT) generate $< -o out --depfile out/$*.lua.d
 	touch $@
 
