@@ -136,6 +136,27 @@ local function from_index(scope, level, depth)
   }
 end
 
+-- One step of arithmetic on an index, of the kinds that the analysis has rules for.
+function random.index_step(scope, value)
+  local unit = dice.pick { 32, 32, 8, scope.kernel.launch.block_size or 64 }
+  local amount = dice.one_of {
+    { 3, function() return constant(unit * dice.pick { 1, 1, 2, 3, -1 }) end },
+    { 2, function() return constant(dice.pick(EDGES)) end },
+    { 3, function() return binary(random.number(scope, 6, 0), "*", constant(unit)) end },
+    { 1, function() return random.number(scope, 6, 0) end },
+    { 1, function() return index(scope) end },
+  }
+  if not value then return index(scope) end
+  if dice.chance(10) then return cast(dice.pick { int, types.unsigned, types.long }, value) end
+  local moved = binary(value, dice.pick { "+", "+", "+", "-", "-", "*" }, amount)
+  local cut = binary(value, dice.pick { "/", "/", "%", "&", "<", "<=", ">", ">=" }, amount)
+  if dice.chance(15) then
+    local condition = random.condition(scope, random.level(scope), 0)
+    return { kind = "choice", type = moved.type, condition = condition, yes = moved, no = value }, cut
+  end
+  return dice.chance(85) and moved or cut, cut
+end
+
 local function leaf(scope, level, depth)
   local coarse = scope.kernel.launch.coarse
   local type = dice.chance(75) and int or dice.pick(INTEGERS)

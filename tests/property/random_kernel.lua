@@ -168,17 +168,18 @@ function statement(scope, depth, must_not_declare)
   }, scope, depth)
 end
 
+local function add_probe(scope, items, operand)
+  local probe = { kind = "probe", operand = operand }
+  table.insert(scope.kernel.probes, probe)
+  table.insert(items, probe)
+end
+
 -- A probe's value may not be written out, so it must not lead to other probes.
 local function add_probes(outer, items, written)
   local scope = inside(outer, { helpers = {} })
-  local function add(operand)
-    local probe = { kind = "probe", operand = operand }
-    table.insert(scope.kernel.probes, probe)
-    table.insert(items, probe)
-  end
-  add(random.number(scope, dice.pick { 3, 5, 6 }, dice.pick { 0, 0, 1 }))
+  add_probe(scope, items, random.number(scope, dice.pick { 3, 5, 6 }, dice.pick { 0, 0, 1 }))
   for _, variable in ipairs(scope.variables) do
-    if written[variable] or dice.chance(5) then add(random.part_of(scope, variable)) end
+    if written[variable] or dice.chance(5) then add_probe(scope, items, random.part_of(scope, variable)) end
   end
 end
 
@@ -244,6 +245,17 @@ local function block_collective(scope)
   return declare(scope, new_variable(scope, int, name == "scan" and 0 or 6), value)
 end
 
+local function add_index_chain(outer, items)
+  local scope, variable = inside(outer, { helpers = {} }), nil
+  for _ = 1, 5 do
+    local value, cut = random.index_step(scope, read(variable))
+    add_probe(scope, items, cut or value)
+    variable = new_variable(scope, value.type, 0)
+    table.insert(items, declare(scope, variable, value))
+    add_probe(scope, items, read(variable))
+  end
+end
+
 local function body(kernel)
   local scope =
     { kernel = kernel, helpers = kernel.helpers, variables = { table.unpack(kernel.variables) }, has_effects = true }
@@ -254,6 +266,9 @@ local function body(kernel)
   end
   for _ = 1, dice.between(3, 6) do
     items[#items + 1] = declaration(scope) or nil
+  end
+  for _ = 1, 4 do
+    add_index_chain(scope, items)
   end
   for _ = 1, dice.between(2, 4) do
     if kernel.launch.is_grid and not kernel.has_returned and dice.chance(10) then
