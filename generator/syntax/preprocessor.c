@@ -140,8 +140,12 @@ static bool is_pragma_operator(const Token *token, const Token *end) {
 /* Expands tokens that hold no directive, and runs each _Pragma("...") that comes of them. */
 static void expand_text(Preprocessor *pp, const Token *tokens, size_t count) {
   Arena *arena = pp->expander.arena;
+  size_t plain = pp->out.count;
+  expand_macros(&pp->expander, tokens, count, &pp->out);
+  while (plain < pp->out.count && !token_is(&pp->out.items[plain], "_Pragma")) plain++;
   TokenList expanded = {0};
-  expand_macros(&pp->expander, tokens, count, &expanded);
+  for (size_t i = plain; i < pp->out.count; i++) PUSH(arena, expanded, pp->out.items[i]);
+  pp->out.count = plain;
   for (size_t i = 0; i < expanded.count; i++) {
     const Token *token = &expanded.items[i];
     if (!is_pragma_operator(token, expanded.items + expanded.count)) {
@@ -266,6 +270,7 @@ static bool starts_directive(const Token *token) { return token->starts_line && 
 
 TokenList preprocess_tokens(Arena *arena, Diagnostics *diagnostics, Macros *macros, TokenList tokens) {
   Preprocessor pp = {.expander = {.arena = arena, .diagnostics = diagnostics, .macros = macros}};
+  pp.out = (TokenList){NEW_ARRAY(arena, Token, tokens.count), 0, tokens.count}; /* most texts do not grow */
   const Token *token = tokens.items;
   while (token->kind != TOKEN_END) {
     const Token *start = token++;

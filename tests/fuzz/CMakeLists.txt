@@ -1,7 +1,7 @@
 # run.sh builds and runs the fuzzer. What it once found is kept in findings/, and replayed by an ordinary test.
 
 if(WARPWRIGHT_SANITIZE MATCHES fuzzer-no-link)
-  add_executable(fuzz-spec fuzz_spec.c)
+  add_executable(fuzz-spec fuzz_spec.c mutate.c)
   target_link_libraries(fuzz-spec PRIVATE warpwright-generator)
   target_link_options(fuzz-spec PRIVATE -fsanitize=fuzzer)
 endif()

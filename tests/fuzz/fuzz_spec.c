@@ -6,7 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* NOLINTNEXTLINE(readability-identifier-naming) */
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length);
 
 /* run.sh gives each fuzzer a working folder of its own. */

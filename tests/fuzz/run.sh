@@ -28,4 +28,4 @@ awk -v corpus=corpus -f "$here/seeds.awk" "$root"/specs/*.lua "$root"/tests/case
 
 ulimit -s 524288 # as much as the tool gives itself
 exec "$build/tests/fuzz-spec" corpus -dict=dictionary -max_total_time="$seconds" -max_len=4096 -timeout=60 \
-  -rss_limit_mb=3072 -print_final_stats=1 "$@"
+  -mutate_depth=2 -rss_limit_mb=3072 -print_final_stats=1 "$@"
