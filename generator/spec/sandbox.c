@@ -249,6 +249,8 @@ static int note_fault(lua_State *lua) {
 static const char *hint_for(const Sandbox *sandbox, const char *message) {
   static const char *const withheld[] = {"io",   "os",         "debug",    "package", "ffi",           "jit",
                                          "load", "loadstring", "loadfile", "dofile",  "collectgarbage"};
+  if (strstr(message, "near '<\\"))
+    return "; this line has a character that Lua takes only in strings, such as a no-break space or a curly quote";
   const char *global = strstr(message, "global '");
   if (!global) return "";
   global += strlen("global '");

@@ -57,6 +57,11 @@ printf 'kernel "k" { range = "i < 1", body = "oops;" }' | bom >s.lua
 exits 1 "$tool" generate s.lua -o out
 complains "s.lua:1:39: error:"
 
+printf '\nkernel "k" { doc = "a" \302\240 }' >s.lua
+exits 1 "$tool" generate s.lua -o out
+complains "s.lua:2:1: error:"
+if grep -qF '<\194>' stderr; then complains "such as a no-break space"; fi # LuaJIT reads it as a name
+
 iconv -f UTF-8 -t UTF-16 clean/s.lua >s.lua
 exits 1 "$tool" generate s.lua -o out
 complains "save it as UTF-8"

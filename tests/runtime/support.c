@@ -6,8 +6,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* Tests leave their views to the end of the process; mock/test_faults.c is the one that looks for leaks. */
-int __lsan_is_turned_off(void) { return 1; }
+/* Tests ask for more memory than there is, and keep their views to the end; mock/test_faults.c looks for leaks. */
+const char *__asan_default_options(void) { return "allocator_may_return_null=1:detect_leaks=0"; }
+const char *__tsan_default_options(void) { return "allocator_may_return_null=1"; }
 
 void check_status(ww_status status, ww_status wanted, const char *text, const char *file, int line) {
   if (status == wanted && (!text || strstr(ww_error_message(), text))) return;

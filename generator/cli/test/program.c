@@ -91,6 +91,7 @@ static const char *write_sources(Arena *arena, bool gpu, ModulePlan *plan, const
 static bool compile(Arena *arena, const Options *options, const char *spec, const char *source, const char *program) {
   Command command = {.capture = true};
   StringList *words = &command.arguments;
+  if (options->gpu && !toolchain_nvcc_takes(source)) return false;
   const char *backend = options->gpu ? "cuda" : "cpu", *libraries = find_runtime(arena, backend);
   if (!libraries || !(options->gpu ? add_nvcc : add_host_compiler)(arena, &command, libraries)) return false;
   PUSH(arena, *words, source);

@@ -30,7 +30,7 @@ static void allocate_shared(void) {
 static ww_status run_round(const worker *self, int round) {
   const float value = (float)(self->number + round % 5);
   const int storage = (self->number + round) % STORAGES;
-  float total;
+  float total = -1;
   const ww_view on_host = ww_view_on_host(ww_view_0d(&total, WW_F32));
   WW_TRY(triples.launch[storage](self->stream, UPDATES, &shared_triples, &torn));
   WW_TRY(pairs.launch[storage](self->stream, UPDATES, &shared_pairs, &torn));
@@ -101,7 +101,7 @@ TEST(a_launch_may_be_the_first_thing_that_a_thread_does) {
 }
 
 static ww_status scan_ones(ww_view *line) {
-  int last;
+  int last = -1;
   const ww_view on_host = ww_view_on_host(ww_view_0d(&last, WW_I32));
   const ww_view element = ww_view_0d((int *)line->data + line->extent[0] - 1, WW_I32);
   WW_TRY(ww_view_fill(NULL, line, &(int){1}));

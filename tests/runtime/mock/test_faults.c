@@ -32,7 +32,7 @@ static ww_stream stream;
 static ww_view numbers, mirror, count, wide, torn;
 
 static ww_status expect(const ww_view *view, int64_t index, int wanted) {
-  int value;
+  int value = -1;
   const ww_view on_host = ww_view_on_host(ww_view_0d(&value, WW_I32));
   const ww_view element = ww_view_0d((int *)view->data + index, WW_I32);
   WW_TRY(ww_view_copy(stream, &on_host, &element));
