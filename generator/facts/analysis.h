@@ -57,7 +57,8 @@ typedef struct {
   LIST(Variable *) variables; /* a reference has two: the pointer, and then the temporary that it may be bound to */
   Map variable_of_symbol, calls_of_helper;
   int tree_levels;
-  unsigned clock; /* counts stores */
+  unsigned clock;     /* counts stores */
+  unsigned last_fork; /* the clock when a state was last set aside; what is newer belongs to the running one alone */
   Frame *frame;
 } Analysis;
 

@@ -150,7 +150,7 @@ Value value_convert(Threads *threads, const Value *value, const Type *from, cons
   if (type_is_integer(from) && type_is_integer(to)) {
     if (value->bits == BITS_EXACT) return convert_exact(threads, value, to);
     Value converted = *value;
-    converted.offsets = offsets_convert(value, from, to);
+    converted.offsets = offsets_convert(threads->arena, value, from, to);
     if (to->size >= sizeof(int)) return converted;
   }
   return value_unknown(value_spread(value));

@@ -74,8 +74,8 @@ bool state_equal(const State *a, const State *b) {
 
 Meeting open_meeting(Analysis *analysis) {
   Frame *frame = analysis->frame;
-  return (Meeting){++frame->depth, ++analysis->clock,
-                   .in_scope = {frame->state.variables[0], frame->state.variables[1]}};
+  analysis->last_fork = ++analysis->clock;
+  return (Meeting){++frame->depth, analysis->clock, .in_scope = {frame->state.variables[0], frame->state.variables[1]}};
 }
 
 /* Ends the partings from `depth` on, and returns the least of them. */
@@ -89,6 +89,7 @@ static Spread end_partings(State *state, int depth) {
 void arrive(Analysis *analysis, Meeting *meeting, const State *state) {
   meeting->state = meeting->is_reached ? state_join(analysis, &meeting->state, state) : *state;
   meeting->is_reached = true;
+  analysis->last_fork = analysis->clock;
 }
 
 Spread close_meeting(Analysis *analysis, Meeting *meeting, bool has_several_ways) {
@@ -133,6 +134,7 @@ State split(Analysis *analysis, Node *node, const Value *test, const Meeting *me
   facts_of(analysis->arena, node)->split = spread;
   const bool is_sharp = test->bits == BITS_EXACT && !tree_is_loop(node);
   part(analysis, (Parting){meeting->depth, spread, is_sharp ? spread_uniform() : spread, NULL});
+  analysis->last_fork = analysis->clock;
   State rest = *state;
   rest.possible = others;
   return rest;

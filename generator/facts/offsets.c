@@ -5,6 +5,16 @@
 
 #include <stdlib.h>
 
+/* The value is first + table[thread] + a rest. */
+struct Offsets {
+  const Table *table; /* 0 in the first thread; NULL if in all */
+  Spread rest;        /* a value that keeps no table does not keep this either, since it is the value's own */
+  const Node *origin;
+  int64_t first;
+  int64_t step;  /* of which the rest is a multiple; 0 if the rest is 0 */
+  bool may_wrap; /* the sum holds only modulo the size of its type */
+};
+
 /* Products of two numbers below this cannot overflow. */
 enum { LARGE = 1 << 30 };
 
@@ -31,11 +41,10 @@ static bool set_offsets(Threads *threads, Offsets *offsets, int64_t *entries, in
   return !differ || offsets->table;
 }
 
-/* Here a step of 0 says that the rest is 0. */
 static Offsets offsets_of(Threads *threads, const Value *value) {
-  if (value->offsets.table) return value->offsets;
+  if (value->offsets && value->offsets->table) return *value->offsets;
   Offsets offsets = none_of(value);
-  if (value->offsets.step) offsets.first = value->offsets.first, offsets.step = value->offsets.step;
+  if (value->offsets) offsets.first = value->offsets->first, offsets.step = value->offsets->step;
   if (value->bits != BITS_EXACT) return offsets;
   offsets = (Offsets){NULL, spread_uniform(), .origin = value->origin};
   int64_t entries[MOST_THREADS];
@@ -44,33 +53,44 @@ static Offsets offsets_of(Threads *threads, const Value *value) {
   return set_offsets(threads, &offsets, entries, count) ? offsets : none_of(value);
 }
 
-/* In the form in which a value keeps them. */
-static Offsets kept_form(Offsets offsets) {
-  if (offsets.may_wrap || is_large(offsets.step)) offsets.step = 1;
-  if (offsets.step) offsets.first = (offsets.first % offsets.step + offsets.step) % offsets.step;
-  if (offsets.table) return offsets;
-  return offsets.step > 1 ? (Offsets){.first = offsets.first, .step = offsets.step} : (Offsets){0};
-}
-
 bool offsets_equal(const Offsets *a, const Offsets *b) {
+  if (a == b || !a || !b) return a == b;
   return a->table == b->table && a->first == b->first && a->step == b->step && a->may_wrap == b->may_wrap &&
          spread_equal(a->rest, b->rest);
 }
 
-Offsets offsets_join(Threads *threads, const Value *a, const Value *b) {
-  const Offsets x = offsets_of(threads, a), y = offsets_of(threads, b);
-  if (x.table != y.table) return (Offsets){0};
-  const int64_t step = common_step(common_step(x.step, y.step), llabs(x.first - y.first));
-  return kept_form((Offsets){x.table, spread_min(x.rest, y.rest), x.origin, x.first, step, x.may_wrap || y.may_wrap});
+/* In the form in which a value keeps them. Returns `like` if it can. */
+static const Offsets *kept(Arena *arena, Offsets offsets, const Offsets *like) {
+  if (offsets.may_wrap || is_large(offsets.step)) offsets.step = 1;
+  if (offsets.step) offsets.first = (offsets.first % offsets.step + offsets.step) % offsets.step;
+  if (!offsets.table && offsets.step <= 1) return NULL;
+  if (!offsets.table) offsets.rest = spread_uniform();
+  return offsets_equal(&offsets, like) ? like : arena_copy(arena, &offsets, sizeof offsets);
 }
 
-Offsets offsets_convert(const Value *value, const Type *from, const Type *to) {
-  Offsets offsets = value->offsets;
-  const bool widens = to->size > from->size;
-  if (widens && offsets.may_wrap) return (Offsets){0};
-  offsets.may_wrap |=
-      !value->is_natural && !(widens && to->is_signed) && !(to->size == from->size && to->is_signed == from->is_signed);
-  return kept_form(offsets);
+const Offsets *offsets_mixed(Arena *arena, const Offsets *offsets, Spread choice) {
+  if (!offsets) return NULL;
+  Offsets mixed = *offsets;
+  mixed.rest = spread_min(offsets->rest, choice);
+  return kept(arena, mixed, offsets);
+}
+
+const Offsets *offsets_join(Threads *threads, const Value *a, const Value *b) {
+  Offsets x = offsets_of(threads, a);
+  const Offsets y = offsets_of(threads, b);
+  if (x.table != y.table) return NULL;
+  x.rest = spread_min(x.rest, y.rest);
+  x.step = common_step(common_step(x.step, y.step), llabs(x.first - y.first));
+  x.may_wrap |= y.may_wrap;
+  return kept(threads->arena, x, a->offsets);
+}
+
+const Offsets *offsets_convert(Arena *arena, const Value *value, const Type *from, const Type *to) {
+  const bool widens = to->size > from->size, is_alike = to->size == from->size && to->is_signed == from->is_signed;
+  if (!value->offsets || (widens && value->offsets->may_wrap)) return NULL;
+  Offsets offsets = *value->offsets;
+  offsets.may_wrap |= !value->is_natural && !(widens && to->is_signed) && !is_alike;
+  return kept(arena, offsets, value->offsets);
 }
 
 /* x * x_factor + y * y_factor */
@@ -112,7 +132,7 @@ static void refine_linear(Threads *threads, const Type *type, const Offsets *x, 
   if (is_large(x_factor) || !weighted_sum(threads, x, x_factor, y, y_factor, &sum)) return;
   sum.may_wrap |= !type->is_signed && !result->is_natural;
   if (!sum.table) raise_to(result, sum.rest);
-  result->offsets = kept_form(sum);
+  result->offsets = kept(threads->arena, sum, NULL);
 }
 
 /* a < b just where (a - b) / step, rounded down, is negative. */
@@ -126,7 +146,7 @@ static void refine_quotient(Threads *threads, const Offsets *x, int64_t divisor,
   Offsets quotient;
   if (!divide_offsets(threads, x, divisor, &quotient)) return;
   raise_to(result, spread_of(&quotient));
-  result->offsets = kept_form(quotient);
+  result->offsets = kept(threads->arena, quotient, NULL);
 }
 
 static void refine_remainder(Threads *threads, const Offsets *x, int64_t divisor, Value *result) {

@@ -90,7 +90,7 @@ bool kept_equal(const Value *a, const Value *b) {
   return a->part_count ||
          (spread_equal(a->high, b->high) && a->bits == b->bits && a->table == b->table && a->constant == b->constant &&
           a->is_natural == b->is_natural && a->added == b->added && a->roster.form == b->roster.form &&
-          offsets_equal(&a->offsets, &b->offsets) && target_equal(&a->target, &b->target));
+          offsets_equal(a->offsets, b->offsets) && target_equal(&a->target, &b->target));
 }
 
 static Value join_bits(Threads *threads, const Value *a, const Value *b) {
@@ -172,16 +172,22 @@ const Value *kept_marked(Arena *arena, const Value *value, const Value *later, u
   return kept_copy(arena, &marked);
 }
 
+typedef struct {
+  Arena *arena;
+  Spread choice;
+} Mixing;
+
 /* The low bits are those that every path agreed on, so they survive. */
-static Value mix(const Value *value, const void *choice) {
+static Value mix(const Value *value, const void *context) {
+  const Mixing *mixing = context;
   Value mixed = *value;
-  if (value->bits != BITS_EXACT) mixed.high = spread_min(value->high, *(const Spread *)choice);
-  if (value->offsets.table) mixed.offsets.rest = spread_min(value->offsets.rest, *(const Spread *)choice);
+  if (value->bits != BITS_EXACT) mixed.high = spread_min(value->high, mixing->choice);
+  mixed.offsets = offsets_mixed(mixing->arena, value->offsets, mixing->choice);
   return mixed;
 }
 
 const Value *kept_mixed(Arena *arena, const Value *value, unsigned since, Spread choice) {
-  return choice.proved.level == LEVEL_BLOCK ? value : kept_change(arena, value, since, mix, &choice);
+  return choice.proved.level == LEVEL_BLOCK ? value : kept_change(arena, value, since, mix, &(Mixing){arena, choice});
 }
 
 Value value_mixed(Arena *arena, const Value *value, Spread choice) { return *kept_mixed(arena, value, 0, choice); }

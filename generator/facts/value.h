@@ -31,15 +31,7 @@ typedef struct {
   unsigned char depth, path[MOST_PATH];
 } Target;
 
-/* The value is first + table[thread] + a rest; see offsets.c. All zeros say nothing. */
-typedef struct {
-  const Table *table; /* 0 in the first thread; NULL if in all */
-  Spread rest;
-  const Node *origin;
-  int64_t first;
-  int64_t step;  /* of which the rest is a multiple */
-  bool may_wrap; /* the sum holds only modulo the size of its type */
-} Offsets;
+typedef struct Offsets Offsets;
 
 /* How a value names lanes that a vote found together; see rosters.c. */
 typedef enum { ROSTER_NONE, ROSTER_BITS, ROSTER_FROM_ONE, ROSTER_FROM_TOP, ROSTER_LANE } RosterForm;
@@ -54,10 +46,10 @@ typedef struct Value {
   int bits;           /* BITS_EXACT if all are known */
   const Table *table; /* the bits below, in each thread; or NULL if all have `constant` */
   int64_t constant;
-  const Node *origin; /* of the table */
-  bool is_natural;    /* built from indices and extents, and so not negative as an int */
-  int added;          /* to such a value, as constants, which may be taken off again */
-  Offsets offsets;
+  const Node *origin;     /* of the table */
+  bool is_natural;        /* built from indices and extents, and so not negative as an int */
+  int added;              /* to such a value, as constants, which may be taken off again */
+  const Offsets *offsets; /* or NULL; see offsets.c */
   Target target;
   Roster roster;
   unsigned written;    /* in a variable: when it, or any part of it, was last stored */
@@ -106,9 +98,10 @@ const Value *kept_mixed(Arena *arena, const Value *value, unsigned since, Spread
 
 /* offsets.c */
 bool offsets_equal(const Offsets *a, const Offsets *b);
-Offsets offsets_join(Threads *threads, const Value *a, const Value *b);
+const Offsets *offsets_mixed(Arena *arena, const Offsets *offsets, Spread choice);
+const Offsets *offsets_join(Threads *threads, const Value *a, const Value *b);
 /* For a conversion between integers of at least 32 bits. */
-Offsets offsets_convert(const Value *value, const Type *from, const Type *to);
+const Offsets *offsets_convert(Arena *arena, const Value *value, const Type *from, const Type *to);
 /* Adds to `result`, which is `a op b`, what their offsets show. */
 void offsets_refine(Threads *threads, Operator op, const Type *type, const Value *a, const Value *b, Value *result);
 

@@ -1,5 +1,5 @@
-/* The variables of a state, as a tree of values that is never changed in place. States share all that they agree on,
- * so a join or a comparison costs only as much as they differ. */
+/* The variables of a state, as a tree of values. States share all that they agree on, so a join or a comparison costs
+ * only as much as they differ. Only a node that no other state can hold is changed in place. */
 #include "check/access.h"
 #include "facts/analysis.h"
 
@@ -82,23 +82,28 @@ const Value *variable_get(const Analysis *analysis, const Variable *variable) {
   return tree;
 }
 
-static const Value *tree_with(Arena *arena, const Value *tree, int level, unsigned number, const Value *value) {
+static const Value *tree_with(Analysis *analysis, const Value *tree, int level, unsigned number, const Value *value) {
   if (level-- == 0) return value;
-  Value copy = {.part_count = FAN, .parts = NEW_ARRAY(arena, const Value *, FAN)};
-  bool is_empty = true;
-  for (unsigned i = 0; i < FAN; i++) {
-    const Value *part = tree ? tree->parts[i] : NULL;
-    copy.parts[i] = part =
-        i == (number >> FAN_BITS * level) % FAN ? tree_with(arena, part, level, number, value) : part;
-    if (part && part->written > copy.written) copy.written = part->written;
-    is_empty &= !part;
+  Value *node = (Value *)tree;
+  if (!tree || tree->written <= analysis->last_fork) {
+    node = NEW(analysis->arena, Value);
+    *node = (Value){.part_count = FAN, .parts = NEW_ARRAY(analysis->arena, const Value *, FAN)};
+    for (unsigned i = 0; tree && i < FAN; i++) node->parts[i] = tree->parts[i];
   }
-  return is_empty ? NULL : kept_copy(arena, &copy);
+  const Value **part = &node->parts[(number >> FAN_BITS * level) % FAN];
+  *part = tree_with(analysis, *part, level, number, value);
+  bool is_empty = true;
+  node->written = 0;
+  for (unsigned i = 0; i < FAN; i++) {
+    if (node->parts[i] && node->parts[i]->written > node->written) node->written = node->parts[i]->written;
+    is_empty &= !node->parts[i];
+  }
+  return is_empty ? NULL : node;
 }
 
 void variable_set(Analysis *analysis, const Variable *variable, const Value *value) {
   const Value **tree = &analysis->frame->state.variables[variable->is_exposed];
-  *tree = tree_with(analysis->arena, *tree, analysis->tree_levels, variable->number, value);
+  *tree = tree_with(analysis, *tree, analysis->tree_levels, variable->number, value);
 }
 
 static const Value *tree_since(Arena *arena, const Value *tree, int level, unsigned since) {

@@ -15,6 +15,7 @@ local misses = {
   { "shifted", "yes = (t + one) / 32 == 1;", function(t) return t >= 31 and t < 63 end },
   { "negative", "yes = (t - 64 * one) / 32 == 0;", function(t) return trunc((t - 64) / 32) == 0 end },
   { "taken_off", "yes = ((int)blockIdx.x * 64 + t + 32 - 64) / 32 == 0;", function(t) return t > 0 end },
+  { "joined", "int k = blockIdx.x * 64 + t; if (one) k++; yes = k / 32 == 1;", function(t) return t >= 31 and t < 63 end },
   { "narrow", "yes = t / 16 == one;", function(t) return t >= 16 and t < 32 end },
   { "as_float", "yes = t / 32.0f > 0.5f;", function(t) return t > 16 end },
   { "wrapped", "yes = (signed char)(t * 8) > 0;", function(t) return t % 32 > 0 and t % 32 < 16 end },
