@@ -44,14 +44,13 @@ typedef struct KernelFacts {
   int threads;                     /* in the tables and sets: the block's, or one warp's if its size is open */
   int presence;                    /* the level at which a group's lanes all exist, or none of them; at most a warp */
   bool has_ragged_range;           /* lanes may be missing because the range ends */
-  bool reduces;
-  bool returns_exit;           /* a thread that returns, or has no index, runs nothing more */
-  bool has_outlasting_barrier; /* see outlasts_returns */
+  bool reduces;                    /* so a thread that returns, or has no index, cannot exit */
+  bool has_outlasting_barrier;     /* see outlasts_returns */
 } KernelFacts;
 
 KernelFacts *facts_of_kernel(Arena *arena, const Instance *instance);
 
-/* Whether every lane of a warp that has not exited is at `control`, if any is. */
+/* Whether every lane of a warp that has not exited is at `control`, if any is, where a thread takes one index. */
 bool facts_live_lanes_meet(const KernelFacts *facts, const Control *control);
 
 /* Made on first use. */

@@ -42,7 +42,7 @@ static void list_function(Listing *listing, FunctionFacts *function) {
 }
 
 bool facts_live_lanes_meet(const KernelFacts *facts, const Control *control) {
-  return facts->returns_exit && control->living.proved.level >= LEVEL_WARP;
+  return !facts->reduces && control->living.proved.level >= LEVEL_WARP;
 }
 
 KernelFacts *facts_of_kernel(Arena *arena, const Instance *instance) {
@@ -50,7 +50,6 @@ KernelFacts *facts_of_kernel(Arena *arena, const Instance *instance) {
   const int *block = instance->block;
   facts->threads = block[0] && instance->ranges.count < 2 ? block[0] * block[1] * block[2] : 32;
   FOR_EACH (arg, instance->args) facts->reduces |= (*arg)->exists && (*arg)->kind == ARG_REDUCTION;
-  facts->returns_exit = !facts->reduces && instance->ranges.count < 2;
   collect_helpers(arena, &(Map){0}, instance->uses, &facts->helpers);
 
   Frame frame = {.entry = {spread_uniform(), spread_uniform(), .blurred = spread_uniform()},

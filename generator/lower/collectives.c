@@ -11,7 +11,8 @@ static Node *computed_mask(const Function *function, const Node *node) {
   Arena *arena = function->arena;
   const LanePlan *lanes = plan_lanes(node);
   const NodeFacts *facts = node->facts;
-  const bool all_meet = facts_live_lanes_meet(function->lowering->plan->facts, facts->control);
+  const InstancePlan *plan = function->lowering->plan;
+  const bool all_meet = plan->mapping.planes == 1 && facts_live_lanes_meet(plan->facts, facts->control);
   if (all_meet && lanes->is_group) return build_name(arena, "WW_LIVE_GROUPS");
   if (!lanes->uses_present) return build_name(arena, "ww_group(%d)", facts->width);
   if (lanes->is_group) return build_name(arena, "ww_whole_groups{%s}", function->present);

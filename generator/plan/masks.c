@@ -64,7 +64,7 @@ static void plan_call(Planner *planner, Node *call) {
     list_collective(planner, call, MASK_FULL, "the whole block gets here");
   const bool is_collective = builtin_is_warp_collective(call->builtin);
   /* Where a block cannot meet to check its promise, each warp checks its part. */
-  const Spread meeting = plan->facts->returns_exit ? facts->control->living : facts->control->all;
+  const Spread meeting = plan->facts->reduces ? facts->control->all : facts->control->living;
   const bool block_can_meet = !planner->instance->ranges.count && meeting.proved.level >= LEVEL_BLOCK;
   if (kind == BUILTIN_BLOCK_UNIFORM && !block_can_meet) call->facts->width = 32;
   if (!is_collective && !(facts->is_trusted && facts->width)) return;

@@ -98,3 +98,27 @@ kernel "optional_sum" {
 local evens = lib.counts(37, function(i) return i % 2 == 0 end)
 test "without its reductions" { kernel = "optional_sum", expect = { out = evens } }
 test "with them" { kernel = "optional_sum", given = { WEIGH = true }, expect = { out = evens, whole = { 9.5, 19 }, any = true } }
+
+kernel "planes" {
+  args = { "const int x(depth + 1, 3, 5)", "int out(depth, 3, 5)" },
+  range = { "z < depth", "y < 3", "i < 5" }, lanes = "lane < 4",
+  body = [[
+    const int pair = x(z, y, i) + x(z + 1, y, i);
+    if (pair % 3 == 0) return;
+    const int all = warp_sum(pair); // expect: no-ballot
+    const int odd = lane % 2 ? warp_sum(1) : 0; // expect: not-full
+    if (lane == 1) out(z, y, i) = all + odd;
+  ]],
+}
+test "a thread that takes several planes goes on after a return" {
+  kernel = "planes",
+  given = { x = lib.list(8, function(z) return lib.matrix(3, 5, function(y, i) return z + y + i end) end) },
+  expect = {
+    out = lib.list(7, function(z)
+      return lib.matrix(3, 5, function(y, i)
+        local pair = 2 * (z + y + i) + 1
+        return pair % 3 == 0 and 0 or 4 * pair + 2
+      end)
+    end),
+  },
+}
