@@ -17,6 +17,9 @@
 #define HALF1(name) PURE(h##name, "half(half)"), PURE(h2##name, "half2(half2)")
 #define HALF2(name) PURE(__h##name, "half(half, half)"), PURE(__h##name##2, "half2(half2, half2)")
 #define HALF_TEST(name) PURE(__h##name, "bool(half, half)"), PURE(__h##name##2, "half2(half2, half2)")
+#define PACKED1(name) PURE(name##2, "unsigned(unsigned)"), PURE(name##4, "unsigned(unsigned)")
+#define PACKED2(name) PURE(name##2, "unsigned(unsigned, unsigned)"), PURE(name##4, "unsigned(unsigned, unsigned)")
+#define PACKED_SIGNS(name) PACKED2(name##s), PACKED2(name##u)
 #define MAKE(stem, scalar) \
   {"make_" #stem "1", BUILTIN_MAKE_VECTOR, #stem "1(" scalar ")"}, \
   {"make_" #stem "2", BUILTIN_MAKE_VECTOR, #stem "2(" scalar ", " scalar ")"}, \
@@ -128,6 +131,8 @@ static const Builtin builtins[] = {
   PURE(rnorm3d, "double(double, double, double)"), PURE(rnorm3df, "float(float, float, float)"),
   PURE(norm4d, "double(double, double, double, double)"), PURE(norm4df, "float(float, float, float, float)"),
   PURE(rnorm4d, "double(double, double, double, double)"), PURE(rnorm4df, "float(float, float, float, float)"),
+  PURE(jn, "double(int, double)"), PURE(jnf, "float(int, float)"), PURE(yn, "double(int, double)"),
+  PURE(ynf, "float(int, float)"),
   PURE(fdividef, "float(float, float)"), PURE(nan, "double(const char *)"), PURE(nanf, "float(const char *)"),
   PURE(isnan, "bool(real)"), PURE(isinf, "bool(real)"), PURE(isfinite, "bool(real)"), PURE(signbit, "bool(real)"),
   EFFECT(sincos, "void(real, T *, T *)"), EFFECT(sincosf, "void(float, float *, float *)"),
@@ -181,6 +186,12 @@ static const Builtin builtins[] = {
   PURE(__funnelshift_r, "unsigned(unsigned, unsigned, unsigned)"),
   PURE(__funnelshift_rc, "unsigned(unsigned, unsigned, unsigned)"),
 
+  /* Two halfwords or four bytes in one word */
+  PACKED1(__vabs), PACKED1(__vabsss), PACKED1(__vneg), PACKED1(__vnegss), PACKED2(__vadd), PACKED2(__vaddss),
+  PACKED2(__vaddus), PACKED2(__vsub), PACKED2(__vsubss), PACKED2(__vsubus), PACKED2(__vavgu), PACKED2(__vhaddu),
+  PACKED2(__vcmpeq), PACKED2(__vcmpne), PACKED_SIGNS(__vcmplt), PACKED_SIGNS(__vcmple), PACKED_SIGNS(__vcmpgt),
+  PACKED_SIGNS(__vcmpge), PACKED_SIGNS(__vmin), PACKED_SIGNS(__vmax), PACKED_SIGNS(__vabsdiff), PACKED_SIGNS(__vsad),
+
   /* half and half2 */
   PURE(__float2half, "half(float)"), ROUNDED(__float2half, "half(float)"), PURE(__double2half, "half(double)"),
   PURE(__half2float, "float(half)"), PURE(__int2half_rn, "half(int)"), PURE(__uint2half_rn, "half(unsigned)"),
@@ -197,6 +208,9 @@ static const Builtin builtins[] = {
   PURE(__hfma, "half(half, half, half)"), PURE(__hfma2, "half2(half2, half2, half2)"),
   PURE(__hneg, "half(half)"), PURE(__hneg2, "half2(half2)"), PURE(__habs, "half(half)"), PURE(__habs2, "half2(half2)"),
   HALF_TEST(eq), HALF_TEST(ne), HALF_TEST(lt), HALF_TEST(le), HALF_TEST(gt), HALF_TEST(ge),
+  PURE(__hadd_rn, "half(half, half)"), PURE(__hsub_rn, "half(half, half)"), PURE(__hmul_rn, "half(half, half)"),
+  PURE(__hadd2_rn, "half2(half2, half2)"), PURE(__hsub2_rn, "half2(half2, half2)"),
+  PURE(__hmul2_rn, "half2(half2, half2)"), ROUNDED(__half2uint, "unsigned(half)"),
   PURE(__hisnan, "bool(half)"), PURE(__hisinf, "int(half)"),
   HALF1(sqrt), HALF1(rsqrt), HALF1(rcp), HALF1(exp), HALF1(exp2), HALF1(exp10), HALF1(log), HALF1(log2), HALF1(log10),
   HALF1(sin), HALF1(cos), HALF1(floor), HALF1(ceil), HALF1(trunc), HALF1(rint),

@@ -2,8 +2,6 @@
 #include "check/checker.h"
 #include "check/fold.h"
 
-#include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* `from` and `to` are what two pointers or references refer to. Gives what is wrong, or NULL. */
@@ -35,9 +33,8 @@ static const char *fault_of_value_cast(const Node *node, const Type *from, const
 
 static void fold_cast(Node *node, const Type *to) {
   const Node *operand = node->operand;
-  const double real = operand->kind == NODE_FLOAT ? strtod(operand->text, NULL) : NAN;
-  node->is_constant = type_is_integer(to) && (operand->is_constant || (real < 128 && real == floor(real)));
-  if (node->is_constant) node->constant = fold_convert(to, operand->is_constant ? operand->constant : (int64_t)real);
+  node->is_constant = operand->is_constant ? type_is_integer(to) : truncate_real(operand, to, &node->constant);
+  if (node->is_constant && operand->is_constant) node->constant = fold_convert(to, operand->constant);
 }
 
 const Type *check_cast(Checker *checker, Node *node) {

@@ -81,6 +81,10 @@ Macros *predefined_macros(Arena *arena, Diagnostics *diagnostics);
 /* conversions.c */
 
 static inline bool is_opaque(const Type *type) { return type->kind == TYPE_OPAQUE; }
+/* C++ gives such a class no copy constructor. */
+static inline bool is_volatile_object(const Type *type) {
+  return type->is_volatile && (type_is_record(type) || type->kind == TYPE_VECTOR || type_is_half(type));
+}
 const char *spelt(const Checker *checker, const Type *type);
 /* The type of the node's value: without qualifiers, and an array as a pointer. */
 const Type *value_type(Checker *checker, const Node *node);
@@ -122,6 +126,14 @@ void check_compile_time(Checker *checker, Node *declarator);
 bool may_be_constexpr(const Node *function);
 /* Computes a call of a constexpr helper over integers. False if it is anything else. */
 bool evaluate_call(const Node *node, int64_t *result);
+
+/* reals.c: all take checked nodes. */
+
+/* The node's value as a float or double; NaN if it is not known. */
+double real_value(const Node *node, const Type *type);
+/* Each is false unless the result is known. */
+bool truncate_real(const Node *node, const Type *to, int64_t *result);
+bool compare_reals(const Node *node, int64_t *result);
 
 /* operators.c */
 

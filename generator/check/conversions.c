@@ -66,6 +66,8 @@ static bool only_c_converts(const Type *from, const Type *to) {
 void check_conversion(Checker *checker, Node *node, const Type *to) {
   if (is_bare_braces(node))
     check_initializer(checker, node, to);
+  else if (is_volatile_object(node->type) && !type_is_half(node->type))
+    REPORT(checker, node->at, "a volatile %s must be read field by field", spelt(checker, node->type->canonical));
   else if (!converts(checker, node, to))
     REPORT(checker, node->at, "cannot convert %s%s to %s%s", spelt(checker, value_type(checker, node)),
            view_clause(checker, node), spelt(checker, type_unqualified(checker->arena, to)),

@@ -5,6 +5,7 @@
 #include "syntax/operators.h"
 #include "syntax/printer.h"
 
+#include <math.h>
 #include <string.h>
 
 static size_t alignment_of(Checker *checker, Node *alignment) {
@@ -55,11 +56,18 @@ static bool is_reference(const Node *declarator) {
   return declarator->derived && declarator->derived->kind == DERIVED_REFERENCE;
 }
 
+static void refuse_unnamed(Checker *checker, const Node *declaration) {
+  REPORT(checker, declaration->at, "this needs a name after its braces, as in union { ... } u;");
+  FOR_EACH (member, declaration->specifiers->members)
+    FOR_EACH (field, (*member)->items)
+      if ((*field)->text) map_put(checker->arena, parse_options(checker).lost_names, (*field)->text, *field);
+}
+
 static void add_fields(Checker *checker, Type *record, Node *member) {
   const Type *base = check_specifiers(checker, member->specifiers);
   allow_specifiers(checker, member->specifiers, 0, "a field");
   const size_t alignment = member->specifiers->defines ? 0 : alignment_of(checker, member->specifiers->alignment);
-  if (!member->items.count) REPORT(checker, member->at, "a struct or union inside another needs a field's name");
+  if (!member->items.count) refuse_unnamed(checker, member);
   FOR_EACH (each, member->items) {
     const Node *field = *each;
     const Type *type = derive(checker, base, field->derived, field);
@@ -212,6 +220,19 @@ static void check_storage(Checker *checker, unsigned flags, const Node *declarat
     REPORT(checker, declarator->at, "'%s' needs an initial value", name);
 }
 
+static void note_value(Checker *checker, Symbol *symbol, Node *init) {
+  Node *value = init->kind == NODE_BRACES && init->items.count == 1 ? init->items.items[0] : init;
+  if (!value->type) return;
+  symbol->real = real_value(value, symbol->type);
+  symbol->has_real = !isnan(symbol->real);
+  if (!value->is_constant && truncate_real(value, symbol->type, &symbol->constant))
+    make_literal(checker, value, symbol->type->canonical, symbol->constant);
+  symbol->is_constant = value->is_constant && type_is_integer(symbol->type);
+  if (!symbol->is_constant) return;
+  symbol->constant = fold_convert(symbol->type, value->constant);
+  check_constant(checker, value, "");
+}
+
 static void declare_variable(Checker *checker, const Specifiers *specifiers, const Type *base, Node *declarator) {
   Node *init = declarator->init;
   const Type *type = derive(checker, base, declarator->derived, declarator);
@@ -236,12 +257,7 @@ static void declare_variable(Checker *checker, const Specifiers *specifiers, con
   if (init && is_fixed && diag_error_count(checker->diagnostics) == errors) check_compile_time(checker, declarator);
   const bool is_global_scalar = !checker->level && !declarator->derived && !(specifiers->flags & SPECIFIER_CONSTANT);
   if (is_global_scalar || (specifiers->flags & SPECIFIER_CONSTEXPR)) symbol->value = init;
-  const Node *value = init && init->kind == NODE_BRACES && init->items.count == 1 ? init->items.items[0] : init;
-  symbol->is_constant = value && value->is_constant && type->is_const && !type->is_volatile && type_is_integer(type) &&
-                        !symbol->is_reference;
-  if (!symbol->is_constant) return;
-  symbol->constant = fold_convert(type, value->constant);
-  if (value == init) check_constant(checker, init, "");
+  if (init && type->is_const && !type->is_volatile && !symbol->is_reference) note_value(checker, symbol, init);
 }
 
 static void declare_typedef(Checker *checker, const Type *base, Node *declarator) {
@@ -260,6 +276,7 @@ void check_declaration(Checker *checker, Node *node) {
   const Type *base = deduces ? NULL : check_specifiers(checker, specifiers);
   if (!specifiers->defines) alignment_of(checker, specifiers->alignment);
   node->type = base;
+  if (!node->items.count && !specifiers->name && specifiers->tag != TAG_ENUM) refuse_unnamed(checker, node);
   if (base && (specifiers->flags & SPECIFIER_EXTERN) && (specifiers->flags & SPECIFIER_SHARED)) {
     check_dynamic_shared(checker, node, base);
     return;

@@ -199,8 +199,10 @@ void check_condition(Checker *checker, Node *node) {
     REPORT(checker, node->at, "a condition cannot be %s", spelt(checker, node->type));
 }
 
-/* To nvcc, warpSize, min(1, 2) and an element of a table on the device are no constants. */
-static bool is_constant_only_here(const Node *node) { return node->builtin || node->kind == NODE_SUBSCRIPT; }
+/* To nvcc, warpSize, min(1, 2), a const float and an element of a table on the device are no constants. */
+static bool is_constant_only_here(const Node *node) {
+  return node->builtin || node->kind == NODE_SUBSCRIPT || (node->symbol && node->symbol->has_real);
+}
 
 static bool is_unknowable(const Node *node) {
   return node->type && is_opaque(node->type) && !(node->symbol && node->symbol->at.source);

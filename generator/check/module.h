@@ -33,6 +33,8 @@ typedef struct Symbol {
   bool is_reference;
   bool is_constant; /* an integer known to be `constant` */
   int64_t constant;
+  bool has_real; /* a float or double known to be `real` */
+  double real;
   const Node *value; /* the initial value of a constexpr variable */
   Location at;
   Arg *arg;                /* of a scalar, view or reduction; for an extent, the view that binds it */

@@ -31,6 +31,8 @@ static bool is_writable(Checker *checker, const Node *node) {
            symbol->kind == SYMBOL_VIEW ? "the view " : "", symbol->name);
   else if (node->type->is_const)
     REPORT(checker, node->at, "this is const, so it cannot be written");
+  else if (is_volatile_object(node->type) && !type_is_half(node->type))
+    REPORT(checker, node->at, "a volatile %s must be written field by field", spelt(checker, node->type->canonical));
   else if (node->type->canonical->has_const_field)
     REPORT(checker, node->at, "%s has a const field, so it cannot be written whole", spelt(checker, node->type));
   else
@@ -147,6 +149,10 @@ static const Type *binary_result(Checker *checker, const Node *node) {
 }
 
 static const Type *refuse_operands(Checker *checker, const Node *node) {
+  if (is_volatile_object(node->left->type) || is_volatile_object(node->right->type)) {
+    REPORT(checker, node->at, "CUDA has no arithmetic on a volatile half or vector; convert it, or use its fields");
+    return type_opaque();
+  }
   REPORT(checker, node->at, "'%s%s' cannot take %s and %s", operator_spelling(node->op),
          node->kind == NODE_ASSIGN ? "=" : "", spelt(checker, value_type(checker, node->left)),
          spelt(checker, value_type(checker, node->right)));
@@ -156,6 +162,7 @@ static const Type *refuse_operands(Checker *checker, const Node *node) {
 /* Arithmetic between a define and a number is written as its result: 65, not 64 + 1. */
 static void fold(Checker *checker, Node *node, const Type *result) {
   const Node *left = node->left, *right = node->right;
+  if (is_comparison(node->op) && compare_reals(node, &node->constant)) node->is_constant = true;
   if (!left->is_constant || !right->is_constant) return;
   const bool shifts = node->op == OP_SHIFT_LEFT || node->op == OP_SHIFT_RIGHT;
   const Type *type = fold_type(node->op, left->type, right->type);
@@ -191,7 +198,8 @@ const Type *check_binary(Checker *checker, Node *node) {
   widen_lone_half(checker, node->left, node->right);
   unify_dim3(checker, node->left, node->right);
   const Type *result = binary_result(checker, node);
-  if (!result) return refuse_operands(checker, node);
+  if (!result || is_volatile_object(node->left->type) || is_volatile_object(node->right->type))
+    return refuse_operands(checker, node);
   fold(checker, node, result);
   return result;
 }
@@ -218,7 +226,8 @@ const Type *check_assignment(Checker *checker, Node *node) {
     return type;
   }
   const Type *result = binary_result(checker, node);
-  if (!result || type->is_enum || (!is_opaque(result) && type_is_scalar(type) != type_is_scalar(result)))
+  if (!result || type->is_enum || is_volatile_object(node->left->type) ||
+      (!is_opaque(result) && type_is_scalar(type) != type_is_scalar(result)))
     return refuse_operands(checker, node);
   if (type_is_half(type) && !type_is_half(node->right->type))
     insert_cast(checker, node->right, type);

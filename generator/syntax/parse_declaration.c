@@ -256,6 +256,8 @@ static void parse_declarator(Parser *parser, Node *node, bool needs_name) {
   Derived **tail = &node->derived;
   while (*tail) tail = &(*tail)->next;
   for (; parser_accept(parser, "["); tail = &(*tail)->next) {
+    while (!parser->is_lost && flag_word(parser->next) >= 0)
+      parser_advance(parser); /* C99's a[restrict], a[static 4] */
     *tail = new_derived(parser,
                         (Derived){DERIVED_ARRAY, .length = parser_at(parser, "]") ? NULL : parse_conditional(parser)});
     parser_expect(parser, "]");
@@ -331,6 +333,14 @@ static Node *parse_function(Parser *parser, Node *function) {
     while (parser_accept(parser, ","));
   parser_expect(parser, ")");
   while (parser_accept(parser, "noexcept") || parse_attribute(parser, &(Specifiers){0})) continue;
+  if (parser_accept(parser, "->")) {
+    const unsigned flags = function->specifiers->flags;
+    function->specifiers = parse_specifiers(parser);
+    function->specifiers->flags |= flags;
+    Node result = {.kind = NODE_CAST};
+    parse_declarator(parser, &result, false);
+    function->derived = result.derived;
+  }
   if (!parser_accept(parser, ";")) function->body = parse_block(parser);
   parser_close_scope(parser, scope);
   return function;

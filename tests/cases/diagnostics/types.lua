@@ -53,6 +53,10 @@ kernel "declarations" {
     char word[3] = "four"; // expect: error "do not fit"
     int sparse[2] = {[2] = 1}; // expect: error "no such element"
     pair s = {.c = 1}; // expect: error "'c'"
+    volatile float2 u;
+    float2 v = u; // expect: error "field by field"
+    union { float f; int k; }; // expect: error "needs a name"
+    f = 1;
     int2 t = int2{1, 2} / 0.5f; // expect: error "int2 and float"
   ]],
 }

@@ -54,6 +54,8 @@ for name, value in pairs {
   fmin = 3, fmax = 5, fdim = 2, fmod = 2, remainder = -1, pow = 125, atan2 = math.atan(5 / 3), hypot = sqrt(34),
   rhypot = 1 / sqrt(34),
 } do both(name, "@5, @3", value) end
+check("double", "jn(1, 0.5 * one) + yn(one, 0.5)", of_a_half.j1 + of_a_half.y1)
+check("float", "jnf(1, 0.5f * one) + ynf(one, 0.5f)", of_a_half.j1 + of_a_half.y1)
 both("acosh", "@2", log(2 + sqrt(3)))
 both("sinpi", "@0.25", sqrt(0.5))
 both("cospi", "@0.75", -sqrt(0.5))
@@ -122,7 +124,7 @@ for mode, values in pairs { rn = { 2, -2 }, rz = { 2, -1 }, ru = { 3, -1 }, rd =
     exact { ("__%s_%s(2.5f * one)"):format(conversion, mode), values[1] }
     exact { ("__%s_%s(-1.75f * one)"):format(conversion, mode), values[2] }
   end
-  for _, conversion in ipairs { "float2uint", "float2ull", "double2uint", "double2ull" } do
+  for _, conversion in ipairs { "float2uint", "float2ull", "double2uint", "double2ull", "half2uint" } do
     exact { ("__%s_%s(2.5f * one)"):format(conversion, mode), values[1] }
     exact { ("__%s_%s(-1.75f * one)"):format(conversion, mode), 0 }
   end
@@ -151,6 +153,26 @@ exact {
   "__funnelshift_r(4, one, 33)", 2 ^ 31 + 2, "__funnelshift_rc(4, one, 33)", 1,
 }
 
+-- Packed parts. Each is given the low parts -100 and 50, scaled to their size, and zeros above them.
+
+for count, unit in pairs { [2] = 256, [4] = 1 } do
+  local span = 256 * unit
+  local function packed(name, second, low, rest)
+    local above = (rest or 0) * (2 ^ 32 - span)
+    exact { ("__v%s%d(%du * one%s)"):format(name, count, 156 * unit, second), low % span + above }
+  end
+  for name, low in pairs { abs = 100, absss = 100, neg = 100, negss = 100 } do packed(name, "", low * unit) end
+  for name, low in pairs {
+    add = -50, addss = -50, addus = 206, sub = 106, subss = -128, subus = 106, avgu = 103, haddu = 103, mins = -100,
+    minu = 50, maxs = 50, maxu = 156, absdiffs = 150, absdiffu = 106, sads = 150, sadu = 106,
+  } do packed(name, ", " .. 50 * unit, low * unit) end
+  for name, truths in pairs {
+    eq = { 0, 1 }, ne = { 1, 0 }, lts = { 1, 0 }, ltu = { 0, 0 }, les = { 1, 1 }, leu = { 0, 1 }, gts = { 0, 0 },
+    gtu = { 1, 0 }, ges = { 0, 1 }, geu = { 1, 1 },
+  } do packed("cmp" .. name, ", " .. 50 * unit, -truths[1], truths[2]) end
+end
+exact { "__vabsss4(0x80 * one)", 127, "__vaddus2(0xffffffff, one)", 2 ^ 32 - 1, "__vsadu4(0x01020304 * one, 0)", 10 }
+
 -- half and half2. p is {1, 2} and q is {5, 2}.
 
 local function pair(expression, low, high)
@@ -176,9 +198,11 @@ for expression, values in pairs {
   ["__float22half2_rn(__half22float2(p))"] = { 1, 2 }, ["__half2half2(__high2half(p))"] = { 2, 2 },
   ["__halves2half2(q.x, __low2half(p))"] = { 5, 1 }, ["__low2half2(p)"] = { 1, 1 }, ["__high2half2(p)"] = { 2, 2 },
   ["__lowhigh2highlow(p)"] = { 2, 1 }, ["__lows2half2(p, q)"] = { 1, 5 }, ["__highs2half2(q, -p)"] = { 2, -2 },
+  ["__hadd2_rn(p, q)"] = { 6, 4 }, ["__hsub2_rn(p, q)"] = { -4, 0 }, ["__hmul2_rn(p, q)"] = { 5, 4 },
   ["make_half2(3, p.x)"] = { 3, 1 },
 } do pair(expression, values[1], values[2]) end
 exact {
+  "__hadd_rn(q.x, p.y)", 7, "__hsub_rn(q.x, p.y)", 3, "__hmul_rn(q.x, p.y)", 10,
   "__hdiv(q.x, p.y)", 2.5, "__hfma(q.x, p.y, p.x)", 11, "__hneg(q.x)", -5, "__habs(-q.x)", 5, "__hisnan(one * NAN)", 1,
   "__hisinf(one * -INFINITY)", -1, "__half2float(__float2half(2049.0f * one))", 2048, "__double2half(2049.0001 * one)", 2050,
   "__int2half_rn(-one)", -1, "__uint2half_rn(2051 * one)", 2052, "__half_as_short(-p.x)", -0x4400,

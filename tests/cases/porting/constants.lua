@@ -66,3 +66,24 @@ kernel "switched_off" {
 }
 test "off" { kernel = "switched_off", given = { which = -1 }, expect = { out = { 1, 5 } } }
 test "on" { kernel = "switched_off", given = { which = 0, EXTRA = true }, expect = { out = { 0, 5 }, extra = { 13 } } }
+
+helpers [[
+  constexpr float RADIUS = 2.5f;
+  auto first(const float a[restrict]) -> const float & { return a[0]; }
+]]
+
+kernel "reals" {
+  defines = { ALPHA = 0.1 },
+  args = { "float out(3)", "float unused(1) if 0" },
+  range = "i < 1",
+  body = [[
+    const float span = 2 * RADIUS;
+    const int cells = span + 1.5;
+    char a[(int)(RADIUS * 3)], b[cells];
+    if (ALPHA > 0.5 || (float)ALPHA == ALPHA) unused(0) = 1;
+    out(0) = sizeof a;
+    out(1) = sizeof b;
+    out(2) = first(out);
+  ]],
+}
+test "reals" { kernel = "reals", expect = { out = { 7, 6, 7 } } }

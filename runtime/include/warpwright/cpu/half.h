@@ -50,6 +50,10 @@ WW_BUILTIN int __half2int_rn(half x) { return __float2int_rn(x); }
 WW_BUILTIN int __half2int_rz(half x) { return __float2int_rz(x); }
 WW_BUILTIN int __half2int_ru(half x) { return __float2int_ru(x); }
 WW_BUILTIN int __half2int_rd(half x) { return __float2int_rd(x); }
+WW_BUILTIN unsigned __half2uint_rn(half x) { return __float2uint_rn(x); }
+WW_BUILTIN unsigned __half2uint_rz(half x) { return __float2uint_rz(x); }
+WW_BUILTIN unsigned __half2uint_ru(half x) { return __float2uint_ru(x); }
+WW_BUILTIN unsigned __half2uint_rd(half x) { return __float2uint_rd(x); }
 WW_BUILTIN short __half_as_short(half x) { return ww_bit_cast<short>(x); }
 WW_BUILTIN unsigned short __half_as_ushort(half x) { return ww_bit_cast<unsigned short>(x); }
 WW_BUILTIN half __short_as_half(short x) { return ww_bit_cast<half>(x); }
@@ -110,6 +114,9 @@ WW_HALF_MATH(rint)
 WW_HALF_2(__hadd, __hadd2, half, x + y)
 WW_HALF_2(__hsub, __hsub2, half, x - y)
 WW_HALF_2(__hmul, __hmul2, half, (x * y))
+WW_HALF_2(__hadd_rn, __hadd2_rn, half, x + y)
+WW_HALF_2(__hsub_rn, __hsub2_rn, half, x - y)
+WW_HALF_2(__hmul_rn, __hmul2_rn, half, (x * y))
 WW_HALF_2(__hdiv, __h2div, half, x / y)
 WW_HALF_2(__hmin, __hmin2, half, min(x, y))
 WW_HALF_2(__hmax, __hmax2, half, max(x, y))

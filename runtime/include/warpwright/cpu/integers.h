@@ -82,4 +82,57 @@ WW_BUILTIN unsigned __dp4a(unsigned a, unsigned b, unsigned sum) {
   return __dp4a(ww_bit_cast<uchar4>(a), ww_bit_cast<uchar4>(b), sum);
 }
 
+/* Two halfwords or four bytes in one word. `result` is an expression of one pair of parts, the ints x and y. */
+
+template <class Part> inline int ww_cpu_clamp(int value) {
+  const int span = 1 << 8 * sizeof(Part), lowest = (Part)-1 < 0 ? -span / 2 : 0;
+  return value < lowest ? lowest : value >= lowest + span ? lowest + span - 1 : value;
+}
+
+#define WW_PACKED(name, Type, parameters, second, combine, result)                                                     \
+  WW_BUILTIN unsigned name parameters {                                                                                \
+    using Part = Type;                                                                                                 \
+    unsigned whole = 0;                                                                                                \
+    for (unsigned shift = 0; shift < 32; shift += 8 * sizeof(Part)) {                                                  \
+      [[maybe_unused]] const int x = (Part)(a >> shift), y = (Part)((second) >> shift);                                \
+      whole += (unsigned)(ww_unsigned<sizeof(Part)>)(result)combine;                                                   \
+    }                                                                                                                  \
+    return whole;                                                                                                      \
+  }
+/* clang-format off */
+#define WW_PACKED_SIZES(name, sign, ...) \
+  WW_PACKED(name##2, sign short, __VA_ARGS__) WW_PACKED(name##4, sign char, __VA_ARGS__)
+#define WW_PACKED_1(name, result) WW_PACKED_SIZES(name, signed, (unsigned a), 0, << shift, result)
+#define WW_PACKED_2(name, sign, result) WW_PACKED_SIZES(name, sign, (unsigned a, unsigned b), b, << shift, result)
+#define WW_PACKED_SIGNS(name, result) WW_PACKED_2(name##s, signed, result) WW_PACKED_2(name##u, unsigned, result)
+WW_PACKED_1(__vabs, abs(x))
+WW_PACKED_1(__vabsss, ww_cpu_clamp<Part>(abs(x)))
+WW_PACKED_1(__vneg, -x)
+WW_PACKED_1(__vnegss, ww_cpu_clamp<Part>(-x))
+WW_PACKED_2(__vadd, unsigned, x + y)
+WW_PACKED_2(__vaddss, signed, ww_cpu_clamp<Part>(x + y))
+WW_PACKED_2(__vaddus, unsigned, ww_cpu_clamp<Part>(x + y))
+WW_PACKED_2(__vsub, unsigned, x - y)
+WW_PACKED_2(__vsubss, signed, ww_cpu_clamp<Part>(x - y))
+WW_PACKED_2(__vsubus, unsigned, ww_cpu_clamp<Part>(x - y))
+WW_PACKED_2(__vavgu, unsigned, (x + y + 1) / 2)
+WW_PACKED_2(__vhaddu, unsigned, (x + y) / 2)
+WW_PACKED_2(__vcmpeq, unsigned, -(x == y))
+WW_PACKED_2(__vcmpne, unsigned, -(x != y))
+WW_PACKED_SIGNS(__vcmplt, -(x < y))
+WW_PACKED_SIGNS(__vcmple, -(x <= y))
+WW_PACKED_SIGNS(__vcmpgt, -(x > y))
+WW_PACKED_SIGNS(__vcmpge, -(x >= y))
+WW_PACKED_SIGNS(__vmin, x < y ? x : y)
+WW_PACKED_SIGNS(__vmax, x > y ? x : y)
+WW_PACKED_SIGNS(__vabsdiff, abs(x - y))
+WW_PACKED_SIZES(__vsads, signed, (unsigned a, unsigned b), b, , abs(x - y))
+WW_PACKED_SIZES(__vsadu, unsigned, (unsigned a, unsigned b), b, , abs(x - y))
+/* clang-format on */
+#undef WW_PACKED_SIGNS
+#undef WW_PACKED_2
+#undef WW_PACKED_1
+#undef WW_PACKED_SIZES
+#undef WW_PACKED
+
 #endif
