@@ -12,9 +12,12 @@ static const char *const pme_path_names[] = {"small", "large", "tiled"};
 static const ww_variant_rule pme_path_rules[] = {
     {0, -1, 0}, // small
     {0, 23000, 1}, // large
+    {90, -1, 0}, // small
+    {90, 5184, 1}, // large
+    {90, 33000, 2}, // tiled
 };
 
-static const ww_variant_set pme_path_set = {"pme_path", pme_path_names, 3, pme_path_rules, 2};
+static const ww_variant_set pme_path_set = {"pme_path", pme_path_names, 3, pme_path_rules, 5};
 
 pme_path_variant pme_path_select(int64_t natoms) {
   return (pme_path_variant)ww_choose_variant(&pme_path_set, natoms, NULL);
@@ -252,6 +255,15 @@ static __global__ void pme_spread_small_kernel(const float4 *__restrict__ atoms,
 #undef grid
 #undef splines
 
+// From the tuning file: the compute capability, the size above which the rule holds, the block and the cache split.
+static const ww_shape_rule pme_spread_small_shapes[] = {
+    {90, -1, 128, WW_CACHE_DEFAULT},
+    {90, 7775, 0, WW_CACHE_DEFAULT},
+    {90, 7776, 128, WW_CACHE_DEFAULT},
+    {90, 13000, 32, WW_CACHE_DEFAULT},
+    {90, 23327, 0, WW_CACHE_DEFAULT},
+};
+
 static ww_kernel pme_spread_small_info = {
     .name = "pme_spread",
     .entry = WW_ENTRY(pme_spread_small_kernel),
@@ -261,6 +273,8 @@ static ww_kernel pme_spread_small_info = {
     .lanes = 16,
     .set = &pme_path_set,
     .variant = 0,
+    .rules = pme_spread_small_shapes,
+    .rule_count = 5,
 };
 
 static ww_status pme_spread_small_start(ww_stream stream, const ww_view *atoms, pme_axes axes, int nz,
@@ -326,6 +340,15 @@ static __global__ void pme_spread_large_kernel(const float4 *__restrict__ atoms,
 #undef atoms
 #undef grid
 
+// From the tuning file: the compute capability, the size above which the rule holds, the block and the cache split.
+static const ww_shape_rule pme_spread_large_shapes[] = {
+    {90, -1, 32, WW_CACHE_DEFAULT},
+    {90, 7400, 0, WW_CACHE_DEFAULT},
+    {90, 8000, 32, WW_CACHE_DEFAULT},
+    {90, 13000, 64, WW_CACHE_DEFAULT},
+    {90, 373247, 0, WW_CACHE_DEFAULT},
+};
+
 static ww_kernel pme_spread_large_info = {
     .name = "pme_spread",
     .entry = WW_ENTRY(pme_spread_large_kernel),
@@ -335,6 +358,8 @@ static ww_kernel pme_spread_large_info = {
     .lanes = 4,
     .set = &pme_path_set,
     .variant = 1,
+    .rules = pme_spread_large_shapes,
+    .rule_count = 5,
 };
 
 static ww_status pme_spread_large_start(ww_stream stream, const ww_view *atoms, pme_axes axes, int nz,
@@ -524,6 +549,14 @@ static __global__ void pme_gather_large_kernel(const float4 *__restrict__ atoms,
 #undef grid
 #undef forces
 
+// From the tuning file: the compute capability, the size above which the rule holds, the block and the cache split.
+static const ww_shape_rule pme_gather_large_shapes[] = {
+    {90, 5200, 128, WW_CACHE_DEFAULT},
+    {90, 23327, 0, WW_CACHE_DEFAULT},
+    {90, 41472, 128, WW_CACHE_DEFAULT},
+    {90, 373247, 0, WW_CACHE_DEFAULT},
+};
+
 static ww_kernel pme_gather_large_info = {
     .name = "pme_gather",
     .entry = WW_ENTRY(pme_gather_large_kernel),
@@ -533,6 +566,8 @@ static ww_kernel pme_gather_large_info = {
     .lanes = 4,
     .set = &pme_path_set,
     .variant = 1,
+    .rules = pme_gather_large_shapes,
+    .rule_count = 4,
 };
 
 static ww_status pme_gather_large_start(ww_stream stream, const ww_view *atoms, pme_axes axes, int nz,
@@ -605,6 +640,12 @@ static __global__ void pme_bin_tiled_kernel(const float4 *__restrict__ atoms, in
 #undef bins
 #undef spill
 
+// From the tuning file: the compute capability, the size above which the rule holds, the block and the cache split.
+static const ww_shape_rule pme_bin_tiled_shapes[] = {
+    {90, 27000, 128, WW_CACHE_DEFAULT},
+    {90, 40000, 0, WW_CACHE_DEFAULT},
+};
+
 static ww_kernel pme_bin_tiled_info = {
     .name = "pme_bin",
     .entry = WW_ENTRY(pme_bin_tiled_kernel),
@@ -613,6 +654,8 @@ static ww_kernel pme_bin_tiled_info = {
     .traits = WW_KERNEL_OPEN_BLOCK | WW_KERNEL_COOPERATES,
     .set = &pme_path_set,
     .variant = 2,
+    .rules = pme_bin_tiled_shapes,
+    .rule_count = 2,
 };
 
 static ww_status pme_bin_tiled_start(ww_stream stream, const ww_view *atoms, pme_axes axes, int nx, int ny, int nz,
@@ -1164,12 +1207,23 @@ static __global__ void pme_solve_kernel(float2 *__restrict__ spectrum, int64_t s
 }
 #undef spectrum
 
+// From the tuning file: the compute capability, the size above which the rule holds, the block and the cache split.
+static const ww_shape_rule pme_solve_shapes[] = {
+    {90, -1, 32, WW_CACHE_DEFAULT},
+    {90, 6527, 128, WW_CACHE_DEFAULT},
+    {90, 19199, 0, WW_CACHE_DEFAULT},
+    {90, 19200, 128, WW_CACHE_DEFAULT},
+    {90, 299519, 0, WW_CACHE_DEFAULT},
+};
+
 static ww_kernel pme_solve_info = {
     .name = "pme_solve",
     .entry = WW_ENTRY(pme_solve_kernel),
     .block = {256},
     .cache = WW_CACHE_L1,
     .traits = WW_KERNEL_OPEN_BLOCK,
+    .rules = pme_solve_shapes,
+    .rule_count = 5,
 };
 
 static ww_status pme_solve_start(ww_stream stream, pme_axes axes, float beta, float scale, int nz,
@@ -1238,6 +1292,15 @@ static __global__ void pme_solve_energy_kernel(ww_reduction reduction, float2 *_
 }
 #undef spectrum
 
+// From the tuning file: the compute capability, the size above which the rule holds, the block and the cache split.
+static const ww_shape_rule pme_solve_energy_shapes[] = {
+    {90, -1, 32, WW_CACHE_DEFAULT},
+    {90, 6527, 128, WW_CACHE_DEFAULT},
+    {90, 19199, 0, WW_CACHE_DEFAULT},
+    {90, 19200, 128, WW_CACHE_DEFAULT},
+    {90, 299519, 0, WW_CACHE_DEFAULT},
+};
+
 static ww_kernel pme_solve_energy_info = {
     .name = "pme_solve",
     .entry = WW_ENTRY(pme_solve_energy_kernel),
@@ -1245,6 +1308,8 @@ static ww_kernel pme_solve_energy_info = {
     .cache = WW_CACHE_L1,
     .traits = WW_KERNEL_OPEN_BLOCK | WW_KERNEL_COOPERATES,
     .reduce_bytes = 16,
+    .rules = pme_solve_energy_shapes,
+    .rule_count = 5,
 };
 
 static ww_status pme_solve_energy_start(ww_stream stream, pme_axes axes, float beta, float scale, int nz,
