@@ -2,8 +2,10 @@
 #ifndef WARPWRIGHT_GPU_KERNEL_CUH
 #define WARPWRIGHT_GPU_KERNEL_CUH
 
+#include <assert.h>
 #include <float.h>
 #include <limits.h>
+#include <stdio.h>
 #include <warpwright/vector_structs.h>
 
 #define WW_INLINE __device__ __forceinline__
