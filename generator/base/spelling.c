@@ -14,18 +14,21 @@ static bool same_letter(char a, char b) {
 
 static size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
 
-static size_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length) {
+/* Gives up with more than `allowed` once the distance must be more. */
+static size_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length, size_t allowed) {
   size_t rows[3][LONGEST_COMPARED + 1];
   for (size_t j = 0; j <= b_length; j++) rows[0][j] = j;
   for (size_t i = 1; i <= a_length; i++) {
     size_t *row = rows[i % 3];
     const size_t *above = rows[(i + 2) % 3], *two_above = rows[(i + 1) % 3];
-    row[0] = i;
+    size_t least = row[0] = i;
     for (size_t j = 1; j <= b_length; j++) {
       row[j] = smaller(smaller(above[j], row[j - 1]) + 1, above[j - 1] + !same_letter(a[i - 1], b[j - 1]));
       if (i > 1 && j > 1 && same_letter(a[i - 1], b[j - 2]) && same_letter(a[i - 2], b[j - 1]))
         row[j] = smaller(row[j], two_above[j - 2] + 1);
+      least = smaller(least, row[j]);
     }
+    if (least > allowed) return least;
   }
   return rows[a_length % 3][b_length];
 }
@@ -35,7 +38,7 @@ void speller_offer(Speller *speller, const char *candidate) {
   const size_t shorter = smaller(wrong_length, length), longer = wrong_length + length - shorter;
   const size_t allowed = (longer + 1) / 3;
   if (longer > LONGEST_COMPARED || longer - shorter > allowed || strcmp(candidate, speller->wrong) == 0) return;
-  const size_t distance = edit_distance(speller->wrong, wrong_length, candidate, length);
+  const size_t distance = edit_distance(speller->wrong, wrong_length, candidate, length, allowed);
   if (distance > allowed) return;
   if (!speller->best || distance < speller->distance ||
       (distance == speller->distance && strcmp(candidate, speller->best) < 0)) {

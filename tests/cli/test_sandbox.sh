@@ -68,3 +68,15 @@ for locale in C C.UTF-8 de_DE.UTF-8 tr_TR.UTF-8; do
   same out/s.cu far/$locale/s.cu
   same out/s.h far/$locale/s.h
 done
+
+# A table may be emptied while it is walked, also from an inner walk or as a list of work to do.
+accepts 'local t, seen = { a = 1, b = 1, c = 1, d = 1, [false] = 1 }, ""
+for outer in pairs(t) do
+  t[outer], t.b, seen = nil, nil, seen .. tostring(outer) .. ":"
+  for inner in pairs(t) do seen = seen .. tostring(inner) end
+  seen = seen .. " "
+end
+for i = 1, 2000 do t["k" .. i] = true end
+while next(t) do t[next(t)] = nil end
+print(seen)'
+equal "$(xargs <stderr)" "a:cdfalse c:dfalse d:false false:"

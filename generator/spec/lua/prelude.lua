@@ -52,24 +52,40 @@ local function key_precedes(a, b)
 end
 
 -- For each table that is being walked, the key after each key.
-local successors = raw_setmetatable({}, { __mode = "k" })
+local successors, LAST = raw_setmetatable({}, { __mode = "k" }), {}
 
+---@param t table
+---@param current any the walk's key, which may have left the table
+---@return table
+local function link_keys(t, current)
+  local keys, after = {}, {}
+  for each in raw_next, t do keys[#keys + 1] = each end
+  if rawget(t, current) == nil then keys[#keys + 1] = current end
+  sort(keys, key_precedes)
+  keys[#keys + 1] = LAST
+  for i = 1, #keys - 1 do after[keys[i]] = keys[i + 1] end
+  successors[t] = after
+  return after
+end
+
+---Finding the first key sorts nothing, so `while next(t) do` stays quick.
 ---@param t table
 ---@param key any
 ---@return any key
 ---@return any value
 local function ordered_next(t, key)
   if type(t) ~= "table" then error("bad argument #1 to 'next' (table expected, got " .. type(t) .. ")", 2) end
-  if key == nil or not successors[t] then
-    local keys, after = {}, successors[t] or {}
-    for each in raw_next, t do keys[#keys + 1] = each end
-    sort(keys, key_precedes)
-    for i = 1, #keys do after[keys[i]] = keys[i + 1] end
-    successors[t] = after
-    if key == nil then return keys[1], rawget(t, keys[1] == nil or keys[1]) end
+  if key == nil then
+    for each in raw_next, t do
+      if key == nil or key_precedes(each, key) then key = each end
+    end
+    successors[t] = nil
+  else
+    local after = successors[t]
+    if not after or after[key] == nil then after = link_keys(t, key) end
+    repeat key = after[key] until key == LAST or rawget(t, key) ~= nil
   end
-  repeat key = successors[t][key] until key == nil or rawget(t, key) ~= nil
-  if key == nil then return nil end
+  if key == nil or key == LAST then return nil end
   return key, rawget(t, key)
 end
 
