@@ -26,6 +26,7 @@ typedef struct {
   StringList type_names;
   Map lost_names; /* that `types` or `helpers` may have declared where they have a syntax error */
   int helper_nesting;
+  size_t names_offered; /* for hints on spelling */
 } ModuleScope;
 
 /* Checks one kernel instance, one helper, or `types`. */

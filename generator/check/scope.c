@@ -6,6 +6,9 @@
 #include <ctype.h>
 #include <string.h>
 
+/* Each hint reads every name, so a module with thousands of errors goes without the later ones. */
+enum { MOST_OFFERED = 4000000 };
+
 void open_scope(Checker *checker) { checker->level++; }
 
 void close_scope(Checker *checker) {
@@ -91,6 +94,9 @@ Symbol *look_up_tag(Checker *checker, const char *name) {
 }
 
 void offer_names(const Checker *checker, Speller *speller, bool only_types) {
+  checker->module->names_offered += checker->declared.count + checker->module->type_names.count +
+                                    (checker->library ? library_names(checker->library).count : 0);
+  if (checker->module->names_offered > MOST_OFFERED) return;
   FOR_EACH (binding, checker->declared)
     if (((*binding)->symbol->kind == SYMBOL_TYPE) == only_types) speller_offer(speller, (*binding)->name);
   StringList names = checker->library ? library_names(checker->library) : (StringList){0};

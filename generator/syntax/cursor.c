@@ -47,13 +47,14 @@ bool parser_at(const Parser *parser, const char *text) { return !parser->is_lost
 bool parser_accept(Parser *parser, const char *text) { return parser_at(parser, text) && parser_advance(parser); }
 
 void parser_fail(Parser *parser, Location at, const char *format, ...) {
-  if (!parser->is_lost && parser->next->kind != TOKEN_INVALID) {
+  if (!parser->is_lost && !parser->gave_up && parser->next->kind != TOKEN_INVALID) {
     va_list args;
     va_start(args, format);
     diag_error(parser->options->diagnostics, at, "%s", arena_vformat(parser->arena, format, args));
     va_end(args);
   }
   parser->is_lost = true;
+  parser->gave_up |= parser->next->kind == TOKEN_END || parser->depth > LIMIT_NESTING;
 }
 
 static const struct {
@@ -158,6 +159,11 @@ bool parser_is_type_name(const Parser *parser, const char *name) {
   return parser->options->is_type && parser->options->is_type(name, parser->options->context);
 }
 
+static void lose_names(const Parser *parser, const Token *start, const Token *end) {
+  for (; parser->options->lost_names && start < end; start++)
+    if (start->kind == TOKEN_NAME) map_put(parser->arena, parser->options->lost_names, start->text, start);
+}
+
 static bool continues_after_brace(const Token *next) {
   return token_is(next, "else") || (next->kind == TOKEN_PUNCTUATOR && strchr(";,).", next->text[0]));
 }
@@ -178,9 +184,16 @@ static void recover(Parser *parser, const Token *start) {
     token++;
     break;
   }
-  for (; parser->options->lost_names && start < token; start++)
-    if (start->kind == TOKEN_NAME) map_put(parser->arena, parser->options->lost_names, start->text, start);
+  lose_names(parser, start, token);
   parser->next = token;
+  parser->is_lost = false;
+}
+
+/* Every open item does this in turn, so each skips only what the ones inside it have not. */
+static void skip_to_end(Parser *parser, const Token *start) {
+  while (parser->next->kind != TOKEN_END) parser->next++;
+  lose_names(parser, start, parser->skipped ? parser->skipped : parser->next);
+  parser->skipped = start;
   parser->is_lost = false;
 }
 
@@ -199,7 +212,7 @@ Node *parser_item(Parser *parser, Node *(*rule)(Parser *parser)) {
   parser->trivia = outer;
   parser->depth = depth;
   if (parser->is_lost) {
-    recover(parser, start);
+    (parser->gave_up ? skip_to_end : recover)(parser, start);
     if (item->kind != NODE_DECLARATION) *item = (Node){NODE_FAULTY, .at = start->at, .text = item->text};
   }
   if (item->trivia) trivia.closing = item->trivia->closing;

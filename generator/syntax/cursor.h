@@ -16,7 +16,9 @@ typedef struct {
   Arena *arena;
   const Token *first, *next;
   bool is_lost;
-  bool has_goto; /* an error is certain for a goto or a label */
+  bool gave_up;         /* at the end of the text or past a limit, where one error is enough */
+  const Token *skipped; /* where the tokens start that it has since skipped */
+  bool has_goto;        /* an error is certain for a goto or a label */
   int depth;
   Map meanings;            /* of the names that the tokens declare */
   LIST(HiddenName) hidden; /* what the open scopes must restore */

@@ -124,13 +124,14 @@ static bool parse_attribute(Parser *parser, Specifiers *specifiers) {
   if (is_gnu && !strstr(word->text, "aligned")) return skip_brackets(parser, "(", ")"), true;
   for (int i = 0; is_gnu && i < 3; i++) parser_advance(parser);
   parser_expect(parser, "(");
-  if (starts_type(parser, 0)) {
+  if (parser_descend(parser) && starts_type(parser, 0)) {
     specifiers->alignment = parser_node(parser, NODE_SIZEOF);
     specifiers->alignment->text = "alignof";
     parse_type_name(parser, specifiers->alignment);
   } else {
     specifiers->alignment = parse_conditional(parser);
   }
+  parser->depth--;
   for (int i = 0; i < (is_gnu ? 3 : 1); i++) parser_expect(parser, ")");
   return true;
 }

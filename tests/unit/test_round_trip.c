@@ -1,4 +1,5 @@
 /* What the printer writes, the parser reads as the same tree. */
+#include "base/limits.h"
 #include "snippets.h"
 #include "syntax/build.h"
 #include "syntax/printer.h"
@@ -103,9 +104,24 @@ static void a_fault_has_one_message_and_a_caret(void **state) {
   assert_int_equal(body->items.items[2]->kind, NODE_EXPRESSION);
 }
 
+static void stops_at_the_limit_of_nesting(void **state) {
+  Snippets *snippets = *state;
+  const ParseOptions options = options_of(snippets);
+  static const char *const pieces[] = {"if (a) b; else ", "(", "{", "alignas(", "struct s {", "- ", "a = "};
+  for (size_t i = 0; i < COUNT_OF(pieces); i++) {
+    Buffer text = {.arena = snippets->arena};
+    for (int k = 0; k < 2 * LIMIT_NESTING; k++) buffer_add(&text, pieces[i]);
+    const size_t before = diag_error_count(snippets->diagnostics);
+    parse_body(&options, snippet_preprocessed(snippets, buffer_text(&text)));
+    assert_int_equal(diag_error_count(snippets->diagnostics) - before, 1);
+    assert_non_null(strstr(snippet_messages(snippets), "deeper than the limit"));
+  }
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {SNIPPET_TEST(tidy_code_stays_as_it_is), SNIPPET_TEST(untidy_code_is_tidied),
                                      SNIPPET_TEST(random_expressions_keep_their_shape),
-                                     SNIPPET_TEST(a_fault_has_one_message_and_a_caret)};
+                                     SNIPPET_TEST(a_fault_has_one_message_and_a_caret),
+                                     SNIPPET_TEST(stops_at_the_limit_of_nesting)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
