@@ -88,7 +88,8 @@ holds {
   "umin(-one, 2) == 2", "umax(-one, 2) == UINT_MAX", "llmin(-one, 2) == -1", "llmax(-one, 2) == 2",
   "ullmin(-one, 2) == 2", "ullmax(-one, 2) == ULLONG_MAX", "abs(-one) == 1", "abs(-0.5f * one) == 0.5f",
   "abs(-one * (1l << 40)) == 1l << 40", "labs(-one) == 1", "llabs(-one) == 1", "__builtin_expect(one, 0) == 1",
-  "__saturatef(2.0f * one) == 1", "__saturatef(one * NAN) == 0",
+  "__saturatef(2.0f * one) == 1", "__saturatef(one * NAN) == 0", "isnan(__powf(-2.5f * one, 0.5f + 1.5f * one))",
+  "!signbit(normcdfinv(0.5 * one))",
 }
 for _, name in ipairs { "exp", "exp10", "log", "log2", "log10", "sin", "cos", "tan" } do
   check("float", ("__%sf(0.5f * one)"):format(name), of_a_half[name])

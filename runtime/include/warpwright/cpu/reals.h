@@ -44,7 +44,7 @@ WW_EXTRA_1(erfcx, ww_cpu_erfcx(x))
 WW_EXTRA_1(erfinv, ww_cpu_erfinv(x))
 WW_EXTRA_1(erfcinv, ww_cpu_erfcinv(x))
 WW_EXTRA_1(normcdf, erfc(-x * M_SQRT1_2) / 2)
-WW_EXTRA_1(normcdfinv, -M_SQRT2 * ww_cpu_erfcinv(2 * x))
+WW_EXTRA_1(normcdfinv, 0 - M_SQRT2 * ww_cpu_erfcinv(2 * x))
 #undef WW_EXTRA_1
 
 #define WW_NORMS(f, T)                                                                                                 \
@@ -91,9 +91,11 @@ WW_FOR_FLOAT sincospi(ww_as<T> x, T *sine, T *cosine) { sincospif(x, sine, cosin
 #define __sinf sinf
 #define __cosf cosf
 #define __tanf tanf
-#define __powf powf
+#define __powf ww_cpu_powf
 #define __sincosf sincosf
 
+/* As the GPU computes it, so a negative base gives NaN. */
+WW_BUILTIN float ww_cpu_powf(float x, float y) { return (float)exp2(y * log2((double)x)); }
 WW_BUILTIN float fdividef(float x, float y) { return x / y; }
 WW_BUILTIN float __fdividef(float x, float y) { return x / y; }
 WW_BUILTIN float __frsqrt_rn(float x) { return rsqrtf(x); }
