@@ -14,10 +14,10 @@ static Node *computed_mask(const Function *function, const Node *node) {
   const InstancePlan *plan = function->lowering->plan;
   const bool all_meet = plan->mapping.planes == 1 && facts_live_lanes_meet(plan->facts, facts->control);
   if (all_meet && lanes->is_group) return build_name(arena, "WW_LIVE_GROUPS");
-  if (!lanes->uses_present) return build_name(arena, "ww_group(%d)", facts->width);
-  if (lanes->is_group) return build_name(arena, "ww_whole_groups{%s}", function->present);
-  if (facts->control->all.proved.level < LEVEL_WARP)
-    return build_name(arena, "(%s & ww_group(%d))", function->present, facts->width);
+  const bool warp_meets = facts->control->all.proved.level >= LEVEL_WARP && plan->mapping.axes.count < 2;
+  if (lanes->is_group && warp_meets) return build_name(arena, "ww_whole_groups{%s}", function->present);
+  if (lanes->is_group) return build_name(arena, "ww_group(%d)", facts->width);
+  if (!warp_meets) return build_name(arena, "(%s & ww_group(%d))", function->present, facts->width);
   return build_name(arena, all_meet ? "ww_live_lanes{%s}" : "%s", function->present);
 }
 

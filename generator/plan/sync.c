@@ -136,7 +136,9 @@ static bool fits_range(const Planner *planner, const Node *call) {
 static bool check_node(Node *node, void *context) {
   const Planner *planner = context;
   const bool has_range = planner->instance->ranges.count;
-  if (has_range && node->kind == NODE_DECLARATOR && node->symbol && node->symbol->kind == SYMBOL_SHARED)
+  /* One at the top level of `helpers` may serve other kernels, so the fault lies in using it. */
+  const bool is_shared = node->symbol && node->symbol->kind == SYMBOL_SHARED;
+  if (has_range && is_shared && node->kind == (node->symbol->helper ? NODE_NAME : NODE_DECLARATOR))
     diag_error(planner->diagnostics, node->at,
                "'%s' is shared, which needs a kernel with 'grid' and 'block', not a 'range'", node->text);
   if (node->kind != NODE_CALL || !node->builtin || !node->facts || !node->facts->control) return true;

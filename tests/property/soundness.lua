@@ -38,7 +38,8 @@ local function check_values(run, kernels, device)
   local spec = write(run, kernels)
   for _, flags in ipairs { { device }, { "--masks", "ballot", device } } do
     local output, has_passed = trial.execute { run.tool, "test", spec, table.unpack(flags) }
-    if not has_passed then return spec, table.concat(flags, " ") .. "\n" .. output, output:find(": error: ") end
+    local has_run = output:find(" failed on the ")
+    if not has_passed then return spec, table.concat(flags, " ") .. "\n" .. output, not has_run end
   end
   return spec
 end

@@ -122,3 +122,15 @@ test "a thread that takes several planes goes on after a return" {
     end),
   },
 }
+
+kernel "wider_operand" {
+  args = { "int out(n)" },
+  range = "i < n", lanes = "lane < 2",
+  body = [[
+    int sum = 0;
+    if (i / 2 % 2) sum = warp_sum(warp_sum(1, 4)); // expect: no-ballot
+    sum += warp_sum(1, 32);
+    if (lane == 0) out(i) = sum;
+  ]],
+}
+test "a collective's mask is not that of its operand" { kernel = "wider_operand", expect = { out = { 14, 14, 22, 22, 14, 14, 18 } } }

@@ -75,3 +75,13 @@ kernel "several_dimensions" {
     out(i, j) = warp_sum(1); // expect: error "lanes"
   ]],
 }
+
+helpers [[ __shared__ int common[2]; ]]
+kernel "shared_in_a_range" {
+  args = { "int out(n)" },
+  range = "i < n",
+  body = [[
+    __shared__ int own[2]; // expect: error "own"
+    out(i) = common[0]; // expect: error "common"
+  ]],
+}
