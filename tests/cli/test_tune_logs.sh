@@ -45,6 +45,14 @@ times small 100 1000 | verdict "nothing was written"
 { times large 100 1000 && times tiled 100 10; } | verdict "the default has no time"
 [[ ! -e path.tuning.lua ]] || fail "a file was written without a comparison"
 
+# A tie between two wins makes no island, unless the default is ahead in it.
+for case in "995:tiled at every size" "1005:then small up to"; do
+  for point in 100:500 "1000:${case%:*}" 10000:500; do
+    time=${point#*:}
+    times small "${point%:*}" 1000 1000 1000 1000 && times tiled "${point%:*}" "$time" "$time" "$time" "$time"
+  done | verdict "${case#*:}"
+done
+
 # Sizes that drift gather samples.
 for size in 1030 1050 1070; do times small $size 1000 && times tiled $size 900; done | verdict "tiled at every size"
 

@@ -117,6 +117,26 @@ static const Result *find_winner(const Contest *contest, const Contest *before) 
   return holds ? holder : winner;
 }
 
+/* Or NULL, unless the default has kept the contest through a tie in which the candidate is ahead. */
+static const Result *lead_in_tie(const Contest *contest, const Candidate *candidate) {
+  const Result *result = contest_result(contest, candidate);
+  const bool is_tie = result && contest->winner && contest->winner == contest->incumbent;
+  return is_tie && result != contest->winner && result->time.median <= contest->winner->time.median ? result : NULL;
+}
+
+/* Ties between two wins of one candidate would otherwise be an island in its range. */
+static void bridge_ties(ContestList contests) {
+  FOR_EACH (first, contests) {
+    if (!first->winner || first->winner == first->incumbent) continue;
+    const Candidate *candidate = first->winner->candidate;
+    Contest *last = first + 1, *end = contests.items + contests.count;
+    while (last != end && lead_in_tie(last, candidate)) last++;
+    if (last == end || last->capability != first->capability || !last->winner || last->winner->candidate != candidate)
+      continue;
+    for (Contest *tie = first + 1; tie != last; tie++) tie->winner = contest_result(tie, candidate);
+  }
+}
+
 static Sizes sizes_for(const Subject *subject, const Series *series) {
   return subject->set ? series->chosen_for : series->own;
 }
@@ -170,6 +190,7 @@ static void judge_subject(Arena *arena, Verdicts *verdicts, const Subject *subje
     const Contest *before = contests->count ? &contests->items[contests->count - 1] : NULL;
     PUSH(arena, *contests, judge_heat(arena, verdicts, subject, heat, before));
   }
+  bridge_ties(*contests);
   map_put_at(arena, &verdicts->by_subject, subject, contests);
 }
 

@@ -59,10 +59,13 @@ Estimate estimate_of(Arena *arena, SeriesList series) {
                     (int)medians.count};
 }
 
+/* The errors of different kernels are taken to be independent, so they add as squares. */
 void estimate_add(Estimate *sum, Estimate part, double weight) {
+  const double below = hypot(sum->median - sum->low, weight * (part.median - part.low));
+  const double above = hypot(sum->high - sum->median, weight * (part.high - part.median));
   sum->median += weight * part.median;
-  sum->low += weight * part.low;
-  sum->high += weight * part.high;
+  sum->low = sum->median - below;
+  sum->high = sum->median + above;
   if (!sum->processes || part.processes < sum->processes) sum->processes = part.processes;
 }
 
