@@ -24,7 +24,6 @@ typedef struct NodeFacts {
   int width;              /* of a warp collective or warp_uniform */
   const Value *argument;  /* the source of a shuffle, or the mask of a raw call */
   bool has_source;        /* a shuffle from a lane that a vote has shown to be here */
-  bool outlasts_returns;  /* a barrier in a kernel that reduces, before which some threads may have returned */
   bool is_trusted;        /* a promise that is not proved */
   bool is_hidden_uniform; /* a declarator whose value a warp shares only because of the block's shape */
   FunctionFacts *callee;
@@ -45,7 +44,8 @@ typedef struct KernelFacts {
   int presence;                    /* the level at which a group's lanes all exist, or none of them; at most a warp */
   bool has_ragged_range;           /* lanes may be missing because the range ends */
   bool reduces;                    /* so a thread that returns, or has no index, cannot exit */
-  bool has_outlasting_barrier;     /* see outlasts_returns */
+  const Node *outlasting; /* in a grid that reduces: a barrier or raw call that returned threads would hold up */
+  size_t share_bytes;     /* that a block then needs to reduce as its threads exit */
 } KernelFacts;
 
 KernelFacts *facts_of_kernel(Arena *arena, const Instance *instance);

@@ -18,18 +18,7 @@ typedef struct {
 
 static void list_function(Listing *listing, FunctionFacts *function);
 
-static void note_outlasting(KernelFacts *facts, const Node *call) {
-  const int needed = level_of_width(facts->threads);
-  const Control *control = call->facts->control;
-  if (call->builtin->kind != BUILTIN_BLOCK_SYNC && call->builtin->kind != BUILTIN_RAW_BARRIER) return;
-  call->facts->outlasts_returns =
-      facts->reduces && control->all.proved.level < needed && control->living.proved.level >= needed;
-  facts->has_outlasting_barrier |= call->facts->outlasts_returns;
-}
-
 static bool list_callee(Node *node, void *listing) {
-  if (node->kind == NODE_CALL && node->builtin && node->facts && node->facts->control)
-    note_outlasting(((Listing *)listing)->facts, node);
   if (node->facts && node->facts->callee && !node->facts->callee->is_listed)
     list_function(listing, node->facts->callee);
   return true;
@@ -39,6 +28,27 @@ static void list_function(Listing *listing, FunctionFacts *function) {
   function->is_listed = true;
   tree_walk(function->tree, list_callee, listing);
   PUSH(listing->arena, listing->facts->functions, function);
+}
+
+static bool is_return(const Node *node) { return node->kind == NODE_RETURN; }
+
+static bool find_outlasting(Node *node, void *context) {
+  KernelFacts *facts = context;
+  if (node->kind != NODE_CALL || !node->builtin || !node->facts || !node->facts->control) return true;
+  const Control *control = node->facts->control;
+  const int level = control->all.proved.level;
+  const bool is_raw = node->builtin->kind >= BUILTIN_RAW_VOTE && value_is_constant(node->facts->argument);
+  if (builtin_is_block_wide(node->builtin) ? level < level_of_width(facts->threads) : is_raw && level < LEVEL_WARP)
+    facts->outlasting = node;
+  return true;
+}
+
+static void find_shares(KernelFacts *facts, const Instance *instance) {
+  if (!facts->reduces || instance->ranges.count || !tree_contains(instance->body, is_return)) return;
+  FOR_EACH (function, facts->functions) tree_walk((*function)->tree, find_outlasting, facts);
+  FOR_EACH (arg, instance->args)
+    if (facts->outlasting && (*arg)->exists && (*arg)->kind == ARG_REDUCTION)
+      facts->share_bytes += (size_t)facts->threads * (*arg)->type->size + (*arg)->type->alignment;
 }
 
 bool facts_live_lanes_meet(const KernelFacts *facts, const Control *control) {
@@ -68,5 +78,6 @@ KernelFacts *facts_of_kernel(Arena *arena, const Instance *instance) {
   kernel->tree = tree_copy(arena, instance->body);
   run_statement(&analysis, kernel->tree);
   list_function(&(Listing){arena, facts}, kernel);
+  find_shares(facts, instance);
   return facts;
 }

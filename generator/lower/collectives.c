@@ -68,9 +68,9 @@ static void lower_builtin(Function *function, Node *call, const char *mask) {
   Lowering *lowering = function->lowering;
   const BuiltinKind kind = call->builtin->kind;
   lowering->has_raw_meeting |= kind == BUILTIN_BLOCK_SYNC || (kind >= BUILTIN_RAW_BARRIER && kind <= BUILTIN_RAW_WARP);
-  if (call->facts && call->facts->outlasts_returns) {
-    call->text =
-        arena_format(function->arena, "ww_live_%s", kind == BUILTIN_BLOCK_SYNC ? "syncthreads" : call->text + 2);
+  if (lowering->plan->facts->outlasting && (kind == BUILTIN_BLOCK_SYNC || kind == BUILTIN_RAW_BARRIER)) {
+    const char *stem = kind == BUILTIN_BLOCK_SYNC ? "syncthreads" : call->text + strlen("__");
+    call->text = arena_format(function->arena, "ww_live_%s", stem);
     return;
   }
   if (kind < BUILTIN_WARP_REDUCE || kind > BUILTIN_BLOCK_UNIFORM) return;

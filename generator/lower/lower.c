@@ -45,7 +45,7 @@ void lower_code(Function *function, Node *tree, const char *mask) {
 }
 
 static StringList list_headers(Arena *arena, const ModuleLowering *module) {
-  static const char *const names[HEADER_COUNT] = {"half", "collectives", "atomics", "reduce"};
+  static const char *const names[HEADER_COUNT] = {"half", "collectives", "atomics", "reduce", "reduce_on_exit"};
   StringList headers = {0};
   PUSH(arena, headers, "warpwright/kernel.cuh");
   for (int i = 0; i < HEADER_COUNT; i++)

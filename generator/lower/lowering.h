@@ -8,7 +8,14 @@
 #include "lower/lower.h"
 #include "syntax/build.h"
 
-typedef enum { HEADER_HALF, HEADER_COLLECTIVES, HEADER_ATOMICS, HEADER_REDUCE, HEADER_COUNT } Header;
+typedef enum {
+  HEADER_HALF,
+  HEADER_COLLECTIVES,
+  HEADER_ATOMICS,
+  HEADER_REDUCE,
+  HEADER_REDUCE_ON_EXIT,
+  HEADER_COUNT
+} Header;
 
 typedef struct {
   ModulePlan *plan;

@@ -54,22 +54,55 @@ static const char *declare_variables(Function *function, const ViewPlan *view, c
   return total;
 }
 
+static size_t slot_of(const Arg *arg) {
+  return (arg->type->size + SLOT_ALIGNMENT - 1) / SLOT_ALIGNMENT * SLOT_ALIGNMENT;
+}
+
+/* See reduce_on_exit.cuh. */
+static ReductionCode reduce_on_exit(Function *function) {
+  Arena *arena = function->arena;
+  const InstancePlan *plan = function->lowering->plan;
+  const char *reduction = plan_param(plan, PARAM_REDUCTION, NULL)->name;
+  const int threads = plan_threads(plan);
+  ReductionCode code = {0};
+  NodeList of_block = {0};
+  Node *of_grid = BUILD_BLOCK(arena, NULL);
+  size_t offset = 0;
+  function->lowering->module->needs[HEADER_REDUCE_ON_EXIT] = true;
+  PUSH(arena, code.before_all, build_line(arena, "ww_begin_counting_exits()"));
+  FOR_EACH (view, plan->views) {
+    if (view->arg->kind != ARG_REDUCTION) continue;
+    const char *passed,
+        *total = declare_variables(function, view, combiner_of(function->lowering, view->arg, &passed), &code);
+    const char *arguments =
+        arena_format(arena, "%s, %s, %s", reduction, plan_param(plan, PARAM_DATA, view->arg)->name, passed);
+    PUSH(arena, code.after_all, build_line(arena, "ww_leave_share<%zu, %d>(%s)", offset, threads, total));
+    PUSH(arena, of_block, build_line(arena, "ww_fold_shares<%zu, %d>(%s)", offset, threads, arguments));
+    PUSH(arena, of_grid->items, build_line(arena, "ww_fold_partials<%zu>(%s)", offset, arguments));
+    offset += slot_of(view->arg);
+  }
+  PUSH(arena, code.after_all, build_line(arena, "if (!ww_is_last_of_block()) return"));
+  FOR_EACH (line, of_block) PUSH(arena, code.after_all, *line);
+  PUSH(arena, code.after_all, build_if(arena, build_name(arena, "ww_is_last_of_grid(%s)", reduction), of_grid));
+  return code;
+}
+
 ReductionCode lower_reductions(Function *function) {
   Arena *arena = function->arena;
   const InstancePlan *plan = function->lowering->plan;
   ReductionCode code = {0};
   if (!plan->reduce_bytes) return code;
+  if (plan->facts->outlasting) return reduce_on_exit(function);
   function->lowering->module->needs[HEADER_REDUCE] = true;
   const char *reduction = plan_param(plan, PARAM_REDUCTION, NULL)->name;
   Node *finish = BUILD_BLOCK(arena, NULL);
   size_t offset = 0;
-  if (plan->facts->has_outlasting_barrier) PUSH(arena, code.after_all, build_line(arena, "ww_await_block()"));
   FOR_EACH (view, plan->views) {
     if (view->arg->kind != ARG_REDUCTION) continue;
     const char *passed,
         *total = declare_variables(function, view, combiner_of(function->lowering, view->arg, &passed), &code);
     const char *result = plan_param(plan, PARAM_DATA, view->arg)->name;
-    const size_t slot = (view->arg->type->size + SLOT_ALIGNMENT - 1) / SLOT_ALIGNMENT * SLOT_ALIGNMENT;
+    const size_t slot = slot_of(view->arg);
     if (slot == plan->reduce_bytes) {
       PUSH(arena, code.after_all, build_line(arena, "ww_reduce(%s, %s, %s, %s)", reduction, result, total, passed));
       return code;

@@ -55,7 +55,7 @@ static void lay_out(Planner *planner) {
   InstancePlan *plan = planner->plan;
   Demand demand = {.planner = planner};
   walk_code(planner, note_demand, &demand);
-  StaticRoom room = {.padding = demand.scratch + 33 * plan->reduce_bytes};
+  StaticRoom room = {.padding = demand.scratch + 33 * plan->reduce_bytes + plan->facts->share_bytes};
   FOR_EACH (variable, demand.variables) {
     const Type *type = (*variable)->type;
     plan->has_shared = true;

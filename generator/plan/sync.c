@@ -153,6 +153,18 @@ static bool check_node(Node *node, void *context) {
   return true;
 }
 
+/* The shares are static, and CUDA allows 48 KB of that. */
+static void check_shares(const Planner *planner) {
+  enum { MOST_BYTES = 32 << 10 };
+  const KernelFacts *facts = planner->plan->facts;
+  if (facts->share_bytes <= MOST_BYTES) return;
+  diag_error(planner->diagnostics, facts->outlasting->at,
+             "threads that return before this %s must leave their reductions in shared memory, which would take %zu "
+             "bytes of the %d allowed; put the work under an `if` in place of the `return`",
+             facts->outlasting->text, facts->share_bytes, MOST_BYTES);
+}
+
 void check_synchronisation(Planner *planner) {
+  check_shares(planner);
   FOR_EACH (function, planner->plan->facts->functions) tree_walk((*function)->tree, check_node, planner);
 }

@@ -225,35 +225,6 @@ WW_REDUCTIONS(min)
 WW_REDUCTIONS(max)
 #undef WW_REDUCTIONS
 
-/* Barriers in a kernel that reduces. A thread that returns early there has yet to reduce, and so cannot exit. Instead
- * it attends the others' barriers from ww_await_block, until all are there. */
-
-/* Unlike __syncthreads_count, it meets calls from other sites. */
-WW_INLINE int ww_count_in_block(bool vote) {
-#ifdef __CUDA_ARCH__
-  int count;
-  asm volatile("{ .reg .pred p; setp.ne.s32 p, %1, 0; barrier.red.popc.u32 %0, 0, p; }"
-               : "=r"(count)
-               : "r"((int)vote)
-               : "memory");
-  return count;
-#else
-  return __syncthreads_count(vote);
-#endif
-}
-
-WW_INLINE void ww_await_block() {
-  while (ww_count_in_block(false)) ww_count_in_block(false);
-}
-
-WW_INLINE int ww_live_syncthreads_count(int vote) {
-  ww_count_in_block(true);
-  return ww_count_in_block(vote);
-}
-WW_INLINE int ww_live_syncthreads_or(int vote) { return ww_live_syncthreads_count(vote) != 0; }
-WW_INLINE int ww_live_syncthreads_and(int vote) { return ww_live_syncthreads_count(!vote) == 0; }
-WW_INLINE void ww_live_syncthreads() { ww_live_syncthreads_count(false); }
-
 /* Promises */
 
 /* A value that the generator has proved the same in a full warp. nvcc believes that only of what a shuffle gave, and

@@ -76,3 +76,18 @@ kernel "barrier_after_return" {
 test "threads that have returned keep their contribution, and hold up no barrier" {
   kernel = "barrier_after_return", given = { n = 40 }, expect = { total = 3 * (96000 + 780 + 20 * 10) },
 }
+
+kernel "two_after_return" {
+  args = { "int n", "reduce(max) int most", "reduce(sum) double3 total" },
+  shared = { "float stage(12000)" },
+  grid = { "n" }, block = { 16, 9 },
+  body = [[
+    most = blockIdx.x + threadIdx.y;
+    if (threadIdx.x >= 5) return;
+    if (threadIdx.x + threadIdx.y == 0) stage(11999) = 0.5f;
+    block_sync(); // expect: warning "returned"
+    total += make_double3(1, stage(11999), 0);
+  ]],
+}
+test "two of them" { kernel = "two_after_return", given = { n = 200 }, expect = { most = 207, total = { 9000, 4500, 0 } } }
+test "and no block" { kernel = "two_after_return", given = { n = 0 }, expect = { most = -2 ^ 31, total = { 0, 0, 0 } } }

@@ -85,3 +85,12 @@ kernel "shared_in_a_range" {
     out(i) = common[0]; // expect: error "common"
   ]],
 }
+
+kernel "too_much_to_leave_behind" {
+  args = { "reduce(sum) double4 first", "reduce(sum) double4 second" },
+  grid = { "1" }, block = { 1024 },
+  body = [[
+    if (threadIdx.x > 5) return;
+    __syncwarp(1); // expect: error "in place of the `return`"
+  ]],
+}
