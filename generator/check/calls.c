@@ -83,6 +83,7 @@ static void pass_dynamic_shared(Checker *checker, Node *call, const Symbol *para
   const Symbol *visible = look_up_local(checker, name->text);
   if (visible && visible != name->symbol && !is_opaque(name->type))
     REPORT(checker, call->at, "'%s' needs the shared view '%s', which another name hides here", call->text, name->text);
+  check_conversion(checker, name, parameter->type);
   PUSH(checker->arena, call->items, name);
 }
 

@@ -75,7 +75,7 @@ void check_conversion(Checker *checker, Node *node, const Type *to) {
 }
 
 void check_reference_binding(Checker *checker, Node *node, const Type *referent) {
-  if (referent->is_const && referent->kind != TYPE_ARRAY)
+  if (referent->is_const && !referent->is_volatile && referent->kind != TYPE_ARRAY)
     check_conversion(checker, node, referent);
   else if (is_bare_braces(node) ||
            !(is_opaque(node->type) || is_opaque(referent) ||

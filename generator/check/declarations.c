@@ -11,6 +11,7 @@
 static size_t alignment_of(Checker *checker, Node *alignment) {
   if (!alignment || !check_constant(checker, alignment, "an alignment")) return 0;
   const int64_t bytes = alignment->constant;
+  if (alignment->kind == NODE_SIZEOF) make_literal(checker, alignment, alignment->type, bytes); /* C99 has no alignof */
   if (bytes >= 1 && bytes <= 4096 && !(bytes & (bytes - 1))) return (size_t)bytes;
   REPORT(checker, alignment->at, "an alignment must be a power of two up to 4096");
   return 0;
@@ -49,6 +50,8 @@ static const Type *derive(Checker *checker, const Type *base, const Derived *der
                           derived->flags & SPECIFIER_VOLATILE);
   if (derived != declarator->derived)
     REPORT(checker, declarator->at, "there are no pointers to references, or arrays of them");
+  else if (inner->kind == TYPE_VOID || (derived->flags & ~SPECIFIER_RESTRICT))
+    REPORT(checker, declarator->at, "a reference cannot be to void, or be const itself");
   return inner;
 }
 
@@ -214,6 +217,8 @@ static void check_storage(Checker *checker, unsigned flags, const Node *declarat
   else if ((!checker->level || (flags & (SPECIFIER_STATIC | SPECIFIER_EXTERN))) && !(is_constant && declarator->init))
     REPORT(checker, declarator->at,
            "'%s' would outlive the launch, so it must be const and have a value; pass other data as an arg", name);
+  else if (!checker->level && is_reference(declarator))
+    REPORT(checker, declarator->at, "'%s' cannot be a reference outside a function", name);
   else if (checker->level && (flags & (SPECIFIER_DEVICE | SPECIFIER_CONSTANT | SPECIFIER_EXTERN | SPECIFIER_INLINE)))
     REPORT(checker, declarator->at, "'%s' is local, so it cannot be __device__, __constant__, extern or inline", name);
   else if ((declarator->type->is_const || is_reference(declarator)) && !declarator->init)

@@ -117,6 +117,8 @@ static const Type *check_logical(Checker *checker, Node *node) {
 static const Type *pointer_result(Checker *checker, const Node *node, const Type *a, const Type *b) {
   const bool are_both = a->kind == TYPE_POINTER && b->kind == TYPE_POINTER;
   const bool are_alike = are_both && type_equal(a->element, b->element);
+  const bool has_order = are_both && a != type_null_pointer() && b != type_null_pointer();
+  if (is_comparison(node->op) && node->op < OP_EQUAL && !has_order) return NULL;
   if (is_comparison(node->op))
     return are_alike || (b->kind == TYPE_POINTER && converts(checker, node->left, b)) ||
                    (a->kind == TYPE_POINTER && converts(checker, node->right, a))
@@ -223,6 +225,8 @@ const Type *check_assignment(Checker *checker, Node *node) {
   if (node->op != OP_NONE && !adds_fields(node) && resolve_operator(checker, node)) return node->type;
   if (node->op == OP_NONE || adds_fields(node)) {
     if (!has_braces) check_conversion(checker, node->right, type);
+    if (type_is_half(type) && type_is_integer(node->right->type))
+      insert_cast(checker, node->right, type); /* or ambiguous */
     return type;
   }
   const Type *result = binary_result(checker, node);

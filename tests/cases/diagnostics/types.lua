@@ -15,6 +15,8 @@ helpers [[
   pair operator*(pair a, pair b, pair c) { return a; } // expect: error "3 parameters"
   int stored(static int x) { return x; } // expect: error "static"
   const float ROOT = sqrtf(2); // expect: error "ROOT"
+  const int &ALIAS = 1; // expect: error "reference"
+  void &nothing() {} // expect: error "void"
   const half ONE = 1.0f; // expect: error "ONE"
   __device__ int counter; // expect: error "as an arg"
 ]]
@@ -33,6 +35,7 @@ kernel "casts" {
     raw = raw + 1; // expect: error "void *"
     if (y == 1) return; // expect: error "'=='"
     if (y == &b) return; // expect: error "int *"
+    if (y < 0) return; // expect: error "'<'"
     colour g = i; // expect: error "without a cast"
     g++; // expect: error "colour"
     int &h = y(i); // expect: error "'y'"

@@ -20,10 +20,12 @@ kernel "halves" {
     out(5) = i ? 0 : h;
     out(6) = __high2float(half2{h, g} * half2{2.0f, 3.0f});
     out(7) = h > 1 && g-- == 4;
+    g = size_t(k);
+    out(7) *= g;
     if (k < 0) printf("%f\n", h);
   ]],
 }
-test "halves" { kernel = "halves", given = { h = 1.5 }, expect = { out = { 2.5, 4, 5, 3.5, 1, 1.5, 12, 1 } } }
+test "halves" { kernel = "halves", given = { h = 1.5 }, expect = { out = { 2.5, 4, 5, 3.5, 1, 1.5, 12, 4 } } }
 
 kernel "vectors" {
   args = { "double scale", "size_t count", "float out(4)" },

@@ -1,5 +1,5 @@
 -- A view's bare name does all that a kernel's pointer parameter does.
-types [[ typedef struct { uint id; float weight; } item; ]]
+types [[ typedef struct alignas(double) { uint id; float weight; } item; ]]
 
 helpers [[
   #define AS_FLOAT4(x) (reinterpret_cast<float4 *>(&(x))[0])
