@@ -14,7 +14,7 @@ static __device__ sum2 add_sum2(sum2 a, sum2 b) {
 // add2: Adds each element as a whole: no reader sees half of an update.
 //   mapping: one thread for each i, in blocks of 256
 //   idx: streamed past L1, since each element is touched once
-//   v: cas128: a compare-and-swap of 16 aligned bytes on sm_90 and later, else a lock
+//   v: a compare-and-swap of 16 aligned bytes (cas128) on sm_90 and later, else a lock
 //   locks: the lock array comes as a parameter, so a launch copies nothing
 //   cache: L1 is preferred, since the kernel asks for no shared memory
 #define idx(i0, i1) idx[WW_INDEX(idx, 0, i0, n) + WW_INDEX(idx, 1, i1, m) * idx_stride1]
@@ -62,7 +62,7 @@ ww_status add2_launch(ww_stream stream, const ww_view *idx, const ww_view *x, co
 // accumulate2: Adds field by field, which needs no lock.
 //   mapping: one thread for each i, in blocks of 256
 //   idx: streamed past L1, since each element is touched once
-//   v: fields: each is added by the hardware, with no lock, since it is only added to
+//   v: hardware adds to its fields, with no lock, since it is only added to
 //   v: where a whole warp adds together, its lanes trade fields, so that each element takes one request
 //   cache: L1 is preferred, since the kernel asks for no shared memory
 #define idx(i0, i1) idx[WW_INDEX(idx, 0, i0, n) + WW_INDEX(idx, 1, i1, m) * idx_stride1]
@@ -166,7 +166,7 @@ ww_status add3_launch(ww_stream stream, const ww_view *idx, const ww_view *x, co
 // accumulate3: Adds field by field, which needs no lock.
 //   mapping: one thread for each i, in blocks of 256
 //   idx: streamed past L1, since each element is touched once
-//   v: fields: each is added by the hardware, with no lock, since it is only added to
+//   v: hardware adds to its fields, with no lock, since it is only added to
 //   v: where a whole warp adds together, its lanes trade fields, so that each element takes one request
 //   cache: L1 is preferred, since the kernel asks for no shared memory
 #define idx(i0, i1) idx[WW_INDEX(idx, 0, i0, n) + WW_INDEX(idx, 1, i1, m) * idx_stride1]
@@ -271,7 +271,7 @@ ww_status add4_launch(ww_stream stream, const ww_view *idx, const ww_view *x, co
 // accumulate4: Adds field by field, which needs no lock.
 //   mapping: one thread for each i, in blocks of 256
 //   idx: streamed past L1, since each element is touched once
-//   v: fields: each is added by the hardware, with no lock, since it is only added to
+//   v: hardware adds to its fields, with no lock, since it is only added to
 //   v: where a whole warp adds together, its lanes trade fields, so that each element takes one request
 //   cache: L1 is preferred, since the kernel asks for no shared memory
 #define idx(i0, i1) idx[WW_INDEX(idx, 0, i0, n) + WW_INDEX(idx, 1, i1, m) * idx_stride1]

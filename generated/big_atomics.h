@@ -7,32 +7,32 @@
 
 WW_REQUIRE_ABI(1);
 
-#ifndef WW_TYPE_sum2
-#define WW_TYPE_sum2
+#ifndef WW_typedef_struct_align_16_double_a_b_sum2
+#define WW_typedef_struct_align_16_double_a_b_sum2
 typedef struct __align__(16) {
   double a, b;
 } sum2;
 #endif
 WW_REQUIRE_SIZE(sum2, 16);
 
-#ifndef WW_TYPE_sum3
-#define WW_TYPE_sum3
+#ifndef WW_typedef_struct_double_a_b_c_sum3
+#define WW_typedef_struct_double_a_b_c_sum3
 typedef struct {
   double a, b, c;
 } sum3;
 #endif
 WW_REQUIRE_SIZE(sum3, 24);
 
-#ifndef WW_TYPE_sum4
-#define WW_TYPE_sum4
+#ifndef WW_typedef_struct_align_16_double_a_b_c_d_sum4
+#define WW_typedef_struct_align_16_double_a_b_c_d_sum4
 typedef struct __align__(16) {
   double a, b, c, d;
 } sum4;
 #endif
 WW_REQUIRE_SIZE(sum4, 32);
 
-#ifndef WW_TYPE_record
-#define WW_TYPE_record
+#ifndef WW_typedef_struct_align_16_double_key_payload_of_3_record
+#define WW_typedef_struct_align_16_double_key_payload_of_3_record
 typedef struct __align__(16) {
   double key, payload[3];
 } record;

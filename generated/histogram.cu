@@ -7,7 +7,7 @@
 // histogram: Adds to counts the samples in each of its equal bins, from low up to high. Other samples are ignored.
 //   mapping: the spec's own grid, in blocks of 512
 //   x: streamed past L1, since each element is touched once
-//   counts: fields: each is added by the hardware, with no lock, since it is only added to
+//   counts: hardware adds to its fields, with no lock, since it is only added to
 //   local: native atomics, since an element is a scalar of 4 bytes
 //   cache: L1 gets all that shared memory does not need at full occupancy
 #define x(i0) x[WW_INDEX(x, 0, i0, n)]

@@ -71,16 +71,12 @@ static __device__ float interact(Atom i, Atom j, int kind, bool is_excluded, Cut
 
   // Past the reach of the fits, erf is 1.
   const bool is_fitted = kind != PAIRS_GENERAL || r2 < square(3.5f * 1.63268923e-01f);
-  const float fitted_force = smooth_force(r2), fitted_potential = (float)0;
-  const float qq = i.xq.w * j.xq.w, shift = is_excluded ? 0 : cutoff.ewald_shift;
+  const float fitted_force = smooth_force(r2), qq = i.xq.w * j.xq.w;
   float force_over_r = qq * (inverse_r2 * inverse_r - (is_fitted ? fitted_force : cube(rsqrtf(r2))));
-  float2 potential = {0, qq * (inverse_r - (is_fitted ? fitted_potential : rsqrtf(r2)) - shift)};
 
   if (kind != PAIRS_CHARGES) {
     const float c6 = i.lj.x * j.lj.x, c12 = i.lj.y * j.lj.y, inverse_r6 = cube(inverse_r2);
     force_over_r += (c12 * inverse_r6 - c6) * inverse_r6 * inverse_r2;
-    const float shifted = is_excluded ? 0 : inverse_r6 - cutoff.inverse_r6;
-    potential.x = (c12 * (inverse_r6 + cutoff.inverse_r6) - 2 * c6) * shifted * (1.0f / 12);
   }
 
   // Selects, since a branch would keep the compiler from overlapping one pair with the next.
@@ -108,11 +104,11 @@ static __device__ void halve_sums(float3 *sums, int count, int bit) {
   for (int k = 0; k < count / 2; k++) sums[k] += ww_warp_shuffle_xor(WW_FULL_WARP, sums[count / 2 + k], bit);
 }
 
-// nonbonded_gathered, ENERGY = false: Adds the forces between groups of 12 i atoms, in two clusters of 6, and batches
-// of 32 single j atoms, one to a lane.
+// nonbonded_gathered, ENERGY = false:
+// Adds the forces between groups of 12 i atoms, in two clusters of 6, and batches of 32 single j atoms, one to a lane.
 // Bit c of a batch's `pairs` says that it needs cluster c. Bit i of a lane's `exclusions` excludes the group's atom i.
 //   mapping: the spec's own grid, in blocks of 32
-//   force: fields: each is added by the hardware, with no lock, since it is only added to
+//   force: hardware adds to its fields, with no lock, since it is only added to
 //   masks: full for warp_shuffle_xor and warp_sync, since each condition on the way is the same in a whole warp
 //   masks: full for warp_sync and warp_shuffle_xor, since every lane gets here
 //   cache: L1 gets all that shared memory does not need at full occupancy
@@ -195,7 +191,6 @@ void nonbonded_gathered_kernel(const float4 *__restrict__ xq, const float2 *__re
   halve_sums(fi, 2, 1);
   fi[0] += ww_warp_shuffle_xor(WW_FULL_WARP, fi[0], 4);
   if (lane % 8 < 3) ww_accumulate(force(first_i + lane / 8 * 3 + lane % 8), padded(fi[0]));
-
 }
 #undef xq
 #undef lj
@@ -221,7 +216,7 @@ static ww_status nonbonded_gathered_start(ww_stream stream, float beta, float cu
                                           const ww_view *xq, const ww_view *lj, const ww_view *shifts,
                                           const ww_view *items, const ww_view *words, const ww_view *pairs,
                                           const ww_view *exclusions, const ww_view *force,
-                                          const ww_view */* energies */) {
+                                          const ww_view * /* energies */) {
   const ww_arg views[] = {
       {"xq", xq, WW_VECTOR(WW_F32, 4), 1, 16, WW_ARG_RIGHT},
       {"lj", lj, WW_VECTOR(WW_F32, 2), 1, 8, WW_ARG_RIGHT},
@@ -283,9 +278,9 @@ static __device__ float interact_energy(Atom i, Atom j, int kind, bool is_exclud
 
   // Past the reach of the fits, erf is 1.
   const bool is_fitted = kind != PAIRS_GENERAL || r2 < square(3.5f * 1.63268923e-01f);
-  const float fitted_force = smooth_force(r2), fitted_potential = smooth_potential(r2);
-  const float qq = i.xq.w * j.xq.w, shift = is_excluded ? 0 : cutoff.ewald_shift;
+  const float fitted_force = smooth_force(r2), qq = i.xq.w * j.xq.w;
   float force_over_r = qq * (inverse_r2 * inverse_r - (is_fitted ? fitted_force : cube(rsqrtf(r2))));
+  const float fitted_potential = smooth_potential(r2), shift = is_excluded ? 0 : cutoff.ewald_shift;
   float2 potential = {0, qq * (inverse_r - (is_fitted ? fitted_potential : rsqrtf(r2)) - shift)};
 
   if (kind != PAIRS_CHARGES) {
@@ -309,12 +304,12 @@ static __device__ double2 total_energy(float2 energy, float scale) {
   return make_double2(energy.x, energy.y);
 }
 
-// nonbonded_gathered, ENERGY = true: Adds the forces between groups of 12 i atoms, in two clusters of 6, and batches of
-// 32 single j atoms, one to a lane.
+// nonbonded_gathered, ENERGY = true:
+// Adds the forces between groups of 12 i atoms, in two clusters of 6, and batches of 32 single j atoms, one to a lane.
 // Bit c of a batch's `pairs` says that it needs cluster c. Bit i of a lane's `exclusions` excludes the group's atom i.
 //   mapping: the spec's own grid, in blocks of 32
-//   force: fields: each is added by the hardware, with no lock, since it is only added to
-//   energies: fields: each is added by the hardware, with no lock, since it is only added to
+//   force: hardware adds to its fields, with no lock, since it is only added to
+//   energies: hardware adds to its fields, with no lock, since it is only added to
 //   masks: full for warp_shuffle_xor and warp_sync, since each condition on the way is the same in a whole warp
 //   masks: full for warp_sum, warp_sync and warp_shuffle_xor, since every lane gets here
 //   cache: L1 gets all that shared memory does not need at full occupancy
@@ -400,10 +395,8 @@ void nonbonded_gathered_energy_kernel(const float4 *__restrict__ xq, const float
   fi[0] += ww_warp_shuffle_xor(WW_FULL_WARP, fi[0], 4);
   if (lane % 8 < 3) ww_accumulate(force(first_i + lane / 8 * 3 + lane % 8), padded(fi[0]));
 
-  {
-    const double2 total = total_energy(energy, scale);
-    if (lane == 0) ww_accumulate(energies(), total);
-  }
+  const double2 total = total_energy(energy, scale);
+  if (lane == 0) ww_accumulate(energies(), total);
 }
 #undef xq
 #undef lj
@@ -478,13 +471,13 @@ ww_status nonbonded_gathered_launch(ww_stream stream, nonbonded_gathered_options
                                          exclusions, force, energies);
 }
 
-// nonbonded_clusters, ENERGY = false, PRUNE = false: Adds the forces between groups of 64 i atoms, in 8 clusters of 8,
-// and batches of 4 half clusters of j atoms. A word
+// nonbonded_clusters, ENERGY = false, PRUNE = false:
+// Adds the forces between groups of 64 i atoms, in 8 clusters of 8, and batches of 4 half clusters of j atoms. A word
 // names the first of 4 atoms. Bit 8 h + c of a batch's `pairs` says that half cluster h needs cluster c, and the same
 // bit of `exclusions`, in column 4 i + j, excludes their atoms i and j. PRUNE writes to `pruned` the bits of `pairs`
 // that have two atoms within `prune_radius`.
 //   mapping: the spec's own grid, in blocks of 64
-//   force: fields: each is added by the hardware, with no lock, since it is only added to
+//   force: hardware adds to its fields, with no lock, since it is only added to
 //   masks: full for warp_shuffle_xor and warp_sync, since each condition on the way is the same in a whole warp
 //   cache: L1 gets all that shared memory does not need at full occupancy
 #define xq(i0) xq[WW_INDEX(xq, 0, i0, atoms)]
@@ -510,8 +503,7 @@ void nonbonded_clusters_kernel(const float4 *__restrict__ xq, const float2 *__re
                                const unsigned *__restrict__ words, int64_t words_stride0,
                                const unsigned *__restrict__ pairs, const unsigned *__restrict__ exclusions,
                                int64_t exclusions_stride0, float4 *force, float beta, float cutoff, float epsfac,
-                               float ewald_shift, float prune_radius, int atoms, int item_count, int batches,
-                               int general_batches) {
+                               float ewald_shift, int atoms, int item_count, int batches, int general_batches) {
   __shared__ Atom group[64];
   WW_SHARED(group);
   __shared__ Atom staged[2 * 4 * 4];
@@ -525,7 +517,6 @@ void nonbonded_clusters_kernel(const float4 *__restrict__ xq, const float2 *__re
   const int first_i = item.group * 64;
   const float scale = beta * 1.63268923e-01f;
   const Cutoff range = scaled_cutoff(scale * cutoff, ewald_shift / scale);
-  const float prune_r2 = square(scale * prune_radius);
 
   const float4 origin = xq(first_i);
   WW_WRITE(group(thread)) = i_atom({xq(first_i + thread), lj(first_i + thread)}, origin, scale, epsfac);
@@ -539,7 +530,7 @@ void nonbonded_clusters_kernel(const float4 *__restrict__ xq, const float2 *__re
     if (kind == PAIRS_LEADING_LJ) continue;
     #pragma unroll 1
     for (; batch < end_of_kind(item, kind, beta * cutoff); batch += 2) {
-      unsigned wanted = pairs(batch), kept = 0;
+      unsigned wanted = pairs(batch);
       const bool has_exclusions = kind == PAIRS_GENERAL && batch < item.end[PAIRS_GENERAL];
       unsigned excluded = has_exclusions ? exclusions(item.exclusions + batch - item.first, lane) : 0;
 
@@ -559,7 +550,7 @@ void nonbonded_clusters_kernel(const float4 *__restrict__ xq, const float2 *__re
         for (int c = 0; c < 8; c++) {
           if (!((wanted >> c) & 1)) continue;
           const Atom i = WW_READ(group(c * 8 + ti));
-          const float r2 = interact(i, j, kind, (excluded >> c) & 1, range, fi[c], fj, energy);
+          interact(i, j, kind, (excluded >> c) & 1, range, fi[c], fj, energy);
         }
         WW_WRITE(shares(warp, h, ti, tj)) = padded(fj);
       }
@@ -578,7 +569,6 @@ void nonbonded_clusters_kernel(const float4 *__restrict__ xq, const float2 *__re
   halve_sums(fi, 4, 1);
   #pragma unroll
   for (int k = 0; k < 2; k++) ww_accumulate(force(first_i + (2 * tj + k) * 8 + ti), padded(fi[k]));
-
   WW_KERNEL_END;
 }
 #undef xq
@@ -606,8 +596,8 @@ static ww_status nonbonded_clusters_start(ww_stream stream, float beta, float cu
                                           const ww_view *xq, const ww_view *lj, const ww_view *shifts,
                                           const ww_view *items, const ww_view *words, const ww_view *pairs,
                                           const ww_view *exclusions, const ww_view *force,
-                                          const ww_view */* energies */, float prune_radius,
-                                          const ww_view */* pruned */) {
+                                          const ww_view * /* energies */, float /* prune_radius */,
+                                          const ww_view * /* pruned */) {
   const ww_arg views[] = {
       {"xq", xq, WW_VECTOR(WW_F32, 4), 1, 16, WW_ARG_RIGHT},
       {"lj", lj, WW_VECTOR(WW_F32, 2), 1, 8, WW_ARG_RIGHT},
@@ -637,18 +627,18 @@ static ww_status nonbonded_clusters_start(ww_stream stream, float beta, float cu
   const int general_batches = (int)exclusions->extent[0];
   const void *params[] = {&xq->data, &lj->data, &shifts->data, &items->data, &words->data, &words_stride0, &pairs->data,
                           &exclusions->data, &exclusions_stride0, &force->data, &beta, &cutoff, &epsfac, &ewald_shift,
-                          &prune_radius, &atoms, &item_count, &batches, &general_batches};
+                          &atoms, &item_count, &batches, &general_batches};
   const int64_t grid[] = {item_count, 1, 1};
   return ww_launch_grid(&nonbonded_clusters_info, stream, grid, 0, params);
 }
 
-// nonbonded_clusters, ENERGY = false, PRUNE = true: Adds the forces between groups of 64 i atoms, in 8 clusters of 8,
-// and batches of 4 half clusters of j atoms. A word
+// nonbonded_clusters, ENERGY = false, PRUNE = true:
+// Adds the forces between groups of 64 i atoms, in 8 clusters of 8, and batches of 4 half clusters of j atoms. A word
 // names the first of 4 atoms. Bit 8 h + c of a batch's `pairs` says that half cluster h needs cluster c, and the same
 // bit of `exclusions`, in column 4 i + j, excludes their atoms i and j. PRUNE writes to `pruned` the bits of `pairs`
 // that have two atoms within `prune_radius`.
 //   mapping: the spec's own grid, in blocks of 64
-//   force: fields: each is added by the hardware, with no lock, since it is only added to
+//   force: hardware adds to its fields, with no lock, since it is only added to
 //   masks: full for warp_shuffle_xor, warp_sync and warp_any, since each condition on the way is the same in a whole
 //     warp
 //   cache: L1 gets all that shared memory does not need at full occupancy
@@ -691,7 +681,6 @@ void nonbonded_clusters_prune_kernel(const float4 *__restrict__ xq, const float2
   const int first_i = item.group * 64;
   const float scale = beta * 1.63268923e-01f;
   const Cutoff range = scaled_cutoff(scale * cutoff, ewald_shift / scale);
-  const float prune_r2 = square(scale * prune_radius);
 
   const float4 origin = xq(first_i);
   WW_WRITE(group(thread)) = i_atom({xq(first_i + thread), lj(first_i + thread)}, origin, scale, epsfac);
@@ -705,7 +694,8 @@ void nonbonded_clusters_prune_kernel(const float4 *__restrict__ xq, const float2
     if (kind == PAIRS_LEADING_LJ) continue;
     #pragma unroll 1
     for (; batch < end_of_kind(item, kind, beta * cutoff); batch += 2) {
-      unsigned wanted = pairs(batch), kept = 0;
+      unsigned wanted = pairs(batch);
+      unsigned kept = 0;
       const bool has_exclusions = kind == PAIRS_GENERAL && batch < item.end[PAIRS_GENERAL];
       unsigned excluded = has_exclusions ? exclusions(item.exclusions + batch - item.first, lane) : 0;
 
@@ -726,7 +716,7 @@ void nonbonded_clusters_prune_kernel(const float4 *__restrict__ xq, const float2
           if (!((wanted >> c) & 1)) continue;
           const Atom i = WW_READ(group(c * 8 + ti));
           const float r2 = interact(i, j, kind, (excluded >> c) & 1, range, fi[c], fj, energy);
-          if (ww_warp_any(WW_FULL_WARP, r2 < prune_r2)) kept |= 1u << (8 * h + c);
+          if (ww_warp_any(WW_FULL_WARP, r2 < square(scale * prune_radius))) kept |= 1u << (8 * h + c);
         }
         WW_WRITE(shares(warp, h, ti, tj)) = padded(fj);
       }
@@ -746,7 +736,6 @@ void nonbonded_clusters_prune_kernel(const float4 *__restrict__ xq, const float2
   halve_sums(fi, 4, 1);
   #pragma unroll
   for (int k = 0; k < 2; k++) ww_accumulate(force(first_i + (2 * tj + k) * 8 + ti), padded(fi[k]));
-
   WW_KERNEL_END;
 }
 #undef xq
@@ -775,7 +764,7 @@ static ww_status nonbonded_clusters_prune_start(ww_stream stream, float beta, fl
                                                 float ewald_shift, const ww_view *xq, const ww_view *lj,
                                                 const ww_view *shifts, const ww_view *items, const ww_view *words,
                                                 const ww_view *pairs, const ww_view *exclusions, const ww_view *force,
-                                                const ww_view */* energies */, float prune_radius,
+                                                const ww_view * /* energies */, float prune_radius,
                                                 const ww_view *pruned) {
   const ww_arg views[] = {
       {"xq", xq, WW_VECTOR(WW_F32, 4), 1, 16, WW_ARG_RIGHT},
@@ -813,14 +802,14 @@ static ww_status nonbonded_clusters_prune_start(ww_stream stream, float beta, fl
   return ww_launch_grid(&nonbonded_clusters_prune_info, stream, grid, 0, params);
 }
 
-// nonbonded_clusters, ENERGY = true, PRUNE = false: Adds the forces between groups of 64 i atoms, in 8 clusters of 8,
-// and batches of 4 half clusters of j atoms. A word
+// nonbonded_clusters, ENERGY = true, PRUNE = false:
+// Adds the forces between groups of 64 i atoms, in 8 clusters of 8, and batches of 4 half clusters of j atoms. A word
 // names the first of 4 atoms. Bit 8 h + c of a batch's `pairs` says that half cluster h needs cluster c, and the same
 // bit of `exclusions`, in column 4 i + j, excludes their atoms i and j. PRUNE writes to `pruned` the bits of `pairs`
 // that have two atoms within `prune_radius`.
 //   mapping: the spec's own grid, in blocks of 64
-//   force: fields: each is added by the hardware, with no lock, since it is only added to
-//   energies: fields: each is added by the hardware, with no lock, since it is only added to
+//   force: hardware adds to its fields, with no lock, since it is only added to
+//   energies: hardware adds to its fields, with no lock, since it is only added to
 //   masks: full for warp_shuffle_xor and warp_sync, since each condition on the way is the same in a whole warp
 //   masks: full for warp_sum, since every lane gets here
 //   cache: L1 gets all that shared memory does not need at full occupancy
@@ -848,8 +837,8 @@ void nonbonded_clusters_energy_kernel(const float4 *__restrict__ xq, const float
                                       const unsigned *__restrict__ words, int64_t words_stride0,
                                       const unsigned *__restrict__ pairs, const unsigned *__restrict__ exclusions,
                                       int64_t exclusions_stride0, float4 *force, double2 *energies, float beta,
-                                      float cutoff, float epsfac, float ewald_shift, float prune_radius, int atoms,
-                                      int item_count, int batches, int general_batches) {
+                                      float cutoff, float epsfac, float ewald_shift, int atoms, int item_count,
+                                      int batches, int general_batches) {
   __shared__ Atom group[64];
   WW_SHARED(group);
   __shared__ Atom staged[2 * 4 * 4];
@@ -863,7 +852,6 @@ void nonbonded_clusters_energy_kernel(const float4 *__restrict__ xq, const float
   const int first_i = item.group * 64;
   const float scale = beta * 1.63268923e-01f;
   const Cutoff range = scaled_cutoff(scale * cutoff, ewald_shift / scale);
-  const float prune_r2 = square(scale * prune_radius);
 
   const float4 origin = xq(first_i);
   WW_WRITE(group(thread)) = i_atom({xq(first_i + thread), lj(first_i + thread)}, origin, scale, epsfac);
@@ -877,7 +865,7 @@ void nonbonded_clusters_energy_kernel(const float4 *__restrict__ xq, const float
     if (kind == PAIRS_LEADING_LJ) continue;
     #pragma unroll 1
     for (; batch < end_of_kind(item, kind, beta * cutoff); batch += 2) {
-      unsigned wanted = pairs(batch), kept = 0;
+      unsigned wanted = pairs(batch);
       const bool has_exclusions = kind == PAIRS_GENERAL && batch < item.end[PAIRS_GENERAL];
       unsigned excluded = has_exclusions ? exclusions(item.exclusions + batch - item.first, lane) : 0;
 
@@ -897,7 +885,7 @@ void nonbonded_clusters_energy_kernel(const float4 *__restrict__ xq, const float
         for (int c = 0; c < 8; c++) {
           if (!((wanted >> c) & 1)) continue;
           const Atom i = WW_READ(group(c * 8 + ti));
-          const float r2 = interact_energy(i, j, kind, (excluded >> c) & 1, range, fi[c], fj, energy);
+          interact_energy(i, j, kind, (excluded >> c) & 1, range, fi[c], fj, energy);
         }
         WW_WRITE(shares(warp, h, ti, tj)) = padded(fj);
       }
@@ -917,10 +905,8 @@ void nonbonded_clusters_energy_kernel(const float4 *__restrict__ xq, const float
   #pragma unroll
   for (int k = 0; k < 2; k++) ww_accumulate(force(first_i + (2 * tj + k) * 8 + ti), padded(fi[k]));
 
-  {
-    const double2 total = total_energy(energy, scale);
-    if (lane == 0) ww_accumulate(energies(), total);
-  }
+  const double2 total = total_energy(energy, scale);
+  if (lane == 0) ww_accumulate(energies(), total);
   WW_KERNEL_END;
 }
 #undef xq
@@ -949,8 +935,8 @@ static ww_status nonbonded_clusters_energy_start(ww_stream stream, float beta, f
                                                  float ewald_shift, const ww_view *xq, const ww_view *lj,
                                                  const ww_view *shifts, const ww_view *items, const ww_view *words,
                                                  const ww_view *pairs, const ww_view *exclusions, const ww_view *force,
-                                                 const ww_view *energies, float prune_radius,
-                                                 const ww_view */* pruned */) {
+                                                 const ww_view *energies, float /* prune_radius */,
+                                                 const ww_view * /* pruned */) {
   const ww_arg views[] = {
       {"xq", xq, WW_VECTOR(WW_F32, 4), 1, 16, WW_ARG_RIGHT},
       {"lj", lj, WW_VECTOR(WW_F32, 2), 1, 8, WW_ARG_RIGHT},
@@ -981,19 +967,19 @@ static ww_status nonbonded_clusters_energy_start(ww_stream stream, float beta, f
   const int general_batches = (int)exclusions->extent[0];
   const void *params[] = {&xq->data, &lj->data, &shifts->data, &items->data, &words->data, &words_stride0, &pairs->data,
                           &exclusions->data, &exclusions_stride0, &force->data, &energies->data, &beta, &cutoff,
-                          &epsfac, &ewald_shift, &prune_radius, &atoms, &item_count, &batches, &general_batches};
+                          &epsfac, &ewald_shift, &atoms, &item_count, &batches, &general_batches};
   const int64_t grid[] = {item_count, 1, 1};
   return ww_launch_grid(&nonbonded_clusters_energy_info, stream, grid, 0, params);
 }
 
-// nonbonded_clusters, ENERGY = true, PRUNE = true: Adds the forces between groups of 64 i atoms, in 8 clusters of 8,
-// and batches of 4 half clusters of j atoms. A word
+// nonbonded_clusters, ENERGY = true, PRUNE = true:
+// Adds the forces between groups of 64 i atoms, in 8 clusters of 8, and batches of 4 half clusters of j atoms. A word
 // names the first of 4 atoms. Bit 8 h + c of a batch's `pairs` says that half cluster h needs cluster c, and the same
 // bit of `exclusions`, in column 4 i + j, excludes their atoms i and j. PRUNE writes to `pruned` the bits of `pairs`
 // that have two atoms within `prune_radius`.
 //   mapping: the spec's own grid, in blocks of 64
-//   force: fields: each is added by the hardware, with no lock, since it is only added to
-//   energies: fields: each is added by the hardware, with no lock, since it is only added to
+//   force: hardware adds to its fields, with no lock, since it is only added to
+//   energies: hardware adds to its fields, with no lock, since it is only added to
 //   masks: full for warp_shuffle_xor, warp_sync and warp_any, since each condition on the way is the same in a whole
 //     warp
 //   masks: full for warp_sum, since every lane gets here
@@ -1039,7 +1025,6 @@ void nonbonded_clusters_energy_prune_kernel(const float4 *__restrict__ xq, const
   const int first_i = item.group * 64;
   const float scale = beta * 1.63268923e-01f;
   const Cutoff range = scaled_cutoff(scale * cutoff, ewald_shift / scale);
-  const float prune_r2 = square(scale * prune_radius);
 
   const float4 origin = xq(first_i);
   WW_WRITE(group(thread)) = i_atom({xq(first_i + thread), lj(first_i + thread)}, origin, scale, epsfac);
@@ -1053,7 +1038,8 @@ void nonbonded_clusters_energy_prune_kernel(const float4 *__restrict__ xq, const
     if (kind == PAIRS_LEADING_LJ) continue;
     #pragma unroll 1
     for (; batch < end_of_kind(item, kind, beta * cutoff); batch += 2) {
-      unsigned wanted = pairs(batch), kept = 0;
+      unsigned wanted = pairs(batch);
+      unsigned kept = 0;
       const bool has_exclusions = kind == PAIRS_GENERAL && batch < item.end[PAIRS_GENERAL];
       unsigned excluded = has_exclusions ? exclusions(item.exclusions + batch - item.first, lane) : 0;
 
@@ -1074,7 +1060,7 @@ void nonbonded_clusters_energy_prune_kernel(const float4 *__restrict__ xq, const
           if (!((wanted >> c) & 1)) continue;
           const Atom i = WW_READ(group(c * 8 + ti));
           const float r2 = interact_energy(i, j, kind, (excluded >> c) & 1, range, fi[c], fj, energy);
-          if (ww_warp_any(WW_FULL_WARP, r2 < prune_r2)) kept |= 1u << (8 * h + c);
+          if (ww_warp_any(WW_FULL_WARP, r2 < square(scale * prune_radius))) kept |= 1u << (8 * h + c);
         }
         WW_WRITE(shares(warp, h, ti, tj)) = padded(fj);
       }
@@ -1095,10 +1081,8 @@ void nonbonded_clusters_energy_prune_kernel(const float4 *__restrict__ xq, const
   #pragma unroll
   for (int k = 0; k < 2; k++) ww_accumulate(force(first_i + (2 * tj + k) * 8 + ti), padded(fi[k]));
 
-  {
-    const double2 total = total_energy(energy, scale);
-    if (lane == 0) ww_accumulate(energies(), total);
-  }
+  const double2 total = total_energy(energy, scale);
+  if (lane == 0) ww_accumulate(energies(), total);
   WW_KERNEL_END;
 }
 #undef xq

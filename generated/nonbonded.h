@@ -7,8 +7,8 @@
 
 WW_REQUIRE_ABI(1);
 
-#ifndef WW_TYPE_PairKind
-#define WW_TYPE_PairKind
+#ifndef WW_typedef_enum_PAIRS_GENERAL_PAIRS_LJ_PAIRS_LEADING_LJ_PAIRS_CHARGES_PAIR_KINDS_PairKind
+#define WW_typedef_enum_PAIRS_GENERAL_PAIRS_LJ_PAIRS_LEADING_LJ_PAIRS_CHARGES_PAIR_KINDS_PairKind
 // What the pairs of a batch need. Each kind can stand in for the later ones.
 typedef enum {
   PAIRS_GENERAL, // exclusions, and Lennard-Jones on any atom
@@ -19,15 +19,15 @@ typedef enum {
 } PairKind;
 #endif
 
-#ifndef WW_TYPE_JWord
-#define WW_TYPE_JWord
+#ifndef WW_typedef_enum_J_SHIFTS_32_J_HALF_WEIGHT_32_J_ATOM_64_JWord
+#define WW_typedef_enum_J_SHIFTS_32_J_HALF_WEIGHT_32_J_ATOM_64_JWord
 // A word of the list is a j atom's index times J_ATOM, plus J_HALF_WEIGHT if the list has its pairs both ways round,
 // plus the index of its periodic shift.
 typedef enum { J_SHIFTS = 32, J_HALF_WEIGHT = 32, J_ATOM = 64 } JWord;
 #endif
 
-#ifndef WW_TYPE_PairItem
-#define WW_TYPE_PairItem
+#ifndef WW_typedef_struct_align_16_int_end_of_PAIR_KINDS_int_first_int_exclusions_int_group_PairItem
+#define WW_typedef_struct_align_16_int_end_of_PAIR_KINDS_int_first_int_exclusions_int_group_PairItem
 // A block's work: a group of i atoms against one or more batches of j atoms, which are sorted by kind.
 typedef struct __align__(16) {
   int end[PAIR_KINDS]; // where the batches of each kind end

@@ -45,7 +45,7 @@ static ww_kernel pme_clear_small_info = {
 };
 
 static ww_status pme_clear_small_start(ww_stream stream, int /* natoms */, int nz, const ww_view *grid,
-                                       const ww_view */* counts */) {
+                                       const ww_view * /* counts */) {
   const ww_arg views[] = {
       {"grid", grid, WW_VECTOR(WW_F32, 4), 3, 16, WW_ARG_RIGHT | WW_ARG_PACKED | WW_ARG_WRITTEN},
   };
@@ -85,7 +85,7 @@ static ww_kernel pme_clear_large_info = {
 };
 
 static ww_status pme_clear_large_start(ww_stream stream, int /* natoms */, int nz, const ww_view *grid,
-                                       const ww_view */* counts */) {
+                                       const ww_view * /* counts */) {
   const ww_arg views[] = {
       {"grid", grid, WW_VECTOR(WW_F32, 4), 3, 16, WW_ARG_RIGHT | WW_ARG_PACKED | WW_ARG_WRITTEN},
   };
@@ -212,7 +212,7 @@ static __device__ unsigned wrap(unsigned i, unsigned n) { return i < n ? i : i -
 
 // pme_spread, variant small: Adds each atom's charge to the grid.
 //   mapping: 16 adjacent lanes for each i, in blocks of 256
-//   grid: fields: each is added by the hardware, with no lock, since it is only added to
+//   grid: hardware adds to its fields, with no lock, since it is only added to
 //   cache: L1 is preferred, since the kernel asks for no shared memory
 #define atoms(i0) atoms[WW_INDEX(atoms, 0, i0, natoms)]
 #define grid(i0, i1, i2) \
@@ -307,7 +307,7 @@ static ww_status pme_spread_small_start(ww_stream stream, const ww_view *atoms, 
 
 // pme_spread, variant large: Adds each atom's charge to the grid.
 //   mapping: 4 adjacent lanes for each i, in blocks of 256
-//   grid: fields: each is added by the hardware, with no lock, since it is only added to
+//   grid: hardware adds to its fields, with no lock, since it is only added to
 //   cache: L1 is preferred, since the kernel asks for no shared memory
 #define atoms(i0) atoms[WW_INDEX(atoms, 0, i0, natoms)]
 #define grid(i0, i1, i2) \
@@ -363,7 +363,7 @@ static ww_kernel pme_spread_large_info = {
 };
 
 static ww_status pme_spread_large_start(ww_stream stream, const ww_view *atoms, pme_axes axes, int nz,
-                                        const ww_view *grid, const ww_view */* splines */) {
+                                        const ww_view *grid, const ww_view * /* splines */) {
   const ww_arg views[] = {
       {"atoms", atoms, WW_VECTOR(WW_F32, 4), 1, 16, WW_ARG_RIGHT},
       {"grid", grid, WW_VECTOR(WW_F32, 4), 3, 16, WW_ARG_RIGHT | WW_ARG_WRITTEN},
@@ -571,7 +571,7 @@ static ww_kernel pme_gather_large_info = {
 };
 
 static ww_status pme_gather_large_start(ww_stream stream, const ww_view *atoms, pme_axes axes, int nz,
-                                        const ww_view *grid, const ww_view */* splines */, const ww_view *forces) {
+                                        const ww_view *grid, const ww_view * /* splines */, const ww_view *forces) {
   const ww_arg views[] = {
       {"atoms", atoms, WW_VECTOR(WW_F32, 4), 1, 16, WW_ARG_RIGHT},
       {"grid", grid, WW_VECTOR(WW_F32, 4), 3, 16, WW_ARG_RIGHT},
@@ -713,21 +713,13 @@ ww_status pme_bin_launch(ww_stream stream, pme_bin_options options, const ww_vie
 
 static __device__ constexpr int REACH = PME_TILE + 3; // the points along an edge that a tile's atoms touch
 
-// To move its tile, each thread of a block takes the quads with one y and z, in every blockDim.y-th plane.
-typedef struct {
-  int quad; // its place in the tile's first plane
-  unsigned y, z; // its place in the grid; z is not wrapped
-  bool is_used; // a tile may overhang the grid by more than its atoms do
-  bool is_whole; // its four points are one quad of the grid too
-} Column;
-
 static __device__ constexpr int ROW_QUADS = 5; // the quads that hold a row of them
-
-static __device__ constexpr int X_BRICK = 800, Y_BRICK = 160, Z_BRICK = 32;
 
 // In shared memory a tile is made of bricks of 2 x 4 x 4 points, so a point's bank is its place in its brick.
 // These are the words from one point of a brick to the next, and from one brick to the next.
 static __device__ constexpr int X_POINT = 16, Y_POINT = 4, Z_POINT = 1;
+
+static __device__ constexpr int X_BRICK = 800, Y_BRICK = 160, Z_BRICK = 32;
 
 static __device__ constexpr int TILE_QUADS = 10 * X_BRICK / 4;
 
@@ -740,6 +732,14 @@ typedef struct {
 typedef struct {
   Points x, y, z;
 } Stencil;
+
+// To move its tile, each thread of a block takes the quads with one y and z, in every blockDim.y-th plane.
+typedef struct {
+  int quad; // its place in the tile's first plane
+  unsigned y, z; // its place in the grid; z is not wrapped
+  bool is_used; // a tile may overhang the grid by more than its atoms do
+  bool is_whole; // its four points are one quad of the grid too
+} Column;
 
 static __device__ int quad_at(unsigned x, unsigned y, unsigned z) {
   return (x / 2 * X_BRICK + x % 2 * X_POINT + y / 4 * Y_BRICK + y % 4 * Y_POINT + z / 4 * Z_BRICK) / 4;
@@ -789,7 +789,7 @@ static __device__ int word_at(const Stencil &stencil, int a, int b, int c) {
 
 // pme_spread_tiles, variant tiled: Adds each atom's charge to the grid, summing each tile in shared memory first.
 //   mapping: the spec's own grid, in blocks of 192
-//   grid: fields: each is added by the hardware, with no lock, since it is only added to
+//   grid: hardware adds to its fields, with no lock, since it is only added to
 //   masks: full for block_sum, since the whole block gets here
 //   cache: L1 gets all that shared memory does not need at full occupancy
 #define atoms(i0) atoms[WW_INDEX(atoms, 0, i0, natoms)]
@@ -1192,8 +1192,6 @@ static __global__ void pme_solve_kernel(float2 *__restrict__ spectrum, int64_t s
   const float fy = frequency(ky, ny), fz = __fdividef(kz, nz);
   const float modulus_yz = spline_modulus(fy) * spline_modulus(fz);
   const float decay = __fdividef(-(float)(M_PI * M_PI), beta * beta);
-  // Only half of the spectrum is stored, so most waves stand for two.
-  const float multiplicity = kz == 0 || 2 * kz == nz ? 1 : 2;
   #pragma unroll
   for (int k = 0; k < 4; k++) {
     const int kx = slab * 4 + k;
@@ -1227,7 +1225,7 @@ static ww_kernel pme_solve_info = {
 };
 
 static ww_status pme_solve_start(ww_stream stream, pme_axes axes, float beta, float scale, int nz,
-                                 const ww_view *spectrum, const ww_view */* energy */) {
+                                 const ww_view *spectrum, const ww_view * /* energy */) {
   const ww_arg views[] = {
       {"spectrum", spectrum, WW_VECTOR(WW_F32, 2), 3, 8, WW_ARG_RIGHT | WW_ARG_WRITTEN},
   };

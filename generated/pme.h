@@ -7,8 +7,8 @@
 
 WW_REQUIRE_ABI(1);
 
-#ifndef WW_TYPE_pme_axes
-#define WW_TYPE_pme_axes
+#ifndef WW_typedef_struct_float3_a_b_c_pme_axes
+#define WW_typedef_struct_float3_a_b_c_pme_axes
 // The reciprocal vectors of the box, each times the grid's size along it: r . a is r's place along x, in cells.
 typedef struct {
   float3 a, b, c;
@@ -16,8 +16,8 @@ typedef struct {
 #endif
 WW_REQUIRE_SIZE(pme_axes, 36);
 
-#ifndef WW_TYPE_pme_spline
-#define WW_TYPE_pme_spline
+#ifndef WW_typedef_struct_align_8_float_weight_slope_pme_spline
+#define WW_typedef_struct_align_8_float_weight_slope_pme_spline
 // A spline's value at a grid point, and its derivative by the atom's place in cells.
 typedef struct __align__(8) {
   float weight, slope;
@@ -25,8 +25,8 @@ typedef struct __align__(8) {
 #endif
 WW_REQUIRE_SIZE(pme_spline, 8);
 
-#ifndef WW_TYPE_PME_TILE
-#define WW_TYPE_PME_TILE
+#ifndef WW_enum_PME_TILE_16
+#define WW_enum_PME_TILE_16
 enum { PME_TILE = 16 }; // cells along each edge of a tile
 #endif
 

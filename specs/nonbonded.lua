@@ -83,16 +83,20 @@ helpers [[
 
     // Past the reach of the fits, erf is 1.
     const bool is_fitted = kind != PAIRS_GENERAL || r2 < square(EWALD_REACH * EWALD_SCALE);
-    const float fitted_force = smooth_force(r2), fitted_potential = ENERGY ? smooth_potential(r2) : 0;
-    const float qq = i.xq.w * j.xq.w, shift = is_excluded ? 0 : cutoff.ewald_shift;
+    const float fitted_force = smooth_force(r2), qq = i.xq.w * j.xq.w;
     float force_over_r = qq * (inverse_r2 * inverse_r - (is_fitted ? fitted_force : cube(rsqrtf(r2))));
+    #if ENERGY
+    const float fitted_potential = smooth_potential(r2), shift = is_excluded ? 0 : cutoff.ewald_shift;
     float2 potential = {0, qq * (inverse_r - (is_fitted ? fitted_potential : rsqrtf(r2)) - shift)};
+    #endif
 
     if (kind != PAIRS_CHARGES) {
       const float c6 = i.lj.x * j.lj.x, c12 = i.lj.y * j.lj.y, inverse_r6 = cube(inverse_r2);
       force_over_r += (c12 * inverse_r6 - c6) * inverse_r6 * inverse_r2;
+      #if ENERGY
       const float shifted = is_excluded ? 0 : inverse_r6 - cutoff.inverse_r6;
       potential.x = (c12 * (inverse_r6 + cutoff.inverse_r6) - 2 * c6) * shifted * (1.0f / 12);
+      #endif
     }
 
     // Selects, since a branch would keep the compiler from overlapping one pair with the next.
@@ -221,10 +225,10 @@ kernel "nonbonded_gathered" {
     fi[0] += warp_shuffle_xor(fi[0], 4);
     if (lane % 8 < 3) force(first_i + lane / 8 * 3 + lane % 8) += padded(fi[0]);
 
-    if (ENERGY) {
-      const double2 total = total_energy(energy, scale);
-      if (lane == 0) energies() += total;
-    }
+    #if ENERGY
+    const double2 total = total_energy(energy, scale);
+    if (lane == 0) energies() += total;
+    #endif
   ]],
 }
 
@@ -249,7 +253,6 @@ kernel "nonbonded_clusters" {
     const int first_i = item.group * GROUP;
     const float scale = beta * EWALD_SCALE;
     const Cutoff range = scaled_cutoff(scale * cutoff, ewald_shift / scale);
-    const float prune_r2 = square(scale * prune_radius);
 
     const float4 origin = xq(first_i);
     group(thread) = i_atom({xq(first_i + thread), lj(first_i + thread)}, origin, scale, epsfac);
@@ -263,7 +266,10 @@ kernel "nonbonded_clusters" {
       if (kind == PAIRS_LEADING_LJ) continue;
       #pragma unroll 1
       for (; batch < end_of_kind(item, kind, beta * cutoff); batch += WARPS) {
-        unsigned wanted = pairs(batch), kept = 0;
+        unsigned wanted = pairs(batch);
+        #if PRUNE
+        unsigned kept = 0;
+        #endif
         const bool has_exclusions = kind == PAIRS_GENERAL && batch < item.end[PAIRS_GENERAL];
         unsigned excluded = has_exclusions ? exclusions(item.exclusions + batch - item.first, lane) : 0;
 
@@ -283,8 +289,12 @@ kernel "nonbonded_clusters" {
           for (int c = 0; c < GROUP / CLUSTER; c++) {
             if (!(wanted >> c & 1)) continue;
             const Atom i = group(c * CLUSTER + ti);
+            #if PRUNE
             const float r2 = interact(i, j, kind, excluded >> c & 1, range, fi[c], fj, energy);
-            if (PRUNE && warp_any(r2 < prune_r2)) kept |= 1u << (8 * h + c);
+            if (warp_any(r2 < square(scale * prune_radius))) kept |= 1u << (8 * h + c);
+            #else
+            interact(i, j, kind, excluded >> c & 1, range, fi[c], fj, energy);
+            #endif
           }
           shares(warp, h, ti, tj) = padded(fj);
         }
@@ -305,10 +315,10 @@ kernel "nonbonded_clusters" {
     #pragma unroll
     for (int k = 0; k < 2; k++) force(first_i + (2 * tj + k) * CLUSTER + ti) += padded(fi[k]);
 
-    if (ENERGY) {
-      const double2 total = total_energy(energy, scale);
-      if (lane == 0) energies() += total;
-    }
+    #if ENERGY
+    const double2 total = total_energy(energy, scale);
+    if (lane == 0) energies() += total;
+    #endif
   ]],
 }
 

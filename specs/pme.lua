@@ -449,8 +449,10 @@ kernel "pme_solve" {
     const float fy = frequency(ky, ny), fz = __fdividef(kz, nz);
     const float modulus_yz = spline_modulus(fy) * spline_modulus(fz);
     const float decay = __fdividef(-(float)(M_PI * M_PI), beta * beta);
+    #if ENERGY
     // Only half of the spectrum is stored, so most waves stand for two.
     const float multiplicity = kz == 0 || 2 * kz == nz ? 1 : 2;
+    #endif
     #pragma unroll
     for (int k = 0; k < PLANES; k++) {
       const int kx = slab * PLANES + k;

@@ -11,8 +11,7 @@ WW_REQUIRE_ABI(${it.abi});
 % for _, type in ipairs(it.types) do
 
 %   if type.guard then
-#ifndef ${type.guard}
-#define ${type.guard}
+%     put("#ifndef " .. type.guard .. "\n#define " .. type.guard .. "\n")
 %   end
 %   put(type.text)
 %   if type.guard then

@@ -107,8 +107,8 @@ static const char *json_list(Arena *arena, StringList items, int indent) {
 }
 
 static const char *cache_name(Arena *arena, const InstancePlan *plan) {
-  static const char *const names[] = {[SPLIT_L1] = "l1", [SPLIT_FIT] = "fit", [SPLIT_SHARED] = "shared"};
-  return plan->cache == SPLIT_PERCENT ? arena_format(arena, "%d%%", plan->cache_percent) : names[plan->cache];
+  return plan->cache == SPLIT_PERCENT ? arena_format(arena, "%d%%", plan->cache_percent)
+                                      : cache_split_name(plan->cache);
 }
 
 static const char *json_instance(Arena *arena, const InstancePlan *plan, const KernelResources *used) {

@@ -1,8 +1,9 @@
 /* Gathers the data of STEM.h, which is C99 and valid C++. Each of the author's types has a guard of its own, so that
  * one file can include two modules that share it. */
 #include "emit/emitter.h"
-#include "syntax/printer.h"
+#include "syntax/print_expression.h"
 
+#include <ctype.h>
 #include <string.h>
 
 typedef struct {
@@ -55,11 +56,27 @@ static bool lacks_typedef(const Module *module, const Specifiers *specifiers) {
   return true;
 }
 
-static const char *guard_name(const Node *declaration) {
+static const char *first_name(const Node *declaration) {
   const Specifiers *specifiers = declaration->specifiers;
   if (specifiers->defines && specifiers->name) return specifiers->name;
   if (declaration->items.count) return declaration->items.items[0]->text;
   return specifiers->members.count ? specifiers->members.items[0]->text : NULL;
+}
+
+/* The words and numbers of a declaration, as one name. Two modules share a type only if they define it alike;
+ * otherwise both definitions are compiled, and the compiler refuses the second. */
+static const char *guard_of(Arena *arena, const Node *declaration) {
+  Buffer text = {.arena = arena}, guard = {.arena = arena};
+  add_declaration(&text, declaration);
+  buffer_add(&guard, "WW");
+  for (const char *c = buffer_text(&text); *c; c++) {
+    const bool starts_word = c == text.chars || !isalnum((unsigned char)c[-1]);
+    if (strchr("*-+/%<>|&^~!?.[", *c))
+      buffer_add(&guard, *c == '[' ? "_of" : arena_format(arena, "_x%02x", *c));
+    else if (isalnum((unsigned char)*c))
+      buffer_format(&guard, "%s%c", starts_word ? "_" : "", *c);
+  }
+  return buffer_text(&guard);
 }
 
 static void describe_type(Arena *arena, const Module *module, const Node *declaration, Datum *data) {
@@ -76,9 +93,9 @@ static void describe_type(Arena *arena, const Module *module, const Node *declar
   print_statement(&text, declaration, (PrintStyle){0});
   buffer_add(&text, is_enum ? alias : "");
   datum_set_text(data, "text", buffer_text(&text));
-  const char *name = specifiers ? guard_name(declaration) : NULL;
+  const char *name = specifiers ? first_name(declaration) : NULL;
   if (!name) return;
-  datum_set_text(data, "guard", arena_format(arena, "WW_%s_%s", specifiers->defines ? "TYPE" : "ALIAS", name));
+  datum_set_text(data, "guard", guard_of(arena, declaration));
   if (!specifiers->defines || is_enum || !declaration->type || !declaration->type->size) return;
   if (!specifiers->name && declaration->items.items[0]->derived) return;
   Datum *size = datum_add_record(sizes);

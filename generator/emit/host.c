@@ -73,8 +73,10 @@ void host_finish(const HostFunction *function, Datum *data, const char *head, St
   FOR_EACH (parameter, function->parameters) {
     const bool is_used = !parameter->spec_name || map_get(&function->used, parameter->name);
     PUSH(arena, leading,
-         parameter_declaration(arena, parameter->type,
-                               is_used ? parameter->name : arena_format(arena, "/* %s */", parameter->name)));
+         parameter_declaration(
+             arena, parameter->type,
+             is_used ? parameter->name
+                     : arena_format(arena, "%s/* %s */", strchr(parameter->type, '*') ? " " : "", parameter->name)));
   }
   datum_set_text(data, "head", head);
   datum_set_texts(data, "parameters", leading);

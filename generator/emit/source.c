@@ -31,7 +31,9 @@ static void describe_decisions(Arena *arena, const InstancePlan *plan, Datum *da
     PUSH(arena, lines, buffer_text(&text));
   }
   const char *title = instance_title(arena, plan->instance), *doc = plan->instance->spec->doc;
-  datum_set_text(data, "title", doc ? arena_format(arena, "%s: %s", title, dedented(arena, doc)) : title);
+  if (doc) doc = dedented(arena, doc);
+  datum_set_text(data, "title",
+                 doc ? arena_format(arena, "%s:%s%s", title, strchr(doc, '\n') ? "\n" : " ", doc) : title);
   datum_set_texts(data, "decisions", lines);
 }
 

@@ -35,7 +35,8 @@ static Node *addend_of(Lowering *lowering, const Type *type, Update update) {
   if (update.op == OP_ADD) return addend;
   if (type_is_record(type))
     return BUILD_CALL(arena, field_function(lowering, FIELDS_SUBTRACT, type), build_name(arena, "{}"), addend);
-  const bool converts = type_is_scalar(type) && !(addend->type && type_equal(type, addend->type));
+  if (type->kind == TYPE_VECTOR) return BUILD_CALL(arena, "ww_negated", addend);
+  const bool converts = !(addend->type && type_equal(type, addend->type));
   return build_unary(arena, OP_NEGATE, converts ? build_cast(arena, name, addend) : addend);
 }
 
@@ -108,7 +109,20 @@ static void lower_atomic_call(Function *function, const Access *access, Node *pl
     PUSH(arena, call->items, apply(arena, field_function(function->lowering, FIELDS_SAME, type)));
   call->text = arena_format(arena, "ww_%s", call->text);
   call->items.items[0] = place;
-  if (call->builtin->kind == BUILTIN_ATOMIC_UPDATE) wrap_in_call(arena, call->items.items[1], "WW_APPLY");
+  if (call->builtin->kind != BUILTIN_ATOMIC_UPDATE) return;
+  const Helper *helper = call->items.items[1]->symbol->helper;
+  Node *operand = call->items.items[2];
+  if (operand->kind == NODE_BRACES && !operand->specifiers) {
+    const char *name = spell_type(function->lowering, helper_parameter(helper, 1)->symbol->type);
+    operand->specifiers = arena_copy(arena, &(Specifiers){.name = name}, sizeof(Specifiers));
+  }
+  wrap_in_call(arena, call->items.items[1], "WW_APPLY");
+}
+
+/* An integer that is given a float is rounded after the addition, which no hardware add does. */
+static bool rounds_each_step(const Access *access) {
+  const Node *operand = access->kind == ACCESS_UPDATE ? access->user->right : NULL;
+  return operand && operand->type && operand->type->kind == TYPE_FLOAT && type_is_integer(access->place->type);
 }
 
 bool lower_atomic_access(Function *function, const Access *access, const ViewPlan *view) {
@@ -117,7 +131,9 @@ bool lower_atomic_access(Function *function, const Access *access, const ViewPla
       access->kind == ACCESS_UPDATE || (access->kind == ACCESS_ATOMIC && strcmp(access->user->text, "atomic_add") == 0);
   function->lowering->module->needs[HEADER_ATOMICS] = true;
   if (view->protocol == ATOMIC_FIELDS) {
-    if (updates) become(access->user, accumulation(function, access));
+    if (updates)
+      become(access->user, rounds_each_step(access) ? atomic_update(function, access, access->place)
+                                                    : accumulation(function, access));
     return updates;
   }
   Node *place = atomic_place(function, access, view);

@@ -5,8 +5,6 @@
 
 #include <string.h>
 
-enum { WARP = 32 };
-
 static Node *computed_mask(const Function *function, const Node *node) {
   Arena *arena = function->arena;
   const LanePlan *lanes = plan_lanes(node);

@@ -13,6 +13,8 @@ static Node *leaf_statement(const Writer *writer, const Type *type, const char *
     return build_line(writer->arena, "if (!ww_same_bits(a%s, b%s)) return false", path, path);
   if (writer->kind == FIELDS_ACCUMULATE) return build_line(writer->arena, "ww_accumulate(a%s, b%s)", path, path);
   const char *sign = writer->kind == FIELDS_ADD ? "+" : "-";
+  if (type->kind == TYPE_VECTOR)
+    return build_line(writer->arena, "a%s = WW_OPERATOR(%s)(a%s, b%s)", path, sign, path, path);
   if (type->is_enum)
     return build_line(writer->arena, "a%s = (decltype(a%s))(a%s %s b%s)", path, path, path, sign, path);
   return build_line(writer->arena, "a%s %s= b%s", path, sign, path);

@@ -3,9 +3,8 @@
 #include "base/lines.h"
 #include "lower/lowering.h"
 
+#include <stdlib.h>
 #include <string.h>
-
-enum { WARP = 32 };
 
 static const char *pointer_type(const Lowering *lowering, const Arg *arg) {
   const bool is_volatile = arg->kind == ARG_VIEW && arg->symbol->type->element->is_volatile;
@@ -73,9 +72,7 @@ static void add_assumptions(const Lowering *lowering, Node *block) {
     if (param->kind != PARAM_DATA || arg->kind != ARG_VIEW || arg->alignment <= arg->type->alignment ||
         arg->symbol->type->element->is_volatile)
       continue;
-    PUSH(arena, block->items,
-         build_line(arena, "%s = (%s)__builtin_assume_aligned(%s, %zu)", arg->name, pointer_type(lowering, arg),
-                    arg->name, arg->alignment));
+    PUSH(arena, block->items, build_line(arena, "WW_ASSUME_ALIGNED(%s, %zu)", arg->name, arg->alignment));
   }
 }
 
@@ -171,6 +168,21 @@ static const char *first_mask(Function *function, const Node *body, NodeList *de
   return mask;
 }
 
+static int compare_places(const void *left, const void *right) {
+  const Location a = (*(Helper *const *)left)->tree->at, b = (*(Helper *const *)right)->tree->at;
+  const int files = strcmp(a.source ? a.source->path : "", b.source ? b.source->path : "");
+  return files ? files : (a.offset > b.offset) - (a.offset < b.offset);
+}
+
+/* In the author's order, as far as each comes after what it needs. */
+static void emit_declarations(Lowering *lowering) {
+  const HelperList needed = lowering->plan->facts->helpers;
+  if (!needed.count) return;
+  Helper **sorted = arena_copy(lowering->arena, needed.items, needed.count * sizeof *needed.items);
+  qsort(sorted, needed.count, sizeof *sorted, compare_places);
+  for (size_t i = 0; i < needed.count; i++) emit_declaration(lowering, sorted[i]);
+}
+
 void lower_kernel(Lowering *lowering) {
   Arena *arena = lowering->arena;
   InstancePlan *plan = lowering->plan;
@@ -178,7 +190,7 @@ void lower_kernel(Lowering *lowering) {
   Node *body = plan_body(plan), *outer = BUILD_BLOCK(arena, NULL);
   NodeList mask_declarations = {0};
   *lowering->kernel = (LoweredKernel){plan, .body = outer};
-  FOR_EACH (helper, plan->facts->helpers) emit_declaration(lowering, *helper);
+  emit_declarations(lowering);
   lower_code(&function, body, first_mask(&function, body, &mask_declarations));
   const ReductionCode reductions = lower_reductions(&function);
 

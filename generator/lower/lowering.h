@@ -8,6 +8,8 @@
 #include "lower/lower.h"
 #include "syntax/build.h"
 
+enum { WARP = 1 << LEVEL_WARP };
+
 typedef enum {
   HEADER_HALF,
   HEADER_COLLECTIVES,

@@ -6,8 +6,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { WARP = 32 };
-
 typedef struct {
   Function *function;
   Arena *arena;

@@ -3,7 +3,7 @@
  * afresh, as the language promises. */
 #include "lower/lowering.h"
 
-enum { SLOT_ALIGNMENT = 16 };
+#include <string.h>
 
 /* The body's own copy of a scalar does not exist yet. */
 static bool use_parameter(Node *node, void *plan) {
@@ -35,6 +35,8 @@ static const char *combiner_of(Lowering *lowering, const Arg *arg, const char **
   if (arg->reduce != REDUCE_HELPER && !type_is_record(arg->type)) return *passed = operations[arg->reduce];
   const char *name = arg->reduce == REDUCE_HELPER ? emit_function(lowering, arg->combiner->helper, NULL)
                                                   : field_function(lowering, FIELDS_ADD, arg->type);
+  FOR_EACH (other, lowering->plan->instance->args)
+    if (strcmp((*other)->name, name) == 0) name = arena_format(lowering->arena, "::%s", name);
   *passed = arena_format(lowering->arena, "WW_APPLY(%s)", name);
   return name;
 }
@@ -54,10 +56,6 @@ static const char *declare_variables(Function *function, const ViewPlan *view, c
   return total;
 }
 
-static size_t slot_of(const Arg *arg) {
-  return (arg->type->size + SLOT_ALIGNMENT - 1) / SLOT_ALIGNMENT * SLOT_ALIGNMENT;
-}
-
 /* See reduce_on_exit.cuh. */
 static ReductionCode reduce_on_exit(Function *function) {
   Arena *arena = function->arena;
@@ -67,7 +65,6 @@ static ReductionCode reduce_on_exit(Function *function) {
   ReductionCode code = {0};
   NodeList of_block = {0};
   Node *of_grid = BUILD_BLOCK(arena, NULL);
-  size_t offset = 0;
   function->lowering->module->needs[HEADER_REDUCE_ON_EXIT] = true;
   PUSH(arena, code.before_all, build_line(arena, "ww_begin_counting_exits()"));
   FOR_EACH (view, plan->views) {
@@ -76,10 +73,9 @@ static ReductionCode reduce_on_exit(Function *function) {
         *total = declare_variables(function, view, combiner_of(function->lowering, view->arg, &passed), &code);
     const char *arguments =
         arena_format(arena, "%s, %s, %s", reduction, plan_param(plan, PARAM_DATA, view->arg)->name, passed);
-    PUSH(arena, code.after_all, build_line(arena, "ww_leave_share<%zu, %d>(%s)", offset, threads, total));
-    PUSH(arena, of_block, build_line(arena, "ww_fold_shares<%zu, %d>(%s)", offset, threads, arguments));
-    PUSH(arena, of_grid->items, build_line(arena, "ww_fold_partials<%zu>(%s)", offset, arguments));
-    offset += slot_of(view->arg);
+    PUSH(arena, code.after_all, build_line(arena, "WW_LEAVE_SHARE(%zu, %d, %s)", view->slot_offset, threads, total));
+    PUSH(arena, of_block, build_line(arena, "WW_FOLD_SHARES(%zu, %d, %s)", view->slot_offset, threads, arguments));
+    PUSH(arena, of_grid->items, build_line(arena, "WW_FOLD_PARTIALS(%zu, %s)", view->slot_offset, arguments));
   }
   PUSH(arena, code.after_all, build_line(arena, "if (!ww_is_last_of_block()) return"));
   FOR_EACH (line, of_block) PUSH(arena, code.after_all, *line);
@@ -96,22 +92,19 @@ ReductionCode lower_reductions(Function *function) {
   function->lowering->module->needs[HEADER_REDUCE] = true;
   const char *reduction = plan_param(plan, PARAM_REDUCTION, NULL)->name;
   Node *finish = BUILD_BLOCK(arena, NULL);
-  size_t offset = 0;
   FOR_EACH (view, plan->views) {
     if (view->arg->kind != ARG_REDUCTION) continue;
     const char *passed,
         *total = declare_variables(function, view, combiner_of(function->lowering, view->arg, &passed), &code);
     const char *result = plan_param(plan, PARAM_DATA, view->arg)->name;
-    const size_t slot = slot_of(view->arg);
-    if (slot == plan->reduce_bytes) {
+    if (view->slot_bytes == plan->reduce_bytes) {
       PUSH(arena, code.after_all, build_line(arena, "ww_reduce(%s, %s, %s, %s)", reduction, result, total, passed));
       return code;
     }
     PUSH(arena, code.after_all,
-         build_line(arena, "ww_reduce_block(%s, %zu, %s, %s)", reduction, offset, total, passed));
+         build_line(arena, "ww_reduce_block(%s, %zu, %s, %s)", reduction, view->slot_offset, total, passed));
     PUSH(arena, finish->items,
-         build_line(arena, "ww_reduce_finish(%s, %zu, %s, %s)", reduction, offset, result, passed));
-    offset += slot;
+         build_line(arena, "ww_reduce_finish(%s, %zu, %s, %s)", reduction, view->slot_offset, result, passed));
   }
   PUSH(arena, code.after_all, build_if(arena, build_name(arena, "ww_reduce_is_last(%s)", reduction), finish));
   return code;

@@ -34,10 +34,10 @@ void plan_protocol(Planner *planner, ViewPlan *view) {
     decide(planner, arg->name, hint, "%s atomics, since an element is a scalar of %zu bytes", name, type->size);
     break;
   case ATOMIC_CAS:
-    decide(planner, arg->name, hint, "%s: a compare-and-swap loop, since an element fits an aligned word", name);
+    decide(planner, arg->name, hint, "a compare-and-swap loop (%s), since an element fits an aligned word", name);
     break;
   case ATOMIC_CAS128:
-    decide(planner, arg->name, hint, "%s: a compare-and-swap of 16 aligned bytes on sm_90 and later, else a lock",
+    decide(planner, arg->name, hint, "a compare-and-swap of 16 aligned bytes (%s) on sm_90 and later, else a lock",
            name);
     break;
   case ATOMIC_LOCK:
@@ -45,8 +45,7 @@ void plan_protocol(Planner *planner, ViewPlan *view) {
            type->size, type->alignment);
     break;
   default:
-    decide(planner, arg->name, hint, "%s: each is added by the hardware, with no lock, since it is only added to",
-           name);
+    decide(planner, arg->name, hint, "hardware adds to its %s, with no lock, since it is only added to", name);
     break;
   }
   planner->plan->always_locks |= view->is_indexed && view->protocol == ATOMIC_LOCK;

@@ -26,11 +26,12 @@ const KernelParam *plan_param_of(const InstancePlan *plan, const Symbol *symbol)
   return NULL;
 }
 
-static bool note_name(Node *node, void *context) {
+static void note_name(Node *node, void *context) {
   Params *params = context;
   if (node->symbol) map_put_at(params->planner->arena, &params->named, node->symbol, node);
   if (node->kind == NODE_DECLARATOR && node->text) map_put(params->planner->arena, &params->unsteady, node->text, node);
-  return true;
+  if (node->specifiers && node->specifiers->defines && node->specifiers->name)
+    map_put(params->planner->arena, &params->unsteady, node->specifiers->name, node);
 }
 
 static void note_store(const Access *access, void *context) {
@@ -126,8 +127,8 @@ static void add_view_params(Params *params) {
 void plan_params(Planner *planner) {
   InstancePlan *plan = planner->plan;
   Params params = {.planner = planner};
-  tree_walk(plan_body(plan), note_name, &params);
-  FOR_EACH (arg, planner->instance->args) tree_walk((*arg)->identity, note_name, &params);
+  tree_walk_all(plan_body(plan), note_name, &params);
+  FOR_EACH (arg, planner->instance->args) tree_walk_all((*arg)->identity, note_name, &params);
   access_walk(plan_body(plan), note_store, &params);
   if (plan->locks == LOCKS_PARAM)
     add_param(&params, (KernelParam){PARAM_LOCKS, .name = names_claim(&plan->names, "locks")});

@@ -14,6 +14,8 @@ const char *protocol_name(Protocol protocol) {
   return (const char *[]){"none", "native", "cas", "cas128", "lock", "fields"}[protocol];
 }
 
+const char *cache_split_name(CacheSplit split) { return (const char *[]){"l1", "fit", "shared", NULL}[split]; }
+
 Node *plan_body(const InstancePlan *plan) {
   return plan->facts->functions.items[plan->facts->functions.count - 1]->tree;
 }

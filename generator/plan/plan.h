@@ -19,7 +19,8 @@ typedef struct {
   bool is_changed; /* the body does more to an element than add to it */
   bool is_updated; /* the body changes an element in place, or through a pointer */
   bool is_restrict;
-  size_t alignment; /* that the data and each row need */
+  size_t alignment;               /* that the data and each row need */
+  size_t slot_offset, slot_bytes; /* of a reduction, in each block's share of the scratch */
   LoadPath load;
   Protocol protocol;
   StringList extents, strides; /* of one that is indexed, as the kernel spells them; a stride of 1 is NULL */
@@ -49,7 +50,7 @@ typedef struct LanePlan {
   bool loses_lanes;  /* and may take only a part of a span with them */
 } LanePlan;
 
-/* A __shared__ variable that is too large to be static. */
+/* A __shared__ variable that is too large to be static, or that several copies of a helper share. */
 typedef struct {
   const Symbol *symbol;
   size_t offset;
@@ -163,6 +164,7 @@ int plan_threads(const InstancePlan *plan);
 /* The words that `explain --json` uses. */
 const char *mask_kind_name(MaskKind mask);
 const char *lock_storage_name(LockStorage storage);
+const char *cache_split_name(CacheSplit split); /* NULL for a percentage */
 const char *protocol_name(Protocol protocol);
 
 #endif

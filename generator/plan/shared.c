@@ -51,18 +51,41 @@ static bool take_static(StaticRoom *room, size_t bytes, size_t alignment) {
   return true;
 }
 
+static bool is_top_level(const Symbol *variable) { return variable->helper; }
+
+/* The copies of a helper must share its variables, which they can only do through an offset. */
+static bool is_in_copied_helper(Planner *planner, const Symbol *variable) {
+  size_t copies = 0;
+  FOR_EACH (function, planner->plan->facts->functions) {
+    Demand own = {.planner = planner};
+    if ((*function)->helper) tree_walk((*function)->tree, note_demand, &own);
+    FOR_EACH (declared, own.variables) copies += *declared == variable;
+  }
+  return copies > 1;
+}
+
+static void place_variable(Planner *planner, StaticRoom *room, const Symbol *variable) {
+  InstancePlan *plan = planner->plan;
+  const Type *type = variable->type;
+  plan->has_shared = true;
+  if (!is_in_copied_helper(planner, variable) && take_static(room, type->size, type->alignment)) return;
+  if (is_top_level(variable))
+    diag_error(planner->diagnostics, variable->at,
+               "'%s' does not fit the 48 KB of static shared memory; declare it in a function, or as a `shared` view",
+               variable->name);
+  PUSH(planner->arena, plan->dynamic_variables, (DynamicVariable){variable, plan->dynamic_start});
+  plan->dynamic_start += aligned_up(type->size, DYNAMIC_ALIGNMENT);
+}
+
 static void lay_out(Planner *planner) {
   InstancePlan *plan = planner->plan;
   Demand demand = {.planner = planner};
   walk_code(planner, note_demand, &demand);
   StaticRoom room = {.padding = demand.scratch + 33 * plan->reduce_bytes + plan->facts->share_bytes};
-  FOR_EACH (variable, demand.variables) {
-    const Type *type = (*variable)->type;
-    plan->has_shared = true;
-    if (take_static(&room, type->size, type->alignment)) continue;
-    PUSH(planner->arena, plan->dynamic_variables, (DynamicVariable){*variable, plan->dynamic_start});
-    plan->dynamic_start += aligned_up(type->size, DYNAMIC_ALIGNMENT);
-  }
+  FOR_EACH (variable, demand.variables)
+    if (is_top_level(*variable)) place_variable(planner, &room, *variable);
+  FOR_EACH (variable, demand.variables)
+    if (!is_top_level(*variable)) place_variable(planner, &room, *variable);
   FOR_EACH (view, plan->views) {
     if (view->arg->kind != ARG_SHARED) continue;
     plan->has_shared = true;

@@ -8,7 +8,8 @@
 typedef struct {
   Planner *planner;
   int *sites;        /* for each view: the elements that the body names */
-  bool *is_in_order; /* whether the last of them has the fastest index, alone, in its contiguous dimension */
+  bool *is_in_order; /* whether the last of them walks through the view once, along its contiguous dimension */
+  NodeList loops;    /* round the node in hand */
 } Census;
 
 const ViewPlan *plan_view(const InstancePlan *plan, const Arg *arg) {
@@ -26,8 +27,33 @@ static bool is_in_order(const Planner *planner, const Node *element) {
   return index->kind == NODE_NAME && index->symbol == mapping->axes.items[0]->index;
 }
 
+static bool has_index(const Node *element, const Symbol *symbol) {
+  FOR_EACH (index, element->items)
+    if ((*index)->kind == NODE_NAME && (*index)->symbol == symbol) return true;
+  return false;
+}
+
+/* Whether each index of the range, and each trip of each loop, names another element. */
+static bool never_repeats(const Census *census, const Node *element) {
+  FOR_EACH (range, census->planner->instance->ranges)
+    if (!has_index(element, range->index)) return false;
+  FOR_EACH (loop, census->loops) {
+    const Node *init = (*loop)->init;
+    if (!init || init->kind != NODE_DECLARATION || !init->items.count ||
+        !has_index(element, init->items.items[0]->symbol))
+      return false;
+  }
+  return true;
+}
+
 static bool count_use(Node *node, void *context) {
-  const Census *census = context;
+  Census *census = context;
+  if (tree_is_loop(node)) {
+    PUSH(census->planner->arena, census->loops, node);
+    for (size_t i = 0; i < COUNT_OF(node->child); i++) tree_walk(node->child[i], count_use, census);
+    census->loops.count--;
+    return false;
+  }
   if (!node->symbol || node->symbol->kind != SYMBOL_VIEW) return true;
   ViewPlan *view = (ViewPlan *)plan_view(census->planner->plan, node->symbol->arg);
   const ptrdiff_t place = view - census->planner->plan->views.items;
@@ -35,7 +61,7 @@ static bool count_use(Node *node, void *context) {
   if (node->kind != NODE_ELEMENT) return true;
   view->is_indexed = true;
   census->sites[place]++;
-  census->is_in_order[place] = is_in_order(census->planner, node);
+  census->is_in_order[place] = is_in_order(census->planner, node) && never_repeats(census, node);
   return true;
 }
 
@@ -82,9 +108,11 @@ static void plan_loads(Planner *planner, ViewPlan *view, bool is_read_once, bool
   }
 }
 
-static void plan_reduction(Planner *planner, const ViewPlan *view) {
+static void plan_reduction(Planner *planner, ViewPlan *view) {
   enum { SLOT_ALIGNMENT = 16 };
-  planner->plan->reduce_bytes += (view->arg->type->size + SLOT_ALIGNMENT - 1) / SLOT_ALIGNMENT * SLOT_ALIGNMENT;
+  view->slot_offset = planner->plan->reduce_bytes;
+  view->slot_bytes = (view->arg->type->size + SLOT_ALIGNMENT - 1) / SLOT_ALIGNMENT * SLOT_ALIGNMENT;
+  planner->plan->reduce_bytes += view->slot_bytes;
   planner->plan->cooperates = true;
   decide(planner, view->arg->name, NULL,
          "reduced in each block, and then by the last block to finish, always in the same order");
@@ -105,7 +133,7 @@ void plan_views(Planner *planner) {
   add_views(planner, planner->instance->args);
   add_views(planner, planner->instance->shared);
   Census census = {planner, NEW_ARRAY(planner->arena, int, plan->views.count),
-                   NEW_ARRAY(planner->arena, bool, plan->views.count)};
+                   .is_in_order = NEW_ARRAY(planner->arena, bool, plan->views.count)};
   tree_walk(plan_body(plan), count_use, &census);
   access_walk(plan_body(plan), note_change, plan);
   bool has_gather = false;

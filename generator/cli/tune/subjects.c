@@ -9,8 +9,7 @@
 #include <string.h>
 
 static const char *cache_of(Arena *arena, const InstancePlan *plan) {
-  static const char *const words[] = {[SPLIT_L1] = "l1", [SPLIT_FIT] = "fit", [SPLIT_SHARED] = "shared"};
-  return plan->cache == SPLIT_PERCENT ? arena_format(arena, "%d", plan->cache_percent) : words[plan->cache];
+  return plan->cache == SPLIT_PERCENT ? arena_format(arena, "%d", plan->cache_percent) : cache_split_name(plan->cache);
 }
 
 static Candidate *add_candidate(Arena *arena, Candidate candidate) {

@@ -117,8 +117,6 @@ template <class E, class P, class Change> WW_INLINE P ww_change(ww_place<E, P> p
 
 /* Operations. Those that end in _fetch return the new value, as an assignment does; the others return the old one. */
 
-#define WW_OPERATOR(op) [](auto a, auto b) { return a op b; }
-
 template <class Place, class Function, class... X>
 WW_INLINE auto ww_atomic_update(Place &&at, Function function, X... operands) {
   return ww_change(ww_place_of(at), [=](ww_value_at<Place> old) { return function(old, operands...); });
@@ -155,8 +153,6 @@ WW_ATOMIC(or, true, atomicOr, ww_bits<T>, WW_OPERATOR(|))
 WW_ATOMIC(xor, true, atomicXor, ww_bits<T>, WW_OPERATOR(^))
 WW_ATOMIC(exchange, true, atomicExch, ww_bits<T>, [](T, T fresh) { return fresh; })
 #undef WW_ATOMIC
-
-template <class T> WW_INLINE T ww_negated(T value) { return (T) - (ww_wrapping<T>)value; }
 
 template <class Place> WW_INLINE auto ww_atomic_sub(Place &&at, ww_value_at<Place> value) {
   return ww_atomic_add(at, ww_negated(value));

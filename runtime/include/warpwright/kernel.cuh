@@ -34,12 +34,14 @@
 
 #include <warpwright/vectors.cuh>
 
-/* A __shared__ variable that is too large to be static. */
+/* A __shared__ variable that the generator has moved to dynamic shared memory. */
 #define WW_DYNAMIC_VARIABLE(T, name, offset)                                                                           \
   T &name = *[] {                                                                                                      \
     WW_DYNAMIC_SHARED(T, name, offset, 1);                                                                             \
     return name;                                                                                                       \
   }()
+
+#define WW_ASSUME_ALIGNED(view, bytes) view = (decltype(+view))__builtin_assume_aligned(view, bytes)
 
 /* A helper, as an argument that the compiler is sure to inline. */
 #define WW_APPLY(function) [](auto... ww_operands) { return function(ww_operands...); }

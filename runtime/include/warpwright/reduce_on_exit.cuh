@@ -73,4 +73,8 @@ WW_INLINE void ww_fold_partials(const ww_reduction &reduction, T *result, Operat
   *result = value;
 }
 
+#define WW_LEAVE_SHARE(offset, threads, ...) ww_leave_share<offset, threads>(__VA_ARGS__)
+#define WW_FOLD_SHARES(offset, threads, ...) ww_fold_shares<offset, threads>(__VA_ARGS__)
+#define WW_FOLD_PARTIALS(offset, ...) ww_fold_partials<offset>(__VA_ARGS__)
+
 #endif

@@ -41,24 +41,44 @@ template <class T, class Operation> WW_INLINE T ww_by_field(T a, T b, Operation 
   return a;
 }
 
+/* operation(a, b), for each field if `a` is a vector; `b` may then be a scalar. */
+template <class A, class B, class Operation> WW_INLINE auto ww_operate(A a, B b, Operation operation) {
+  if constexpr (!ww_shape_of<A>::is_vector)
+    return operation(a, b);
+  else if constexpr (ww_shape_of<B>::is_vector)
+    return ww_by_field(a, b, operation);
+  else
+    return ww_by_field(a, ww_spread<A>(b), operation);
+}
+
+/* The built-in `op`. Nothing in these headers applies an operator to two vectors, since the author may have one with
+ * another meaning, such as a complex product. */
+#define WW_OPERATOR(op)                                                                                                \
+  [](auto ww_a, auto ww_b) { return ww_operate(ww_a, ww_b, [](auto ww_x, auto ww_y) { return ww_x op ww_y; }); }
+
 #define WW_VECTOR_OPERATOR(op)                                                                                         \
-  template <class V> WW_INLINE ww_if_vector<V> operator op(V a, V b) {                                                 \
-    return ww_by_field(a, b, [](ww_scalar<V> x, ww_scalar<V> y) { return x op y; });                                   \
+  template <class V> WW_INLINE ww_if_vector<V> operator op(V a, V b) { return WW_OPERATOR(op)(a, b); }                 \
+  template <class V> WW_INLINE ww_if_vector<V> operator op(V a, ww_scalar<V> b) { return WW_OPERATOR(op)(a, b); }      \
+  template <class V> WW_INLINE ww_if_vector<V> operator op(ww_scalar<V> a, V b) {                                      \
+    return WW_OPERATOR(op)(ww_spread<V>(a), b);                                                                        \
   }                                                                                                                    \
-  template <class V> WW_INLINE ww_if_vector<V> operator op(V a, ww_scalar<V> b) { return a op ww_spread<V>(b); }       \
-  template <class V> WW_INLINE ww_if_vector<V> operator op(ww_scalar<V> a, V b) { return ww_spread<V>(a) op b; }       \
-  template <class V> WW_INLINE ww_if_vector<V> &operator op##=(V &a, ww_as<V> b) { return a = a op b; }                \
-  template <class V> WW_INLINE ww_if_vector<V> &operator op##=(V &a, ww_scalar<V> b) { return a = a op b; }
+  template <class V> WW_INLINE ww_if_vector<V> &operator op##=(V &a, ww_as<V> b) { return a = WW_OPERATOR(op)(a, b); } \
+  template <class V> WW_INLINE ww_if_vector<V> &operator op##=(V &a, ww_scalar<V> b) {                                 \
+    return a = WW_OPERATOR(op)(a, b);                                                                                  \
+  }
 WW_VECTOR_OPERATOR(+)
 WW_VECTOR_OPERATOR(-)
 WW_VECTOR_OPERATOR(*)
 WW_VECTOR_OPERATOR(/)
 #undef WW_VECTOR_OPERATOR
 
-template <class V> WW_INLINE ww_if_vector<V> operator+(V a) { return a; }
-template <class V> WW_INLINE ww_if_vector<V> operator-(V a) {
-  return ww_by_field(a, a, [](ww_scalar<V> x, ww_scalar<V>) { return -x; });
+/* Of a scalar too. */
+template <class T> WW_INLINE T ww_negated(T a) {
+  return ww_by_field(a, a, [](ww_wrapping<ww_scalar<T>> x, ww_scalar<T>) { return -x; });
 }
+
+template <class V> WW_INLINE ww_if_vector<V> operator+(V a) { return a; }
+template <class V> WW_INLINE ww_if_vector<V> operator-(V a) { return ww_negated(a); }
 
 /* CUDA's min and max of floats ignore NaN, and put -0 below +0. A half goes through float. */
 template <class S> using ww_comparable = ww_either<ww_is_class<S>, float, decltype(+S())>;
@@ -69,7 +89,7 @@ struct ww_sum_operation {
   }
 };
 struct ww_product_operation {
-  template <class T> WW_INLINE T operator()(T a, ww_as<T> b) const { return (T)(a * b); }
+  template <class T> WW_INLINE T operator()(T a, ww_as<T> b) const { return (T)WW_OPERATOR(*)(a, b); }
 };
 struct ww_min_operation {
   template <class T> WW_INLINE T operator()(T a, ww_as<T> b) const {

@@ -7,8 +7,8 @@
 
 WW_REQUIRE_ABI(1);
 
-#ifndef WW_TYPE_four_sums
-#define WW_TYPE_four_sums
+#ifndef WW_typedef_struct_align_16_double_a_b_c_d_four_sums
+#define WW_typedef_struct_align_16_double_a_b_c_d_four_sums
 typedef struct __align__(16) {
   double a, b, c, d;
 } four_sums;
