@@ -31,7 +31,7 @@ static LanePlan choose_mask(const Planner *planner, const Control *control, int 
   if (together >= LEVEL_WARP && presence >= LEVEL_WARP) return (LanePlan){true, .mask = MASK_FULL};
   if (together < needed) return (LanePlan){true, MASK_BALLOT, .uses_ballot = true};
   /* A mask that the whole warp shares is quicker than one for each group. */
-  const bool is_shared = together >= LEVEL_WARP && planner->instance->ranges.count < 2 &&
+  const bool is_shared = control->all.proved.level >= LEVEL_WARP && planner->instance->ranges.count < 2 &&
                          !facts_live_lanes_meet(planner->plan->facts, control);
   return (LanePlan){true, MASK_COMPUTED, .is_group = presence >= needed,
                     .uses_present = presence < needed || is_shared};
