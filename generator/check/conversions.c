@@ -174,8 +174,8 @@ static size_t fill_parts(Checker *checker, Node *braces, size_t *next, const Typ
     Node *item = braces->items.items[*next];
     const Type *part = part_type(type, filled);
     if (!is_bare_braces(item) && !item->type) check_expression(checker, item);
-    if (!is_bare_braces(item) && is_aggregate(part) && part_count(part) && !is_string_for(item, part) &&
-        !converts(checker, item, part)) {
+    if (!is_bare_braces(item) && is_aggregate(part) && part_count(part) && !type_equal(part, type_builtin("half2")) &&
+        !is_string_for(item, part) && !converts(checker, item, part)) {
       fill_parts(checker, braces, next, part);
       continue;
     }

@@ -232,6 +232,8 @@ static void note_value(Checker *checker, Symbol *symbol, Node *init) {
   symbol->has_real = !isnan(symbol->real);
   if (!value->is_constant && truncate_real(value, symbol->type, &symbol->constant))
     make_literal(checker, value, symbol->type->canonical, symbol->constant);
+  else if (symbol->value && type_is_integer(symbol->type) && !isnan(real_value(value, value->type)))
+    REPORT(checker, value->at, "this value does not fit '%s', which is %s", symbol->name, spelt(checker, symbol->type));
   symbol->is_constant = value->is_constant && type_is_integer(symbol->type);
   if (!symbol->is_constant) return;
   symbol->constant = fold_convert(symbol->type, value->constant);
@@ -309,6 +311,7 @@ static void declare_parameter(Checker *checker, Node *parameter, size_t index) {
   if (type->kind == TYPE_ARRAY && !is_reference(declarator)) type = type_pointer(checker->arena, type->element);
   if (!has_size(checker, type, declarator->text, declarator->at)) type = type_opaque();
   if (declarator->init) check_initializer(checker, declarator->init, type);
+  if (declarator->init && is_reference(declarator)) check_reference_binding(checker, declarator->init, type);
   const char *name = declarator->text ? declarator->text : arena_format(checker->arena, "parameter %zu", index + 1);
   declarator->symbol = declare(checker, SYMBOL_LOCAL, name, declarator->type = type, declarator->at);
   declarator->symbol->is_reference = is_reference(declarator);

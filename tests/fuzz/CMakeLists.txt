@@ -1,4 +1,4 @@
-# run.sh builds and runs the fuzzer. What it once found is kept in findings/, and replayed by an ordinary test.
+# run.sh builds and runs the fuzzer. Inputs that once strained the tool are kept in findings/, and replayed.
 
 if(WARPWRIGHT_SANITIZE MATCHES fuzzer-no-link)
   add_executable(fuzz-spec fuzz_spec.c mutate.c)

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# replay.sh TOOL: each spec in findings/ once crashed the tool. Now it must be accepted, or refused with an error.
+# replay.sh TOOL: each spec in findings/ once strained the tool. It must be accepted, or refused with an error.
 set -euo pipefail
 
 tool=$1

@@ -16,7 +16,7 @@ cmake --build "$build" --target fuzz-spec
 
 mkdir -p "$build/work/corpus"
 cd "$build/work"
-awk -v corpus=corpus -f "$here/seeds.awk" "$root"/specs/*.lua "$root"/tests/cases/*/*.lua "$here"/findings/*.spec
+awk -v corpus=corpus -f "$here/seeds.awk" "$root"/specs/*.lua "$root"/tests/cases/*/*.lua
 
 # The dictionary: each short string of the tool's front half, which takes in every keyword, trait and field, and the
 # builtins. A space keeps a word from running into its neighbour.

@@ -17,6 +17,8 @@ helpers [[
   const float ROOT = sqrtf(2); // expect: error "ROOT"
   const int &ALIAS = 1; // expect: error "reference"
   void &nothing() {} // expect: error "void"
+  constexpr char SMALL = 1e6; // expect: error "does not fit"
+  int counts(int &k = 0) { return k; } // expect: error "reference"
   const half ONE = 1.0f; // expect: error "ONE"
   __device__ int counter; // expect: error "as an arg"
 ]]
@@ -56,6 +58,7 @@ kernel "declarations" {
     char word[3] = "four"; // expect: error "do not fit"
     int sparse[2] = {[2] = 1}; // expect: error "no such element"
     pair s = {.c = 1}; // expect: error "'c'"
+    half2 both[1] = {1}; // expect: error "half2"
     volatile float2 u;
     float2 v = u; // expect: error "field by field"
     union { float f; int k; }; // expect: error "needs a name"

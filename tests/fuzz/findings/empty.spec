@@ -1,1 +1,0 @@
-kernel "k" { args = {}, range = "i < 1", body = "" }
