@@ -21,17 +21,14 @@ static LanePlan *lanes_of(Arena *arena, Node *node) {
   return facts->lanes;
 }
 
-static int control_level(const Planner *planner, const Control *control) {
-  return planner->options.ballot_masks && control->is_conditional ? LEVEL_LANE : control->all.proved.level;
-}
-
 static LanePlan choose_mask(const Planner *planner, const Control *control, int width) {
-  const int together = control_level(planner, control), presence = planner->plan->facts->presence,
+  const int together = control->all.proved.level, presence = planner->plan->facts->presence,
             needed = level_of_width(width);
+  if (together < needed || (planner->options.ballot_masks && control->is_conditional))
+    return (LanePlan){true, MASK_BALLOT, .uses_ballot = true};
   if (together >= LEVEL_WARP && presence >= LEVEL_WARP) return (LanePlan){true, .mask = MASK_FULL};
-  if (together < needed) return (LanePlan){true, MASK_BALLOT, .uses_ballot = true};
   /* A mask that the whole warp shares is quicker than one for each group. */
-  const bool is_shared = control->all.proved.level >= LEVEL_WARP && planner->instance->ranges.count < 2 &&
+  const bool is_shared = together >= LEVEL_WARP && planner->instance->ranges.count < 2 &&
                          !facts_live_lanes_meet(planner->plan->facts, control);
   return (LanePlan){true, MASK_COMPUTED, .is_group = presence >= needed,
                     .uses_present = presence < needed || is_shared};
