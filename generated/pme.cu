@@ -14,7 +14,7 @@ static const ww_variant_rule pme_path_rules[] = {
     {0, 23000, 1}, // large
     {90, -1, 0}, // small
     {90, 5184, 1}, // large
-    {90, 33000, 2}, // tiled
+    {90, 34000, 2}, // tiled
 };
 
 static const ww_variant_set pme_path_set = {"pme_path", pme_path_names, 3, pme_path_rules, 5};
@@ -27,11 +27,11 @@ pme_path_variant pme_path_select(int64_t natoms) {
 // the grid.
 //   mapping: one thread for each i, in blocks of 256
 //   cache: L1 is preferred, since the kernel asks for no shared memory
-static __global__ void pme_clear_small_kernel(float4 *__restrict__ grid, int i_end) {
+static __global__ void pme_clear_small_kernel(float4 *__restrict__ grid, int nx, int ny, int i_end, int grid_extent2) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i >= i_end) return;
 
-  grid[i] = make_float4(0, 0, 0, 0);
+  grid[WW_INDEX(grid, 0, i, (int64_t)nx * ny * grid_extent2)] = make_float4(0, 0, 0, 0);
 }
 
 static ww_kernel pme_clear_small_info = {
@@ -58,7 +58,8 @@ static ww_status pme_clear_small_start(ww_stream stream, int /* natoms */, int n
   const char *fault = NULL;
   const int i_end = ww_to_int(ww_multiply((int64_t)nx * ny, ((int64_t)nz + 3) / 4, &fault), &fault);
   if (fault) return ww_refuse_value(&pme_clear_small_info, "nx * ny * ((nz + 3) / 4)", fault);
-  const void *params[] = {&grid->data, &i_end};
+  const int grid_extent2 = (int)grid->extent[2];
+  const void *params[] = {&grid->data, &nx, &ny, &i_end, &grid_extent2};
   const ww_range range[] = {{"i", 0, i_end}};
   return ww_launch_range(&pme_clear_small_info, stream, range, 1, params);
 }
@@ -67,11 +68,11 @@ static ww_status pme_clear_small_start(ww_stream stream, int /* natoms */, int n
 // the grid.
 //   mapping: one thread for each i, in blocks of 256
 //   cache: L1 is preferred, since the kernel asks for no shared memory
-static __global__ void pme_clear_large_kernel(float4 *__restrict__ grid, int i_end) {
+static __global__ void pme_clear_large_kernel(float4 *__restrict__ grid, int nx, int ny, int i_end, int grid_extent2) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i >= i_end) return;
 
-  grid[i] = make_float4(0, 0, 0, 0);
+  grid[WW_INDEX(grid, 0, i, (int64_t)nx * ny * grid_extent2)] = make_float4(0, 0, 0, 0);
 }
 
 static ww_kernel pme_clear_large_info = {
@@ -98,7 +99,8 @@ static ww_status pme_clear_large_start(ww_stream stream, int /* natoms */, int n
   const char *fault = NULL;
   const int i_end = ww_to_int(ww_multiply((int64_t)nx * ny, ((int64_t)nz + 3) / 4, &fault), &fault);
   if (fault) return ww_refuse_value(&pme_clear_large_info, "nx * ny * ((nz + 3) / 4)", fault);
-  const void *params[] = {&grid->data, &i_end};
+  const int grid_extent2 = (int)grid->extent[2];
+  const void *params[] = {&grid->data, &nx, &ny, &i_end, &grid_extent2};
   const ww_range range[] = {{"i", 0, i_end}};
   return ww_launch_range(&pme_clear_large_info, stream, range, 1, params);
 }
@@ -110,11 +112,11 @@ static ww_status pme_clear_large_start(ww_stream stream, int /* natoms */, int n
 #define counts(i0) counts[WW_INDEX(counts, 0, i0, counts_extent0) * counts_stride0]
 static __global__ void pme_clear_tiled_kernel(float4 *__restrict__ grid, int *__restrict__ counts,
                                               int64_t counts_stride0, int nz, int nx, int ny, int i_end,
-                                              int counts_extent0) {
+                                              int grid_extent2, int counts_extent0) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i >= i_end) return;
 
-  grid[i] = make_float4(0, 0, 0, 0);
+  grid[WW_INDEX(grid, 0, i, (int64_t)nx * ny * grid_extent2)] = make_float4(0, 0, 0, 0);
   if (i <= (nz + PME_TILE - 1) / PME_TILE * ((ny + PME_TILE - 1) / PME_TILE) * ((nx + PME_TILE - 1) / PME_TILE))
     counts(i) = 0;
 }
@@ -155,8 +157,10 @@ static ww_status pme_clear_tiled_start(ww_stream stream, int /* natoms */, int n
   const int64_t counts_stride0 = ww_view_stride(counts, 0);
   const int i_end = ww_to_int(ww_multiply((int64_t)nx * ny, ((int64_t)nz + 3) / 4, &fault), &fault);
   if (fault) return ww_refuse_value(&pme_clear_tiled_info, "nx * ny * ((nz + 3) / 4)", fault);
+  const int grid_extent2 = (int)grid->extent[2];
   const int counts_extent0 = (int)counts->extent[0];
-  const void *params[] = {&grid->data, &counts->data, &counts_stride0, &nz, &nx, &ny, &i_end, &counts_extent0};
+  const void *params[] = {&grid->data, &counts->data, &counts_stride0, &nz, &nx, &ny, &i_end, &grid_extent2,
+                          &counts_extent0};
   const ww_range range[] = {{"i", 0, i_end}};
   return ww_launch_range(&pme_clear_tiled_info, stream, range, 1, params);
 }
@@ -257,11 +261,11 @@ static __global__ void pme_spread_small_kernel(const float4 *__restrict__ atoms,
 
 // From the tuning file: the compute capability, the size above which the rule holds, the block and the cache split.
 static const ww_shape_rule pme_spread_small_shapes[] = {
-    {90, -1, 128, WW_CACHE_DEFAULT},
+    {90, -1, 32, WW_CACHE_DEFAULT},
     {90, 7775, 0, WW_CACHE_DEFAULT},
     {90, 7776, 128, WW_CACHE_DEFAULT},
     {90, 13000, 32, WW_CACHE_DEFAULT},
-    {90, 23327, 0, WW_CACHE_DEFAULT},
+    {90, 31103, 0, WW_CACHE_DEFAULT},
 };
 
 static ww_kernel pme_spread_small_info = {
@@ -343,10 +347,9 @@ static __global__ void pme_spread_large_kernel(const float4 *__restrict__ atoms,
 // From the tuning file: the compute capability, the size above which the rule holds, the block and the cache split.
 static const ww_shape_rule pme_spread_large_shapes[] = {
     {90, -1, 32, WW_CACHE_DEFAULT},
-    {90, 7400, 0, WW_CACHE_DEFAULT},
-    {90, 8000, 32, WW_CACHE_DEFAULT},
-    {90, 13000, 64, WW_CACHE_DEFAULT},
-    {90, 373247, 0, WW_CACHE_DEFAULT},
+    {90, 15000, 64, WW_CACHE_DEFAULT},
+    {90, 34000, 32, WW_CACHE_DEFAULT},
+    {90, 250000, 0, WW_CACHE_DEFAULT},
 };
 
 static ww_kernel pme_spread_large_info = {
@@ -359,7 +362,7 @@ static ww_kernel pme_spread_large_info = {
     .set = &pme_path_set,
     .variant = 1,
     .rules = pme_spread_large_shapes,
-    .rule_count = 5,
+    .rule_count = 4,
 };
 
 static ww_status pme_spread_large_start(ww_stream stream, const ww_view *atoms, pme_axes axes, int nz,
@@ -464,6 +467,12 @@ static __global__ void pme_gather_small_kernel(const float4 *__restrict__ atoms,
 #undef splines
 #undef forces
 
+// From the tuning file: the compute capability, the size above which the rule holds, the block and the cache split.
+static const ww_shape_rule pme_gather_small_shapes[] = {
+    {90, -1, 128, WW_CACHE_DEFAULT},
+    {90, 23327, 0, WW_CACHE_DEFAULT},
+};
+
 static ww_kernel pme_gather_small_info = {
     .name = "pme_gather",
     .entry = WW_ENTRY(pme_gather_small_kernel),
@@ -473,6 +482,8 @@ static ww_kernel pme_gather_small_info = {
     .lanes = 16,
     .set = &pme_path_set,
     .variant = 0,
+    .rules = pme_gather_small_shapes,
+    .rule_count = 2,
 };
 
 static ww_status pme_gather_small_start(ww_stream stream, const ww_view *atoms, pme_axes axes, int nz,
@@ -549,14 +560,6 @@ static __global__ void pme_gather_large_kernel(const float4 *__restrict__ atoms,
 #undef grid
 #undef forces
 
-// From the tuning file: the compute capability, the size above which the rule holds, the block and the cache split.
-static const ww_shape_rule pme_gather_large_shapes[] = {
-    {90, 5200, 128, WW_CACHE_DEFAULT},
-    {90, 23327, 0, WW_CACHE_DEFAULT},
-    {90, 41472, 128, WW_CACHE_DEFAULT},
-    {90, 373247, 0, WW_CACHE_DEFAULT},
-};
-
 static ww_kernel pme_gather_large_info = {
     .name = "pme_gather",
     .entry = WW_ENTRY(pme_gather_large_kernel),
@@ -566,8 +569,6 @@ static ww_kernel pme_gather_large_info = {
     .lanes = 4,
     .set = &pme_path_set,
     .variant = 1,
-    .rules = pme_gather_large_shapes,
-    .rule_count = 4,
 };
 
 static ww_status pme_gather_large_start(ww_stream stream, const ww_view *atoms, pme_axes axes, int nz,
@@ -642,8 +643,8 @@ static __global__ void pme_bin_tiled_kernel(const float4 *__restrict__ atoms, in
 
 // From the tuning file: the compute capability, the size above which the rule holds, the block and the cache split.
 static const ww_shape_rule pme_bin_tiled_shapes[] = {
-    {90, 27000, 128, WW_CACHE_DEFAULT},
-    {90, 40000, 0, WW_CACHE_DEFAULT},
+    {90, 11664, 64, WW_CACHE_DEFAULT},
+    {90, 23327, 0, WW_CACHE_DEFAULT},
 };
 
 static ww_kernel pme_bin_tiled_info = {
@@ -1208,10 +1209,9 @@ static __global__ void pme_solve_kernel(float2 *__restrict__ spectrum, int64_t s
 // From the tuning file: the compute capability, the size above which the rule holds, the block and the cache split.
 static const ww_shape_rule pme_solve_shapes[] = {
     {90, -1, 32, WW_CACHE_DEFAULT},
-    {90, 6527, 128, WW_CACHE_DEFAULT},
-    {90, 19199, 0, WW_CACHE_DEFAULT},
-    {90, 19200, 128, WW_CACHE_DEFAULT},
-    {90, 299519, 0, WW_CACHE_DEFAULT},
+    {90, 6527, 0, WW_CACHE_DEFAULT},
+    {90, 6528, 256, WW_CACHE_DEFAULT},
+    {90, 230000, 0, WW_CACHE_DEFAULT},
 };
 
 static ww_kernel pme_solve_info = {
@@ -1221,7 +1221,7 @@ static ww_kernel pme_solve_info = {
     .cache = WW_CACHE_L1,
     .traits = WW_KERNEL_OPEN_BLOCK,
     .rules = pme_solve_shapes,
-    .rule_count = 5,
+    .rule_count = 4,
 };
 
 static ww_status pme_solve_start(ww_stream stream, pme_axes axes, float beta, float scale, int nz,
@@ -1293,10 +1293,9 @@ static __global__ void pme_solve_energy_kernel(ww_reduction reduction, float2 *_
 // From the tuning file: the compute capability, the size above which the rule holds, the block and the cache split.
 static const ww_shape_rule pme_solve_energy_shapes[] = {
     {90, -1, 32, WW_CACHE_DEFAULT},
-    {90, 6527, 128, WW_CACHE_DEFAULT},
-    {90, 19199, 0, WW_CACHE_DEFAULT},
-    {90, 19200, 128, WW_CACHE_DEFAULT},
-    {90, 299519, 0, WW_CACHE_DEFAULT},
+    {90, 6527, 0, WW_CACHE_DEFAULT},
+    {90, 6528, 256, WW_CACHE_DEFAULT},
+    {90, 230000, 0, WW_CACHE_DEFAULT},
 };
 
 static ww_kernel pme_solve_energy_info = {
@@ -1307,7 +1306,7 @@ static ww_kernel pme_solve_energy_info = {
     .traits = WW_KERNEL_OPEN_BLOCK | WW_KERNEL_COOPERATES,
     .reduce_bytes = 16,
     .rules = pme_solve_energy_shapes,
-    .rule_count = 5,
+    .rule_count = 4,
 };
 
 static ww_status pme_solve_energy_start(ww_stream stream, pme_axes axes, float beta, float scale, int nz,

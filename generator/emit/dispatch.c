@@ -190,7 +190,7 @@ static const char *allowed_options(Arena *arena, const KernelInterface *kernel) 
                         ? "this combination of options is excluded, or has a value that the spec lacks"
                         : "an option has a value that the spec lacks");
   FOR_EACH (option, kernel->options)
-    if (option->spec->values.items[0].kind == CONSTANT_NUMBER)
+    if (option->spec->values.items[0].kind != CONSTANT_BOOLEAN)
       buffer_format(&text, "; %s is %s", option->spec->name, enumerated(arena, option->values, " or "));
   return quoted(arena, buffer_text(&text));
 }

@@ -1,5 +1,6 @@
 /* Sends each read and write of memory down the path that the plan chose for its view, and shows those that may touch
  * shared memory to the race checker. */
+#include "base/lines.h"
 #include "lower/lowering.h"
 
 static bool may_be_shared(const Access *access) {
@@ -45,8 +46,30 @@ static bool is_watched(const Function *function, const Access *access) {
   return sites->count && map_get(sites, site_of(function->arena, access->place));
 }
 
+static bool is_braces(const Node *node) { return node->kind == NODE_BRACES; }
+
+/* To the preprocessor, a comma between braces would end the argument. */
+static void guard_commas(Arena *arena, NodeList arguments) {
+  FOR_EACH (argument, arguments)
+    if (tree_contains(*argument, is_braces)) wrap_in_call(arena, *argument, "");
+}
+
+static void check_subscript(const Function *function, const Access *access) {
+  Arena *arena = function->arena;
+  const ViewPlan *view = plan_view(function->lowering->plan, subscripted_view(access->root));
+  if (!view || !view->is_subscripted || access->kind == ACCESS_ADDRESS) return;
+  const StringList extents = view->extents;
+  Node *count = build_name(arena, "%s%s", extents.count > 1 ? "(int64_t)" : "",
+                           extents.count ? joined(arena, extents, " * ") : "1");
+  Node *check = BUILD_CALL(arena, "WW_INDEX", build_name(arena, "%s", view->arg->name), build_integer(arena, 0),
+                           access->root->right, count);
+  guard_commas(arena, check->items);
+  access->root->right = check;
+}
+
 static void lower_access(const Access *access, void *context) {
   Function *function = context;
+  check_subscript(function, access);
   const Arg *arg = element_view(access->root);
   const ViewPlan *view = arg ? plan_view(function->lowering->plan, arg) : NULL;
   if (view && view->protocol != ATOMIC_NONE && lower_atomic_access(function, access, view)) return;
@@ -59,14 +82,6 @@ static void lower_access(const Access *access, void *context) {
   } else if (is_watched(function, access)) {
     wrap_in_call(function->arena, access->place, reads ? "WW_READ" : "WW_WRITE");
   }
-}
-
-static bool is_braces(const Node *node) { return node->kind == NODE_BRACES; }
-
-/* To the preprocessor, a comma between braces would end the argument. */
-static void guard_commas(Arena *arena, NodeList arguments) {
-  FOR_EACH (argument, arguments)
-    if (tree_contains(*argument, is_braces)) wrap_in_call(arena, *argument, "");
 }
 
 /* v[c], where v is a vector or a struct of one scalar type. */

@@ -97,7 +97,7 @@ static void spell_shape(Params *params, ViewPlan *view) {
   const size_t rank = arg->extents.count;
   for (size_t d = 0; d < rank; d++)
     PUSH(arena, view->extents, spell(params, arg->extents.items[d], arena_format(arena, "%s_extent%zu", arg->name, d)));
-  for (size_t d = 0; d < rank; d++) {
+  for (size_t d = 0; d < rank && view->is_indexed; d++) {
     const char *stride = arg->kind == ARG_SHARED ? packed_stride(arena, view, d) : NULL;
     if (arg->kind != ARG_SHARED && (arg->layout == LAYOUT_STRIDE || d != dimension_from_fastest(arg, 0))) {
       stride = names_claim(&params->planner->plan->names, "%s_stride%zu", arg->name, d);
@@ -120,7 +120,7 @@ static void add_view_params(Params *params) {
       add_param(params,
                 (KernelParam){PARAM_SHARED_OFFSET, names_claim(&plan->names, "%s_offset", arg->name), .arg = arg});
     follows_dynamic |= view->is_dynamic;
-    if (view->is_indexed || arg->kind == ARG_SHARED) spell_shape(params, view);
+    if (view->is_indexed || view->is_subscripted || arg->kind == ARG_SHARED) spell_shape(params, view);
   }
 }
 

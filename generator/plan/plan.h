@@ -12,12 +12,13 @@ typedef enum { ATOMIC_NONE, ATOMIC_NATIVE, ATOMIC_CAS, ATOMIC_CAS128, ATOMIC_LOC
 /* An arg or shared view that exists and is no scalar. */
 typedef struct {
   const Arg *arg;
-  bool is_indexed; /* the body names an element */
-  bool is_pointer; /* the body uses the bare name, so the data must have no gaps */
-  bool is_written; /* may be written, and so may not overlap another view */
-  bool is_dynamic; /* a shared view in dynamic shared memory; these lie in the order of `shared` */
-  bool is_changed; /* the body does more to an element than add to it */
-  bool is_updated; /* the body changes an element in place, or through a pointer */
+  bool is_indexed;     /* the body names an element */
+  bool is_pointer;     /* the body uses the bare name, so the data must have no gaps */
+  bool is_subscripted; /* as in name[k], and the body never moves that pointer: the index can be checked */
+  bool is_written;     /* may be written, and so may not overlap another view */
+  bool is_dynamic;     /* a shared view in dynamic shared memory; these lie in the order of `shared` */
+  bool is_changed;     /* the body does more to an element than add to it */
+  bool is_updated;     /* the body changes an element in place, or through a pointer */
   bool is_restrict;
   size_t alignment;               /* that the data and each row need */
   size_t slot_offset, slot_bytes; /* of a reduction, in each block's share of the scratch */
@@ -148,6 +149,9 @@ ModulePlan *plan_module(Arena *arena, Diagnostics *diagnostics, const Module *mo
 
 /* The plan of an arg or shared view; NULL for a scalar, or for one that does not exist. */
 const ViewPlan *plan_view(const InstancePlan *plan, const Arg *arg);
+
+/* The view in `name[k]`, or NULL for any other place. */
+const Arg *subscripted_view(const Node *root);
 
 /* Or NULL. `arg` is NULL for the parameters that the runtime supplies. */
 const KernelParam *plan_param(const InstancePlan *plan, ParamKind kind, const Arg *arg);

@@ -18,6 +18,11 @@ const ViewPlan *plan_view(const InstancePlan *plan, const Arg *arg) {
   return NULL;
 }
 
+const Arg *subscripted_view(const Node *root) {
+  const Symbol *symbol = root->kind == NODE_SUBSCRIPT && root->left->kind == NODE_NAME ? root->left->symbol : NULL;
+  return symbol && symbol->kind == SYMBOL_VIEW ? symbol->arg : NULL;
+}
+
 static bool is_in_order(const Planner *planner, const Node *element) {
   const Arg *view = element->symbol->arg;
   const Mapping *mapping = &planner->plan->mapping;
@@ -85,6 +90,17 @@ static void note_change(const Access *access, void *plan) {
   view->is_updated |= access->kind == ACCESS_UPDATE || access->kind == ACCESS_ADDRESS || view->is_pointer;
 }
 
+static void note_subscript(const Access *access, void *plan) {
+  const Arg *arg = subscripted_view(access->root);
+  if (arg && access->kind != ACCESS_ADDRESS) ((ViewPlan *)plan_view(plan, arg))->is_subscripted = true;
+}
+
+static void note_moved_pointer(const Access *access, void *plan) {
+  const Symbol *symbol = access->root->kind == NODE_NAME ? access->root->symbol : NULL;
+  if (symbol && symbol->kind == SYMBOL_VIEW && access->kind != ACCESS_READ && access->kind != ACCESS_BORROW)
+    ((ViewPlan *)plan_view(plan, symbol->arg))->is_subscripted = false;
+}
+
 static void plan_loads(Planner *planner, ViewPlan *view, bool is_read_once, bool has_gather) {
   const Arg *arg = view->arg;
   const bool is_const = arg->traits & TRAIT_CONST;
@@ -136,6 +152,8 @@ void plan_views(Planner *planner) {
                    .is_in_order = NEW_ARRAY(planner->arena, bool, plan->views.count)};
   tree_walk(plan_body(plan), count_use, &census);
   access_walk(plan_body(plan), note_change, plan);
+  access_walk(plan_body(plan), note_subscript, plan);
+  access_walk(plan_body(plan), note_moved_pointer, plan);
   bool has_gather = false;
   FOR_EACH (view, plan->views)
     has_gather |= (view->arg->traits & TRAIT_RANDOM_ACCESS) && (view->is_indexed || view->is_pointer);

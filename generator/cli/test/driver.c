@@ -1,6 +1,7 @@
 /* Every name here starts with ww_, since the driver shares a file with the author's helpers. */
 #include "cli/test/driver.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #define FUNCTION_START "\nstatic ww_status ww_test_call%zu(const void *const *ww_arguments) {\n"
@@ -40,12 +41,21 @@ static void add_selector(Buffer *out, const SetInterface *set, size_t place) {
   buffer_add(out, ");\n  return WW_OK;\n}\n");
 }
 
+/* One that the option does not have. */
+static long long foreign_value(const OptionInterface *option) {
+  long long value = (long long)option->values.count;
+  FOR_EACH (each, option->values)
+    if (strtoll(*each, NULL, 10) >= value) value = strtoll(*each, NULL, 10) + 1;
+  return value;
+}
+
 static void add_options(Buffer *out, const ModuleInterface *interface, const KernelInterface *kernel) {
   buffer_format(out, "  %s ww_options{};\n", kernel->options_type);
   for (size_t i = 0; i < kernel->options.count; i++) {
     const OptionInterface *option = &kernel->options.items[i];
     buffer_format(out, "  static const %s ww_values%zu[] = {", option->type, i);
     FOR_EACH (value, option->values) buffer_format(out, "%s, ", *value);
+    buffer_format(out, "(%s)%lld", option->type, foreign_value(option));
     buffer_format(out, "};\n  ww_options.%s = ww_values%zu[ww_test_value<int64_t>(ww_arguments[%zu])];\n",
                   option->spec->name, i, i);
   }

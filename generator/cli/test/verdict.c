@@ -19,6 +19,7 @@ static void add_wrong_values(Buffer *faults, const Run *run) {
   FOR_EACH (each, run->views) {
     const TestView *view = *each;
     if (!view->expected) continue;
+    if (run->test->fails && !view->given) continue; /* `expect` then only gives the view its shape */
     const char *bytes = map_get(&run->results, view->name);
     if (bytes)
       value_compare(faults, run->test, view->expected, &view->shape, bytes);
