@@ -7,3 +7,5 @@ foreach(page IN LISTS pages)
 endforeach()
 
 warpwright_test(docs.tutorial_steps bash "${CMAKE_CURRENT_SOURCE_DIR}/tutorial.sh" "${TOOL}" "${PROJECT_BINARY_DIR}")
+warpwright_test(docs.chart bash -c "jq -r -f tests/bench/chart.jq docs/performance.json | cmp - docs/performance.svg")
+set_tests_properties(docs.chart PROPERTIES WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
