@@ -123,7 +123,7 @@ static __device__ void halve_sums(float3 *sums, int count, int bit) {
 #define force(i0) force[WW_INDEX(force, 0, i0, atoms)]
 #define group(i0) group[WW_INDEX(group, 0, i0, 12)]
 #define offsets(i0) offsets[WW_INDEX(offsets, 0, i0, 32)]
-static __global__ __launch_bounds__(32, 20)
+static __global__ __launch_bounds__(32, WW_IF_THEY_FIT(20, 32))
 void nonbonded_gathered_kernel(const float4 *__restrict__ xq, const float2 *__restrict__ lj,
                                const float4 *__restrict__ shifts, const PairItem *__restrict__ items,
                                const unsigned *__restrict__ words, int64_t words_stride0,

@@ -45,16 +45,25 @@ static void add_accessors(Lowering *lowering) {
   }
 }
 
+/* ptxas warns of more blocks than the target holds, so a bound past what sm_75 holds is cut down for each. */
+static const char *second_bound(Arena *arena, const InstancePlan *plan) {
+  enum { FEWEST_BLOCKS = 16, FEWEST_WARPS = 32 };
+  const int blocks = plan->instance->min_blocks, threads = plan_threads(plan);
+  if (!blocks) return "";
+  if (blocks <= FEWEST_BLOCKS && blocks * ((threads + WARP - 1) / WARP) <= FEWEST_WARPS)
+    return arena_format(arena, ", %d", blocks);
+  return arena_format(arena, ", WW_IF_THEY_FIT(%d, %d)", blocks, threads);
+}
+
 static void add_signature(Lowering *lowering) {
   Arena *arena = lowering->arena;
   const InstancePlan *plan = lowering->plan;
-  const int min_blocks = plan->instance->min_blocks;
   FOR_EACH (param, plan->params)
     PUSH(arena, lowering->kernel->parameters,
          parameter_declaration(arena, parameter_type(lowering, param), param->name));
   if (!plan->mapping.open_block)
-    lowering->kernel->attributes = arena_format(arena, "__launch_bounds__(%d%s)", plan_threads(plan),
-                                                min_blocks ? arena_format(arena, ", %d", min_blocks) : "");
+    lowering->kernel->attributes =
+        arena_format(arena, "__launch_bounds__(%d%s)", plan_threads(plan), second_bound(arena, plan));
 }
 
 static void add_all(Arena *arena, Node *block, NodeList statements) {

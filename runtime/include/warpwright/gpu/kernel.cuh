@@ -31,6 +31,23 @@
 #define WW_ASSUME_BLOCK(nx, ny, nz)                                                                                    \
   (__builtin_assume(blockDim.x == (nx)), __builtin_assume(blockDim.y == (ny)), __builtin_assume(blockDim.z == (nz)))
 
+/* What one multiprocessor of the target holds. */
+#if __CUDA_ARCH__ == 800 || (__CUDA_ARCH__ >= 900 && __CUDA_ARCH__ < 1100)
+#define WW_RESIDENT_BLOCKS 32
+#define WW_RESIDENT_WARPS 64
+#elif __CUDA_ARCH__ > 800
+#define WW_RESIDENT_BLOCKS (__CUDA_ARCH__ >= 890 ? 24 : 16)
+#define WW_RESIDENT_WARPS 48
+#else
+#define WW_RESIDENT_BLOCKS 16
+#define WW_RESIDENT_WARPS 32
+#endif
+
+/* `blocks` of `threads`, or as many as fit: a second launch bound for every target. */
+#define WW_LEAST(a, b) ((a) < (b) ? (a) : (b))
+#define WW_IF_THEY_FIT(blocks, threads)                                                                                \
+  WW_LEAST(blocks, WW_LEAST(WW_RESIDENT_BLOCKS, WW_RESIDENT_WARPS / (((threads) + 31) / 32)))
+
 extern __shared__ __align__(128) char ww_dynamic_shared[];
 #define WW_DYNAMIC_SHARED(T, name, offset, count) [[maybe_unused]] T *const name = (T *)(ww_dynamic_shared + (offset))
 
