@@ -40,7 +40,8 @@ static void check_stem(Diagnostics *diagnostics, const char *stem) {
     diag_error(diagnostics, (Location){0},
                "a spec's file name goes into an #include, so it cannot hold a quote, a backslash or a newline");
   if (strcmp(stem, "warpwright") == 0)
-    diag_error(diagnostics, (Location){0}, "a spec cannot be called warpwright.lua: its header would hide the runtime's");
+    diag_error(diagnostics, (Location){0},
+               "a spec cannot be called warpwright.lua: its header would hide the runtime's");
 }
 
 /* NULL after a fault. */
