@@ -78,7 +78,8 @@ static void walk_operands(const Walk *walk, Node *node, Access access) {
     walk_as(walk, node->condition, ACCESS_READ);
     walk_as(walk, node->then, kind);
     walk_as(walk, node->otherwise, kind);
-  } else if (node->kind == NODE_EXPRESSION) {
+  } else if (node->kind == NODE_EXPRESSION ||
+             (node->kind == NODE_CAST && node->type && node->type->kind == TYPE_VOID)) {
     walk_discarded(walk, node->operand);
   } else if (node->kind != NODE_SIZEOF && node->kind != NODE_STATIC_ASSERT) {
     bool takes_address = node->kind == NODE_UNARY && node->op == OP_ADDRESS;

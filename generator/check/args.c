@@ -210,6 +210,8 @@ static Arg *read_arg(Checker *checker, Macros *macros, const Text *text, bool is
     arg->extents = syntax.extents;
     if (syntax.specifiers->flags & SPECIFIER_CONST) arg->traits = TRAIT_CONST;
     FOR_EACH (trait, syntax.traits) read_trait(checker, arg, &syntax, trait, &has_layout);
+    if (arg->kind == ARG_VIEW && (arg->traits & TRAIT_ACCUMULATE))
+      arg->traits &= ~TRAIT_STREAMING; /* adds skip L1 anyway */
     if (conflict_of(arg)) REPORT(checker, arg->at, "'%s' %s", arg->name, conflict_of(arg));
   }
   if (syntax.identity && arg->kind != ARG_REDUCTION)

@@ -204,14 +204,15 @@ Symbol *resolve_combiner(Checker *checker, Node *name, const Type *element, cons
   name->type = type_opaque();
   if (!candidates.count) {
     Speller speller = {.wrong = name->kind == NODE_NAME ? name->text : ""};
-    offer_names(checker, &speller, false);
+    const StringList helpers = library_names(checker->library);
+    FOR_EACH (helper, helpers) speller_offer(&speller, *helper);
     REPORT(checker, name->at, "expected the name of a helper, not '%s'%s", speller.wrong,
-           speller_hint(checker->arena, &speller));
+           builtin_find(speller.wrong) ? ", which is built in; wrap it in a helper"
+                                       : speller_hint(checker->arena, &speller));
     return NULL;
   }
   if (best && best->kind == SYMBOL_OPAQUE) return NULL;
-  if (best && best->kind == SYMBOL_FUNCTION) library_use(checker, best, name->at);
-  if (best && (checker->is_unsound || !best->type)) return NULL;
+  if (best && best->kind == SYMBOL_FUNCTION && (!library_use(checker, best, name->at) || !best->type)) return NULL;
   if (!best || best->kind != SYMBOL_FUNCTION || best->helper->tree->items.count != 2 ||
       !converts(checker, &(Node){NODE_FAULTY, .type = best->type}, element))
     REPORT(checker, name->at, "the helper '%s' must take %s and %s, and return %s", name->text, spelt(checker, element),

@@ -24,7 +24,9 @@ typedef struct {
   const ModuleSpec *spec;
   Map type_bindings; /* of `types` */
   StringList type_names;
-  Map lost_names; /* that `types` or `helpers` may have declared where they have a syntax error */
+  Map lost_names;      /* that `types` or `helpers` may have declared where they have a syntax error */
+  Map set_fields;      /* the `by` and `when` of shared sets for which some kernel has the names */
+  const Text *insists; /* one for which none has, and whose faults are now reported */
   int helper_nesting;
   size_t names_offered; /* for hints on spelling */
 } ModuleScope;
@@ -189,6 +191,10 @@ void check_dynamic_shared(Checker *checker, Node *declaration, const Type *eleme
 /* Gives each view whose bare name the body changes a pointer of its own. */
 void split_moved_views(Checker *checker, Node *body);
 
+/* const_views.c */
+
+void check_const_views(Checker *checker, Node *body);
+
 /* view_uses.c */
 
 void check_view_uses(Checker *checker, Node *body);
@@ -197,5 +203,7 @@ void check_view_uses(Checker *checker, Node *body);
 
 /* Fills in checker->instance from its spec. */
 void check_fields(Checker *checker, Macros *macros);
+/* Its options make its variant's `when` false, so its body is not checked. */
+bool is_never_legal(const Instance *instance);
 
 #endif

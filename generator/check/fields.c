@@ -90,6 +90,34 @@ static Condition check_requirement(Checker *checker, Macros *macros, const Text 
 
 static bool is_faulty(const Node *node) { return node->kind == NODE_FAULTY; }
 
+/* For `by` or `when`. Of the kernels that share a set, one is enough to have the names: the others get NULL. */
+static Node *set_field(Checker *checker, Macros *macros, const Text *text, const char *what, bool is_condition) {
+  ModuleScope *module = checker->module;
+  if (!text->chars || checker->has_lost_names) return map_put_at(checker->arena, &module->set_fields, text, text), NULL;
+  if (checker->instance->spec->variants->user_count == 1 || module->insists == text)
+    return launch_field(checker, macros, text, what, is_condition);
+  const bool was_unsound = checker->is_unsound;
+  checker->diagnostics = diag_new(checker->arena, false);
+  Node *node = launch_field(checker, macros, text, what, is_condition);
+  const bool has_names = !diag_error_count(checker->diagnostics);
+  checker->diagnostics = module->diagnostics;
+  if (!has_names) return checker->is_unsound = was_unsound, NULL;
+  map_put_at(checker->arena, &module->set_fields, text, text);
+  return node;
+}
+
+static void check_variant(Checker *checker, Macros *macros) {
+  Instance *instance = checker->instance;
+  const Text *when = &instance->variant->when;
+  instance->by = set_field(checker, macros, &instance->spec->variants->by, "'by'", false);
+  instance->when.test = set_field(checker, macros, when, "'when'", true);
+  if (instance->when.test) instance->when.text = text_as_written(checker->arena, when);
+}
+
+bool is_never_legal(const Instance *instance) {
+  return instance->when.test && instance->when.test->is_constant && !instance->when.test->constant;
+}
+
 static void check_launch(Checker *checker, Macros *macros) {
   Instance *instance = checker->instance;
   const KernelSpec *spec = instance->spec;
@@ -101,24 +129,24 @@ static void check_launch(Checker *checker, Macros *macros) {
     PUSH(checker->arena, instance->requirements, check_requirement(checker, macros, text, "'requires'"));
   if (spec->min_blocks.chars)
     instance->min_blocks = constant_field(checker, parse_field(checker, macros, &spec->min_blocks), "'min_blocks'", 32);
-  if (instance->variant && instance->variant->when.chars)
-    instance->when = check_requirement(checker, macros, &instance->variant->when, "'when'");
-  if (instance->variant && spec->variants->by.chars)
-    instance->by = launch_field(checker, macros, &spec->variants->by, "'by'", false);
 }
 
 void check_fields(Checker *checker, Macros *macros) {
   Instance *instance = checker->instance;
   open_scope(checker);
   check_args(checker, macros);
+  if (instance->variant) check_variant(checker, macros);
+  if (is_never_legal(instance) && instance->spec->variants->user_count == 1) return;
   if (!checker->has_lost_names) check_launch(checker, macros);
   const ParseOptions options = parse_options(checker);
   instance->body =
       parse_body(&options, preprocess(checker->arena, checker->diagnostics, macros, &instance->spec->body));
   if (checker->has_lost_names) return;
+  if (is_never_legal(instance)) instance->body->items.count = 0; /* its launcher stays, to refuse the caller's choice */
   open_scope(checker);
   check_items(checker, instance->body);
   check_view_uses(checker, instance->body);
+  check_const_views(checker, instance->body);
   split_moved_views(checker, instance->body);
   checker->is_unsound |= tree_contains(instance->body, is_faulty);
   instance->uses = checker->uses;

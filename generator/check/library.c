@@ -47,7 +47,7 @@ Macros *library_macros(const Library *library, ConstantList constants) {
 
 bool library_has(const Library *library, const char *name) { return map_get(&library->named, name) != NULL; }
 bool library_has_type(const Library *library, const char *name) { return map_get(&library->types, name) != NULL; }
-StringList library_names(const Library *library) { return library->names; }
+StringList library_names(const Library *library) { return library ? library->names : (StringList){0}; }
 
 static void add_name(Library *library, Entry *entry, const char *name, bool is_type) {
   Arena *arena = library->module->arena;
@@ -176,19 +176,20 @@ static Symbol *faulty_symbol(Checker *user, const char *name) {
   return arena_copy(user->arena, &(Symbol){SYMBOL_OPAQUE, name, .type = type_opaque()}, sizeof(Symbol));
 }
 
-void library_use(Checker *user, const Symbol *symbol, Location at) {
+bool library_use(Checker *user, const Symbol *symbol, Location at) {
   Entry *entry = (Entry *)symbol->helper;
   if (entry->state == ENTRY_SIGNED) advance_entry(user->library, entry, user->depth);
   if (entry->state == ENTRY_CHECKING)
     REPORT(user, at, "recursion is not supported, and this call leads back to '%s'; write a loop", symbol->name);
   user->is_unsound |= entry->state != ENTRY_SOUND;
-  if (entry->state != ENTRY_SOUND) return;
+  if (entry->state != ENTRY_SOUND) return false;
   user->is_impure |= !entry->helper.is_pure;
   if (user->depth + entry->helper.depth > user->deepest) user->deepest = user->depth + entry->helper.depth;
   if (user->deepest > LIMIT_CALL_NESTING)
     REPORT(user, at, "helpers and their code nest deeper than the limit of %d", LIMIT_CALL_NESTING);
   if (!user->uses.count || user->uses.items[user->uses.count - 1] != &entry->helper)
     PUSH(user->arena, user->uses, &entry->helper);
+  return true;
 }
 
 static Symbol *symbol_of(Checker *user, Entry *entry, const char *name) {

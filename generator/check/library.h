@@ -36,7 +36,7 @@ Symbol *library_find(Checker *user, const char *name);
 /* What has that name, with functions checked only as far as their parameters. None is noted as used. */
 SymbolList library_overloads(Checker *user, const char *name);
 
-/* Checks the helper in full, and reports a call at `at` that would be recursive. */
-void library_use(Checker *user, const Symbol *symbol, Location at);
+/* Checks the helper in full, and reports a call at `at` that would be recursive. False if it has a fault. */
+bool library_use(Checker *user, const Symbol *symbol, Location at);
 
 #endif

@@ -107,6 +107,7 @@ static void check_instance(Libraries *libraries, Kernel *kernel, Instance *insta
   name_instance(scope->arena, instance);
   check_fields(&checker, macros);
   if (diag_error_count(scope->diagnostics) > errors || checker.is_unsound) return;
+  if (is_never_legal(instance) && instance->spec->variants->user_count == 1) return;
   if (kernel->instances.count) check_same_args(&checker, kernel->instances.items[0], instance);
   PUSH(scope->arena, kernel->instances, instance);
 }
@@ -115,7 +116,8 @@ static Kernel *check_kernel(Libraries *libraries, const KernelSpec *spec) {
   Arena *arena = libraries->module->arena;
   Kernel *kernel = arena_copy(arena, &(Kernel){.spec = spec}, sizeof(Kernel));
   const size_t variant_count = spec->variants ? spec->variants->variants.count : 1;
-  size_t count = variant_count, kept = 0;
+  const size_t errors = diag_error_count(libraries->module->diagnostics);
+  size_t count = variant_count, kept = 0, never_legal = 0;
   FOR_EACH (option, spec->options) count *= option->values.count;
   for (size_t i = 0; i < count; i++) {
     Instance *instance = NEW(arena, Instance);
@@ -125,17 +127,38 @@ static Kernel *check_kernel(Libraries *libraries, const KernelSpec *spec) {
     if (is_excluded(instance)) continue;
     kept++;
     check_instance(libraries, kernel, instance, constants);
+    never_legal += is_never_legal(instance);
   }
-  if (!kept)
+  if (kept && never_legal == kept && diag_error_count(libraries->module->diagnostics) == errors)
+    diag_error(libraries->module->diagnostics, spec->at, "'when' is never true for any variant of '%s'", spec->name);
+  if (!kept && spec->excludes.count)
     diag_error(libraries->module->diagnostics, spec->at, "'exclude' leaves no combination of the options of '%s'",
                spec->name);
   return kernel;
+}
+
+/* If no kernel has the names in a shared set's `by` or `when`, one that needs it is checked again to say why. */
+static void check_set_field(Libraries *libraries, const Kernel *kernel, const Instance *instance, const Text *text) {
+  ModuleScope *scope = libraries->module;
+  if (instance->spec->variants->user_count == 1 || map_get_at(&scope->set_fields, text)) return;
+  map_put_at(scope->arena, &scope->set_fields, scope->insists = text, text);
+  check_kernel(libraries, kernel->spec);
+}
+
+static void check_set_fields(Libraries *libraries, const Module *module) {
+  FOR_EACH (kernel, module->kernels)
+    FOR_EACH (instance, (*kernel)->instances) {
+      if (!(*instance)->variant) continue;
+      check_set_field(libraries, *kernel, *instance, &(*instance)->spec->variants->by);
+      check_set_field(libraries, *kernel, *instance, &(*instance)->variant->when);
+    }
 }
 
 Module *check_module(Arena *arena, Diagnostics *diagnostics, const ModuleSpec *spec) {
   Module *module = arena_copy(arena, &(Module){.spec = spec}, sizeof(Module));
   ModuleScope *scope = arena_copy(arena, &(ModuleScope){arena, diagnostics, .spec = spec}, sizeof(ModuleScope));
   Macros *macros = predefined_macros(arena, diagnostics);
+  if (spec->includes.count) macros_expect_unseen(macros);
   FOR_EACH (define, spec->defines) macros_define(macros, define->name, &define->value);
   check_types(scope, macros, module);
   bool has_faulty_kernel = false;
@@ -149,6 +172,7 @@ Module *check_module(Arena *arena, Diagnostics *diagnostics, const ModuleSpec *s
   Libraries libraries = {.module = scope, .macros = macros};
   FOR_EACH (kernel, spec->kernels)
     if (!(*kernel)->faulty) PUSH(arena, module->kernels, check_kernel(&libraries, *kernel));
+  if (!has_faulty_kernel) check_set_fields(&libraries, module);
   if (!has_faulty_kernel) libraries_check_unused(&libraries);
   return module;
 }

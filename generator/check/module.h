@@ -119,8 +119,8 @@ typedef struct {
   int block[3];   /* zeros where the spec leaves the size open; else all are at least 1 */
   int min_blocks; /* or 0 */
   LIST(Condition) requirements;
-  Condition when;  /* of the variant; test is NULL without one */
-  Node *by;        /* of the variant set, or NULL */
+  Condition when;  /* of the variant; test is NULL without one, or if only other kernels have its names */
+  Node *by;        /* of the variant set, or likewise NULL */
   Node *body;      /* a block, owned by this instance */
   HelperList uses; /* those that its body and args name directly */
 } Instance;

@@ -8,7 +8,6 @@
 /* One file serves every GPU and toolkit, so pasted code takes the branches for the oldest. */
 static const char DEFINITIONS[] = "#define __CUDACC__ 1\n"
                                   "#define __NVCC__ 1\n"
-                                  "#define __CUDA_ARCH__ 750\n"
                                   "#define __CUDACC_VER_MAJOR__ 12\n"
                                   "#define __CUDACC_VER_MINOR__ 0\n"
                                   "#define CUDART_VERSION 12000\n"
@@ -47,6 +46,8 @@ Macros *predefined_macros(Arena *arena, Diagnostics *diagnostics) {
   Macros *macros = macros_new(arena, NULL);
   const Text definitions = text_made_up(arena, DEFINITIONS, (Location){0});
   preprocess(arena, diagnostics, macros, &definitions);
+  const Text oldest = text_made_up(arena, "750", (Location){0});
+  macros_define_for_conditions(macros, "__CUDA_ARCH__", &oldest);
   size_t count;
   const Builtin *builtins = builtin_table(&count);
   for (size_t i = 0; i < count; i++)

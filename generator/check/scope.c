@@ -94,18 +94,19 @@ Symbol *look_up_tag(Checker *checker, const char *name) {
 }
 
 void offer_names(const Checker *checker, Speller *speller, bool only_types) {
-  checker->module->names_offered += checker->declared.count + checker->module->type_names.count +
-                                    (checker->library ? library_names(checker->library).count : 0);
+  checker->module->names_offered +=
+      checker->declared.count + checker->module->type_names.count + library_names(checker->library).count;
   if (checker->module->names_offered > MOST_OFFERED) return;
   FOR_EACH (binding, checker->declared)
     if (((*binding)->symbol->kind == SYMBOL_TYPE) == only_types) speller_offer(speller, (*binding)->name);
-  StringList names = checker->library ? library_names(checker->library) : (StringList){0};
+  StringList names = library_names(checker->library);
   FOR_EACH (name, names) speller_offer(speller, *name);
   FOR_EACH (name, checker->module->type_names) speller_offer(speller, *name);
   names = (StringList){0};
   macros_list(checker->macros, checker->arena, &names);
   FOR_EACH (name, names) speller_offer(speller, *name);
-  (only_types ? type_offer_builtins : builtin_offer_names)(speller);
+  const bool is_short = strlen(speller->wrong) < 4; /* then some one of the hundreds of builtins is always near */
+  if (only_types || !is_short) (only_types ? type_offer_builtins : builtin_offer_names)(speller);
 }
 
 static const char *advice_for(const Checker *checker, const char *name) {

@@ -96,7 +96,8 @@ static void check_loop(Checker *checker, Node *node) {
   if (count && check_constant(checker, count, "the count of #pragma unroll"))
     make_literal(checker, count, type_builtin("int"), count->constant > 1 ? count->constant : 1);
   open_scope(checker);
-  if (node->init) check_statement(checker, node->init);
+  if (node->init && node->init->kind == NODE_EXPRESSION) check_expression(checker, node->init->operand);
+  if (node->init && node->init->kind != NODE_EXPRESSION) check_statement(checker, node->init);
   if (node->init && node->init->kind == NODE_EMPTY) node->init = NULL;
   if (node->init && node->init->kind == NODE_DECLARATION)
     allow_specifiers(checker, node->init->specifiers, SPECIFIER_CONSTEXPR, "the variable of a loop");
@@ -251,12 +252,36 @@ static void check_asm(Checker *checker, Node *node) {
   }
 }
 
+static bool is_accumulated(const Node *node) {
+  return node->kind == NODE_ELEMENT && (node->symbol->arg->traits & TRAIT_ACCUMULATE);
+}
+
+/* An addition to an `accumulate` view has no value, so `c ? f(0) += 1 : f(1) += 1;` must be an if. */
+static void spell_as_if(Checker *checker, Node *statement) {
+  const Node *choice = statement->operand;
+  if (choice->kind != NODE_CONDITIONAL || !tree_contains(choice, is_accumulated)) return;
+  Node branch = {NODE_IF, .at = choice->at, .condition = choice->condition};
+  for (size_t i = 1; i <= 2; i++) {
+    Node *arm = branch.child[i] = build_statement(checker->arena, choice->child[i]);
+    arm->at = arm->operand->at;
+    if (arm->operand->is_constant)
+      arm->kind = NODE_BLOCK, arm->operand = NULL;
+    else
+      spell_as_if(checker, arm);
+  }
+  if (does_nothing(branch.otherwise)) branch.otherwise = NULL;
+  tree_replace(statement, &branch);
+}
+
 static void check_statement(Checker *checker, Node *node) {
   if (++checker->depth > checker->deepest) checker->deepest = checker->depth;
   switch (node->kind) {
   case NODE_EXPRESSION:
     check_expression(checker, node->operand);
-    if (node->operand->is_constant) drop(checker, node);
+    if (node->operand->is_constant)
+      drop(checker, node);
+    else
+      spell_as_if(checker, node);
     break;
   case NODE_DECLARATION: check_declaration(checker, node); break;
   case NODE_BLOCK:

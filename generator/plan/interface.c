@@ -67,13 +67,22 @@ static bool add_select_parameter(Node *node, void *context) {
   return false;
 }
 
-static void find_samples(const Module *module, SetInterface *set) {
+/* Not every member of the set need have the names in `by` and `when`, so each sample is made up of those that do. */
+static void find_samples(Arena *arena, const Module *module, SetInterface *set) {
+  Node *by = NULL;
   FOR_EACH (kernel, module->kernels) {
     if ((*kernel)->spec->variants != set->spec) continue;
     FOR_EACH (instance, (*kernel)->instances) {
       const Instance **sample = &set->samples[(*instance)->variant - set->spec->variants.items];
-      if (!*sample) *sample = *instance;
+      if (!*sample || (!(*sample)->when.test && (*instance)->when.test)) *sample = *instance;
+      if (!by) by = (*instance)->by;
     }
+  }
+  for (size_t i = 0; i < set->spec->variants.count; i++) {
+    if (!set->samples[i] || set->samples[i]->by) continue;
+    Instance *sample = arena_copy(arena, set->samples[i], sizeof(Instance));
+    sample->by = by;
+    set->samples[i] = sample;
   }
 }
 
@@ -100,7 +109,7 @@ static SetInterface *set_interface(Arena *arena, ModuleInterface *interface, con
   set->type = names_claim(&interface->names, "%s_variant", spec->name);
   set->unknown = names_claim(&interface->names, "%s_unknown", spec->name);
   set->samples = NEW_ARRAY(arena, const Instance *, spec->variants.count);
-  find_samples(interface->module, set);
+  find_samples(arena, interface->module, set);
   add_select_parameters(arena, interface, set);
   return set;
 }

@@ -1,8 +1,8 @@
 /* Evaluates the condition of an #if. It is parsed like any expression, and computed in 64 bits as C says. */
 #include "base/limits.h"
 #include "base/spelling.h"
+#include "syntax/cursor.h"
 #include "syntax/macros.h"
-#include "syntax/parser.h"
 
 #include <string.h>
 
@@ -103,6 +103,47 @@ static void check_word(Expander *expander, const Token *name) {
   }
 }
 
+static bool holds(Arena *arena, Diagnostics *diagnostics, TokenList tokens) {
+  const ParseOptions options = {.arena = arena, .diagnostics = diagnostics};
+  return evaluate(diagnostics, parse_expression(&options, tokens)).bits != 0;
+}
+
+/* One output serves every GPU, so a condition that tells them apart cannot do what it says. */
+static void check_architecture(Expander *expander, TokenList tokens, bool outcome) {
+  static const char *const later[] = {"800", "860", "870", "890", "900", "1000", "1030", "1100", "1200", "99990"};
+  Arena *arena = expander->arena;
+  const Macro *macro = macros_find(expander->macros, "__CUDA_ARCH__", &(const Dependency *){NULL});
+  if (!macro || !macro->is_for_conditions) return;
+  const char *assumed = macro->body.items[0].text; /* expansion keeps this very string */
+  LIST(Token *) uses = {0};
+  FOR_EACH (token, tokens)
+    if (token->text == assumed) PUSH(arena, uses, token);
+  for (size_t i = 0; uses.count && i < COUNT_OF(later); i++) {
+    FOR_EACH (use, uses) (*use)->text = later[i];
+    if (holds(arena, diag_new(arena, false), tokens) == outcome) continue;
+    diag_warning(expander->diagnostics, uses.items[0]->at,
+                 "one output serves every GPU, so __CUDA_ARCH__ is taken as %s here; move this code to an included "
+                 "file, or choose with an option",
+                 assumed);
+    return;
+  }
+}
+
+/* A kernel's constant is known to be absent, and a condition with `defined` allows for that. */
+static void check_unseen(Expander *expander, TokenList expanded, const Token *written, size_t count) {
+  for (size_t i = 0; i < count; i++)
+    if (token_is(&written[i], "defined")) return;
+  FOR_EACH (token, expanded) {
+    const Dependency *watched = NULL;
+    if (token->kind != TOKEN_NAME || is_keyword(token->text)) continue;
+    if (!macros_find(expander->macros, token->text, &watched) && !watched)
+      diag_warning(
+          expander->diagnostics, token->at,
+          "'%s' is taken as 0, since #if cannot see the macros of an included file; use a plain if, or `defines`",
+          token->text);
+  }
+}
+
 bool evaluate_condition(Expander *expander, const Token *directive, const Token *tokens, size_t count) {
   const TokenList resolved = resolve_defined(expander, tokens, count);
   TokenList expanded = {0};
@@ -115,6 +156,8 @@ bool evaluate_condition(Expander *expander, const Token *directive, const Token 
       check_word(expander, token);
   }
   PUSH(expander->arena, expanded, (Token){.kind = TOKEN_END, .text = "", .at = directive->at});
-  const ParseOptions options = {.arena = expander->arena, .diagnostics = expander->diagnostics};
-  return evaluate(expander->diagnostics, parse_expression(&options, expanded)).bits != 0;
+  const bool outcome = holds(expander->arena, expander->diagnostics, expanded);
+  if (expander->macros->has_unseen) check_unseen(expander, expanded, tokens, count);
+  check_architecture(expander, expanded, outcome);
+  return outcome;
 }

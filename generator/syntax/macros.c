@@ -32,8 +32,11 @@ void macros_define_for_conditions(Macros *macros, const char *name, const Text *
 }
 
 Macros *macros_new(Arena *arena, const Macros *parent) {
-  return arena_copy(arena, &(Macros){.arena = arena, .parent = parent}, sizeof(Macros));
+  return arena_copy(arena, &(Macros){.arena = arena, .parent = parent, .has_unseen = parent && parent->has_unseen},
+                    sizeof(Macros));
 }
+
+void macros_expect_unseen(Macros *macros) { macros->has_unseen = true; }
 
 void macros_watch(Macros *macros, const char *name) {
   map_put(macros->arena, &macros->watched, name,
@@ -50,15 +53,16 @@ const Macro *macros_find(const Macros *macros, const char *name, const Dependenc
   return macro && !macro->is_undefined ? macro : NULL;
 }
 
-static bool macros_has(const Macros *macros, const char *name) {
+static bool expands_in_code(const Macros *macros, const char *name) {
   const Dependency *ignored = NULL;
-  return macros_find(macros, name, &ignored) != NULL;
+  const Macro *macro = macros_find(macros, name, &ignored);
+  return macro && !macro->is_for_conditions;
 }
 
 void macros_list(const Macros *macros, Arena *arena, StringList *names) {
   for (const Macros *table = macros; table; table = table->parent)
     FOR_EACH (name, table->names)
-      if (macros_has(macros, *name)) PUSH(arena, *names, *name);
+      if (expands_in_code(macros, *name)) PUSH(arena, *names, *name);
 }
 
 /* Expansion */

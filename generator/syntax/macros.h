@@ -20,6 +20,7 @@ struct Macros {
   const Macros *parent;
   Map defined, constants, watched;
   StringList names;
+  bool has_unseen;
 };
 
 /* NULL if there is none. What the answer depends on is added to `depends`. */

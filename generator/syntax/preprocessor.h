@@ -19,6 +19,9 @@ void macros_define_constant(Macros *macros, const char *name, const Text *value)
 /* An object-like macro that only #if and its kin see. Elsewhere its name is left for the compiler. */
 void macros_define_for_conditions(Macros *macros, const char *name, const Text *value);
 
+/* An included file may define more, so from now on #if warns when it takes an unknown name for 0. */
+void macros_expect_unseen(Macros *macros);
+
 /* Watches a name, defined or not: `#ifdef NAME` also depends on a constant that only other kernels have. */
 void macros_watch(Macros *macros, const char *name);
 

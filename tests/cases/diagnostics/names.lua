@@ -22,6 +22,7 @@ kernel "misspelt" {
   range = "i < count",
   body = [[
     out(i) = cuont; // expect: error "'count'"
+    out(i) = INFINTY; // expect: error "'INFINITY'"
     out(i) = TILE_SIEZ; // expect: error "'TILE_SIZE'"
     out(i) = kinetik(particles(i)); // expect: error "'kinetic'"
     out(i) = warp_summ(1); // expect: error "'warp_sum'"
