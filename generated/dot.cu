@@ -5,13 +5,14 @@
 #include "dot.h"
 
 // dot: The dot product of x and y.
-//   mapping: one thread for each i, in blocks of 512
+//   mapping: one thread for each i, in blocks of 1024
 //   total: reduced in each block, and then by the last block to finish, always in the same order
 //   cache: L1 is preferred, since the kernel asks for no shared memory
 #define x(i0) x[WW_INDEX(x, 0, i0, n)]
 #define y(i0) y[WW_INDEX(y, 0, i0, n)]
-static __global__ void dot_kernel(ww_reduction reduction, const double *__restrict__ x, const double *__restrict__ y,
-                                  double *total_result, int n) {
+static __global__ __launch_bounds__(1024)
+void dot_kernel(ww_reduction reduction, const double *__restrict__ x, const double *__restrict__ y,
+                double *total_result, int n) {
   double total = 0;
   for (int64_t i_position = (int64_t)blockIdx.x * blockDim.x + threadIdx.x; i_position < n;
        i_position += (int64_t)gridDim.x * blockDim.x) {
@@ -27,9 +28,9 @@ static __global__ void dot_kernel(ww_reduction reduction, const double *__restri
 static ww_kernel dot_info = {
     .name = "dot",
     .entry = WW_ENTRY(dot_kernel),
-    .block = {512},
+    .block = {1024},
     .cache = WW_CACHE_L1,
-    .traits = WW_KERNEL_OPEN_BLOCK | WW_KERNEL_COOPERATES,
+    .traits = WW_KERNEL_COOPERATES,
     .reduce_bytes = 16,
 };
 

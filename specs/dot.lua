@@ -4,6 +4,7 @@ kernel "dot" {
   doc = "The dot product of x and y.",
   args = { "const double x(n)", "const double y(n)", "reduce(sum) double total" },
   range = "i < n",
+  block = { 1024 },
   body = [[ total += x(i) * y(i); ]],
 }
 

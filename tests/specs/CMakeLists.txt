@@ -13,3 +13,8 @@ foreach(spec IN LISTS specs)
   warpwright_test(specs.${module}.nvcc bash "${CMAKE_CURRENT_SOURCE_DIR}/compile.sh" "${CMAKE_CUDA_COMPILER}"
                   "${generated}/${module}.cu" -I "${PROJECT_SOURCE_DIR}/runtime/include" -I "${WARPWRIGHT_SPECS}")
 endforeach()
+
+# A copy of an element that strays into local memory slows an update under a lock by a third.
+warpwright_test(specs.big_atomics.registers bash "${CMAKE_CURRENT_SOURCE_DIR}/compile.sh" "${CMAKE_CUDA_COMPILER}"
+                "${generated}/big_atomics.cu" -I "${PROJECT_SOURCE_DIR}/runtime/include"
+                -Xptxas=--warn-on-local-memory-usage)

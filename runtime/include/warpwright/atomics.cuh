@@ -97,21 +97,28 @@ template <class T, class Change> WW_INLINE T ww_change_element(T *element, ww_lo
   }
 }
 
-/* Without its alignment a part is copied byte by byte, which for a half ptxas 13.0 does by value, not by bits. */
-template <class P, class E> WW_INLINE void *ww_part_in(const E &element, size_t offset) {
-  return __builtin_assume_aligned((char *)&element + offset, alignof(P));
+template <class T, class Change> WW_INLINE T ww_change(ww_place<T, T> place, Change change) {
+  return ww_change_element(place.element, place.locks, [=](T old) { return (T)change(old); });
 }
 
+/* A part moves in words of its own alignment. With memcpy it would move in bytes, and ptxas 13.0 stores the low byte of
+ * a half by value, not by bits. */
 template <class E, class P, class Change> WW_INLINE P ww_change(ww_place<E, P> place, Change change) {
+  using Word = ww_unsigned<alignof(P)>;
+  const size_t first = place.offset / sizeof(Word);
   const auto part_of = [=](const E &element) {
-    P part;
-    memcpy((void *)&part, ww_part_in<P>(element, place.offset), sizeof part);
-    return part;
+    const auto whole = ww_bit_cast<ww_words<E, Word>>(element);
+    ww_words<P, Word> part;
+    WW_UNROLL
+    for (int i = 0; i < part.count; i++) part.word[i] = whole.word[first + i];
+    return ww_bit_cast<P>(part);
   };
   return part_of(ww_change_element(place.element, place.locks, [=](E element) {
-    const P fresh = (P)change(part_of(element));
-    memcpy(ww_part_in<P>(element, place.offset), (const void *)&fresh, sizeof fresh);
-    return element;
+    auto whole = ww_bit_cast<ww_words<E, Word>>(element);
+    const auto part = ww_bit_cast<ww_words<P, Word>>((P)change(part_of(element)));
+    WW_UNROLL
+    for (int i = 0; i < part.count; i++) whole.word[first + i] = part.word[i];
+    return ww_bit_cast<E>(whole);
   }));
 }
 
