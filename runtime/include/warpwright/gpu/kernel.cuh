@@ -98,10 +98,6 @@ template <class T> WW_INLINE T ww_load_streaming(const T &element) {
   return ww_load_chunks(element, [](auto *word) { return __ldcs(word); });
 }
 
-template <class T> WW_INLINE T ww_load_coherent(const T &element) {
-  return ww_load_chunks(element, [](auto *word) { return __ldcg(word); });
-}
-
 template <class T, class Store> WW_INLINE void ww_store_chunks(T &element, T value, Store store) {
   const ww_chunks<T> chunks = ww_bit_cast<ww_chunks<T>>(value);
   WW_UNROLL
@@ -113,8 +109,53 @@ template <class T> WW_INLINE T ww_store_streaming(T &element, ww_as<T> value) {
   return value;
 }
 
+/* Coherent accesses cost a request to L2 each. An odd number of words is aligned pairs, but for its first word or its
+ * last, so it takes fewer as that. */
+template <class T> struct ww_pairs {
+  using Word = ww_unsigned<alignof(T)>;
+  using Pair = ww_either<alignof(T) == 8, ulonglong2, uint2>;
+  static constexpr int words = sizeof(T) / sizeof(Word);
+  static constexpr bool help = (alignof(T) == 4 || alignof(T) == 8) && words % 2 == 1 && words > 1;
+
+  Word *const first;
+  const bool starts_alone = (uintptr_t)first % sizeof(Pair) != 0;
+  WW_INLINE Word *single() const { return starts_alone ? first : first + words - 1; }
+  WW_INLINE Pair *pair(int i) const { return (Pair *)(first + starts_alone) + i; }
+};
+
+template <class T> WW_INLINE T ww_load_coherent(const T &element) {
+  if constexpr (ww_pairs<T>::help) {
+    using Word = typename ww_pairs<T>::Word;
+    const ww_pairs<T> at = {(Word *)&element};
+    Word ring[ww_pairs<T>::words + 1];
+    ring[0] = ring[at.words] = __ldcg(at.single());
+    WW_UNROLL
+    for (int i = 0; i < at.words / 2; i++) {
+      const auto pair = __ldcg(at.pair(i));
+      ring[2 * i + 1] = pair.x;
+      ring[2 * i + 2] = pair.y;
+    }
+    ww_chunks<T> value;
+    WW_UNROLL
+    for (int i = 0; i < at.words; i++) value.word[i] = at.starts_alone ? ring[i] : ring[i + 1];
+    return ww_bit_cast<T>(value);
+  } else {
+    return ww_load_chunks(element, [](auto *word) { return __ldcg(word); });
+  }
+}
+
 template <class T> WW_INLINE void ww_store_coherent(T &element, T value) {
-  ww_store_chunks(element, value, [](auto *address, auto word) { __stcg(address, word); });
+  if constexpr (ww_pairs<T>::help) {
+    const ww_pairs<T> at = {(typename ww_pairs<T>::Word *)&element};
+    const ww_chunks<T> all = ww_bit_cast<ww_chunks<T>>(value);
+    const auto paired = [&](int i) { return at.starts_alone ? +all.word[i + 1] : +all.word[i]; };
+    __stcg(at.single(), at.starts_alone ? +all.word[0] : +all.word[at.words - 1]);
+    WW_UNROLL
+    for (int i = 0; i < at.words / 2; i++)
+      __stcg(at.pair(i), typename ww_pairs<T>::Pair{paired(2 * i), paired(2 * i + 1)});
+  } else {
+    ww_store_chunks(element, value, [](auto *address, auto word) { __stcg(address, word); });
+  }
 }
 
 WW_INLINE unsigned ww_count_arrival(unsigned *counter, unsigned last) {
