@@ -45,6 +45,11 @@ int location_column(Location at) {
   return column;
 }
 
+int location_compare(Location a, Location b) {
+  const int files = strcmp(a.source ? a.source->path : "", b.source ? b.source->path : "");
+  return files ? files : (a.offset > b.offset) - (a.offset < b.offset);
+}
+
 Text text_made_up(Arena *arena, const char *chars, Location at) {
   Text text = {.chars = chars, .length = strlen(chars)};
   PUSH(arena, text.spans, (TextSpan){.at = at});

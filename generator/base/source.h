@@ -40,6 +40,9 @@ const Source *source_new(Arena *arena, const char *path, const char *bytes, size
 int location_line(Location at);
 int location_column(Location at);
 
+/* As for qsort: by path, and then by place in the file. */
+int location_compare(Location a, Location b);
+
 /* A text that stands in no file: all of it maps to `at`. */
 Text text_made_up(Arena *arena, const char *chars, Location at);
 Location text_location(const Text *text, size_t index);

@@ -7,7 +7,6 @@
 #include "cli/workspace.h"
 #include "emit/emit.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -73,11 +72,7 @@ static const char *compile(Arena *arena, const Options *options, const char *nvc
   const File files[] = {
       {workspace_file(arena, "module.cu"), text.source, strlen(text.source)},
       {workspace_file(arena, arena_format(arena, "%s.h", spec->stem)), text.header, strlen(text.header)}};
-  if (!toolchain_nvcc_takes(files[0].path)) return NULL;
-  if (!files_write(arena, files, COUNT_OF(files))) {
-    print_error("cannot write %s: %s", files[0].path, strerror(errno));
-    return NULL;
-  }
+  if (!toolchain_nvcc_takes(files[0].path) || !write_or_report(arena, files, COUNT_OF(files))) return NULL;
   Command command = {.capture = true};
   const char *const words[] = {nvcc,          "-std=c++17", "-cubin",
                                "-Xptxas=-v",  "-arch",      options->architecture,

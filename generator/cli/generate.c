@@ -6,7 +6,6 @@
 #include "cli/workspace.h"
 #include "emit/emit.h"
 
-#include <errno.h>
 #include <string.h>
 
 typedef struct {
@@ -17,9 +16,8 @@ typedef struct {
 } Run;
 
 static bool write_files(Arena *arena, const File *files, size_t count) {
-  const char *folder = path_folder(arena, files[0].path);
-  if (folder_make(arena, folder) && files_write(arena, files, count)) return true;
-  print_error("cannot write %s: %s", files[0].path, strerror(errno));
+  if (folder_make(arena, path_folder(arena, files[0].path))) return write_or_report(arena, files, count);
+  print_write_error(files[0].path);
   return false;
 }
 

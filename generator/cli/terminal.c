@@ -1,6 +1,7 @@
 /* Colour, and errors that belong to no spec. */
 #include "cli/terminal.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -34,4 +35,12 @@ void print_warning(const char *format, ...) {
   va_start(args, format);
   print_message("warning", MAGENTA, format, args);
   va_end(args);
+}
+
+void print_write_error(const char *path) { print_error("cannot write %s: %s", path, strerror(errno)); }
+
+bool write_or_report(Arena *arena, const File *files, size_t count) {
+  if (files_write(arena, files, count)) return true;
+  print_write_error(files[0].path);
+  return false;
 }

@@ -80,14 +80,13 @@ static const char *guard_of(Arena *arena, const Node *declaration) {
 }
 
 static void describe_type(Arena *arena, const Module *module, const Node *declaration, Datum *data) {
-  static const char *const tags[] = {"", "struct", "union", "enum"};
   Datum *sizes = datum_add_list(data, "sizes");
   Buffer text = {.arena = arena};
   const Specifiers *specifiers = declaration->specifiers;
-  const char *alias =
-      specifiers && lacks_typedef(module, specifiers)
-          ? arena_format(arena, "typedef %s %s %s;\n", tags[specifiers->tag], specifiers->name, specifiers->name)
-          : "";
+  const char *alias = specifiers && lacks_typedef(module, specifiers)
+                          ? arena_format(arena, "typedef %s %s %s;\n", tag_spelling(specifiers->tag), specifiers->name,
+                                         specifiers->name)
+                          : "";
   const bool is_enum = specifiers && specifiers->tag == TAG_ENUM;
   buffer_add(&text, is_enum ? "" : alias);
   print_statement(&text, declaration, (PrintStyle){0});
@@ -99,7 +98,8 @@ static void describe_type(Arena *arena, const Module *module, const Node *declar
   if (!specifiers->defines || is_enum || !declaration->type || !declaration->type->size) return;
   if (!specifiers->name && declaration->items.items[0]->derived) return;
   Datum *size = datum_add_record(sizes);
-  datum_set_text(size, "type", specifiers->name ? arena_format(arena, "%s %s", tags[specifiers->tag], name) : name);
+  datum_set_text(size, "type",
+                 specifiers->name ? arena_format(arena, "%s %s", tag_spelling(specifiers->tag), name) : name);
   datum_set_number(size, "bytes", (int64_t)declaration->type->size);
 }
 

@@ -96,10 +96,6 @@ static StringList traits_of(Arena *arena, const InstancePlan *plan) {
   return traits;
 }
 
-static const char *lock_symbol(LockStorage storage) {
-  return storage == LOCKS_DEVICE ? DEVICE_LOCKS_SYMBOL : CONSTANT_LOCKS_SYMBOL;
-}
-
 #define FIELD(...) PUSH(arena, fields, arena_format(arena, __VA_ARGS__))
 
 /* In the order of ww_kernel, as C++ wants. */

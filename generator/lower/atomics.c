@@ -55,9 +55,12 @@ static Node *accumulation(Function *function, const Access *access) {
 
 /* Atomic views */
 
+const char *lock_symbol(LockStorage storage) {
+  return storage == LOCKS_DEVICE ? "ww_device_locks" : "ww_constant_locks";
+}
+
 static const char *lock_array(const InstancePlan *plan) {
-  if (plan->locks == LOCKS_PARAM) return plan_param(plan, PARAM_LOCKS, NULL)->name;
-  return plan->locks == LOCKS_DEVICE ? DEVICE_LOCKS_SYMBOL : CONSTANT_LOCKS_SYMBOL;
+  return plan->locks == LOCKS_PARAM ? plan_param(plan, PARAM_LOCKS, NULL)->name : lock_symbol(plan->locks);
 }
 
 static Node *atomic_place(const Function *function, const Access *access, const ViewPlan *view) {

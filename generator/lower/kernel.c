@@ -178,9 +178,7 @@ static const char *first_mask(Function *function, const Node *body, NodeList *de
 }
 
 static int compare_places(const void *left, const void *right) {
-  const Location a = (*(Helper *const *)left)->tree->at, b = (*(Helper *const *)right)->tree->at;
-  const int files = strcmp(a.source ? a.source->path : "", b.source ? b.source->path : "");
-  return files ? files : (a.offset > b.offset) - (a.offset < b.offset);
+  return location_compare((*(Helper *const *)left)->tree->at, (*(Helper *const *)right)->tree->at);
 }
 
 /* In the author's order, as far as each comes after what it needs. */

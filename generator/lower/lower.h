@@ -4,9 +4,8 @@
 
 #include "plan/plan.h"
 
-/* The symbols from which kernels with LOCKS_DEVICE and LOCKS_CONSTANT read the lock array. emit/ declares them. */
-#define DEVICE_LOCKS_SYMBOL "ww_device_locks"
-#define CONSTANT_LOCKS_SYMBOL "ww_constant_locks"
+/* The symbol from which a kernel with LOCKS_DEVICE or LOCKS_CONSTANT reads the lock array. emit/ declares it. */
+const char *lock_symbol(LockStorage storage);
 
 /* #define name(parameters) body */
 typedef struct {

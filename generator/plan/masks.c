@@ -141,14 +141,9 @@ static const LanePlan *summarise(Planner *planner, Node *node) {
   return plan_lanes(node);
 }
 
-static int compare_places(Location a, Location b) {
-  const int files = a.source && b.source && a.source != b.source ? strcmp(a.source->path, b.source->path) : 0;
-  return files ? files : (a.offset > b.offset) - (a.offset < b.offset);
-}
-
 static int compare_collectives(const void *left, const void *right) {
   const CollectivePlan *a = left, *b = right;
-  const int places = compare_places(a->at, b->at), calls = strcmp(a->call, b->call);
+  const int places = location_compare(a->at, b->at), calls = strcmp(a->call, b->call);
   return places               ? places
          : calls              ? calls
          : a->mask != b->mask ? (int)a->mask - (int)b->mask
@@ -157,7 +152,7 @@ static int compare_collectives(const void *left, const void *right) {
 
 static int compare_promises(const void *left, const void *right) {
   const TrustedPromise *a = left, *b = right;
-  const int places = compare_places(a->at, b->at);
+  const int places = location_compare(a->at, b->at);
   return places ? places : strcmp(a->text, b->text);
 }
 

@@ -53,22 +53,22 @@ static bool take_static(StaticRoom *room, size_t bytes, size_t alignment) {
 
 static bool is_top_level(const Symbol *variable) { return variable->helper; }
 
-/* The copies of a helper must share its variables, which they can only do through an offset. */
-static bool is_in_copied_helper(Planner *planner, const Symbol *variable) {
-  size_t copies = 0;
-  FOR_EACH (function, planner->plan->facts->functions) {
-    Demand own = {.planner = planner};
-    if ((*function)->helper) tree_walk((*function)->tree, note_demand, &own);
-    FOR_EACH (declared, own.variables) copies += *declared == variable;
-  }
-  return copies > 1;
+/* The variables that several copies of a helper declare. The copies must share them, which takes an offset. */
+static Map copied_variables(Planner *planner) {
+  Demand all = {.planner = planner};
+  FOR_EACH (function, planner->plan->facts->functions)
+    if ((*function)->helper) tree_walk((*function)->tree, note_demand, &all);
+  Map seen = {0}, copied = {0};
+  FOR_EACH (variable, all.variables)
+    map_put_at(planner->arena, map_get_at(&seen, *variable) ? &copied : &seen, *variable, *variable);
+  return copied;
 }
 
-static void place_variable(Planner *planner, StaticRoom *room, const Symbol *variable) {
+static void place_variable(Planner *planner, StaticRoom *room, const Map *copied, const Symbol *variable) {
   InstancePlan *plan = planner->plan;
   const Type *type = variable->type;
   plan->has_shared = true;
-  if (!is_in_copied_helper(planner, variable) && take_static(room, type->size, type->alignment)) return;
+  if (!map_get_at(copied, variable) && take_static(room, type->size, type->alignment)) return;
   if (is_top_level(variable))
     diag_error(planner->diagnostics, variable->at,
                "'%s' does not fit the 48 KB of static shared memory; declare it in a function, or as a `shared` view",
@@ -81,11 +81,12 @@ static void lay_out(Planner *planner) {
   InstancePlan *plan = planner->plan;
   Demand demand = {.planner = planner};
   walk_code(planner, note_demand, &demand);
+  const Map copied = demand.variables.count ? copied_variables(planner) : (Map){0};
   StaticRoom room = {.padding = demand.scratch + 33 * plan->reduce_bytes + plan->facts->share_bytes};
   FOR_EACH (variable, demand.variables)
-    if (is_top_level(*variable)) place_variable(planner, &room, *variable);
+    if (is_top_level(*variable)) place_variable(planner, &room, &copied, *variable);
   FOR_EACH (variable, demand.variables)
-    if (!is_top_level(*variable)) place_variable(planner, &room, *variable);
+    if (!is_top_level(*variable)) place_variable(planner, &room, &copied, *variable);
   FOR_EACH (view, plan->views) {
     if (view->arg->kind != ARG_SHARED) continue;
     plan->has_shared = true;

@@ -69,10 +69,9 @@ static void add_alignment(Buffer *out, const char *before, const Node *alignment
 }
 
 void add_specifiers(Buffer *out, const Specifiers *specifiers) {
-  static const char *const tags[] = {"", "struct", "union", "enum"};
   add_qualifiers(out, specifiers->flags & ~SPECIFIER_RESTRICT);
   if (!specifiers->defines) add_alignment(out, "", specifiers->alignment, " ");
-  buffer_add(out, tags[specifiers->tag]);
+  buffer_add(out, tag_spelling(specifiers->tag));
   if (specifiers->defines) add_alignment(out, " ", specifiers->alignment, "");
   if (specifiers->name) buffer_format(out, "%s%s", specifiers->tag ? " " : "", specifiers->name);
 }

@@ -64,3 +64,5 @@ bool tree_is_store(const Node *node) {
 bool tree_is_jump(const Node *node) {
   return node->kind == NODE_BREAK || node->kind == NODE_CONTINUE || node->kind == NODE_RETURN;
 }
+
+const char *tag_spelling(TagKind tag) { return (const char *[]){"", "struct", "union", "enum"}[tag]; }

@@ -205,5 +205,6 @@ bool tree_is_store(const Node *node);
 bool tree_is_jump(const Node *node);
 bool tree_is_loop(const Node *node);
 const char *operator_spelling(Operator op);
+const char *tag_spelling(TagKind tag);
 
 #endif

@@ -7,7 +7,6 @@
 #include "cli/test/job.h"
 #include "cli/workspace.h"
 
-#include <errno.h>
 #include <signal.h>
 #include <string.h>
 
@@ -51,10 +50,7 @@ static void blame(Arena *arena, const Program *program, Run *run, const ProcessR
 static bool execute_batch(Arena *arena, const Program *program, const Batch *batch) {
   const Buffer bytes = job_encode(arena, program->interface, batch->runs, program->seconds);
   const File job = {workspace_file(arena, "job"), bytes.chars, bytes.length};
-  if (!files_write(arena, &job, 1)) {
-    print_error("cannot write %s: %s", job.path, strerror(errno));
-    return false;
-  }
+  if (!write_or_report(arena, &job, 1)) return false;
   File results = {.path = workspace_file(arena, "results")};
   Command command = {0};
   FOR_EACH (word, program->words) PUSH(arena, command.arguments, *word);

@@ -9,7 +9,6 @@
 #include "cli/workspace.h"
 #include "emit/emit.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -83,9 +82,7 @@ static const char *write_sources(Arena *arena, bool gpu, ModulePlan *plan, const
   const char *source = arena_format(arena, "%s%s", module.source, driver);
   const File files[] = {{workspace_file(arena, gpu ? "program.cu" : "program.cpp"), source, strlen(source)},
                         {header, module.header, strlen(module.header)}};
-  if (files_write(arena, files, COUNT_OF(files))) return files[0].path;
-  print_error("cannot write %s: %s", files[0].path, strerror(errno));
-  return NULL;
+  return write_or_report(arena, files, COUNT_OF(files)) ? files[0].path : NULL;
 }
 
 static bool compile(Arena *arena, const Options *options, const char *spec, const char *source, const char *program) {

@@ -7,7 +7,6 @@
 #include "cli/tune/trials.h"
 #include "cli/workspace.h"
 
-#include <errno.h>
 #include <string.h>
 
 typedef LIST(const ModuleSpec *) ModuleList;
@@ -88,10 +87,7 @@ static bool write_tuning(Arena *arena, const Options *options, const ModuleSpec 
   const bool is_sound = read_old_entries(arena, module, &old);
   const char *text = tuning_text(arena, tuning_merge(arena, module, old, fresh));
   const File file = {path, text, strlen(text)};
-  if (is_sound && !options->dry_run) {
-    if (files_write(arena, &file, 1)) return printf("wrote %s\n", path) > 0;
-    print_error("cannot write %s: %s", path, strerror(errno));
-  }
+  if (is_sound && !options->dry_run && write_or_report(arena, &file, 1)) return printf("wrote %s\n", path) > 0;
   printf("%s would be:\n%s", path, text);
   return is_sound && options->dry_run;
 }
