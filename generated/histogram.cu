@@ -22,7 +22,7 @@ void histogram_kernel(const float *__restrict__ x, unsigned *counts, float low, 
 
   const int start = blockIdx.x * 32768, count = min(n - start, 32768);
   const float scale = bins / (high - low);
-  for (int i = threadIdx.x; i < count; i += 4096) {
+  for (int i = threadIdx.x; i < count; i += 512 * 8) {
     // All of a batch's loads are in flight before the first is needed.
     float samples[8];
     #pragma unroll

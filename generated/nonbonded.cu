@@ -168,12 +168,12 @@ void nonbonded_gathered_kernel(const float4 *__restrict__ xq, const float2 *__re
 
       float3 fj = {0, 0, 0};
       #pragma unroll
-      for (int c = 0; c < 2; c++) {
+      for (int c = 0; c < 12 / 6; c++) {
         if (!((clusters >> c) & 1)) continue;
         #pragma unroll
         for (int k = 0; k < 6; k++) {
           const int i = c * 6 + k;
-          const int pair_kind = kind == PAIRS_LEADING_LJ && k >= 3 ? PAIRS_CHARGES : kind;
+          const int pair_kind = kind == PAIRS_LEADING_LJ && k >= 6 / 2 ? PAIRS_CHARGES : kind;
           interact(WW_READ(group(i)), j, pair_kind, (excluded >> i) & 1, range, fi[i], fj, energy);
         }
       }
@@ -371,12 +371,12 @@ void nonbonded_gathered_energy_kernel(const float4 *__restrict__ xq, const float
 
       float3 fj = {0, 0, 0};
       #pragma unroll
-      for (int c = 0; c < 2; c++) {
+      for (int c = 0; c < 12 / 6; c++) {
         if (!((clusters >> c) & 1)) continue;
         #pragma unroll
         for (int k = 0; k < 6; k++) {
           const int i = c * 6 + k;
-          const int pair_kind = kind == PAIRS_LEADING_LJ && k >= 3 ? PAIRS_CHARGES : kind;
+          const int pair_kind = kind == PAIRS_LEADING_LJ && k >= 6 / 2 ? PAIRS_CHARGES : kind;
           interact_energy(WW_READ(group(i)), j, pair_kind, (excluded >> i) & 1, range, fi[i], fj, energy);
         }
       }
@@ -522,7 +522,7 @@ void nonbonded_clusters_kernel(const float4 *__restrict__ xq, const float2 *__re
   WW_WRITE(group(thread)) = i_atom({xq(first_i + thread), lj(first_i + thread)}, origin, scale, epsfac);
   ww_block_sync();
 
-  float3 fi[8] = {};
+  float3 fi[64 / 8] = {};
   float2 energy = {0, 0};
   int batch = ww_known_uniform(item.first + warp);
   #pragma unroll
@@ -547,7 +547,7 @@ void nonbonded_clusters_kernel(const float4 *__restrict__ xq, const float2 *__re
         const Atom j = WW_READ(staged(warp, h, tj));
         float3 fj = {0, 0, 0};
         #pragma unroll
-        for (int c = 0; c < 8; c++) {
+        for (int c = 0; c < 64 / 8; c++) {
           if (!((wanted >> c) & 1)) continue;
           const Atom i = WW_READ(group(c * 8 + ti));
           interact(i, j, kind, (excluded >> c) & 1, range, fi[c], fj, energy);
@@ -686,7 +686,7 @@ void nonbonded_clusters_prune_kernel(const float4 *__restrict__ xq, const float2
   WW_WRITE(group(thread)) = i_atom({xq(first_i + thread), lj(first_i + thread)}, origin, scale, epsfac);
   ww_block_sync();
 
-  float3 fi[8] = {};
+  float3 fi[64 / 8] = {};
   float2 energy = {0, 0};
   int batch = ww_known_uniform(item.first + warp);
   #pragma unroll
@@ -712,7 +712,7 @@ void nonbonded_clusters_prune_kernel(const float4 *__restrict__ xq, const float2
         const Atom j = WW_READ(staged(warp, h, tj));
         float3 fj = {0, 0, 0};
         #pragma unroll
-        for (int c = 0; c < 8; c++) {
+        for (int c = 0; c < 64 / 8; c++) {
           if (!((wanted >> c) & 1)) continue;
           const Atom i = WW_READ(group(c * 8 + ti));
           const float r2 = interact(i, j, kind, (excluded >> c) & 1, range, fi[c], fj, energy);
@@ -857,7 +857,7 @@ void nonbonded_clusters_energy_kernel(const float4 *__restrict__ xq, const float
   WW_WRITE(group(thread)) = i_atom({xq(first_i + thread), lj(first_i + thread)}, origin, scale, epsfac);
   ww_block_sync();
 
-  float3 fi[8] = {};
+  float3 fi[64 / 8] = {};
   float2 energy = {0, 0};
   int batch = ww_known_uniform(item.first + warp);
   #pragma unroll
@@ -882,7 +882,7 @@ void nonbonded_clusters_energy_kernel(const float4 *__restrict__ xq, const float
         const Atom j = WW_READ(staged(warp, h, tj));
         float3 fj = {0, 0, 0};
         #pragma unroll
-        for (int c = 0; c < 8; c++) {
+        for (int c = 0; c < 64 / 8; c++) {
           if (!((wanted >> c) & 1)) continue;
           const Atom i = WW_READ(group(c * 8 + ti));
           interact_energy(i, j, kind, (excluded >> c) & 1, range, fi[c], fj, energy);
@@ -1030,7 +1030,7 @@ void nonbonded_clusters_energy_prune_kernel(const float4 *__restrict__ xq, const
   WW_WRITE(group(thread)) = i_atom({xq(first_i + thread), lj(first_i + thread)}, origin, scale, epsfac);
   ww_block_sync();
 
-  float3 fi[8] = {};
+  float3 fi[64 / 8] = {};
   float2 energy = {0, 0};
   int batch = ww_known_uniform(item.first + warp);
   #pragma unroll
@@ -1056,7 +1056,7 @@ void nonbonded_clusters_energy_prune_kernel(const float4 *__restrict__ xq, const
         const Atom j = WW_READ(staged(warp, h, tj));
         float3 fj = {0, 0, 0};
         #pragma unroll
-        for (int c = 0; c < 8; c++) {
+        for (int c = 0; c < 64 / 8; c++) {
           if (!((wanted >> c) & 1)) continue;
           const Atom i = WW_READ(group(c * 8 + ti));
           const float r2 = interact_energy(i, j, kind, (excluded >> c) & 1, range, fi[c], fj, energy);

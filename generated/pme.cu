@@ -246,7 +246,7 @@ static __global__ void pme_spread_small_kernel(const float4 *__restrict__ atoms,
   const unsigned z = wrap(place.cell.z + lane % 4, nz);
   const float in_plane = atom.w * spline(place.within.z, lane % 4).weight;
   #pragma unroll
-  for (int turn = 0; turn < 1; turn++) {
+  for (int turn = 0; turn < 16 / 16; turn++) {
     const int b = lane / 4, y = wrap(place.cell.y + b, ny);
     const float in_line = in_plane * spline(place.within.y, b).weight;
     #pragma unroll
@@ -332,7 +332,7 @@ static __global__ void pme_spread_large_kernel(const float4 *__restrict__ atoms,
   const unsigned z = wrap(place.cell.z + lane % 4, nz);
   const float in_plane = atom.w * spline(place.within.z, lane % 4).weight;
   #pragma unroll
-  for (int turn = 0; turn < 4; turn++) {
+  for (int turn = 0; turn < 16 / 4; turn++) {
     const int b = turn, y = wrap(place.cell.y + b, ny);
     const float in_line = in_plane * spline(place.within.y, b).weight;
     #pragma unroll
@@ -448,7 +448,7 @@ static __global__ void pme_gather_small_kernel(const float4 *__restrict__ atoms,
   const pme_spline along_z = splines(i, 2, lane % 4);
   float3 gradient = {0, 0, 0};
   #pragma unroll
-  for (int turn = 0; turn < 1; turn++) {
+  for (int turn = 0; turn < 16 / 16; turn++) {
     const int b = lane / 4, y = wrap(place.cell.y + b, ny);
     pme_spline line = {0, 0};
     #pragma unroll
@@ -542,7 +542,7 @@ static __global__ void pme_gather_large_kernel(const float4 *__restrict__ atoms,
   const pme_spline along_z = spline(place.within.z, lane % 4);
   float3 gradient = {0, 0, 0};
   #pragma unroll
-  for (int turn = 0; turn < 4; turn++) {
+  for (int turn = 0; turn < 16 / 4; turn++) {
     const int b = turn, y = wrap(place.cell.y + b, ny);
     pme_spline line = {0, 0};
     #pragma unroll
@@ -870,7 +870,7 @@ void pme_spread_tiles_tiled_kernel(const float4 *__restrict__ atoms, const int *
     }
   }
 
-  for (int k = tile * 48 + thread / 4; k < spilled; k += tiles * 48) {
+  for (int k = tile * (192 / 4) + thread / 4; k < spilled; k += tiles * (192 / 4)) {
     const int i = spill(k), lane = thread % 4;
     const float4 atom = atoms(i);
     const Place place = locate(atom, axes, nx, ny, nz);
@@ -878,7 +878,7 @@ void pme_spread_tiles_tiled_kernel(const float4 *__restrict__ atoms, const int *
     const unsigned z = wrap(place.cell.z + lane % 4, nz);
     const float in_plane = atom.w * spline(place.within.z, lane % 4).weight;
     #pragma unroll
-    for (int turn = 0; turn < 4; turn++) {
+    for (int turn = 0; turn < 16 / 4; turn++) {
       const int b = turn, y = wrap(place.cell.y + b, ny);
       const float in_line = in_plane * spline(place.within.y, b).weight;
       #pragma unroll
@@ -1055,7 +1055,7 @@ void pme_gather_tiles_tiled_kernel(const float4 *__restrict__ atoms, const int *
     forces(i) = force_from(gradient, atom.w, axes);
   }
 
-  for (int k = tile * 48 + thread / 4; k < spilled; k += tiles * 48) {
+  for (int k = tile * (192 / 4) + thread / 4; k < spilled; k += tiles * (192 / 4)) {
     const int i = spill(k), lane = thread % 4;
     const float4 atom = atoms(i);
     const Place place = locate(atom, axes, nx, ny, nz);
@@ -1064,7 +1064,7 @@ void pme_gather_tiles_tiled_kernel(const float4 *__restrict__ atoms, const int *
     const pme_spline along_z = spline(place.within.z, lane % 4);
     float3 gradient = {0, 0, 0};
     #pragma unroll
-    for (int turn = 0; turn < 4; turn++) {
+    for (int turn = 0; turn < 16 / 4; turn++) {
       const int b = turn, y = wrap(place.cell.y + b, ny);
       pme_spline line = {0, 0};
       #pragma unroll

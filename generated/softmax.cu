@@ -13,7 +13,7 @@
 static __global__ __launch_bounds__(256)
 void softmax_kernel(const float *__restrict__ x, int64_t x_stride0, float *y, int64_t y_stride0, int rows,
                     int columns) {
-  const int row = blockIdx.x, first = threadIdx.x, rest = first + 4096;
+  const int row = blockIdx.x, first = threadIdx.x, rest = first + 256 * 16;
 
   float held[16];
   float most = -INFINITY;

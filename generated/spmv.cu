@@ -25,7 +25,7 @@ void spmv_kernel(const int *__restrict__ rowptr, const int *__restrict__ column,
 
   const int end = rowptr(row + 1);
   double sum = 0;
-  for (int first = rowptr(row) + lane; first < end; first += 32) {
+  for (int first = rowptr(row) + lane; first < end; first += 4 * 8) {
     // All of a batch's entries are in flight before the first gather needs one.
     int j[4];
     double a[4];

@@ -21,14 +21,14 @@ void transpose_kernel(const float *__restrict__ a, int64_t a_stride0, float *b, 
   const int height = rows - top, width = columns - left;
 
   #pragma unroll
-  for (int k = 0; k < 16; k++) {
-    const int y = threadIdx.y + k / 2 * 8, x = threadIdx.x + k % 2 * 32;
+  for (int k = 0; k < 64 * 64 / (32 * 8); k++) {
+    const int y = threadIdx.y + k / (64 / 32) * 8, x = threadIdx.x + k % (64 / 32) * 32;
     if (y < height && x < width) WW_WRITE(tile(y, x)) = a(top + y, left + x);
   }
   ww_block_sync();
   #pragma unroll
-  for (int k = 0; k < 16; k++) {
-    const int x = threadIdx.y + k / 2 * 8, y = threadIdx.x + k % 2 * 32;
+  for (int k = 0; k < 64 * 64 / (32 * 8); k++) {
+    const int x = threadIdx.y + k / (64 / 32) * 8, y = threadIdx.x + k % (64 / 32) * 32;
     if (y < height && x < width) b(left + x, top + y) = WW_READ(tile(y, x));
   }
   WW_KERNEL_END;

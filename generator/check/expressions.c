@@ -19,6 +19,8 @@ void make_literal(Checker *checker, Node *node, const Type *type, int64_t value)
   literal->type = type;
   literal->at = node->at;
   literal->from_macro = true;
+  if (node->is_constant && node->constant == value && node->type && type_equal(node->type, type))
+    literal->macro = node->macro;
   tree_replace(node, literal);
 }
 
@@ -188,7 +190,9 @@ static const Type *type_of(Checker *checker, Node *node) {
 const Type *check_expression(Checker *checker, Node *node) {
   if (node->type) return node->type;
   if (++checker->depth > checker->deepest) checker->deepest = checker->depth;
+  const char *macro = node->macro;
   const Type *type = type_of(checker, node);
+  if (macro) node->macro = macro; /* whatever has replaced the node has its value */
   checker->depth--;
   return node->type = type;
 }

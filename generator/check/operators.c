@@ -161,7 +161,7 @@ static const Type *refuse_operands(Checker *checker, const Node *node) {
   return type_opaque();
 }
 
-/* Arithmetic between a define and a number is written as its result: 65, not 64 + 1. */
+/* Arithmetic on a number that a macro supplied is written as its result, unless that would lose the macro's name. */
 static void fold(Checker *checker, Node *node, const Type *result) {
   const Node *left = node->left, *right = node->right;
   if (is_comparison(node->op) && compare_reals(node, &node->constant)) node->is_constant = true;
@@ -172,8 +172,9 @@ static void fold(Checker *checker, Node *node, const Type *result) {
                                   shifts ? right->constant : fold_convert(type, right->constant), &node->constant);
   const bool are_literals =
       left->kind == NODE_INTEGER && right->kind == NODE_INTEGER && (left->from_macro || right->from_macro);
+  const bool loses_name = (left->macro || right->macro) && !node->macro;
   if (node->is_constant && are_literals &&
-      (result->kind == TYPE_BOOL || (result == type_builtin("int") && node->op <= OP_REMAINDER)))
+      (result->kind == TYPE_BOOL || (result == type_builtin("int") && node->op <= OP_REMAINDER && !loses_name)))
     make_literal(checker, node, result, node->constant);
 }
 

@@ -74,6 +74,7 @@ typedef struct {
 /* The runs that are still to be scanned, innermost last. Each but the first is the expansion of an active macro. */
 typedef struct {
   Expander *expander;
+  size_t serial;
   LIST(Run) runs;
   StringList before; /* the comments of macros' names, for the next token out */
   const char *after; /* of a call's last token, for the last token of its expansion */
@@ -122,6 +123,11 @@ static bool has_right_count(Expander *expander, const Macro *macro, const Token 
   return false;
 }
 
+/* In `#define G 1 + f` and `G(2)`, the call of the macro f reaches past G, so G does not name what comes of it. */
+static void disown(Expansion *expansion) {
+  for (; expansion; expansion = expansion->outer) expansion->name = NULL;
+}
+
 /* The scan stands at the opening parenthesis. */
 static bool read_arguments(Scan *scan, const Macro *macro, const Token *name, Arguments *arguments) {
   Arena *arena = scan->expander->arena;
@@ -131,6 +137,7 @@ static bool read_arguments(Scan *scan, const Macro *macro, const Token *name, Ar
     const Token token = take(scan);
     if (token_is(&token, ")") && depth == 0) {
       if (token.comments && token.comments->after) scan->after = token.comments->after;
+      if (token.expansion != name->expansion) disown(name->expansion);
       return has_right_count(scan->expander, macro, name, arguments);
     }
     depth += token_is(&token, "(") - token_is(&token, ")");
@@ -153,16 +160,20 @@ static Token stringized(Expander *expander, const TokenList *argument, const Tok
   Buffer text = {.arena = expander->arena};
   FOR_EACH (token, *argument) buffer_format(&text, "%s%s", text.length && token->follows_space ? " " : "", token->text);
   expander->tokens_made += text.length;
-  return (Token){.kind = TOKEN_STRING, .text = quoted(expander->arena, buffer_text(&text)), .at = name->at};
+  return (Token){.kind = TOKEN_STRING,
+                 .text = quoted(expander->arena, buffer_text(&text)),
+                 .at = name->at,
+                 .expansion = name->expansion};
 }
 
-static void paste(Expander *expander, Token *left, const Token *right) {
+static void paste(Expander *expander, Token *left, const Token *right, Expansion *expansion) {
   const Text text =
       text_made_up(expander->arena, arena_format(expander->arena, "%s%s", left->text, right->text), left->at);
   const TokenList tokens = lex(expander->arena, &text);
   expander->tokens_made += text.length;
   if (tokens.count == 2)
-    *left = (Token){tokens.items[0].kind, .follows_space = left->follows_space, .text = text.chars, .at = left->at};
+    *left = (Token){tokens.items[0].kind, .follows_space = left->follows_space, .text = text.chars, .at = left->at,
+                    .expansion = expansion};
   else
     diag_error(expander->diagnostics, left->at, "## makes '%s', which is not one token", text.chars);
 }
@@ -178,7 +189,8 @@ static TokenList substitute(Expander *expander, const Macro *macro, const Token 
       continue;
     }
     const TokenList *argument = argument_for(macro, arguments, &token);
-    token = (Token){token.kind, .follows_space = token.follows_space, .from_macro = true, .text = token.text, name->at};
+    token = (Token){token.kind, .follows_space = token.follows_space, .from_macro = true, .text = token.text,
+                    name->at,   .expansion = name->expansion};
     if (token_is(&token, "#") && next && argument_for(macro, arguments, next))
       token = stringized(expander, argument_for(macro, arguments, &macro->body.items[++i]), name);
     TokenList piece = argument ? *argument : (TokenList){&token, 1, 1};
@@ -190,7 +202,7 @@ static TokenList substitute(Expander *expander, const Macro *macro, const Token 
     if (pastes && !left_is_empty && out.count && token_is(&out.items[out.count - 1], ","))
       out.count -= piece.count == 0; /* GNU's `, ##__VA_ARGS__` */
     else if (pastes && !left_is_empty && out.count && piece.count)
-      paste(expander, &out.items[out.count - 1], &piece.items[first++]);
+      paste(expander, &out.items[out.count - 1], &piece.items[first++], name->expansion);
     for (; first < piece.count; first++) PUSH(expander->arena, out, piece.items[first]);
     expander->tokens_made += piece.count + 1;
     left_is_empty = piece.count == 0 && (!pastes || left_is_empty);
@@ -206,12 +218,16 @@ static void keep_comments(Scan *scan, const Token *name) {
 }
 
 /* False if the name turns out to be no call. */
-static bool begin_expansion(Scan *scan, const Macro *macro, const Token *name) {
+static bool begin_expansion(Scan *scan, const Macro *macro, Token *name) {
   Expander *expander = scan->expander;
   Arguments arguments = {0};
   if (macro->is_function && !(peek(scan) && token_is(peek(scan), "("))) return false;
   keep_comments(scan, name);
   if (macro->is_function && !read_arguments(scan, macro, name, &arguments)) return true;
+  if (!macro->is_function) {
+    const Expansion expansion = {macro->is_predefined ? NULL : macro->name, 0, scan->serial, name->expansion};
+    name->expansion = arena_copy(expander->arena, &expansion, sizeof expansion);
+  }
   const TokenList body = substitute(expander, macro, name, &arguments);
   if (body.count == 0) return true;
   body.items[0].follows_space = name->follows_space;
@@ -235,12 +251,14 @@ static void put_out(Scan *scan, Token token, TokenList *out) {
   }
   token.depends = dependency_union(expander->arena, token.depends, expander->touched);
   expander->touched = NULL;
+  for (Expansion *expansion = token.expansion; expansion; expansion = expansion->outer)
+    if (expansion->scan == scan->serial) expansion->length++;
   PUSH(expander->arena, *out, token);
 }
 
 void expand_macros(Expander *expander, const Token *tokens, size_t count, TokenList *out) {
   if (count == 0) return;
-  Scan scan = {.expander = expander};
+  Scan scan = {.expander = expander, .serial = ++expander->scans};
   PUSH(expander->arena, scan.runs, (Run){tokens, tokens + count});
   expander->depth++;
   while (peek(&scan)) {

@@ -10,6 +10,7 @@ typedef struct {
   bool is_function, is_variadic; /* a variadic macro's last parameter takes all further arguments */
   bool is_undefined;             /* by #undef; it hides a parent's macro */
   bool is_constant, is_for_conditions;
+  bool is_predefined;
   StringList parameters;
   TokenList body;            /* without a TOKEN_END */
   const Dependency *depends; /* of the #if round its definition */
@@ -33,7 +34,7 @@ typedef struct {
   Macros *macros;
   const Dependency *touched; /* by lookups since its user last cleared it */
   LIST(const Macro *) active;
-  size_t tokens_made;
+  size_t tokens_made, scans;
   int depth;
   bool is_in_condition;
   bool gave_up; /* a limit was reported */

@@ -11,6 +11,13 @@ static Node *faulty(Parser *parser, const char *expected) {
   return parser_node(parser, NODE_FAULTY);
 }
 
+/* Notes the macro, if there is one, whose expansion is just the tokens from `start` on that made the node. */
+static Node *with_macro(const Parser *parser, const Token *start, Node *node) {
+  const char *macro = parser->is_lost ? NULL : tokens_macro(start, (size_t)(parser->next - start));
+  if (macro) node->macro = macro;
+  return node;
+}
+
 const char *parse_qualified_name(Parser *parser) {
   parser_accept(parser, "::");
   if (parser_at(parser, "std") && token_is(parser_peek(parser, 1), "::")) {
@@ -139,10 +146,10 @@ static Node *parse_primary(Parser *parser) {
   return faulty(parser, "an expression");
 }
 
-static Node *parse_postfix(Parser *parser, Node *operand) {
+static Node *parse_postfix(Parser *parser, const Token *start, Node *operand) {
   for (;;) {
     const Location at = parser->next->at;
-    Node node = {.at = at, .operand = operand};
+    Node node = {.at = at, .operand = with_macro(parser, start, operand)};
     if (parser_accept(parser, "[")) {
       node.kind = NODE_SUBSCRIPT;
       node.right = parse_comma(parser);
@@ -199,10 +206,10 @@ static Node *parse_sizeof(Parser *parser) {
 
 static Node *parse_cast(Parser *parser) {
   Node *node = parser_node(parser, NODE_CAST);
-  parser_advance(parser);
+  const Token *start = parser_advance(parser);
   parse_type_name(parser, node);
   parser_expect(parser, ")");
-  if (parser_at(parser, "{")) return parse_postfix(parser, parse_braces(parser, node));
+  if (parser_at(parser, "{")) return parse_postfix(parser, start, parse_braces(parser, node));
   node->operand = parse_unary(parser);
   return node;
 }
@@ -214,7 +221,8 @@ static const char *operator_text(const Token *token) {
 
 static Node *parse_unary(Parser *parser) {
   const int depth = parser->depth;
-  const Operator op = prefix_operator(operator_text(parser->next));
+  const Token *start = parser->next;
+  const Operator op = prefix_operator(operator_text(start));
   Node *node;
   if (!parser_descend(parser)) {
     node = parser_node(parser, NODE_FAULTY);
@@ -226,14 +234,15 @@ static Node *parse_unary(Parser *parser) {
   } else if (measure_of(parser->next)) {
     node = parse_sizeof(parser);
   } else {
-    node = starts_parenthesized_type(parser) ? parse_cast(parser) : parse_postfix(parser, parse_primary(parser));
+    node = starts_parenthesized_type(parser) ? parse_cast(parser) : parse_postfix(parser, start, parse_primary(parser));
   }
   parser->depth = depth;
-  return node;
+  return with_macro(parser, start, node);
 }
 
 static Node *parse_binary(Parser *parser, Precedence loosest) {
   const int depth = parser->depth;
+  const Token *start = parser->next;
   Node *left = parse_unary(parser);
   for (Operator op; (op = binary_operator(operator_text(parser->next))) != OP_NONE;) {
     if (operator_precedence(op) < loosest || !parser_descend(parser)) break;
@@ -242,7 +251,7 @@ static Node *parse_binary(Parser *parser, Precedence loosest) {
     node->op = op;
     node->left = left;
     node->right = parse_binary(parser, operator_precedence(op) + 1);
-    left = node;
+    left = with_macro(parser, start, node);
   }
   parser->depth = depth;
   return left;
@@ -251,6 +260,7 @@ static Node *parse_binary(Parser *parser, Precedence loosest) {
 Node *parse_bound(Parser *parser) { return parse_binary(parser, PRECEDENCE_SHIFT); }
 
 Node *parse_conditional(Parser *parser) {
+  const Token *start = parser->next;
   Node *condition = parse_binary(parser, PRECEDENCE_OR);
   if (!parser_at(parser, "?")) return condition;
   Node *node = parser_node(parser, NODE_CONDITIONAL);
@@ -261,10 +271,11 @@ Node *parse_conditional(Parser *parser) {
   parser_expect(parser, ":");
   node->otherwise = parse_assignment(parser);
   parser->depth--;
-  return node;
+  return with_macro(parser, start, node);
 }
 
 Node *parse_assignment(Parser *parser) {
+  const Token *start = parser->next;
   Node *left = parse_conditional(parser);
   const Operator op = compound_operator(operator_text(parser->next));
   if (parser->is_lost || (op == OP_NONE && !parser_at(parser, "="))) return left;
@@ -275,11 +286,12 @@ Node *parse_assignment(Parser *parser) {
   node->left = left;
   node->right = parse_initializer(parser);
   parser->depth--;
-  return node;
+  return with_macro(parser, start, node);
 }
 
 Node *parse_comma(Parser *parser) {
   const int depth = parser->depth;
+  const Token *start = parser->next;
   Node *left = parse_assignment(parser);
   while (parser_at(parser, ",") && parser_descend(parser)) {
     Node *node = parser_node(parser, NODE_BINARY);
@@ -287,7 +299,7 @@ Node *parse_comma(Parser *parser) {
     node->op = OP_COMMA;
     node->left = left;
     node->right = parse_assignment(parser);
-    left = node;
+    left = with_macro(parser, start, node);
   }
   parser->depth = depth;
   return left;

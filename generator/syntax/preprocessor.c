@@ -113,6 +113,7 @@ static void define(Preprocessor *pp, const Directive *directive) {
   const Token *name = directive->rest;
   Macro macro = {.name = name->text, .is_undefined = token_is(directive->name, "undef"), .depends = enclosing(pp)};
   size_t at = 1;
+  macro.is_predefined = !name->at.source;
   macro.is_function = directive->count > 1 && token_is(name + 1, "(") && !name[1].follows_space;
   if (macro.is_function && !read_parameters(pp, directive, &macro, &at)) return;
   macro.body = (TokenList){(Token *)directive->rest + at, directive->count - at, 0};

@@ -91,6 +91,22 @@ bool token_is(const Token *token, const char *text) {
          strcmp(token->text, text) == 0;
 }
 
+static bool all_come_from(const Token *tokens, size_t count, const Expansion *wanted) {
+  for (size_t i = 0; i < count; i++) {
+    const Expansion *expansion = tokens[i].expansion;
+    while (expansion && expansion != wanted) expansion = expansion->outer;
+    if (!expansion) return false;
+  }
+  return true;
+}
+
+const char *tokens_macro(const Token *tokens, size_t count) {
+  const Expansion *outermost = NULL;
+  for (const Expansion *expansion = tokens->expansion; expansion; expansion = expansion->outer)
+    if (expansion->name && expansion->length == count) outermost = expansion;
+  return outermost && all_come_from(tokens, count, outermost) ? outermost->name : NULL;
+}
+
 static bool dependency_has(const Dependency *set, const char *name) {
   while (set && strcmp(set->name, name) != 0) set = set->next;
   return set != NULL;

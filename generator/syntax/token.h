@@ -30,6 +30,14 @@ typedef struct {
   const char *after; /* starts on the token's line, and no token follows it there */
 } Comments;
 
+/* One use of an object-like macro. */
+typedef struct Expansion {
+  const char *name; /* NULL if the name cannot stand for the tokens */
+  size_t length;    /* the number of tokens that it gave */
+  size_t scan;      /* the pass of the expander that counts them */
+  struct Expansion *outer;
+} Expansion;
+
 typedef struct {
   TokenKind kind;
   bool starts_line, follows_space;
@@ -40,6 +48,7 @@ typedef struct {
   const Comments *comments;      /* NULL when there are none */
   const Dependency *depends;     /* what made this token */
   const Dependency *gap_depends; /* what dropped tokens just before it */
+  Expansion *expansion;          /* the innermost that it came from, or NULL */
 } Token;
 
 /* A list that the lexer or the preprocessor returns ends with a TOKEN_END. */
@@ -49,6 +58,9 @@ TokenList lex(Arena *arena, const Text *text);
 
 /* Whether it is the name or punctuator `text`. */
 bool token_is(const Token *token, const char *text);
+
+/* The outermost object-like macro that expanded to exactly these `count` tokens, or NULL. */
+const char *tokens_macro(const Token *tokens, size_t count);
 
 const Dependency *dependency_union(Arena *arena, const Dependency *left, const Dependency *right);
 

@@ -171,6 +171,7 @@ struct Node {
   Assembly *assembly;
   bool parenthesized; /* by the author, outside any macro */
   bool from_macro;    /* a literal that a macro supplied */
+  const char *macro;  /* the outermost of the spec's object-like macros whose whole expansion this is, or NULL */
 
   /* Filled in by check/. */
   bool is_constant; /* an integer expression whose value is `constant`, as its type holds it */

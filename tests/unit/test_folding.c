@@ -60,9 +60,28 @@ static void wraps_as_the_device_does(void **state) {
   assert_int_equal(checked(*state, "min(-1, 1u)")->constant, 1);
 }
 
+static void names_the_whole_expansion_of_a_macro(void **state) {
+  static const char definitions[] = "#define N 12\n#define ALIAS N\n#define TWO 1 + 1\n#define AREA (N * N)\n"
+                                    "#define SUM(a, b) a + b\n#define APPLY(f, x) f(x)\n#define ID(x) x\n"
+                                    "#define PAIR 1, 2\n#define OPEN 1 + ID\n#define VIA SUM(N, 1)\n"
+                                    "#define PICK (N > 1 ? 3 : 4)\n#define HALF 0.5f\n";
+  static const char *const rows[][2] = {
+      {"N", "N"},        {"(N)", "N"},       {"ALIAS", "ALIAS"}, {"TWO", "TWO"},   {"AREA", "AREA"},
+      {"ID(N)", "N"},    {"VIA", "VIA"},     {"PICK", "PICK"},   {"HALF", "HALF"}, {"N ? TWO : 0", "TWO"},
+      {"3 * TWO", ""},   {"TWO * 3", ""},    {"-N", ""},         {"OPEN(2)", ""},  {"APPLY(SUM, PAIR)", ""},
+      {"SUM(1, 2)", ""}, {"CUDART_PI_F", ""}};
+  Arena *arena = ((Snippets *)*state)->arena;
+  for (size_t i = 0; i < COUNT_OF(rows); i++) {
+    const Node *node = checked(*state, arena_format(arena, "%s%s", definitions, rows[i][0]));
+    assert_string_equal(node->macro ? node->macro : "", rows[i][1]);
+  }
+  assert_string_equal(checked(*state, "#define N 12\nN + 1")->left->macro, "N");
+  assert_null(checked(*state, "#define TWO 1 + 1\n0.5 * TWO")->right->macro);
+}
+
 int main(void) {
-  const struct CMUnitTest tests[] = {SNIPPET_TEST(agrees_with_the_compiler),
-                                     SNIPPET_TEST(leaves_undefined_results_alone),
-                                     SNIPPET_TEST(wraps_as_the_device_does)};
+  const struct CMUnitTest tests[] = {
+      SNIPPET_TEST(agrees_with_the_compiler), SNIPPET_TEST(leaves_undefined_results_alone),
+      SNIPPET_TEST(wraps_as_the_device_does), SNIPPET_TEST(names_the_whole_expansion_of_a_macro)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
