@@ -25,14 +25,14 @@ fails("lane_is_left_out", "leaves out lane 16", "__syncwarp(half_mask());")
 fails("lane_waits_elsewhere", "it waits at block_sync", "if (t < 8) __ballot_sync(half_mask(), 1); block_sync();")
 fails("sum_after_return", "block_sum", [[
   if (x(t) > 40) return;
-  x(t) = block_sum(1); // expect: warning
+  x(t) = block_sum(1); // expect: warning "some may have returned"
 ]])
 fails("barrier_for_some", "divergent barrier", [[
-  if (atomicSub(&x(0), 1) > -5) block_sync(); // expect: warning
+  if (atomicSub(&x(0), 1) > -5) block_sync(); // expect: warning "it is not proved that all get here"
 ]])
 fails("two_barriers", "a different", [[
-  if (atomicAdd(&x(0), 1) < 5) block_sync(); // expect: warning
-  else block_sync(); // expect: warning
+  if (atomicAdd(&x(0), 1) < 5) block_sync(); // expect: warning "it is not proved that all get here"
+  else block_sync(); // expect: warning "it is not proved that all get here"
 ]])
 
 local stage = { "int stage(64)" }
@@ -47,13 +47,13 @@ fails("through_a_pointer", "stage", "int *p = stage; p[t] = t; x(t) = unproved(p
 fails("in_an_array", "cells", "__shared__ int cells[64]; cells[t] = t; x(t) = cells[63 - t];")
 fails("past_the_end", "stage", "stage(t + 1) = t;", stage)
 fails("poison_as_an_index", "out of bounds", [[
-  if (t % 2) x(warp_shuffle(t, 0)) = 1; // expect: warning
+  if (t % 2) x(warp_shuffle(t, 0)) = 1; // expect: warning "may be absent"
 ]])
 
 kernel "poison" {
   args = { "int is_nan(32)" }, grid = { "1" }, block = { 32 },
   body = [[
-    if (threadIdx.x > 0) is_nan(threadIdx.x) = isnan(warp_shuffle_up(1.0f, 1)) + isnan(warp_shuffle_up(1.0, 1)); // expect: warning
+    if (threadIdx.x > 0) is_nan(threadIdx.x) = isnan(warp_shuffle_up(1.0f, 1)) + isnan(warp_shuffle_up(1.0, 1)); // expect: warning "may be absent"
   ]],
 }
 test "a shuffle from an absent lane gives poison" {

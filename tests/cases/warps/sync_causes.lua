@@ -10,31 +10,31 @@ kernel "faults" {
   body = [[
     const int t = threadIdx.x;
     if (threadIdx.y) meet();
-    if (x(t)) block_sync(); // expect: error
-    if (flags(t)) block_sync(); // expect: error
-    if (is_odd(t)) __syncthreads(); // expect: error
+    if (x(t)) block_sync(); // expect: error "only some get here"
+    if (flags(t)) block_sync(); // expect: error "only some get here"
+    if (is_odd(t)) __syncthreads(); // expect: error "only some get here"
     if (warp_any(x(t))) n += block_sum(1); // expect: error "block_sum"
     if (warp_uniform(flags(0))) block_sync(); // expect: warning "block_uniform"
-    if (warp_uniform(x(threadIdx.y))) block_sync(); // expect: error
-    t < 5 && __syncthreads_or(1); // expect: error
+    if (warp_uniform(x(threadIdx.y))) block_sync(); // expect: error "only some get here"
+    t < 5 && __syncthreads_or(1); // expect: error "only some get here"
     for (int k = 0; k < 4; k++) {
       if (k == t) break;
-      block_sync(); // expect: error
+      block_sync(); // expect: error "only some get here"
     }
     for (int k = 0; k < 4; k++) {
-      block_sync(); // expect: error
+      block_sync(); // expect: error "only some get here"
       if (k == t) break;
     }
     switch (t) {
-    case 0: block_sync(); // expect: error
+    case 0: block_sync(); // expect: error "only some get here"
     }
-    if (t < 8) __syncwarp(); // expect: error
-    if (t < 8) __syncwarp(0xffff); // expect: error
-    if (x(t)) __ballot_sync(~0u, 1); // expect: error
+    if (t < 8) __syncwarp(); // expect: error "names lanes that do not get here"
+    if (t < 8) __syncwarp(0xffff); // expect: error "names lanes that do not get here"
+    if (x(t)) __ballot_sync(~0u, 1); // expect: error "names lanes that do not get here"
     if (block_uniform(x(t))) block_sync();
     if (t) {
-      if (block_uniform(n)) block_sync(); // expect: error
-      if (warp_uniform(n)) __syncwarp(); // expect: error
+      if (block_uniform(n)) block_sync(); // expect: error "only some get here"
+      if (warp_uniform(n)) __syncwarp(); // expect: error "names lanes that do not get here"
     }
   ]],
 }
@@ -45,10 +45,10 @@ kernel "doubts" {
   grid = { "2" }, block = { 64 },
   body = [[
     while (!done()) block_sync(); // expect: warning "block_uniform"
-    if (flags(blockIdx.x)) n += block_sum(1); // expect: warning
-    if (maybe()) block_sync(); // expect: warning
-    if (next() > 3) block_sync(); // expect: warning
-    if (flags(threadIdx.x / 32)) __syncwarp(); // expect: warning
+    if (flags(blockIdx.x)) n += block_sum(1); // expect: warning "it is not proved that all get here"
+    if (maybe()) block_sync(); // expect: warning "it is not proved that all get here"
+    if (next() > 3) block_sync(); // expect: warning "it is not proved that all get here"
+    if (flags(threadIdx.x / 32)) __syncwarp(); // expect: warning "names lanes that may not get here"
     if (threadIdx.x % 32 < 8) n += warp_shuffle(n, 8); // expect: warning "source lane"
     const unsigned voters = warp_ballot(x(threadIdx.x) > 1);
     if (x(threadIdx.x) > 2) n += warp_shuffle(n, __ffs(voters) - 1); // expect: warning "source lane"
