@@ -20,6 +20,7 @@ struct Reciprocal {
   int natoms, nx, ny, nz;
   pme_axes axes;
   float beta, scale;
+  double background_energy;
   Fft *fft;
   ww_view grid, spectrum, atoms, forces, energy;
   ww_view splines;             /* of the variant `small` */
@@ -58,6 +59,14 @@ static void allocate_bins(Reciprocal *pme, const int grid[3]) {
   pme->spill = device_array("spill", ww_view_1d(NULL, WW_I32, pme->natoms), NULL);
 }
 
+/* The sum leaves out the wave of zero frequency, as if a uniform background cancelled the net charge. This is that
+ * background's energy, without which the total would depend on beta. It exerts no force. */
+static double background_energy(const System *system) {
+  double charge = 0;
+  for (int i = 0; i < system->natoms; i++) charge += system->atoms[i].q;
+  return -M_PI * system->epsfac * charge * charge / (2 * box_volume(system) * system->beta * system->beta);
+}
+
 Reciprocal *reciprocal_create(const System *system, pme_path_variant variant) {
   const int natoms = system->natoms, nx = system->grid[0], ny = system->grid[1], nz = system->grid[2];
   const int quads = (nz + 3) / 4;
@@ -74,6 +83,7 @@ Reciprocal *reciprocal_create(const System *system, pme_path_variant variant) {
       .axes = {scaled(reciprocal[0], nx), scaled(reciprocal[1], ny), scaled(reciprocal[2], nz)},
       .beta = (float)system->beta,
       .scale = (float)(system->epsfac / (M_PI * box_volume(system))),
+      .background_energy = background_energy(system),
       .grid = device_array("grid", ww_view_3d(NULL, FLOAT4, nx, ny, quads), NULL),
       .spectrum = device_array("spectrum", ww_view_3d(NULL, WW_VECTOR(WW_F32, 2), nx, ny, nz / 2 + 1), NULL),
       .atoms = upload_atoms(system, reciprocal),
@@ -129,6 +139,7 @@ void reciprocal_step(Reciprocal *pme, bool with_energy) {
 double reciprocal_read(const Reciprocal *pme, float3 *forces) {
   double energy;
   download(&energy, &pme->energy);
+  energy += pme->background_energy;
   download(forces, &pme->forces);
   for (int i = 0; i < pme->natoms; i++)
     if (!isfinite(energy + forces[i].x + forces[i].y + forces[i].z))

@@ -14,7 +14,7 @@ void reciprocal_destroy(Reciprocal *pme);
 /* Launches a whole step, from clearing the grid to the forces. */
 void reciprocal_step(Reciprocal *pme, bool with_energy);
 
-/* After a step with energy: fills in each atom's force, and returns the energy. */
+/* After a step with energy: fills in each atom's force, and returns the energy, with the term for a net charge. */
 double reciprocal_read(const Reciprocal *pme, float3 *forces);
 
 /* Prints the variant, and the device memory that it takes beyond the grids. */

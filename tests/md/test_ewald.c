@@ -61,11 +61,19 @@ static double run_pme(const System *system, pme_path_variant variant, float3 *fo
   return energy;
 }
 
+/* The limit of a wave's energy at zero frequency, less the infinite part that a neutralising background cancels. */
+static double net_charge_energy(const System *system) {
+  double charge = 0;
+  for (int i = 0; i < system->natoms; i++) charge += system->atoms[i].q;
+  return -0.5 * M_PI * system->epsfac * pow(charge / system->beta, 2) / box_volume(system);
+}
+
 static void expect_ewald(System *system) {
   const Sum sum = ewald_sum(system);
   float3 *forces = allocate(system->natoms, sizeof *forces);
   for (size_t v = 0; v < sizeof variants / sizeof *variants; v++) {
-    const double energy_error = fabs(run_pme(system, variants[v], forces) / sum.energy - 1);
+    const double energy_error =
+        fabs((run_pme(system, variants[v], forces) - net_charge_energy(system)) / sum.energy - 1);
     double wrong = 0, total = 0;
     for (int i = 0; i < system->natoms; i++) {
       const double *f = sum.forces[i], error[3] = {forces[i].x - f[0], forces[i].y - f[1], forces[i].z - f[2]};

@@ -33,6 +33,25 @@ awk -v edge=1.8620599508285522 -v OFS='\t' -v ORS='\r\n' -v CONVFMT=%.17g '
   { $1 = $1; print }' "$water" >saved.txt
 expect_water saved.txt
 
+# charged BETA ATOM...: runs a cube of edge 3 that holds those atoms.
+charged() {
+  printf '%s\n' "natoms $(($# - 1))" "box 3 0 0 0 3 0 0 0 3" "rc 1.4" "beta $1" "ewald_shift 0" "epsfac 100" "order 4" \
+    "grid 72 72 72" atoms "${@:2}" >charged.txt
+  exits 0 "$md" charged.txt
+}
+
+# One ion in a neutralising background has the energy -2.837297 epsfac q^2 / (2 L), whatever beta is.
+for beta in 2.2 2.6; do
+  charged $beta "0 0.4 1.3 2.9 -2 0 0 -1 -1"
+  near e_total -189.15313
+done
+
+cations=("0 0.4 1.3 2.9 1 0 0 -1 -1" "1 0.7 1.1 2.8 2 0 0 -1 -1")
+charged 2.2 "${cations[@]}"
+total=$(awk '$1 == "e_total" { print $2 }' stdout)
+charged 2.6 "${cations[@]}"
+near e_total "$total"
+
 # The manual's example of a file.
 sed -n '/^natoms 2$/,/^1 /p' "$root/docs/md.md" >pair.txt
 
