@@ -144,10 +144,18 @@ static Node *parse_for(Parser *parser, Node *node) {
   return node;
 }
 
+/* Without braces, the body of a switch is one statement with any labels before it. */
+static Node *parse_labelled(Parser *parser) {
+  Node *block = parser_node(parser, NODE_BLOCK);
+  while (!parser->is_lost && is_label(parser))
+    PUSH(parser->arena, block->items, parser_item(parser, parse_switch_item));
+  if (!parser->is_lost) PUSH(parser->arena, block->items, parse_statement(parser));
+  return block;
+}
+
 static Node *parse_switch(Parser *parser, Node *node) {
   Node *before = parse_condition(parser, node);
-  if (!parser_at(parser, "{")) parser_fail(parser, node->at, "the cases of a switch need braces round them");
-  node->body = parse_braced(parser, parse_switch_item);
+  node->body = parser_at(parser, "{") ? parse_braced(parser, parse_switch_item) : parse_labelled(parser);
   return before ? block_of(parser, before, node) : node;
 }
 
