@@ -56,6 +56,8 @@ find_tests("${here}/cli" test_ .sh)
 foreach(name IN LISTS names)
   warpwright_test(cli.${name} bash "${here}/cli/test_${name}.sh" "${TOOL}")
 endforeach()
+warpwright_test(cli.hanging_tests.gpu ${ON_GPU} bash "${here}/cli/test_hanging_tests.sh" "${TOOL}" --gpu)
+set_tests_properties(cli.hanging_tests.gpu PROPERTIES TIMEOUT 180)
 
 file(GLOB folders CONFIGURE_DEPENDS RELATIVE "${here}" */CMakeLists.txt)
 list(TRANSFORM folders REPLACE "/.*" "")

@@ -48,6 +48,16 @@ bool file_exists(const char *path) {
   return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
+bool path_exists(const char *path) {
+  struct stat status;
+  return lstat(path, &status) == 0;
+}
+
+bool file_reserve(const char *path) {
+  const int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+  return descriptor >= 0 && close(descriptor) == 0;
+}
+
 /* Returns whether `error` is 0, having made it errno. */
 static bool finish(int error) {
   errno = error;
@@ -61,12 +71,13 @@ bool file_read(Arena *arena, const char *path, size_t limit, File *file) {
   char piece[1 << 16];
   int error = 0;
   for (ssize_t count; !error && (count = read(descriptor, piece, sizeof piece)) != 0;) {
-    if (count < 0)
+    const size_t room = limit - bytes.length;
+    if (count < 0) {
       error = errno == EINTR ? 0 : errno;
-    else if ((size_t)count > limit - bytes.length)
-      error = EFBIG;
-    else
-      buffer_add_bytes(&bytes, piece, (size_t)count);
+    } else {
+      if ((size_t)count > room) error = EFBIG;
+      buffer_add_bytes(&bytes, piece, error ? room : (size_t)count);
+    }
   }
   close(descriptor);
   *file = (File){path, buffer_text(&bytes), bytes.length};
@@ -95,10 +106,21 @@ StringList folder_list(Arena *arena, const char *path) {
   return names;
 }
 
+static const char *past_digits(const char *text) { return text + strspn(text, "0123456789"); }
+
+/* After the prefix, the name has "PROCESS-INDEX", and perhaps "-old". */
+static bool is_draft(const char *name) {
+  if (strncmp(name, DRAFT_PREFIX, strlen(DRAFT_PREFIX)) != 0) return false;
+  const char *process = name + strlen(DRAFT_PREFIX), *dash = past_digits(process);
+  if (dash == process || *dash != '-') return false;
+  const char *end = past_digits(dash + 1);
+  return end != dash + 1 && (!*end || strcmp(end, "-old") == 0);
+}
+
 static void remove_leftover_drafts(Arena *arena, const char *folder) {
   const StringList names = folder_list(arena, folder);
   FOR_EACH (name, names)
-    if (strncmp(*name, DRAFT_PREFIX, strlen(DRAFT_PREFIX)) == 0) unlink(path_join(arena, folder, *name));
+    if (is_draft(*name)) unlink(path_join(arena, folder, *name));
 }
 
 /* Returns 0 or an errno. A file that is replaced keeps its permissions. */
@@ -143,11 +165,12 @@ static void take_back(const Replacement *replacement, const char *path) {
     rename(replacement->old, path);
 }
 
-static int replace_files(Arena *arena, const char *folder, const File *files, size_t count) {
+static int replace_files(Arena *arena, const File *files, size_t count) {
   Replacement *replacements = NEW_ARRAY(arena, Replacement, count);
   int error = 0;
   for (size_t i = 0; i < count && !error; i++) {
     if (file_is_current(arena, &files[i])) continue;
+    const char *folder = path_folder(arena, files[i].path);
     const char *draft = path_join(arena, folder, arena_format(arena, DRAFT_PREFIX "%ld-%zu", (long)getpid(), i));
     replacements[i] = (Replacement){.draft = draft, .old = arena_format(arena, "%s-old", draft)};
     error = write_draft(draft, &files[i]);
@@ -162,8 +185,21 @@ static int replace_files(Arena *arena, const char *folder, const File *files, si
   return error;
 }
 
+/* The same files under the names that their links lead to; NULL if one leads nowhere. */
+static const File *follow_links(Arena *arena, const File *files, size_t count) {
+  File *followed = arena_copy(arena, files, count * sizeof *files);
+  for (File *file = followed; file != followed + count; file++) {
+    struct stat status;
+    if (lstat(file->path, &status) == 0 && S_ISLNK(status.st_mode)) file->path = path_resolve(arena, file->path);
+    if (!file->path) return NULL;
+  }
+  return followed;
+}
+
 bool files_write(Arena *arena, const File *files, size_t count) {
   if (count == 0) return true;
+  files = follow_links(arena, files, count);
+  if (!files) return false;
   const char *folder = path_folder(arena, files[0].path);
   const int lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
   if (lock < 0) return false;
@@ -174,7 +210,7 @@ bool files_write(Arena *arena, const File *files, size_t count) {
   sigset_t all, before;
   sigfillset(&all);
   sigprocmask(SIG_BLOCK, &all, &before);
-  const int error = replace_files(arena, folder, files, count);
+  const int error = replace_files(arena, files, count);
   sigprocmask(SIG_SETMASK, &before, NULL);
   close(lock);
   return finish(error);

@@ -23,7 +23,13 @@ const char *path_of_executable(Arena *arena);
 /* True for an ordinary file, or a link to one. */
 bool file_exists(const char *path);
 
-/* Fails with EFBIG on more than `limit` bytes. */
+/* True for anything of that name, also a link that leads nowhere. */
+bool path_exists(const char *path);
+
+/* Makes an empty file, and fails with EEXIST if the name is taken. */
+bool file_reserve(const char *path);
+
+/* Fails with EFBIG on more than `limit` bytes, and `file` then has that many. */
 bool file_read(Arena *arena, const char *path, size_t limit, File *file);
 
 /* Whether the file on disk has just these bytes. */
@@ -31,7 +37,8 @@ bool file_is_current(Arena *arena, const File *file);
 
 /* Writes those of `files` that are not current: all of them or none. They share one folder, which exists. A reader
  * never sees a part of a file, and processes that write to one folder take turns. The first file is replaced
- * last, so a build tool that watches only that one runs the command again if it was killed. */
+ * last, so a build tool that watches only that one runs the command again if it was killed. A link stays, and the
+ * file that it leads to is replaced. */
 bool files_write(Arena *arena, const File *files, size_t count);
 
 /* Makes its parents too, and succeeds if it exists. */

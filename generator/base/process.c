@@ -5,13 +5,30 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 extern char **environ; /* NOLINT(readability-redundant-declaration): unistd.h has it only under _GNU_SOURCE */
+
+enum { WATCH_NANOSECONDS = 2000000 };
+
+static _Atomic pid_t running_child;
+
+void process_stop_child(void) {
+  const pid_t child = running_child;
+  if (child) kill(child, SIGTERM);
+}
+
+double process_clock(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
 
 static bool mentions(const StringList *settings, const char *variable) {
   const size_t length = strcspn(variable, "=");
@@ -61,6 +78,22 @@ static const char *drain(Arena *arena, int descriptor) {
   return buffer_text(&output);
 }
 
+/* Leaves the child to be awaited. */
+static bool is_running(pid_t child) {
+  siginfo_t change = {0};
+  return waitid(P_PID, (id_t)child, &change, WEXITED | WNOHANG | WNOWAIT) == 0 && change.si_pid == 0;
+}
+
+static void watch(const Command *command, pid_t child) {
+  while (is_running(child)) {
+    if (!command->watch(command->context)) {
+      kill(child, SIGKILL);
+      return;
+    }
+    nanosleep(&(struct timespec){.tv_nsec = WATCH_NANOSECONDS}, NULL);
+  }
+}
+
 static void await(Arena *arena, pid_t child, ProcessResult *result) {
   int status;
   while (waitpid(child, &status, 0) < 0) {
@@ -84,14 +117,18 @@ ProcessResult process_run(Arena *arena, const Command *command) {
   pid_t child = 0;
   fflush(NULL); /* so that our output comes before the child's */
   const int error = command->capture && pipe(channel) != 0 ? errno : start(arena, command, channel, &child);
+  if (!error) running_child = child;
   if (channel[0] >= 0) {
     close(channel[1]);
     result.output = drain(arena, channel[0]);
     close(channel[0]);
   }
-  if (error)
+  if (error) {
     result.failure = arena_format(arena, "could not be started: %s", strerror(error));
-  else
-    await(arena, child, &result);
+    return result;
+  }
+  if (command->watch) watch(command, child);
+  await(arena, child, &result);
+  running_child = 0;
   return result;
 }

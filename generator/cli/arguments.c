@@ -58,7 +58,7 @@ static const Flag flags[] = {
     {"--repeats", "N", TUNE, FLAG_COUNT, FIELD(repeats), "the most runs for a close result; 4 by default"},
     {"--dry-run", NULL, TUNE, FLAG_SWITCH, FIELD(dry_run), "print the tuning file, and do not write it"},
     {"--keep", "DIR", TEST | TUNE, FLAG_TEXT, FIELD(keep), "leave the working files in DIR"},
-    {"--timeout", "SECONDS", TEST | TUNE, FLAG_COUNT, FIELD(timeout), "fail a run that takes longer"},
+    {"--timeout", "SECONDS", TEST | TUNE, FLAG_COUNT, FIELD(timeout), "stop and fail a run that takes longer"},
     {"-I", "DIR", ALL, FLAG_LIST, FIELD(spec.include_folders), "look there too for `require` and `include`"},
     {"-D", "NAME=VALUE", ALL, FLAG_DEFINE, FIELD(spec.defines), "define a macro for every kernel"},
     {"-Werror", NULL, ALL, FLAG_SWITCH, FIELD(warnings_are_errors), "treat warnings as errors"},

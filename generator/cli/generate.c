@@ -1,8 +1,10 @@
 /* `warpwright generate`: writes each module's two files, or with --check shows how they would change. */
 #include "base/files.h"
 #include "base/process.h"
+#include "cli/ownership.h"
 #include "cli/pipeline.h"
 #include "cli/terminal.h"
+#include "cli/test/names.h"
 #include "cli/workspace.h"
 #include "emit/emit.h"
 
@@ -42,13 +44,14 @@ static bool has_same_text(Arena *arena, const File *wanted) {
   return source->length == wanted->length && memcmp(source->chars, wanted->bytes, wanted->length) == 0;
 }
 
-static bool check_files(Arena *arena, const File *files, size_t count) {
+static bool check_files(Arena *arena, const char *stem, const File *files, size_t count) {
   bool are_current = true;
   for (size_t i = 0; i < count; i++) {
     if (has_same_text(arena, &files[i])) continue;
     are_current = false;
     if (workspace_open(arena, NULL)) show_difference(arena, &files[i]);
     workspace_close(arena);
+    if (!may_write_output(arena, files[i].path, stem)) continue;
     print_error("%s is %s; run generate without --check", files[i].path,
                 file_exists(files[i].path) ? "out of date" : "missing");
   }
@@ -93,14 +96,45 @@ static bool add_rule(Run *run, const char *target, StringList dependencies) {
   return true;
 }
 
-static bool claim_stem(Run *run, const ModuleSpec *spec) {
-  const char *other = map_get(&run->specs_by_stem, spec->stem);
+static bool claim_stem(Run *run, const char *path) {
+  const char *stem = spec_stem(run->arena, path), *other = map_get(&run->specs_by_stem, stem);
   if (other)
-    print_error("%s and %s would both write %s.cu", other, spec->path, spec->stem);
+    print_error("%s and %s would both write %s.cu", other, path, stem);
   else
-    map_put(run->arena, &run->specs_by_stem, arena_format(run->arena, "%s", spec->stem),
-            arena_format(run->arena, "%s", spec->path));
+    map_put(run->arena, &run->specs_by_stem, stem, path);
   return !other;
+}
+
+/* The compiler looks beside the generated source first, so another module's header there would hide the user's. */
+static bool is_hidden(const Run *run, Arena *arena, const ModuleSpec *spec, const char *include) {
+  const char *extension = strrchr(include, '.');
+  if (!extension || strcmp(extension, ".h") != 0) return false;
+  const char *stem = arena_string(arena, include, (size_t)(extension - include));
+  const char *output = path_join(arena, run->options->output_folder, include);
+  if (!map_get(&run->specs_by_stem, stem) && !is_output_of(arena, output, stem)) return false;
+  StringList folders = {0};
+  PUSH(arena, folders, path_folder(arena, spec->path));
+  FOR_EACH (folder, run->options->spec.include_folders) PUSH(arena, folders, *folder);
+  FOR_EACH (folder, folders) {
+    const char *path = path_join(arena, *folder, include);
+    if (file_exists(path)) return !is_output_of(arena, path, stem);
+  }
+  return false;
+}
+
+/* The faults that the passes do not look for. */
+static bool check_tests_and_includes(const Run *run, Arena *arena, const Module *module) {
+  Diagnostics *diagnostics = diag_new(arena, run->options->warnings_are_errors);
+  const TestNames names = test_names_of(arena, diagnostics, module);
+  FOR_EACH (test, module->spec->tests) test_names_check(&names, *test);
+  FOR_EACH (include, module->spec->includes)
+    if (is_hidden(run, arena, module->spec, include->chars))
+      diag_error(
+          diagnostics, text_location(include, 0),
+          "a generated header in %s is called %s too, and would be included in place of yours; rename one of them",
+          run->options->output_folder, include->chars);
+  diag_print(diagnostics, stderr, wants_colour(stderr));
+  return !diag_error_count(diagnostics);
 }
 
 static File output_file(Arena *arena, const char *folder, const ModuleSpec *spec, const char *extension,
@@ -111,25 +145,32 @@ static File output_file(Arena *arena, const char *folder, const ModuleSpec *spec
 static bool generate_module(Run *run, Arena *arena, const char *path) {
   const Options *options = run->options;
   ModulePlan *plan = pipeline_plan(arena, options, path);
-  if (!plan || !claim_stem(run, plan->module->spec)) return false;
+  if (!plan || !check_tests_and_includes(run, arena, plan->module)) return false;
   const ModuleSpec *spec = plan->module->spec;
   const ModuleText text = emit_module(arena, plan, options->line_directives);
   const File files[] = {output_file(arena, options->output_folder, spec, "cu", text.source),
                         output_file(arena, options->output_folder, spec, "h", text.header)};
-  if (options->check) return check_files(arena, files, COUNT_OF(files));
+  if (options->check) return check_files(arena, spec->stem, files, COUNT_OF(files));
+  bool may_write = true;
+  for (size_t i = 0; i < COUNT_OF(files); i++) may_write &= may_write_output(arena, files[i].path, spec->stem);
+  if (!may_write) return false;
   return (!options->depfile || add_rule(run, files[0].path, spec->dependencies)) &&
          write_files(arena, files, COUNT_OF(files));
 }
 
 int command_generate(Arena *arena, const Options *options) {
   Run run = {arena, options, .rules.arena = arena};
-  bool succeeded = true;
+  bool succeeded = options->check || !options->depfile || may_write_depfile(arena, options->depfile);
+  FOR_EACH (path, options->specs) succeeded &= claim_stem(&run, *path);
+  if (!succeeded) return STATUS_FAULT;
   FOR_EACH (path, options->specs) {
     Arena *of_spec = arena_new();
     succeeded &= generate_module(&run, of_spec, *path);
     arena_free(of_spec);
   }
+  /* The depfile may have been given the name of an output, which is there only now. */
   if (succeeded && run.rules.length)
-    succeeded = write_files(arena, &(File){options->depfile, run.rules.chars, run.rules.length}, 1);
+    succeeded = may_write_depfile(arena, options->depfile) &&
+                write_files(arena, &(File){options->depfile, run.rules.chars, run.rules.length}, 1);
   return succeeded ? STATUS_OK : STATUS_FAULT;
 }

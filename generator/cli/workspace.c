@@ -2,6 +2,7 @@
 #include "cli/workspace.h"
 
 #include "base/files.h"
+#include "base/process.h"
 #include "cli/terminal.h"
 
 #include <errno.h>
@@ -19,6 +20,7 @@ static const char *_Atomic temporary_folder; /* the same, or NULL if it is kept 
 static const Scratch *_Atomic newest;
 
 static void clean_up_and_end(int number) {
+  process_stop_child();
   for (const Scratch *file = newest; file; file = file->older) unlink(file->path);
   if (temporary_folder) rmdir(temporary_folder);
   signal(number, SIG_DFL);
@@ -32,8 +34,7 @@ bool workspace_open(Arena *arena, const char *keep) {
     print_error("cannot make %s: %s", keep ? keep : "a temporary folder", strerror(errno));
     return false;
   }
-  if (keep) return true;
-  temporary_folder = folder;
+  if (!keep) temporary_folder = folder;
   static const int endings[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
   for (size_t i = 0; i < COUNT_OF(endings); i++)
     if (signal(endings[i], clean_up_and_end) == SIG_IGN) signal(endings[i], SIG_IGN);

@@ -24,10 +24,14 @@ typedef struct {
 
 bool is_reserved_name(const char *name) { return strncmp(name, "ww_", 3) == 0 || strncmp(name, "WW_", 3) == 0; }
 
-static void name_module(Arena *arena, ModuleSpec *module) {
-  const char *file = path_name(module->path);
+const char *spec_stem(Arena *arena, const char *path) {
+  const char *file = path_name(path);
   const size_t length = strlen(file);
-  module->stem = arena_string(arena, file, length > 4 && strcmp(file + length - 4, ".lua") == 0 ? length - 4 : length);
+  return arena_string(arena, file, length > 4 && strcmp(file + length - 4, ".lua") == 0 ? length - 4 : length);
+}
+
+static void name_module(Arena *arena, ModuleSpec *module) {
+  module->stem = spec_stem(arena, module->path);
   char *name = arena_format(arena, "%s", module->stem);
   for (char *at = name; *at; at++)
     if (!isalnum((unsigned char)*at)) *at = '_';
@@ -97,12 +101,21 @@ static void add_kernel(Loader *loader, const Declaration *declaration) {
   PUSH(loader->reader.arena, loader->module->kernels, kernel);
 }
 
+static void check_include(Loader *loader, const char *name, Location at) {
+  const char *own_header = arena_format(loader->reader.arena, "%s.h", loader->module->stem);
+  if (!*name || strpbrk(name, "\"\\\n\r"))
+    diag_error(loader->reader.diagnostics, at,
+               "an included name cannot be empty, or hold a quote, a backslash or a newline");
+  else if (strcmp(path_name(name), own_header) == 0 && strcmp(path_folder(loader->reader.arena, name), ".") == 0)
+    diag_error(loader->reader.diagnostics, at,
+               "this spec's own header is called %s too, and would be included in place of yours; rename one of them",
+               own_header);
+}
+
 static void add_text(Loader *loader, const Declaration *declaration, TextList *texts) {
   const char *what = arena_format(loader->reader.arena, "what follows '%s'", declaration->word->word), *chars;
   if (!read_string(&loader->reader, &declaration->name, what, &chars)) return;
-  if (texts == &loader->module->includes && (!*chars || strpbrk(chars, "\"\\\n\r")))
-    diag_error(loader->reader.diagnostics, declaration->name.at,
-               "an included name cannot be empty, or hold a quote, a backslash or a newline");
+  if (texts == &loader->module->includes) check_include(loader, chars, declaration->name.at);
   PUSH(loader->reader.arena, *texts, *declaration->name.text);
 }
 

@@ -110,6 +110,9 @@ const VariantSpec *variant_named(const VariantSetSpec *set, const char *name);
 /* Whether it starts with ww_ or WW_. */
 bool is_reserved_name(const char *name);
 
+/* The `stem` of the module that this file gives. */
+const char *spec_stem(Arena *arena, const char *path);
+
 /* Runs the spec and reads its tuning file. After a fault it returns all that was declared soundly, so that later
  * passes can report their faults too. */
 ModuleSpec *spec_load(Arena *arena, Diagnostics *diagnostics, const char *path, const SpecOptions *options);

@@ -13,9 +13,11 @@
  *   results   outcome of finding the device, then for each run: outcome, blob... for the views that are wanted back
  *   outcome   status, blob message
  *
- * Each run's results are flushed, so the first run without them is the one that crashed. */
+ * Each run's results are flushed, so the tool reads them as they come, and the first run without them is the one that
+ * crashed or hung. */
 #include <warpwright/test.h>
 
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -129,6 +131,7 @@ static bool run(runner *self) {
   for (int64_t i = 0; i < view_count; i++) status = set_up_view(self, &views[i], status);
   for (int64_t calls = read_word(self); calls > 0; calls--) status = call(self, views, status);
   const ww_status device_status = ww_synchronize(NULL);
+  fflush(stdout); /* What the kernels printed goes before the verdict. */
   write_outcome(self, device_status != WW_OK ? device_status : status);
 
   for (int64_t i = 0; i < view_count; i++) {
@@ -138,8 +141,18 @@ static bool run(runner *self) {
   return device_status == WW_OK;
 }
 
+/* A process inherits which signals are ignored or blocked. */
+static void let_alarm_end_the_process(void) {
+  sigset_t alarms;
+  sigemptyset(&alarms);
+  sigaddset(&alarms, SIGALRM);
+  pthread_sigmask(SIG_UNBLOCK, &alarms, NULL);
+  signal(SIGALRM, SIG_DFL);
+}
+
 static void run_all(runner *self) {
   const unsigned seconds = (unsigned)read_word(self);
+  let_alarm_end_the_process();
   ww_device_info device;
   const ww_status status = ww_device_describe(&device);
   write_outcome(self, status);

@@ -87,7 +87,7 @@ test "no such arg" { kernel = "total", expect = { summ = 0 } }
 copy("the others still run", "float", { 1 }, { 1 })
 END
 exits 1 "$tool" test wrong.lua --timeout 1
-head -n 8 stdout >first
+grep -A7 '^FAIL "one variant"' stdout >first
 same first - <<'END'
 FAIL "one variant" (own choice, plain, large; not legal: even)
 wrong.lua:8:1: error: the test "one variant" failed under the variant path=large

@@ -55,22 +55,25 @@ exits 1 "$tool" tune path.lua -- true
 complains "true launched no kernel of these specs"
 [[ ! -e path.tuning.lua ]] || fail "a failed search wrote a file"
 
-# soon COMMAND...: waits until it succeeds.
-soon() {
-  for _ in {1..600}; do
-    if "$@"; then return; fi
-    sleep 0.1
-  done
-  fail "waited in vain for: $*"
-}
 has_ended() { ! grep -qs . "/proc/$(<hanging)/cmdline"; }
 
 HANGS='path=tiled' search 0 --search variants --timeout 3
 complains "was stopped after 3 s, which counts against tiled for path"
 soon has_ended
 
+# Without --timeout, the runs after the first get a limit of five minutes or more.
+mkdir bin
+cat >bin/timeout <<'END'
+#!/bin/sh
+echo "$2" >>limits
+shift 2
+exec "$@"
+END
+chmod +x bin/timeout
+PATH=$work/bin:$PATH search 0 --search variants
+equal "$(awk '$1 >= 300' limits | wc -l)" $(($(wc -l <runs) - 1))
+
 # An interrupted search leaves the old file, no scratch folder, and no program running.
-rm hanging
 cp format1.tuning.lua path.tuning.lua
 HANGS='path=large' "$tool" tune path.lua --timeout 600 -- bash model.sh 2>/dev/null &
 soon test -s hanging

@@ -42,6 +42,15 @@ complains() { holds "$work/stderr" "$1"; }
 same() { diff -u "$1" "$2" || fail "$1 and $2 differ"; }
 equal() { [[ $1 == "$2" ]] || fail "got '$1', not '$2'"; }
 
+# soon COMMAND...: waits until it succeeds.
+soon() {
+  for _ in {1..600}; do
+    if "$@"; then return; fi
+    sleep 0.1
+  done
+  fail "waited in vain for: $*"
+}
+
 # build_on_cpu PROGRAM MODULE.cu MAIN.c
 build_on_cpu() {
   cc -c "$3" -I "$prefix/include" -I "$(dirname "$2")" -o "$1.o"

@@ -1,5 +1,8 @@
 /* Variants are forced through WW_VARIANT, as in tuning, so a test takes the very launcher that ships. A process reads
- * that once, and is slow to start on a GPU, so all runs that agree on their variants share one. */
+ * that once, and is slow to start on a GPU, so all runs that agree on their variants share one.
+ *
+ * The program ends itself when a run is past the time limit, which also works under a wrapper. The tool follows its
+ * results as they are written, and kills it if they stop coming all the same. */
 #include "cli/test/execute.h"
 
 #include "base/process.h"
@@ -9,6 +12,11 @@
 
 #include <signal.h>
 #include <string.h>
+
+enum {
+  GRACE_SECONDS = 2,      /* for the program to end itself */
+  START_STOP_SECONDS = 60 /* The driver of a GPU may need many seconds to start or to stop. */
+};
 
 typedef struct {
   RunList runs;
@@ -39,47 +47,135 @@ static Batch next_batch(Arena *arena, RunList runs) {
   return batch;
 }
 
-static void blame(Arena *arena, const Program *program, Run *run, const ProcessResult *result) {
-  run->outcome = OUTCOME_CRASH;
-  if (result->signal == SIGALRM)
-    run->message = arena_format(arena, "it was stopped after %d s; --timeout allows more", program->seconds);
-  else
-    run->message = arena_format(arena, "the test program %s", result->succeeded ? "ended early" : result->failure);
+/* One process of the test program. */
+typedef struct {
+  const Program *program;
+  const Map *runs_of_test; /* from a TestSpec to its RunList */
+  Tally *tally;
+  RunList runs;
+  const char *results_path;
+  FILE *results_file; /* NULL until the program has made it */
+  Buffer results;
+  JobProgress progress;
+  double last_progress; /* by process_clock */
+  bool was_killed;
+} Execution;
+
+static void judge_if_over(Execution *execution, const TestSpec *test) {
+  const RunList *runs = map_get_at(execution->runs_of_test, test);
+  FOR_EACH (run, *runs)
+    if ((*run)->outcome == OUTCOME_PENDING) return;
+  verdict_print(execution->results.arena, *runs, execution->tally);
 }
 
-static bool execute_batch(Arena *arena, const Program *program, const Batch *batch) {
-  const Buffer bytes = job_encode(arena, program->interface, batch->runs, program->seconds);
-  const File job = {workspace_file(arena, "job"), bytes.chars, bytes.length};
-  if (!write_or_report(arena, &job, 1)) return false;
-  File results = {.path = workspace_file(arena, "results")};
-  Command command = {0};
-  FOR_EACH (word, program->words) PUSH(arena, command.arguments, *word);
-  PUSH(arena, command.arguments, job.path);
-  PUSH(arena, command.arguments, results.path);
-  PUSH(arena, command.environment, buffer_text(&batch->setting));
-  const ProcessResult result = process_run(arena, &command);
+/* Returns whether there were new bytes. */
+static bool read_more(Execution *execution) {
+  if (!execution->results_file) execution->results_file = fopen(execution->results_path, "rbe");
+  if (!execution->results_file) return false;
+  const size_t before = execution->results.length;
+  char piece[1 << 16];
+  clearerr(execution->results_file);
+  for (size_t count; (count = fread(piece, 1, sizeof piece, execution->results_file)) != 0;)
+    buffer_add_bytes(&execution->results, piece, count);
+  return execution->results.length > before;
+}
 
-  file_read(arena, results.path, SIZE_MAX, &results);
-  const JobProgress progress = job_decode(arena, &results, batch->runs);
-  if (progress.no_device) {
-    print_error("cannot run the tests: %s", progress.no_device);
+static void take_results(Execution *execution) {
+  if (!read_more(execution)) return;
+  execution->last_progress = process_clock();
+  const size_t first = execution->progress.finished;
+  job_decode(&execution->results, execution->runs, &execution->progress);
+  /* A process has one choice of variants, and so at most one run of each test. */
+  for (size_t i = first; i < execution->progress.finished; i++)
+    judge_if_over(execution, execution->runs.items[i]->test);
+}
+
+static double idle_seconds(const Execution *execution) { return process_clock() - execution->last_progress; }
+
+static bool may_go_on(void *context) {
+  Execution *execution = context;
+  take_results(execution);
+  const bool is_in_a_run = execution->progress.has_started && execution->progress.finished < execution->runs.count;
+  const double margin = is_in_a_run ? GRACE_SECONDS : START_STOP_SECONDS;
+  execution->was_killed = idle_seconds(execution) > execution->program->seconds + margin;
+  return !execution->was_killed;
+}
+
+/* A wrapper hides the signal that ended the program. Its clock starts a moment before the tool's. */
+static bool is_out_of_time(const Execution *execution, const ProcessResult *result) {
+  return result->signal == SIGALRM || idle_seconds(execution) > execution->program->seconds - 0.1;
+}
+
+/* A test that hangs costs its time limit once, and not again under each variant. */
+static void blame(Execution *execution, Run *run, const ProcessResult *result) {
+  Arena *arena = execution->results.arena;
+  run->outcome = OUTCOME_CRASH;
+  if (is_out_of_time(execution, result)) {
+    run->message = arena_format(arena, "it was stopped after %d s; --timeout allows more", execution->program->seconds);
+    const RunList *others = map_get_at(execution->runs_of_test, run->test);
+    FOR_EACH (other, *others)
+      if ((*other)->outcome == OUTCOME_PENDING) (*other)->outcome = OUTCOME_SKIPPED;
+  } else {
+    run->message = arena_format(arena, "the test program %s", result->succeeded ? "ended early" : result->failure);
+  }
+  judge_if_over(execution, run->test);
+}
+
+static bool conclude(Execution *execution, const ProcessResult *result) {
+  const JobProgress *progress = &execution->progress;
+  const RunList runs = execution->runs;
+  if (progress->no_device) {
+    print_error("cannot run the tests: %s", progress->no_device);
     return false;
   }
-  if (!progress.has_started || (progress.finished == batch->runs.count && !result.succeeded)) {
-    print_error("%s %s", program->words.items[0], result.succeeded ? "ran no test" : result.failure);
+  if (!progress->has_started || (progress->finished == runs.count && !result->succeeded)) {
+    const char *failure = result->succeeded ? "ran no test" : result->failure;
+    if (execution->was_killed) failure = "hung outside any test, and was killed";
+    print_error("%s %s", execution->program->words.items[0], failure);
     return false;
   }
   /* A kernel that faults on a GPU has an outcome, but ends its process; the other runs then wait for the next. */
-  const bool has_faulted = progress.finished && batch->runs.items[progress.finished - 1]->outcome == OUTCOME_ERROR;
-  if (progress.finished < batch->runs.count && (result.signal || !has_faulted))
-    blame(arena, program, batch->runs.items[progress.finished], &result);
+  const bool has_faulted = progress->finished && runs.items[progress->finished - 1]->outcome == OUTCOME_ERROR;
+  if (progress->finished < runs.count && (result->signal || !has_faulted || is_out_of_time(execution, result)))
+    blame(execution, runs.items[progress->finished], result);
   return true;
 }
 
-bool execute_runs(Arena *arena, const Program *program, RunList runs) {
+static bool execute_batch(Arena *arena, Execution *execution, const Batch *batch) {
+  const Program *program = execution->program;
+  const Buffer bytes = job_encode(arena, program->interface, batch->runs, program->seconds);
+  const File job = {workspace_file(arena, "job"), bytes.chars, bytes.length};
+  if (!write_or_report(arena, &job, 1)) return false;
+  execution->results_path = workspace_file(arena, "results");
+  Command command = {.watch = may_go_on, .context = execution};
+  FOR_EACH (word, program->words) PUSH(arena, command.arguments, *word);
+  PUSH(arena, command.arguments, job.path);
+  PUSH(arena, command.arguments, execution->results_path);
+  PUSH(arena, command.environment, buffer_text(&batch->setting));
+
+  execution->last_progress = process_clock();
+  const ProcessResult result = process_run(arena, &command);
+  take_results(execution);
+  if (execution->results_file) fclose(execution->results_file);
+  return conclude(execution, &result);
+}
+
+static Map group_by_test(Arena *arena, RunList runs) {
+  Map groups = {0};
+  FOR_EACH (run, runs) {
+    RunList *group = map_get_at(&groups, (*run)->test);
+    if (!group) map_put_at(arena, &groups, (*run)->test, group = NEW(arena, RunList));
+    PUSH(arena, *group, *run);
+  }
+  return groups;
+}
+
+bool execute_runs(Arena *arena, const Program *program, RunList runs, Tally *tally) {
+  const Map runs_of_test = group_by_test(arena, runs);
   for (;;) {
     const Batch batch = next_batch(arena, runs);
     if (!batch.runs.count) return true;
-    if (!execute_batch(arena, program, &batch)) return false;
+    Execution execution = {program, &runs_of_test, tally, batch.runs, .results.arena = arena};
+    if (!execute_batch(arena, &execution, &batch)) return false;
   }
 }

@@ -2,7 +2,7 @@
 #ifndef CLI_TEST_EXECUTE_H
 #define CLI_TEST_EXECUTE_H
 
-#include "cli/test/run.h"
+#include "cli/test/verdict.h"
 
 typedef struct {
   const ModuleInterface *interface;
@@ -10,7 +10,8 @@ typedef struct {
   int seconds;      /* for each run */
 } Program;
 
-/* False after a fault that belongs to no run, such as a missing GPU; it has been reported, and runs may be pending. */
-bool execute_runs(Arena *arena, const Program *program, RunList runs);
+/* Prints and counts each test's verdict as soon as its runs are over. False after a fault that belongs to no run, such
+ * as a missing GPU; it has been reported, and some tests may have no verdict. */
+bool execute_runs(Arena *arena, const Program *program, RunList runs, Tally *tally);
 
 #endif

@@ -105,12 +105,18 @@ static bool take_run(Cursor *cursor, Run *run) {
   return true;
 }
 
-JobProgress job_decode(Arena *arena, const File *results, RunList runs) {
-  Cursor cursor = {arena, results->bytes, results->length};
-  size_t status;
-  const char *message = take_outcome(&cursor, &status);
-  if (!message) return (JobProgress){0};
-  JobProgress progress = {.has_started = true, .no_device = status == RUNTIME_OK ? NULL : message};
-  while (progress.finished < runs.count && take_run(&cursor, runs.items[progress.finished])) progress.finished++;
-  return progress;
+void job_decode(const Buffer *results, RunList runs, JobProgress *progress) {
+  Cursor cursor = {results->arena, buffer_text(results) + progress->bytes_used, results->length - progress->bytes_used};
+  if (!progress->has_started) {
+    size_t status;
+    const char *message = take_outcome(&cursor, &status);
+    if (!message) return;
+    progress->has_started = true;
+    progress->no_device = status == RUNTIME_OK ? NULL : message;
+    progress->bytes_used = results->length - cursor.left;
+  }
+  while (progress->finished < runs.count && take_run(&cursor, runs.items[progress->finished])) {
+    progress->finished++;
+    progress->bytes_used = results->length - cursor.left;
+  }
 }

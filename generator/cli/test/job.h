@@ -2,18 +2,20 @@
 #ifndef CLI_TEST_JOB_H
 #define CLI_TEST_JOB_H
 
-#include "base/files.h"
+#include "base/buffer.h"
 #include "cli/test/run.h"
 
 Buffer job_encode(Arena *arena, const ModuleInterface *interface, RunList runs, int seconds);
 
+/* Start with a zeroed one. */
 typedef struct {
   bool has_started;
   const char *no_device; /* the reason, or NULL */
   size_t finished;       /* the first so many runs have their outcome */
+  size_t bytes_used;     /* of the results */
 } JobProgress;
 
-/* Reads as much of the results as is whole. */
-JobProgress job_decode(Arena *arena, const File *results, RunList runs);
+/* Goes on through the results, as far as they are whole. The runs point into their bytes. */
+void job_decode(const Buffer *results, RunList runs, JobProgress *progress);
 
 #endif

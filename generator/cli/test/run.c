@@ -2,7 +2,6 @@
  * Whether a variant's `when` holds is left to the launcher, which is the one judge of it. */
 #include "cli/test/run.h"
 
-#include "base/spelling.h"
 #include "cli/test/evaluate.h"
 #include "cli/test/views.h"
 
@@ -29,7 +28,7 @@ TestView *run_view(const Run *run, const char *name) {
 
 bool run_is_forced(const Run *run) { return run->choices.count && run->choices.items[0].variant; }
 
-/* Names */
+/* Kernels and options */
 
 static bool value_is(const TestValue *value, const Constant *constant) {
   const char *text = constant->value.chars;
@@ -63,7 +62,6 @@ static void add_set(Binder *binder, const VariantSetSpec *set) {
 }
 
 static void add_launch(Binder *binder, const ModulePlan *plan, const ModuleInterface *interface, const Text *name) {
-  Speller speller = {.wrong = name->chars};
   for (size_t k = 0; k < plan->kernels.count; k++) {
     const KernelSpec *spec = plan->kernels.items[k]->kernel->spec;
     if (strcmp(spec->name, name->chars) != 0) continue;
@@ -72,47 +70,7 @@ static void add_launch(Binder *binder, const ModulePlan *plan, const ModuleInter
     PUSH(binder->arena, binder->launches,
          (Launch){plan->kernels.items[k], &interface->kernels.items[k], .options = options});
     add_set(binder, spec->variants);
-    return;
   }
-  FOR_EACH (kernel, plan->kernels) speller_offer(&speller, (*kernel)->kernel->spec->name);
-  diag_error(binder->diagnostics, text_location(name, 0), "there is no kernel '%s'%s", name->chars,
-             speller_hint(binder->arena, &speller));
-}
-
-static bool offer(Speller *speller, const char *name) {
-  speller_offer(speller, name);
-  return !strcmp(speller->wrong, name);
-}
-
-static void check_name(Binder *binder, const TestEntry *entry, bool is_expected) {
-  Speller speller = {.wrong = entry->name};
-  bool is_view = false, is_other = false;
-  FOR_EACH (launch, binder->launches) {
-    FOR_EACH (option, launch->plan->kernel->spec->options) is_other |= offer(&speller, option->name);
-    FOR_EACH (instance, launch->plan->kernel->instances) {
-      FOR_EACH (arg, (*instance)->args)
-        *((*arg)->kind == ARG_SCALAR ? &is_other : &is_view) |= offer(&speller, (*arg)->name);
-      FOR_EACH (extent, (*instance)->extents) is_other |= offer(&speller, (*extent)->name);
-    }
-  }
-  if (!is_view && !is_other)
-    diag_error(binder->diagnostics, entry->at, "'%s' is no arg%s of this test's kernel%s%s", entry->name,
-               is_expected ? "" : ", option or extent", binder->launches.count > 1 ? "s" : "",
-               speller_hint(binder->arena, &speller));
-  else if (!is_view && is_expected)
-    diag_error(binder->diagnostics, entry->at, "'%s' is no view, so a kernel cannot change it; it belongs in 'given'",
-               entry->name);
-}
-
-static void check_only(Binder *binder, const Text *name) {
-  Speller speller = {.wrong = name->chars};
-  FOR_EACH (choice, binder->choices) {
-    FOR_EACH (variant, choice->set->variants) {
-      if (offer(&speller, variant->name)) return;
-    }
-  }
-  diag_error(binder->diagnostics, text_location(name, 0), "this test's kernels have no variant '%s'%s", name->chars,
-             speller_hint(binder->arena, &speller));
 }
 
 /* One run */
@@ -311,10 +269,6 @@ void runs_add(Arena *arena, Diagnostics *diagnostics, const ModulePlan *plan, co
   Binder binder = {arena, diagnostics, .test = test};
   const size_t errors = diag_error_count(diagnostics);
   FOR_EACH (name, test->kernels) add_launch(&binder, plan, interface, name);
-  if (binder.launches.count < test->kernels.count) return;
-  FOR_EACH (entry, test->given) check_name(&binder, entry, false);
-  FOR_EACH (entry, test->expect) check_name(&binder, entry, true);
-  FOR_EACH (name, test->only) check_only(&binder, name);
   if (diag_error_count(diagnostics) > errors) return;
 
   add_combinations(&binder, 0);

@@ -44,6 +44,7 @@ typedef enum {
   OUTCOME_ERROR,   /* a call failed with `message` */
   OUTCOME_ILLEGAL, /* a launcher refused the forced variant, since its `when` is false */
   OUTCOME_CRASH,   /* the program ended as `message` says */
+  OUTCOME_SKIPPED, /* another run of the test did not end in time */
 } Outcome;
 
 typedef struct {
@@ -58,7 +59,8 @@ typedef struct {
 } Run;
 typedef LIST(Run *) RunList;
 
-/* Adds the runs of `test`: the launcher's own choice, then each combination of variants. Reports its mistakes. */
+/* Adds the runs of `test`, whose names are sound: the launcher's own choice, then each combination of variants.
+ * Reports the mistakes in its values. */
 void runs_add(Arena *arena, Diagnostics *diagnostics, const ModulePlan *plan, const ModuleInterface *interface,
               const TestSpec *test, RunList *runs);
 

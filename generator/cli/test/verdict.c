@@ -61,9 +61,8 @@ static void add_failure(Buffer *out, const Run *run) {
   buffer_format(out, "\n%s", buffer_text(&faults));
 }
 
-/* " (own choice, one; not legal: four)", or nothing for a test without variants. */
+/* " (own choice, one; not legal: four)" */
 static void add_coverage(Buffer *out, RunList runs) {
-  if (!runs.items[0]->choices.count) return;
   Buffer legal = {.arena = out->arena}, illegal = legal;
   FOR_EACH (run, runs) {
     Buffer *list = (*run)->outcome == OUTCOME_ILLEGAL ? &illegal : &legal;
@@ -77,18 +76,23 @@ static void add_coverage(Buffer *out, RunList runs) {
                 illegal.length ? "not legal: " : "", buffer_text(&illegal));
 }
 
-bool verdict_print(Arena *arena, RunList runs) {
+void verdict_print(Arena *arena, RunList all, Tally *tally) {
+  RunList runs = {0};
+  FOR_EACH (run, all)
+    if ((*run)->outcome != OUTCOME_SKIPPED) PUSH(arena, runs, *run);
   bool any_is_legal = false;
   FOR_EACH (run, runs) any_is_legal |= (*run)->outcome != OUTCOME_ILLEGAL;
   Buffer failures = {.arena = arena}, title = failures;
   FOR_EACH (run, runs)
     if ((*run)->outcome != OUTCOME_ILLEGAL || !any_is_legal) add_failure(&failures, *run);
 
-  buffer_add_json_string(&title, runs.items[0]->test->name);
-  add_coverage(&title, runs);
+  buffer_add_json_string(&title, all.items[0]->test->name);
+  if (all.items[0]->choices.count) add_coverage(&title, runs);
   const bool passed = !failures.length, colour = wants_colour(stdout);
   const char *tint = passed ? "\033[32m" : "\033[1;31m";
   printf("%s%s%s %s\n%s", colour ? tint : "", passed ? "ok  " : "FAIL", colour ? "\033[0m" : "", buffer_text(&title),
          buffer_text(&failures));
-  return passed;
+  fflush(stdout);
+  tally->passed += passed;
+  tally->failed += !passed;
 }

@@ -4,7 +4,11 @@
 
 #include "cli/test/run.h"
 
-/* `runs` are all those of one test, and none is pending. Returns whether it passed. */
-bool verdict_print(Arena *arena, RunList runs);
+typedef struct {
+  size_t passed, failed;
+} Tally;
+
+/* Prints and counts the verdict. `runs` are all those of one test, and none is pending. */
+void verdict_print(Arena *arena, RunList runs, Tally *tally);
 
 #endif

@@ -1,12 +1,14 @@
 /* `warpwright tune`: gathers times, from runs of the user's program or from logs, judges them, and merges the winners
  * into each spec's tuning file. Nothing is written until all is measured. */
 #include "base/files.h"
+#include "base/limits.h"
 #include "cli/pipeline.h"
 #include "cli/terminal.h"
 #include "cli/tune/report.h"
 #include "cli/tune/trials.h"
 #include "cli/workspace.h"
 
+#include <errno.h>
 #include <string.h>
 
 typedef LIST(const ModuleSpec *) ModuleList;
@@ -79,6 +81,21 @@ static void conclude(Arena *arena, const Verdicts *verdicts, const Subject *subj
   }
 }
 
+/* A person may have written the old file, or added comments that its entries do not carry. Then a copy is kept. */
+static bool save_if_edited(Arena *arena, const char *path, TuningEntries entries) {
+  File old;
+  if (!file_exists(path)) return true;
+  if (!file_read(arena, path, LIMIT_SOURCE_BYTES, &old)) {
+    print_error("cannot read %s: %s", path, strerror(errno));
+    return false;
+  }
+  if (strcmp(source_new(arena, path, old.bytes, old.length)->chars, tuning_text(arena, entries)) == 0) return true;
+  for (int number = 1; path_exists(old.path); number++) old.path = arena_format(arena, "%s.~%d~", path, number);
+  if (!write_or_report(arena, &old, 1)) return false;
+  printf("%s was not as tune writes it, so its text is kept in %s\n", path, old.path);
+  return true;
+}
+
 /* The file is read again, since a search on another GPU may have written it meanwhile. If it cannot be written, the
  * text is printed, so that the measurements are not lost. */
 static bool write_tuning(Arena *arena, const Options *options, const ModuleSpec *module, TuningEntries fresh) {
@@ -87,7 +104,8 @@ static bool write_tuning(Arena *arena, const Options *options, const ModuleSpec 
   const bool is_sound = read_old_entries(arena, module, &old);
   const char *text = tuning_text(arena, tuning_merge(arena, module, old, fresh));
   const File file = {path, text, strlen(text)};
-  if (is_sound && !options->dry_run && write_or_report(arena, &file, 1)) return printf("wrote %s\n", path) > 0;
+  if (is_sound && !options->dry_run && save_if_edited(arena, path, old) && write_or_report(arena, &file, 1))
+    return printf("wrote %s\n", path) > 0;
   printf("%s would be:\n%s", path, text);
   return is_sound && options->dry_run;
 }

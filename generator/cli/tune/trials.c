@@ -8,16 +8,22 @@
 #include "cli/tune/search.h"
 #include "cli/workspace.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { DEFAULT_REPEATS = 4, TIMED_OUT = 124 /* the exit status of timeout(1) */, SHOWN_LINES = 5 };
 
+/* Without --timeout, a candidate that hangs is stopped long after the first run would have ended. */
+enum { SPARE_SECONDS = 300, TIMES_THE_FIRST_RUN = 20 };
+
 typedef struct {
   Arena *arena;
   Measurements *measurements;
   const Options *options;
+  const char *kept; /* the absolute path of --keep, or NULL */
   int runs, last_log;
+  int seconds;    /* for each run, or 0 while there is no limit */
   bool is_broken; /* said why, and the search ends */
 } Trials;
 
@@ -46,34 +52,39 @@ static const char *add_settings(Arena *arena, Command *command, CandidateList tr
   return trial.count ? buffer_text(&shown) : " nothing forced";
 }
 
-/* timeout(1) ends all that the program started, but to do so it leaves the terminal's process group, and would miss a
- * Ctrl-C. setpriv(1) has it signalled when the tool ends. */
-static void add_program(Arena *arena, Command *command, const Options *options) {
-  const char *const limit[] = {"setpriv", "--pdeathsig=TERM", "timeout", "--kill-after=5",
-                               arena_format(arena, "%d", options->timeout)};
-  for (size_t i = 0; options->timeout && i < COUNT_OF(limit); i++) PUSH(arena, command->arguments, limit[i]);
-  FOR_EACH (word, options->command) PUSH(arena, command->arguments, *word);
+/* timeout(1) ends all that the program started. To do so it leaves the terminal's process group, so it learns of a
+ * Ctrl-C only through the workspace's signal handler. */
+static void add_program(const Trials *trials, Command *command) {
+  Arena *arena = trials->arena;
+  const char *const limit[] = {"timeout", "--kill-after=5", arena_format(arena, "%d", trials->seconds)};
+  for (size_t i = 0; trials->seconds && i < COUNT_OF(limit); i++) PUSH(arena, command->arguments, limit[i]);
+  FOR_EACH (word, trials->options->command) PUSH(arena, command->arguments, *word);
 }
 
-/* Logs that an earlier search left in the folder of --keep stay. */
+/* The folder of --keep may have the logs of an earlier search, and another search may be adding to it. */
 static const char *new_log(Trials *trials) {
-  const char *name, *keep = trials->options->keep;
-  do name = arena_format(trials->arena, "run-%03d.log", ++trials->last_log);
-  while (keep && file_exists(path_join(trials->arena, keep, name)));
-  return workspace_file(trials->arena, name);
+  Arena *arena = trials->arena;
+  for (;;) {
+    const char *name = arena_format(arena, "run-%03d.log", ++trials->last_log);
+    if (!trials->kept) return workspace_file(arena, name);
+    const char *path = path_join(arena, trials->kept, name);
+    if (file_reserve(path) || errno != EEXIST) return path;
+  }
 }
 
 static ProcessResult run(Trials *trials, CandidateList trial) {
   Arena *arena = trials->arena;
   const char *log = new_log(trials);
   Command command = {.capture = true};
-  add_program(arena, &command, trials->options);
+  add_program(trials, &command);
   PUSH(arena, command.environment, arena_format(arena, "WW_TUNE_LOG=%s", log));
   fprintf(stderr, "run %d:%s\n", ++trials->runs, add_settings(arena, &command, trial));
 
+  const double start = process_clock();
   ProcessResult result = process_run(arena, &command);
-  if (trials->options->timeout && result.status == TIMED_OUT)
-    result.failure = arena_format(arena, "was stopped after %d s", trials->options->timeout);
+  if (trials->seconds && result.status == TIMED_OUT)
+    result.failure = arena_format(arena, "was stopped after %d s", trials->seconds);
+  if (!trials->seconds) trials->seconds = SPARE_SECONDS + (int)(TIMES_THE_FIRST_RUN * (process_clock() - start));
   if (!result.succeeded) {
     remove(log);
     return result;
@@ -161,7 +172,8 @@ static void attempt(Trials *trials, CandidateList trial) {
 
 bool trials_run(Measurements *measurements, const Options *options) {
   Subjects *subjects = measurements->subjects;
-  Trials trials = {subjects->arena, measurements, .options = options};
+  Trials trials = {subjects->arena, measurements, .options = options, .seconds = options->timeout};
+  if (options->keep) trials.kept = path_resolve(trials.arena, options->keep);
   CandidateList trial = {0};
   do {
     attempt(&trials, trial);

@@ -1,0 +1,20 @@
+/* Checks that a test names only kernels, args, options, extents and variants that exist. */
+#ifndef CLI_TEST_NAMES_H
+#define CLI_TEST_NAMES_H
+
+#include "base/map.h"
+#include "check/module.h"
+
+typedef struct {
+  Arena *arena;
+  Diagnostics *diagnostics;
+  const Module *module;
+  Map kernels; /* by name */
+} TestNames;
+
+TestNames test_names_of(Arena *arena, Diagnostics *diagnostics, const Module *module);
+
+/* Reports each wrong name with the nearest spelling, and returns whether there was none. */
+bool test_names_check(const TestNames *names, const TestSpec *test);
+
+#endif
