@@ -21,8 +21,6 @@ if(WARPWRIGHT_CUDA AND (PROJECT_IS_TOP_LEVEL OR CMAKE_CUDA_COMPILER_LOADED))
       # The generations at which the device headers change; later GPUs compile the last one's PTX.
       set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90 CACHE STRING "GPU architectures to compile for")
     endif()
-    # A kernel is registered with one copy of the CUDA runtime, so a program and the library must share theirs.
-    set(CMAKE_CUDA_RUNTIME_LIBRARY Shared)
     enable_language(CUDA)
     find_package(CUDAToolkit REQUIRED)
     list(APPEND WARPWRIGHT_BACKENDS cuda)

@@ -31,7 +31,7 @@ function(warpwright_add_kernels target)
   add_library(${target} STATIC)
   target_link_libraries(${target} PUBLIC warpwright::${arg_BACKEND})
   target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${output}>" PRIVATE ${arg_INCLUDE_DIRS})
-  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON CUDA_RUNTIME_LIBRARY Shared)
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
 
   set(flags ${arg_FLAGS})
   foreach(folder IN LISTS arg_INCLUDE_DIRS)

@@ -5,7 +5,7 @@
 #include <warpwright.h>
 #include <warpwright/vector_structs.h>
 
-WW_REQUIRE_ABI(1);
+WW_REQUIRE_ABI(2);
 
 #ifndef WW_typedef_struct_align_16_double_a_b_sum2
 #define WW_typedef_struct_align_16_double_a_b_sum2

@@ -4,7 +4,7 @@
 
 #include <warpwright.h>
 
-WW_REQUIRE_ABI(1);
+WW_REQUIRE_ABI(2);
 
 #ifdef __cplusplus
 extern "C" {

@@ -5,7 +5,7 @@
 #include <warpwright.h>
 #include <warpwright/vector_structs.h>
 
-WW_REQUIRE_ABI(1);
+WW_REQUIRE_ABI(2);
 
 #ifndef WW_typedef_enum_PAIRS_GENERAL_PAIRS_LJ_PAIRS_LEADING_LJ_PAIRS_CHARGES_PAIR_KINDS_PairKind
 #define WW_typedef_enum_PAIRS_GENERAL_PAIRS_LJ_PAIRS_LEADING_LJ_PAIRS_CHARGES_PAIR_KINDS_PairKind

@@ -5,7 +5,7 @@
 #include <warpwright.h>
 #include <warpwright/vector_structs.h>
 
-WW_REQUIRE_ABI(1);
+WW_REQUIRE_ABI(2);
 
 #ifndef WW_typedef_struct_float3_a_b_c_pme_axes
 #define WW_typedef_struct_float3_a_b_c_pme_axes

@@ -19,5 +19,8 @@ foreach(backend IN LISTS WARPWRIGHT_BACKENDS)
 endforeach()
 
 if(TARGET warpwright-cuda)
-  target_link_libraries(warpwright-cuda PUBLIC CUDA::cudart)
+  # The library has its own copy of CUDA's runtime, so a program may link any other, in any way. CUB's functions are
+  # hidden, or a program's calls of CUB might end up in that copy.
+  set_target_properties(warpwright-cuda PROPERTIES CUDA_RUNTIME_LIBRARY Static CUDA_VISIBILITY_PRESET hidden)
+  target_link_libraries(warpwright-cuda PUBLIC CUDA::toolkit)
 endif()

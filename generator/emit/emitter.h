@@ -8,7 +8,7 @@
 #include "lower/lower.h"
 
 /* WW_ABI of the runtime for which the templates are written. */
-enum { RUNTIME_ABI = 1 };
+enum { RUNTIME_ABI = 2 };
 
 typedef struct {
   Arena *arena;

@@ -1,5 +1,5 @@
 /* All that the core asks of a back end; cuda/ and cpu/ each implement it, and the linker picks one. A back end makes
- * no decisions. A function that fails has set the message and keeps nothing. `device` is always the current one. */
+ * no decisions. A function that fails has set the message and keeps nothing. All work in the current context. */
 #ifndef WARPWRIGHT_CORE_BACKEND_H
 #define WARPWRIGHT_CORE_BACKEND_H
 
@@ -8,8 +8,6 @@
 #include <warpwright/launch.h>
 
 #pragma GCC visibility push(hidden)
-
-enum { WW_MAX_DEVICES = 64 };
 
 typedef struct ww_hardware {
   ww_device_info info;
@@ -24,13 +22,32 @@ typedef struct ww_hardware {
 /* Devices */
 
 ww_status ww_backend_device_count(int *count);
-ww_status ww_backend_current_device(int *device);
 ww_status ww_backend_select_device(int device);
 
-/* Comes before any other call that takes `device`. */
-ww_status ww_backend_open(int device, ww_hardware *hardware);
-ww_status ww_backend_wait_for_device(void);
-void ww_backend_close(int device);
+/* Contexts. A context owns memory, loaded kernels and their symbols. CUDA has one for each device unless the program
+ * makes more, and replaces it in cudaDeviceReset. The CPU back end has one for each device. */
+
+struct ww_context;
+
+/* What the back end keeps in one context. */
+typedef struct ww_resources {
+  uint64_t memory_id; /* the same for contexts that share their memory, as a green context does with its primary one */
+  ww_stream setup_stream;
+  void *pool; /* NULL where the device has none, as some virtual GPUs do not */
+} ww_resources;
+
+/* Gives the calling thread a context if it has none. Ids are never reused. */
+ww_status ww_backend_context_id(uint64_t *id);
+
+/* A context can get the handle of another only after that has been destroyed. */
+ww_status ww_backend_context_handle(uintptr_t *handle);
+
+ww_status ww_backend_open(ww_resources *resources, ww_hardware *hardware);
+ww_status ww_backend_wait_for_context(void);
+void ww_backend_close(ww_resources *resources);
+
+/* Takes the place of closing for a context that has been destroyed: it frees only what outlives one. */
+ww_status ww_backend_abandon(ww_resources *resources);
 
 /* Streams */
 
@@ -51,19 +68,19 @@ ww_status ww_backend_after_graph(ww_stream stream, void (*done)(void *), void *a
 /* Memory */
 
 /* Zeroed, aligned to WW_ALIGNMENT and ready for any stream. It disturbs no capture. */
-ww_status ww_backend_allocate(int device, size_t bytes, void **memory);
+ww_status ww_backend_allocate(const ww_resources *resources, size_t bytes, void **memory);
 ww_status ww_backend_free(void *memory);
 
 /* Uninitialised memory for the work that `stream` is given between the two calls. */
-ww_status ww_backend_borrow(int device, ww_stream stream, size_t bytes, void **memory);
+ww_status ww_backend_borrow(const ww_resources *resources, ww_stream stream, size_t bytes, void **memory);
 ww_status ww_backend_give_back(ww_stream stream, void *memory);
 
 /* WW_LOCK_COUNT + 1 words, as from ww_backend_allocate. */
-ww_status ww_backend_allocate_locks(int device, ww_locks *locks);
+ww_status ww_backend_allocate_locks(const ww_resources *resources, ww_locks *locks);
 ww_status ww_backend_free_locks(ww_locks locks);
 
-/* Is complete on return, and disturbs no capture. */
-ww_status ww_backend_write_symbol(int device, const void *symbol, ww_locks value);
+/* Sets the lock symbol of `kernel`. It is complete on return, and disturbs no capture. */
+ww_status ww_backend_write_symbol(const ww_resources *resources, const ww_kernel *kernel, ww_locks value);
 
 ww_status ww_backend_zero(ww_stream stream, void *memory, size_t bytes);
 
@@ -77,19 +94,10 @@ ww_status ww_backend_copy(ww_stream stream, const ww_transfer *transfer);
 ww_status ww_backend_fill(ww_stream stream, const ww_transfer *transfer);
 
 /* `type` is WW_U32, WW_U64, WW_F32 or WW_F64. */
-ww_status ww_backend_scan(int device, ww_stream stream, void *to, const void *from, int64_t count, ww_type type,
-                          ww_scan kind);
+ww_status ww_backend_scan(struct ww_context *context, ww_stream stream, void *to, const void *from, int64_t count,
+                          ww_type type, ww_scan kind);
 
 /* Kernels */
-
-/* What the compiler made of a kernel. */
-typedef struct ww_binary {
-  size_t static_shared; /* with the generator's scratch */
-  int registers;        /* of each thread; 0 if they set no limit */
-  int max_threads;
-  bool has_cas128;
-  void *handle; /* the back end's own name for the kernel on this device */
-} ww_binary;
 
 enum { WW_OWN_CARVEOUT = -1 };
 
@@ -105,8 +113,8 @@ typedef struct ww_launch {
 } ww_launch;
 
 ww_status ww_backend_load(const ww_kernel *kernel, ww_binary *binary);
-ww_status ww_backend_set_carveout(const ww_kernel *kernel, int percentage);
-ww_status ww_backend_allow_dynamic_shared(const ww_kernel *kernel, size_t bytes);
+ww_status ww_backend_set_carveout(const ww_binary *binary, int percentage);
+ww_status ww_backend_allow_dynamic_shared(const ww_binary *binary, size_t bytes);
 ww_status ww_backend_launch(const ww_launch *launch);
 
 /* Launches, and waits to learn how long the kernel took. */

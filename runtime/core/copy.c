@@ -1,6 +1,6 @@
 /* Writing whole views: copy, fill and scan. Only packed bytes cross between the host and the device; a side that is
  * laid out otherwise is rearranged in its own space, through a temporary. */
-#include "device.h"
+#include "context.h"
 #include "error.h"
 #include "host.h"
 #include "view.h"
@@ -72,10 +72,10 @@ static ww_status cross(ww_stream stream, const side *to, const side *from) {
 static ww_status cross_with_device_staged(ww_stream stream, side *to, side *from) {
   side *on_device = to->space == WW_SPACE_DEVICE ? to : from;
   if (ww_shapes_match(on_device->shape, &on_device->packed)) return cross(stream, to, from);
-  ww_device *device;
+  ww_context *context;
   void *staging;
-  WW_TRY(ww_device_current(&device));
-  WW_TRY(ww_backend_borrow(device->ordinal, stream, (size_t)on_device->packed.span, &staging));
+  WW_TRY(ww_context_current(&context));
+  WW_TRY(ww_backend_borrow(&context->resources, stream, (size_t)on_device->packed.span, &staging));
   on_device->packed.data = staging;
   const ww_status status = cross(stream, to, from);
   return ww_first_failure(status, ww_backend_give_back(stream, staging));
@@ -167,7 +167,7 @@ ww_status ww_view_scan(ww_stream stream, const ww_view *to, const ww_view *from,
   WW_TRY(admit_to_scan(SOURCE, from, &from_shape));
   if ((unsigned)kind > WW_SCAN_INCLUSIVE) return ww_refuse(__func__, "the kind is neither exclusive nor inclusive");
   if (to_shape.count == 0) return WW_OK;
-  ww_device *device;
-  WW_TRY(ww_device_current(&device));
-  return ww_backend_scan(device->ordinal, stream, to->data, from->data, to_shape.count, type_to_add(to->type), kind);
+  ww_context *context;
+  WW_TRY(ww_context_current(&context));
+  return ww_backend_scan(context, stream, to->data, from->data, to_shape.count, type_to_add(to->type), kind);
 }

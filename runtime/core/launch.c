@@ -1,6 +1,5 @@
-/* A launch, from its checked arguments to the back end. After a kernel's first launch on a device, the way through
- * takes no lock, allocates nothing, and asks CUDA only for the current device and, for a reduction, about the stream.
- */
+/* A launch, from its checked arguments to the back end. After a kernel's first launch in a context, the way through
+ * takes no lock, allocates nothing, and asks CUDA only for the context's id and, for a reduction, about the stream. */
 #include "binding.h"
 #include "error.h"
 #include "geometry.h"
@@ -83,7 +82,7 @@ static int wanted_carveout(const request *job) {
 /* Settles all but the grid, which is left at one block. */
 static ww_status begin(request *job, ww_kernel *kernel, int64_t dynamic_shared) {
   WW_TRY(ww_bind(kernel, &job->binding));
-  job->hardware = &job->binding->record.device->hardware;
+  job->hardware = &job->binding->record.context->hardware;
   job->launch.kernel = kernel;
   job->launch.handle = job->binding->binary.handle;
   for (int d = 0; d < 3; d++) job->launch.grid[d] = 1;
@@ -109,7 +108,7 @@ static ww_status finish(const request *job) {
 
   ww_scratch scratch;
   const int64_t partial_bytes = ww_saturated_product(ww_volume(launch->grid), (int64_t)kernel->reduce_bytes);
-  WW_TRY(ww_scratch_take(job->binding->record.device, launch->stream, partial_bytes, &scratch));
+  WW_TRY(ww_scratch_take(job->binding->record.context, launch->stream, partial_bytes, &scratch));
   scratch.reduction.empty = job->size == 0;
   *slot = &scratch.reduction;
   const ww_status status = submit(job);
@@ -176,5 +175,12 @@ ww_status ww_prepare(ww_kernel *const *kernels, int count) {
     ww_binding *binding;
     WW_TRY(in_name_of(kernels[i], ww_bind(kernels[i], &binding)));
   }
+  return WW_OK;
+}
+
+ww_status ww_compiled_architecture(ww_kernel *kernel, int *architecture) {
+  ww_binding *binding;
+  WW_TRY(in_name_of(kernel, ww_load(kernel, &binding)));
+  *architecture = binding->binary.architecture;
   return WW_OK;
 }

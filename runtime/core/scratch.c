@@ -4,7 +4,7 @@
  * borrows memory in stream order, so that a program that keeps making streams does not grow. */
 #include "scratch.h"
 
-#include "device.h"
+#include "context.h"
 #include "error.h"
 #include "host.h"
 
@@ -28,14 +28,14 @@ static ww_kept *find_kept(ww_scratch_pool *pool, uint64_t queue) {
   return NULL;
 }
 
-static ww_status add_kept(ww_device *device, uint64_t queue, ww_kept **kept) {
-  ww_scratch_pool *pool = &device->scratch;
+static ww_status add_kept(ww_context *context, uint64_t queue, ww_kept **kept) {
+  ww_scratch_pool *pool = &context->scratch;
   const int count = pool->kept_count;
   *kept = find_kept(pool, queue);
   if (*kept || count == WW_SCRATCH_QUEUES) return WW_OK;
   void *memory;
-  WW_TRY(ww_backend_allocate(device->ordinal, KEPT_BYTES + WORKSPACE_BYTES, &memory));
-  device->counters.scratch_buffers++;
+  WW_TRY(ww_backend_allocate(&context->resources, KEPT_BYTES + WORKSPACE_BYTES, &memory));
+  context->counters.scratch_buffers++;
   *kept = &pool->kept[count];
   (*kept)->queue = queue;
   (*kept)->memory = memory;
@@ -44,11 +44,11 @@ static ww_status add_kept(ww_device *device, uint64_t queue, ww_kept **kept) {
 }
 
 /* Gives NULL if there is no room for another queue. */
-static ww_status take_kept(ww_device *device, uint64_t queue, ww_kept **kept) {
-  *kept = find_kept(&device->scratch, queue);
-  if (*kept || device->scratch.kept_count == WW_SCRATCH_QUEUES) return WW_OK;
+static ww_status take_kept(ww_context *context, uint64_t queue, ww_kept **kept) {
+  *kept = find_kept(&context->scratch, queue);
+  if (*kept || context->scratch.kept_count == WW_SCRATCH_QUEUES) return WW_OK;
   pthread_mutex_lock(&ww_setup_mutex);
-  const ww_status status = add_kept(device, queue, kept);
+  const ww_status status = add_kept(context, queue, kept);
   pthread_mutex_unlock(&ww_setup_mutex);
   return status;
 }
@@ -59,17 +59,17 @@ static graph_buffer *find_idle(const ww_scratch_pool *pool, int64_t bytes) {
   return NULL;
 }
 
-static ww_status claim_graph_buffer(ww_device *device, int64_t bytes, graph_buffer **claimed) {
-  graph_buffer *buffer = find_idle(&device->scratch, bytes);
+static ww_status claim_graph_buffer(ww_context *context, int64_t bytes, graph_buffer **claimed) {
+  graph_buffer *buffer = find_idle(&context->scratch, bytes);
   if (!buffer) {
     buffer = ww_host_allocate(sizeof *buffer);
     if (!buffer) return WW_ERROR_MEMORY;
-    buffer->next = device->scratch.graph_buffers;
-    device->scratch.graph_buffers = buffer;
+    buffer->next = context->scratch.graph_buffers;
+    context->scratch.graph_buffers = buffer;
   }
   if (!buffer->memory) {
-    WW_TRY(ww_backend_allocate(device->ordinal, (size_t)bytes, &buffer->memory));
-    device->counters.scratch_buffers++;
+    WW_TRY(ww_backend_allocate(&context->resources, (size_t)bytes, &buffer->memory));
+    context->counters.scratch_buffers++;
     buffer->bytes = bytes;
   }
   buffer->taken = true;
@@ -79,26 +79,26 @@ static ww_status claim_graph_buffer(ww_device *device, int64_t bytes, graph_buff
 
 static void release_graph_buffer(void *buffer) { ((graph_buffer *)buffer)->taken = false; }
 
-static ww_status take_for_graph(ww_device *device, ww_stream stream, int64_t bytes, void **memory) {
+static ww_status take_for_graph(ww_context *context, ww_stream stream, int64_t bytes, void **memory) {
   /* Few different sizes, so that the buffers of dead graphs suit new ones. */
   int64_t rounded = 4096;
   while (rounded < bytes) rounded *= 2;
   graph_buffer *buffer = NULL;
   pthread_mutex_lock(&ww_setup_mutex);
-  const ww_status status = claim_graph_buffer(device, rounded, &buffer);
+  const ww_status status = claim_graph_buffer(context, rounded, &buffer);
   pthread_mutex_unlock(&ww_setup_mutex);
   WW_TRY(status);
   *memory = buffer->memory;
   return ww_backend_after_graph(stream, release_graph_buffer, buffer);
 }
 
-static ww_status borrow(const ww_device *device, ww_stream stream, int64_t bytes, void **memory) {
-  WW_TRY(ww_backend_borrow(device->ordinal, stream, (size_t)bytes, memory));
+static ww_status borrow(const ww_context *context, ww_stream stream, int64_t bytes, void **memory) {
+  WW_TRY(ww_backend_borrow(&context->resources, stream, (size_t)bytes, memory));
   const ww_status status = ww_backend_zero(stream, *memory, sizeof(unsigned));
   return status == WW_OK ? WW_OK : ww_first_failure(status, ww_backend_give_back(stream, *memory));
 }
 
-ww_status ww_scratch_take(ww_device *device, ww_stream stream, int64_t partial_bytes, ww_scratch *scratch) {
+ww_status ww_scratch_take(ww_context *context, ww_stream stream, int64_t partial_bytes, ww_scratch *scratch) {
   if (partial_bytes > INT64_MAX / 4) return ww_fail(WW_ERROR_MEMORY, "the size of its partial results overflows");
   const int64_t bytes = HEADER_BYTES + partial_bytes;
   ww_queue queue;
@@ -106,12 +106,12 @@ ww_status ww_scratch_take(ww_device *device, ww_stream stream, int64_t partial_b
   void *memory = NULL;
   ww_kept *kept = NULL;
   if (queue.capturing)
-    WW_TRY(take_for_graph(device, stream, bytes, &memory));
+    WW_TRY(take_for_graph(context, stream, bytes, &memory));
   else if (bytes <= KEPT_BYTES)
-    WW_TRY(take_kept(device, queue.id, &kept));
+    WW_TRY(take_kept(context, queue.id, &kept));
   if (kept) memory = kept->memory;
   const bool borrowed = !memory;
-  if (borrowed) WW_TRY(borrow(device, stream, bytes, &memory));
+  if (borrowed) WW_TRY(borrow(context, stream, bytes, &memory));
   *scratch = (ww_scratch){{.arrivals = memory, .partials = (char *)memory + HEADER_BYTES}, borrowed};
   return WW_OK;
 }
@@ -125,14 +125,14 @@ ww_status ww_scratch_return(const ww_scratch *scratch, ww_stream stream, ww_stat
 }
 
 /* Another thread's launches in the same stream may come between those of this one, so it must have the room alone. */
-ww_status ww_workspace_take(int device, ww_stream stream, size_t bytes, ww_workspace *workspace) {
+ww_status ww_workspace_take(ww_context *context, ww_stream stream, size_t bytes, ww_workspace *workspace) {
   ww_queue queue;
   ww_kept *kept = NULL;
   WW_TRY(ww_backend_queue_of(stream, &queue));
-  if (!queue.capturing && bytes <= WORKSPACE_BYTES) WW_TRY(take_kept(ww_device_at(device), queue.id, &kept));
+  if (!queue.capturing && bytes <= WORKSPACE_BYTES) WW_TRY(take_kept(context, queue.id, &kept));
   if (kept && atomic_exchange(&kept->workspace_is_taken, true)) kept = NULL;
   *workspace = (ww_workspace){kept ? kept->memory + KEPT_BYTES : NULL, kept};
-  return kept ? WW_OK : ww_backend_borrow(device, stream, bytes, &workspace->memory);
+  return kept ? WW_OK : ww_backend_borrow(&context->resources, stream, bytes, &workspace->memory);
 }
 
 ww_status ww_workspace_return(const ww_workspace *workspace, ww_stream stream) {
@@ -144,11 +144,14 @@ ww_status ww_workspace_return(const ww_workspace *workspace, ww_stream stream) {
 ww_status ww_scratch_free_all(ww_scratch_pool *pool) {
   ww_status status = WW_OK;
   for (int i = 0; i < pool->kept_count; i++) status = ww_first_failure(status, ww_backend_free(pool->kept[i].memory));
+  for (graph_buffer *buffer = pool->graph_buffers; buffer; buffer = buffer->next)
+    if (buffer->memory) status = ww_first_failure(status, ww_backend_free(buffer->memory));
+  ww_scratch_forget_all(pool);
+  return status;
+}
+
+void ww_scratch_forget_all(ww_scratch_pool *pool) {
   pool->kept_count = 0;
   /* The records stay: a graph that is still alive will release its own. */
-  for (graph_buffer *buffer = pool->graph_buffers; buffer; buffer = buffer->next) {
-    if (buffer->memory) status = ww_first_failure(status, ww_backend_free(buffer->memory));
-    buffer->memory = NULL;
-  }
-  return status;
+  for (graph_buffer *buffer = pool->graph_buffers; buffer; buffer = buffer->next) buffer->memory = NULL;
 }

@@ -8,7 +8,7 @@
 
 #pragma GCC visibility push(hidden)
 
-struct ww_device;
+struct ww_context;
 
 enum { WW_SCRATCH_QUEUES = 64 };
 
@@ -19,7 +19,7 @@ typedef struct ww_kept {
   atomic_bool workspace_is_taken;
 } ww_kept;
 
-/* One device's. */
+/* One context's. */
 typedef struct ww_scratch_pool {
   ww_kept kept[WW_SCRATCH_QUEUES];
   atomic_int kept_count;
@@ -32,7 +32,7 @@ typedef struct ww_scratch {
   bool borrowed;
 } ww_scratch;
 
-ww_status ww_scratch_take(struct ww_device *device, ww_stream stream, int64_t partial_bytes, ww_scratch *scratch);
+ww_status ww_scratch_take(struct ww_context *context, ww_stream stream, int64_t partial_bytes, ww_scratch *scratch);
 
 /* Follows the launch, and passes on its status, `launched`. */
 ww_status ww_scratch_return(const ww_scratch *scratch, ww_stream stream, ww_status launched);
@@ -43,11 +43,14 @@ typedef struct ww_workspace {
   ww_kept *kept; /* NULL if it is borrowed */
 } ww_workspace;
 
-ww_status ww_workspace_take(int device, ww_stream stream, size_t bytes, ww_workspace *workspace);
+ww_status ww_workspace_take(struct ww_context *context, ww_stream stream, size_t bytes, ww_workspace *workspace);
 ww_status ww_workspace_return(const ww_workspace *workspace, ww_stream stream);
 
-/* Under ww_setup_mutex, with the device idle. */
+/* Under ww_setup_mutex, with the context idle. */
 ww_status ww_scratch_free_all(ww_scratch_pool *pool);
+
+/* Likewise, where the memory is gone already. */
+void ww_scratch_forget_all(ww_scratch_pool *pool);
 
 #pragma GCC visibility pop
 

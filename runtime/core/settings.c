@@ -1,4 +1,4 @@
-/* Reads the WW_ variables. The lists among them stay text: a kernel looks itself up once for each device, and a
+/* Reads the WW_ variables. The lists among them stay text: a kernel looks itself up once in each context, and a
  * variant set finds an empty list unless something is being forced. */
 #include "settings.h"
 

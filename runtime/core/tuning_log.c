@@ -2,7 +2,7 @@
  * processes can share a log, and a program that crashes loses nothing. */
 #include "tuning_log.h"
 
-#include "device.h"
+#include "context.h"
 #include "error.h"
 #include "geometry.h"
 #include "host.h"
@@ -160,11 +160,11 @@ ww_status ww_work_end(ww_stream stream) {
   if (!mark.timed) return WW_OK;
   WW_TRY(ww_backend_wait(stream));
   const int64_t nanoseconds = ww_host_nanoseconds() - mark.start;
-  ww_device *device;
-  WW_TRY(ww_device_current(&device));
+  ww_context *context;
+  WW_TRY(ww_context_current(&context));
   const choice chosen = latest_choice(mark.set);
   char line[1024];
   snprintf(line, sizeof line, "work\t%d\t%s\t%s\t%s\t%" PRId64 "\t0\t0\t-\t-\t%" PRId64 "\n",
-           device->hardware.info.capability, mark.label, mark.set, chosen.variant, chosen.size, nanoseconds);
+           context->hardware.info.capability, mark.label, mark.set, chosen.variant, chosen.size, nanoseconds);
   return append(line);
 }

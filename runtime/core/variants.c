@@ -1,5 +1,5 @@
 /* Chooses a variant: the one that the environment forces, or the one that the rules give for this device and size. */
-#include "device.h"
+#include "context.h"
 #include "error.h"
 #include "settings.h"
 #include "tuning_log.h"
@@ -14,11 +14,11 @@ static int forced_variant(const ww_variant_set *set, ww_word name) {
 
 /* The current device's capability if the set has rules for it, or else 0. Without a device, the launch will say so. */
 static int capability_with_rules(const ww_variant_set *set) {
-  ww_device *device;
+  ww_context *context;
   if (set->rule_count == 0 || set->rules[set->rule_count - 1].capability == 0) return 0;
-  if (ww_device_current(&device) != WW_OK) return 0;
+  if (ww_context_current(&context) != WW_OK) return 0;
   for (int i = 0; i < set->rule_count; i++)
-    if (set->rules[i].capability == device->hardware.info.capability) return set->rules[i].capability;
+    if (set->rules[i].capability == context->hardware.info.capability) return set->rules[i].capability;
   return 0;
 }
 

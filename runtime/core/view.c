@@ -1,7 +1,7 @@
 /* Making views: wrapping, allocating, slicing and freeing. A call that fails leaves its result as it was. */
 #include "view.h"
 
-#include "device.h"
+#include "context.h"
 #include "error.h"
 #include "host.h"
 
@@ -43,9 +43,9 @@ static ww_status allocate_in(ww_space space, size_t bytes, void **memory) {
     *memory = ww_host_allocate(bytes);
     return *memory ? WW_OK : WW_ERROR_MEMORY;
   }
-  ww_device *device;
-  WW_TRY(ww_device_current(&device));
-  return ww_backend_allocate(device->ordinal, bytes, memory);
+  ww_context *context;
+  WW_TRY(ww_context_current(&context));
+  return ww_backend_allocate(&context->resources, bytes, memory);
 }
 
 ww_status ww_view_alloc(ww_view *view) {

@@ -10,21 +10,34 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { MAX_DEVICES = 64 };
+
 static _Thread_local int current_device;
 
-ww_status ww_backend_device_count(int *count) {
-  const char *text = getenv("WW_CPU_DEVICES");
-  if (!text || *text == '\0') text = "1";
+/* The variable as a number, `otherwise` if it is unset or empty, and -1 if it is no number. */
+static long number_in_variable(const char *name, long otherwise) {
+  const char *text = getenv(name);
+  if (!text || *text == '\0') return otherwise;
   char *end;
-  const long wanted = strtol(text, &end, 10);
-  if (*end != '\0' || wanted < 1 || wanted > WW_MAX_DEVICES)
-    return ww_fail(WW_ERROR_SETTING, "WW_CPU_DEVICES is \"%.200s\", but must be from 1 to %d", text, WW_MAX_DEVICES);
-  *count = (int)wanted;
+  const long number = strtol(text, &end, 10);
+  return *end == '\0' ? number : -1;
+}
+
+static ww_status read_architecture(int *architecture) {
+  const long wanted = number_in_variable("WW_CPU_ARCH", 900);
+  if (wanted < 750 || wanted > 9990 || wanted % 10 != 0)
+    return ww_fail(WW_ERROR_SETTING, "WW_CPU_ARCH is \"%.200s\", but must be a value of __CUDA_ARCH__ from 750 on",
+                   getenv("WW_CPU_ARCH"));
+  *architecture = (int)wanted;
   return WW_OK;
 }
 
-ww_status ww_backend_current_device(int *device) {
-  *device = current_device;
+ww_status ww_backend_device_count(int *count) {
+  const long wanted = number_in_variable("WW_CPU_DEVICES", 1);
+  if (wanted < 1 || wanted > MAX_DEVICES)
+    return ww_fail(WW_ERROR_SETTING, "WW_CPU_DEVICES is \"%.200s\", but must be from 1 to %d", getenv("WW_CPU_DEVICES"),
+                   MAX_DEVICES);
+  *count = (int)wanted;
   return WW_OK;
 }
 
@@ -33,12 +46,24 @@ ww_status ww_backend_select_device(int device) {
   return WW_OK;
 }
 
+ww_status ww_backend_context_id(uint64_t *id) {
+  *id = (uint64_t)current_device;
+  return WW_OK;
+}
+
+ww_status ww_backend_context_handle(uintptr_t *handle) {
+  *handle = (uintptr_t)current_device;
+  return WW_OK;
+}
+
 /* The limits of sm_90, with just enough multiprocessors that a reduction has several blocks. */
-ww_status ww_backend_open(int device, ww_hardware *hardware) {
-  (void)device;
+ww_status ww_backend_open(ww_resources *resources, ww_hardware *hardware) {
+  int architecture = 0;
+  WW_TRY(read_architecture(&architecture));
+  resources->memory_id = (uint64_t)current_device;
   *hardware = (ww_hardware){
       .info = {.name = "CPU", .capability = WW_CAPABILITY_CPU, .multiprocessors = 2, .shared_per_block = 232448},
-      .has_cas128 = true,
+      .has_cas128 = architecture >= 900,
       .threads_per_multiprocessor = 2048,
       .blocks_per_multiprocessor = 32,
       .registers_per_multiprocessor = 65536,
@@ -48,9 +73,14 @@ ww_status ww_backend_open(int device, ww_hardware *hardware) {
   return WW_OK;
 }
 
-ww_status ww_backend_wait_for_device(void) { return WW_OK; }
+ww_status ww_backend_wait_for_context(void) { return WW_OK; }
 
-void ww_backend_close(int device) { (void)device; }
+void ww_backend_close(ww_resources *resources) { (void)resources; }
+
+ww_status ww_backend_abandon(ww_resources *resources) {
+  (void)resources;
+  return WW_OK;
+}
 
 /* A stream is only an address of its own. */
 ww_status ww_backend_create_stream(ww_stream *stream) {
@@ -81,8 +111,8 @@ ww_status ww_backend_after_graph(ww_stream stream, void (*done)(void *), void *a
   return ww_fail(WW_ERROR_UNSUPPORTED, "the CPU back end has no graphs");
 }
 
-ww_status ww_backend_allocate(int device, size_t bytes, void **memory) {
-  (void)device;
+ww_status ww_backend_allocate(const ww_resources *resources, size_t bytes, void **memory) {
+  (void)resources;
   *memory = ww_host_allocate(bytes);
   return *memory ? WW_OK : WW_ERROR_MEMORY;
 }
@@ -92,9 +122,9 @@ ww_status ww_backend_free(void *memory) {
   return WW_OK;
 }
 
-ww_status ww_backend_borrow(int device, ww_stream stream, size_t bytes, void **memory) {
+ww_status ww_backend_borrow(const ww_resources *resources, ww_stream stream, size_t bytes, void **memory) {
   (void)stream;
-  return ww_backend_allocate(device, bytes, memory);
+  return ww_backend_allocate(resources, bytes, memory);
 }
 
 ww_status ww_backend_give_back(ww_stream stream, void *memory) {
@@ -103,9 +133,9 @@ ww_status ww_backend_give_back(ww_stream stream, void *memory) {
 }
 
 /* A module's symbol is one variable for all the devices, so they must have one array too. */
-ww_status ww_backend_allocate_locks(int device, ww_locks *locks) {
+ww_status ww_backend_allocate_locks(const ww_resources *resources, ww_locks *locks) {
   static _Alignas(WW_ALIGNMENT) uint32_t words[WW_LOCK_COUNT + 1];
-  (void)device;
+  (void)resources;
   *locks = words;
   return WW_OK;
 }
@@ -116,9 +146,9 @@ ww_status ww_backend_free_locks(ww_locks locks) { // NOLINT(readability-non-cons
 }
 
 /* Only the first write changes it; a kernel on another device may be reading it during the later ones. */
-ww_status ww_backend_write_symbol(int device, const void *symbol, ww_locks value) {
-  (void)device;
-  ww_locks *variable = (ww_locks *)symbol;
+ww_status ww_backend_write_symbol(const ww_resources *resources, const ww_kernel *kernel, ww_locks value) {
+  (void)resources;
+  ww_locks *variable = (ww_locks *)kernel->lock_symbol->address;
   if (*variable != value) *variable = value;
   return WW_OK;
 }
@@ -154,9 +184,9 @@ ww_status ww_backend_fill(ww_stream stream, const ww_transfer *transfer) { retur
     }                                                                                                                  \
   } while (0)
 
-ww_status ww_backend_scan(int device, ww_stream stream, void *to, const void *from, int64_t count, ww_type type,
-                          ww_scan kind) {
-  (void)device;
+ww_status ww_backend_scan(struct ww_context *context, ww_stream stream, void *to, const void *from, int64_t count,
+                          ww_type type, ww_scan kind) {
+  (void)context;
   (void)stream;
   switch (type) {
   case WW_U32: SCAN(uint32_t, uint32_t); break;
@@ -168,18 +198,20 @@ ww_status ww_backend_scan(int device, ww_stream stream, void *to, const void *fr
 }
 
 ww_status ww_backend_load(const ww_kernel *kernel, ww_binary *binary) {
-  *binary = (ww_binary){.static_shared = kernel->static_shared, .max_threads = 1024, .has_cas128 = true};
-  return WW_OK;
+  if (kernel->entry.cudart)
+    return ww_fail(WW_ERROR_UNSUPPORTED, "it was compiled by nvcc, but the program is linked to the CPU back end");
+  *binary = (ww_binary){.static_shared = kernel->static_shared, .max_threads = 1024};
+  return read_architecture(&binary->architecture);
 }
 
-ww_status ww_backend_set_carveout(const ww_kernel *kernel, int percentage) {
-  (void)kernel;
+ww_status ww_backend_set_carveout(const ww_binary *binary, int percentage) {
+  (void)binary;
   (void)percentage;
   return WW_OK;
 }
 
-ww_status ww_backend_allow_dynamic_shared(const ww_kernel *kernel, size_t bytes) {
-  (void)kernel;
+ww_status ww_backend_allow_dynamic_shared(const ww_binary *binary, size_t bytes) {
+  (void)binary;
   (void)bytes;
   return WW_OK;
 }

@@ -115,7 +115,7 @@ ww_status ww_cpu_execute(const ww_kernel *kernel, const unsigned grid[3], const 
   gridDim = (uint3){grid[0], grid[1], grid[2]};
   blockDim = (uint3){block[0], block[1], block[2]};
   ww_cpu_collective = NULL;
-  ww_running->entry = (ww_cpu_entry)kernel->entry;
+  ww_running->entry = (ww_cpu_entry)kernel->entry.function;
   ww_running->params = params;
   ww_running->has_fibers = (kernel->traits & WW_KERNEL_COOPERATES) || kernel->reduce_bytes > 0 || dynamic_shared > 0;
   ww_running->status = WW_OK;

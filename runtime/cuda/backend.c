@@ -1,26 +1,19 @@
-/* The CUDA back end: each function is a few calls of the CUDA runtime. Set-up runs on a private stream and in relaxed
+/* The CUDA back end: each function is a few calls of CUDA. The library has a copy of CUDA's runtime to itself, which
+ * shares the current context, streams and memory with the program's copy, but knows none of its kernels or symbols.
+ * Those are reached through the module's ww_cudart and then the driver. Set-up runs on a private stream and in relaxed
  * capture mode, so that it neither waits for the program's streams nor breaks a capture on any thread. */
 #include "../core/backend.h"
 
 #include "../core/error.h"
 #include "../core/scratch.h"
+#include "driver.h"
 #include "kernels.h"
 #include "status.h"
 
 #include <stdio.h>
 
-/* Of borrowed memory, a device keeps this much for the next borrower. */
+/* Of borrowed memory, a context keeps this much for the next borrower. */
 enum { POOL_RESERVE = 64 << 20 };
-
-static struct {
-  cudaStream_t setup_stream;
-  cudaMemPool_t pool; /* NULL where the device has none, as some virtual GPUs do not */
-} devices[WW_MAX_DEVICES];
-
-/* The driver's cuLaunchKernel, which is sought at run time so that a program starts where there is no driver. */
-static int (*driver_launch)(cudaFunction_t function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
-                            unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared, cudaStream_t stream,
-                            void **params, void **extra);
 
 typedef enum cudaStreamCaptureMode capture_mode;
 
@@ -52,9 +45,33 @@ static cudaError_t create_stream(cudaStream_t *stream) {
 
 ww_status ww_backend_device_count(int *count) { return ww_cuda_status(cudaGetDeviceCount(count), "count the GPUs"); }
 
-ww_status ww_backend_current_device(int *device) { return ww_cuda_status(cudaGetDevice(device), "find a GPU"); }
-
 ww_status ww_backend_select_device(int device) { return ww_cuda_status(cudaSetDevice(device), "select the GPU"); }
+
+/* Contexts */
+
+/* Freeing nothing makes CUDA's runtime give a new thread its context, or make the one that follows a reset. */
+static ww_status start_context(unsigned long long *id) {
+  capture_mode mode;
+  WW_TRY(relax(&mode));
+  cudaError_t error = cudaFree(NULL);
+  if (!error) error = ww_driver_find();
+  if (!error) error = (cudaError_t)ww_driver.context_id(NULL, id);
+  return restore(mode, error, "use the GPU");
+}
+
+ww_status ww_backend_context_id(uint64_t *id) {
+  unsigned long long found = 0;
+  if (!ww_driver.is_found || ww_driver.context_id(NULL, &found) != CUDA_SUCCESS) WW_TRY(start_context(&found));
+  *id = found;
+  return WW_OK;
+}
+
+ww_status ww_backend_context_handle(uintptr_t *handle) {
+  CUcontext context = NULL;
+  WW_TRY(ww_cuda_status((cudaError_t)ww_driver.current_context(&context), "open the GPU"));
+  *handle = (uintptr_t)context;
+  return WW_OK;
+}
 
 static ww_hardware describe(const struct cudaDeviceProp *properties) {
   ww_hardware hardware = {
@@ -74,46 +91,59 @@ static ww_hardware describe(const struct cudaDeviceProp *properties) {
 }
 
 /* The default pool is the program's to configure, and gives all its memory back at every synchronisation. */
-static cudaError_t create_pool(int device) {
+static cudaError_t create_pool(ww_resources *resources, int device) {
   const struct cudaMemPoolProps properties = {.allocType = cudaMemAllocationTypePinned,
                                               .location = {.type = cudaMemLocationTypeDevice, .id = device}};
   cudaMemPool_t pool;
   const cudaError_t error = cudaMemPoolCreate(&pool, &properties);
   if (error) return error;
-  devices[device].pool = pool;
+  resources->pool = pool;
   uint64_t reserve = POOL_RESERVE;
   return cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &reserve);
 }
 
-static cudaError_t find_driver_launch(void) {
-  void *address = NULL;
-  const cudaError_t error =
-      cudaGetDriverEntryPointByVersion("cuLaunchKernel", &address, 12000, cudaEnableLegacyStream, NULL);
-  if (error || !address) return error ? error : cudaErrorInsufficientDriver;
-  driver_launch = (__typeof__(driver_launch))address;
-  return cudaSuccess;
+/* A green context has an id of its own, but its streams name the primary context, whose memory it uses. */
+static cudaError_t identify_memory(ww_resources *resources) {
+  CUcontext owner = NULL;
+  CUgreenCtx green;
+  unsigned long long id = 0;
+  CUresult result = CUDA_SUCCESS;
+  if (ww_driver.contexts_of_stream) result = ww_driver.contexts_of_stream(resources->setup_stream, &owner, &green);
+  if (!result) result = ww_driver.context_id(owner, &id);
+  resources->memory_id = id;
+  return (cudaError_t)result;
 }
 
-ww_status ww_backend_open(int device, ww_hardware *hardware) {
+ww_status ww_backend_open(ww_resources *resources, ww_hardware *hardware) {
   capture_mode mode;
   WW_TRY(relax(&mode));
+  int device;
   struct cudaDeviceProp properties;
-  cudaError_t error = cudaGetDeviceProperties(&properties, device);
-  if (!error && !driver_launch) error = find_driver_launch();
-  if (!error) error = create_stream(&devices[device].setup_stream);
-  if (!error && properties.memoryPoolsSupported) error = create_pool(device);
+  cudaError_t error = cudaGetDevice(&device);
+  if (!error) error = cudaGetDeviceProperties(&properties, device);
+  if (!error) error = create_stream(&resources->setup_stream);
+  if (!error) error = identify_memory(resources);
+  if (!error && properties.memoryPoolsSupported) error = create_pool(resources, device);
   if (!error) *hardware = describe(&properties);
-  if (error) ww_backend_close(device);
+  if (error) ww_backend_close(resources);
   return restore(mode, error, "open the GPU");
 }
 
-ww_status ww_backend_wait_for_device(void) { return ww_cuda_status(cudaDeviceSynchronize(), "wait for the GPU"); }
+ww_status ww_backend_wait_for_context(void) { return ww_cuda_status(cudaDeviceSynchronize(), "wait for the GPU"); }
 
-void ww_backend_close(int device) {
-  if (devices[device].setup_stream) clean_up(cudaStreamDestroy(devices[device].setup_stream));
-  if (devices[device].pool) clean_up(cudaMemPoolDestroy(devices[device].pool));
-  devices[device].setup_stream = NULL;
-  devices[device].pool = NULL;
+void ww_backend_close(ww_resources *resources) {
+  if (resources->setup_stream) clean_up(cudaStreamDestroy(resources->setup_stream));
+  if (resources->pool) clean_up(cudaMemPoolDestroy(resources->pool));
+  *resources = (ww_resources){0};
+}
+
+/* The stream has gone with its context, but a pool belongs to the device. */
+ww_status ww_backend_abandon(ww_resources *resources) {
+  capture_mode mode;
+  WW_TRY(relax(&mode));
+  resources->setup_stream = NULL;
+  ww_backend_close(resources);
+  return restore(mode, cudaSuccess, "open the GPU");
 }
 
 /* Streams */
@@ -177,14 +207,14 @@ static ww_status mention_size(ww_status status, size_t bytes) {
   return status == WW_OK ? WW_OK : ww_fail(status, "%s; %zu bytes were asked for", ww_error_message(), bytes);
 }
 
-ww_status ww_backend_allocate(int device, size_t bytes, void **memory) {
+ww_status ww_backend_allocate(const ww_resources *resources, size_t bytes, void **memory) {
   capture_mode mode;
   WW_TRY(relax(&mode));
   void *allocated = NULL;
   cudaError_t error = cudaMalloc(&allocated, bytes);
   if (!error) {
-    error = cudaMemsetAsync(allocated, 0, bytes, devices[device].setup_stream);
-    if (!error) error = cudaStreamSynchronize(devices[device].setup_stream);
+    error = cudaMemsetAsync(allocated, 0, bytes, resources->setup_stream);
+    if (!error) error = cudaStreamSynchronize(resources->setup_stream);
     if (error) clean_up(cudaFree(allocated));
   }
   if (!error) *memory = allocated;
@@ -198,12 +228,12 @@ ww_status ww_backend_free(void *memory) {
 }
 
 /* Even in stream order, allocating and freeing count as unsafe while another thread captures. */
-ww_status ww_backend_borrow(int device, ww_stream stream, size_t bytes, void **memory) {
-  if (!devices[device].pool)
+ww_status ww_backend_borrow(const ww_resources *resources, ww_stream stream, size_t bytes, void **memory) {
+  if (!resources->pool)
     return ww_fail(WW_ERROR_UNSUPPORTED, "this needs temporary device memory, and the device has no memory pools");
   capture_mode mode;
   WW_TRY(relax(&mode));
-  const cudaError_t error = cudaMallocFromPoolAsync(memory, bytes, devices[device].pool, stream);
+  const cudaError_t error = cudaMallocFromPoolAsync(memory, bytes, resources->pool, stream);
   return mention_size(restore(mode, error, "get temporary device memory"), bytes);
 }
 
@@ -214,20 +244,20 @@ ww_status ww_backend_give_back(ww_stream stream, void *memory) {
   return relaxed == WW_OK ? restore(mode, error, "free temporary device memory") : relaxed;
 }
 
-ww_status ww_backend_allocate_locks(int device, ww_locks *locks) {
+ww_status ww_backend_allocate_locks(const ww_resources *resources, ww_locks *locks) {
   void *memory = NULL;
-  WW_TRY(ww_backend_allocate(device, (WW_LOCK_COUNT + 1) * sizeof **locks, &memory));
+  WW_TRY(ww_backend_allocate(resources, (WW_LOCK_COUNT + 1) * sizeof **locks, &memory));
   *locks = memory;
   return WW_OK;
 }
 
 ww_status ww_backend_free_locks(ww_locks locks) { return ww_backend_free(locks); }
 
-ww_status ww_backend_write_symbol(int device, const void *symbol, ww_locks value) {
-  cudaStream_t stream = devices[device].setup_stream;
+ww_status ww_backend_write_symbol(const ww_resources *resources, const ww_kernel *kernel, ww_locks value) {
+  cudaStream_t stream = resources->setup_stream;
   capture_mode mode;
   WW_TRY(relax(&mode));
-  cudaError_t error = cudaMemcpyToSymbolAsync(symbol, &value, sizeof value, 0, cudaMemcpyHostToDevice, stream);
+  cudaError_t error = (cudaError_t)kernel->entry.cudart->write_symbol(stream, kernel->lock_symbol->address, &value);
   if (!error) error = cudaStreamSynchronize(stream);
   return restore(mode, error, "tell the module where the lock array is");
 }
@@ -248,12 +278,12 @@ ww_status ww_backend_fill(ww_stream stream, const ww_transfer *transfer) {
   return ww_cuda_status(ww_cuda_fill(stream, transfer), "fill the view");
 }
 
-ww_status ww_backend_scan(int device, ww_stream stream, void *to, const void *from, int64_t count, ww_type type,
-                          ww_scan kind) {
+ww_status ww_backend_scan(struct ww_context *context, ww_stream stream, void *to, const void *from, int64_t count,
+                          ww_type type, ww_scan kind) {
   size_t bytes = 0;
   ww_workspace workspace;
   WW_TRY(ww_cuda_status(ww_cuda_scan(stream, NULL, &bytes, to, from, count, type, kind), "scan the view"));
-  WW_TRY(ww_workspace_take(device, stream, bytes, &workspace));
+  WW_TRY(ww_workspace_take(context, stream, bytes, &workspace));
   const ww_status status =
       ww_cuda_status(ww_cuda_scan(stream, workspace.memory, &bytes, to, from, count, type, kind), "scan the view");
   return ww_first_failure(status, ww_workspace_return(&workspace, stream));
@@ -261,58 +291,44 @@ ww_status ww_backend_scan(int device, ww_stream stream, void *to, const void *fr
 
 /* Kernels */
 
-/* Asking for the attributes makes CUDA load the kernel, which it otherwise leaves to the first launch. */
 ww_status ww_backend_load(const ww_kernel *kernel, ww_binary *binary) {
-  struct cudaFuncAttributes attributes = {0};
+  if (!kernel->entry.cudart)
+    return ww_fail(WW_ERROR_UNSUPPORTED, "it was compiled for the CPU, but the program is linked to the cuda back end");
   capture_mode mode;
   WW_TRY(relax(&mode));
-  cudaFunction_t function = NULL;
-  cudaError_t error = cudaFuncGetAttributes(&attributes, kernel->entry);
-  if (!error) error = cudaGetFuncBySymbol(&function, kernel->entry);
-  WW_TRY(restore(mode, error, "load the kernel"));
-  /* The PTX version is the architecture that the source was compiled for, whatever the driver has made of it since. */
-  *binary = (ww_binary){.static_shared = attributes.sharedSizeBytes,
-                        .registers = attributes.numRegs,
-                        .max_threads = attributes.maxThreadsPerBlock,
-                        .has_cas128 = attributes.ptxVersion >= 90,
-                        .handle = function};
-  return WW_OK;
+  return restore(mode, (cudaError_t)kernel->entry.cudart->load(kernel->entry.function, binary), "load the kernel");
 }
 
-static ww_status set_attribute(const ww_kernel *kernel, enum cudaFuncAttribute which, int value, const char *action) {
+static ww_status set_attribute(const ww_binary *binary, CUfunction_attribute which, int value, const char *action) {
   capture_mode mode;
   WW_TRY(relax(&mode));
-  return restore(mode, cudaFuncSetAttribute(kernel->entry, which, value), action);
+  return restore(mode, (cudaError_t)ww_driver.set_attribute(binary->handle, which, value), action);
 }
 
-ww_status ww_backend_set_carveout(const ww_kernel *kernel, int percentage) {
-  return set_attribute(kernel, cudaFuncAttributePreferredSharedMemoryCarveout, percentage, "set the cache split");
+ww_status ww_backend_set_carveout(const ww_binary *binary, int percentage) {
+  return set_attribute(binary, CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT, percentage, "set the cache split");
 }
 
-ww_status ww_backend_allow_dynamic_shared(const ww_kernel *kernel, size_t bytes) {
-  return set_attribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, (int)bytes, "opt into more shared memory");
+ww_status ww_backend_allow_dynamic_shared(const ww_binary *binary, size_t bytes) {
+  return set_attribute(binary, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, (int)bytes,
+                       "opt into more shared memory");
 }
 
-static cudaError_t enqueue_through_runtime(const ww_launch *launch) {
-  const dim3 grid = {launch->grid[0], launch->grid[1], launch->grid[2]};
-  const dim3 block = {launch->block[0], launch->block[1], launch->block[2]};
-  cudaLaunchAttribute carveout = {.id = cudaLaunchAttributePreferredSharedMemoryCarveout,
-                                  .val.sharedMemCarveout = (unsigned)launch->carveout};
-  const unsigned attributes = launch->carveout != WW_OWN_CARVEOUT;
-  const cudaLaunchConfig_t config = {grid, block, launch->dynamic_shared, launch->stream, &carveout, attributes};
-  return cudaLaunchKernelExC(&config, launch->kernel->entry, (void **)launch->params);
+static CUresult enqueue_with_carveout(const ww_launch *launch) {
+  const unsigned *grid = launch->grid, *block = launch->block, shared = (unsigned)launch->dynamic_shared;
+  CUlaunchAttribute carveout = {.id = CU_LAUNCH_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT,
+                                .value.sharedMemCarveout = (unsigned)launch->carveout};
+  const CUlaunchConfig config = {grid[0],  grid[1], grid[2],        block[0],  block[1],
+                                 block[2], shared,  launch->stream, &carveout, 1};
+  return ww_driver.launch_with_attributes(&config, launch->handle, (void **)launch->params, NULL);
 }
 
-/* Going straight to the driver saves CUDA's runtime from looking the kernel up each time. The two number their errors
- * alike. Only the runtime can give a new thread its context, or find the kernel in a context of the program's own. */
+/* Going straight to the driver also saves CUDA's runtime from looking the kernel up each time. */
 static cudaError_t enqueue(const ww_launch *launch) {
-  if (launch->carveout != WW_OWN_CARVEOUT) return enqueue_through_runtime(launch);
-  const unsigned *grid = launch->grid, *block = launch->block;
-  const cudaError_t error =
-      (cudaError_t)driver_launch(launch->handle, grid[0], grid[1], grid[2], block[0], block[1], block[2],
-                                 (unsigned)launch->dynamic_shared, launch->stream, (void **)launch->params, NULL);
-  const bool lacks_context = error == cudaErrorDeviceUninitialized || error == cudaErrorInvalidResourceHandle;
-  return lacks_context ? enqueue_through_runtime(launch) : error;
+  if (launch->carveout != WW_OWN_CARVEOUT) return (cudaError_t)enqueue_with_carveout(launch);
+  const unsigned *grid = launch->grid, *block = launch->block, shared = (unsigned)launch->dynamic_shared;
+  return (cudaError_t)ww_driver.launch(launch->handle, grid[0], grid[1], grid[2], block[0], block[1], block[2], shared,
+                                       launch->stream, (void **)launch->params, NULL);
 }
 
 ww_status ww_backend_launch(const ww_launch *launch) { return ww_cuda_status(enqueue(launch), "launch"); }

@@ -43,7 +43,7 @@ static ww_status status_of(cudaError_t error) {
 
 static const char *advice_for(cudaError_t error) {
   if (error == cudaErrorInvalidResourceHandle || error == cudaErrorContextIsDestroyed)
-    return "; the stream must be one of the current device, and ww_device_release must precede cudaDeviceReset";
+    return "; the stream must be one of the current device and context, and neither may have been destroyed";
   if (error == cudaErrorAssert)
     return "; a check in an earlier kernel has failed, as stderr says, and CUDA refuses all further work";
   switch (status_of(error)) {
@@ -55,7 +55,7 @@ static const char *advice_for(cudaError_t error) {
 }
 
 ww_status ww_cuda_fail(cudaError_t error, const char *action) {
-  /* The caller hears of it from us. Left pending, it would be blamed on the program's next launch of its own. */
+  /* Left pending, it would be reported again by CUB, at the thread's next scan. */
   cudaGetLastError();
   return ww_fail(status_of(error), "cannot %s: %s (%s)%s", action, cudaGetErrorString(error), cudaGetErrorName(error),
                  advice_for(error));

@@ -12,7 +12,7 @@ extern "C" {
 #endif
 
 /* Raised by any change to the runtime that code generated earlier would notice. */
-#define WW_ABI 1
+#define WW_ABI 2
 
 #if defined(__cplusplus)
 #define WW_REQUIRE_ABI(abi) static_assert((abi) == WW_ABI, "this file is for another runtime: generate it again")
@@ -57,7 +57,7 @@ typedef struct ww_device_info {
   size_t shared_per_block; /* the most shared memory that a kernel may ask for */
 } ww_device_info;
 
-/* How often the runtime has done each piece of set-up on a device. None grows with the number of launches. */
+/* How often the runtime has done each piece of set-up in a context. None grows with the number of launches. */
 typedef struct ww_device_counters {
   int64_t cache_splits_set;
   int64_t shared_opt_ins;
@@ -75,8 +75,8 @@ ww_status ww_device_select(int device);
 ww_status ww_device_describe(ww_device_info *info);
 ww_status ww_device_read_counters(ww_device_counters *counters);
 
-/* Waits for the current device, then frees and forgets all that the runtime keeps on it. Call it just before
- * cudaDeviceReset, while no other thread uses the device. Graphs captured earlier must not be launched again. */
+/* Waits for the current context, then frees and forgets all that the runtime keeps in it. No other thread may use the
+ * context meanwhile. Graphs captured earlier must not be launched again. */
 ww_status ww_device_release(void);
 
 /* A stream of the current device that does not wait for the default stream. */

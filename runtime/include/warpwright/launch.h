@@ -87,6 +87,27 @@ typedef struct ww_reduction {
   bool empty;         /* the spec's grid has no blocks: one runs, to store the identities, and skips the body */
 } ww_reduction;
 
+/* What the compiler made of a kernel. */
+typedef struct ww_binary {
+  size_t static_shared; /* with the generator's scratch */
+  int registers;        /* of each thread; 0 if they set no limit */
+  int max_threads;
+  int architecture; /* the __CUDA_ARCH__ of its source */
+  void *handle;     /* the driver's name for the kernel in the current context */
+} ww_binary;
+
+/* A process may hold several copies of CUDA's runtime, of any versions, and only the one that a module is linked to
+ * knows its kernels and symbols. These calls reach that copy. Each returns a cudaError_t, and leaves none pending. */
+typedef struct ww_cudart {
+  int (*load)(const void *function, ww_binary *binary);
+  int (*write_symbol)(ww_stream stream, const void *symbol, const ww_locks *value);
+} ww_cudart;
+
+typedef struct ww_entry {
+  const void *function;
+  const ww_cudart *cudart; /* NULL if the kernel was compiled for the CPU back end */
+} ww_entry;
+
 #ifdef __cplusplus
 #define WW_DEFAULT(value) = value
 #else
@@ -95,9 +116,9 @@ typedef struct ww_reduction {
 
 /* One compiled kernel. Generated code names only the fields that it needs, in this order. */
 typedef struct ww_kernel {
-  const char *name WW_DEFAULT(NULL);  /* the spec's name for it, for messages and tuning */
-  const void *entry WW_DEFAULT(NULL); /* WW_ENTRY(function) */
-  int block[3] WW_DEFAULT({});        /* missing sizes are 1 */
+  const char *name WW_DEFAULT(NULL); /* the spec's name for it, for messages and tuning */
+  ww_entry entry WW_DEFAULT({});     /* WW_ENTRY(function) */
+  int block[3] WW_DEFAULT({});       /* missing sizes are 1 */
   int cache WW_DEFAULT(WW_CACHE_L1);
   unsigned traits WW_DEFAULT(0);
   int lanes WW_DEFAULT(1);                      /* threads for each index of a range */
@@ -114,6 +135,11 @@ typedef struct ww_kernel {
 
 /* Does, for the current device, all that a first launch would and that a stream capture forbids. */
 ww_status ww_prepare(ww_kernel *const *kernels, int count);
+
+/* The value of __CUDA_ARCH__ under which the code that the current device runs for `kernel` was compiled: 800 for
+ * sm_80's PTX on an H100. The CPU back end gives WW_CPU_ARCH, or 900. The first call loads the kernel, as ww_prepare
+ * does; later ones only look it up. It answers even for a kernel that this device would refuse to launch. */
+ww_status ww_compiled_architecture(ww_kernel *kernel, int *architecture);
 
 /* Arguments */
 

@@ -8,7 +8,7 @@ LIBS := $(shell pkg-config --libs $(PACKAGE))
 LIBDIR := $(shell pkg-config --variable=libdir $(PACKAGE))
 COMPILE_cuda = nvcc -std=c++17 -arch=sm_90
 COMPILE_cpu = $(CXX) -std=c++17 -O2 -fno-strict-aliasing -x c++
-LINK_cuda = nvcc -arch=sm_90 -cudart=shared
+LINK_cuda = nvcc -arch=sm_90
 LINK_cpu = $(CXX)
 
 app: out/main.o $(MODULES:%=out/%.cu.o)

@@ -7,6 +7,10 @@
 #include <stddef.h>
 #include <warpwright/vector_structs.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 #define CUDART_VERSION 13000
 
 // clang-format off
@@ -35,7 +39,6 @@ enum cudaStreamCaptureStatus {
   cudaStreamCaptureStatusActive,
   cudaStreamCaptureStatusInvalidated,
 };
-enum cudaFuncAttribute { cudaFuncAttributePreferredSharedMemoryCarveout, cudaFuncAttributeMaxDynamicSharedMemorySize };
 enum {
   cudaEnableLegacyStream,
   cudaStreamNonBlocking,
@@ -46,7 +49,6 @@ enum {
   cudaGraphUserObjectMove,
   cudaMemcpyHostToDevice,
   cudaMemcpyDefault,
-  cudaLaunchAttributePreferredSharedMemoryCarveout,
 };
 
 struct cudaDeviceProp {
@@ -67,21 +69,6 @@ struct cudaFuncAttributes {
   size_t sharedSizeBytes;
   int numRegs, maxThreadsPerBlock, ptxVersion;
 };
-
-typedef struct {
-  int id;
-  struct {
-    unsigned sharedMemCarveout;
-  } val;
-} cudaLaunchAttribute;
-
-typedef struct {
-  dim3 gridDim, blockDim;
-  size_t dynamicSmemBytes;
-  cudaStream_t stream;
-  cudaLaunchAttribute *attrs;
-  unsigned numAttrs;
-} cudaLaunchConfig_t;
 
 cudaError_t cudaGetLastError(void);
 const char *cudaGetErrorName(cudaError_t error);
@@ -121,21 +108,24 @@ cudaError_t cudaMallocFromPoolAsync(void **memory, size_t bytes, cudaMemPool_t p
 cudaError_t cudaFreeAsync(void *memory, cudaStream_t stream);
 cudaError_t cudaMemsetAsync(void *memory, int byte, size_t bytes, cudaStream_t stream);
 cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t bytes, int kind, cudaStream_t stream);
-cudaError_t cudaMemcpyToSymbolAsync(const void *symbol, const void *from, size_t bytes, size_t offset, int kind,
-                                    cudaStream_t stream);
 
-cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attributes, const void *entry);
-cudaError_t cudaFuncSetAttribute(const void *entry, enum cudaFuncAttribute attribute, int value);
-cudaError_t cudaGetFuncBySymbol(cudaFunction_t *function, const void *entry);
 cudaError_t cudaGetDriverEntryPointByVersion(const char *name, void **address, unsigned version, unsigned flags,
                                              void *result);
-cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *entry, void **params);
+
+/* The program's copy of CUDA's runtime, which alone knows its kernels and symbols, and has its own pending error. */
+
+cudaError_t program_cudaGetLastError(void);
+cudaError_t program_cudaFuncGetAttributes(struct cudaFuncAttributes *attributes, const void *entry);
+cudaError_t program_cudaGetFuncBySymbol(cudaFunction_t *function, const void *entry);
+cudaError_t program_cudaMemcpyToSymbolAsync(const void *symbol, const void *from, size_t bytes, size_t offset, int kind,
+                                            cudaStream_t stream);
 
 /* What tests set and read. */
 
 extern struct mock_cuda {
   struct cudaDeviceProp device;
   struct cudaFuncAttributes kernel;
+  unsigned driver_version;
   cudaError_t injected;   /* what the call that faults.h picks returns */
   bool injected_sticks;   /* and then all later calls too */
   cudaError_t sticky;     /* what every call returns, unless it is cudaSuccess */
@@ -143,11 +133,23 @@ extern struct mock_cuda {
 } mock_cuda;
 
 /* The percentage that the thread's latest launch carried, or -1. */
-extern _Thread_local int mock_launch_carveout;
+extern __thread int mock_launch_carveout;
 
 /* One capture at a time, in global mode. Captured work never runs. Ending one gives NULL if it was spoilt. */
 void mock_begin_capture(cudaStream_t stream);
 cudaGraph_t mock_end_capture(void);
 void mock_destroy_graph(cudaGraph_t graph);
+
+/* Contexts of the current device. Making one current gives the one that was. */
+struct mock_context *mock_create_context(void);
+struct mock_context *mock_create_green_context(void);
+struct mock_context *mock_make_current(struct mock_context *context);
+
+/* As cudaDeviceReset for a primary context, and as cuCtxDestroy for another. It stays current. */
+void mock_destroy_context(void);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

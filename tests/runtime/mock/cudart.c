@@ -1,9 +1,7 @@
-/* The stand-in for CUDA, and for the runtime's own kernels. Work is done before a call returns, and kernels run on the
- * CPU back end's fibers. It holds the runtime to CUDA's rules for captures, pending errors and shared memory, and new
- * memory is not zero. */
-#include "cuda_runtime_api.h"
+/* The stand-in for the back end's copy of CUDA's runtime, and for its own kernels. Work is done before a call returns.
+ * It holds the back end to CUDA's rules for captures, pending errors and contexts, and new memory is not zero. */
+#include "calls.h"
 
-#include "cpu/execute.h"
 #include "cuda/kernels.h"
 #include "faults.h"
 
@@ -11,14 +9,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#pragma GCC diagnostic ignored "-Wunused-parameter"
 // NOLINTBEGIN(misc-unused-parameters)
 
 struct mock_cuda mock_cuda = {
     .device = {"mock", 9, 0, 2, 2048, 32, 65536, true, 232448, 233472, 1024},
     .kernel = {.numRegs = 32, .maxThreadsPerBlock = 1024, .ptxVersion = 90},
+    .driver_version = CUDART_VERSION,
 };
-_Thread_local int mock_launch_carveout;
 
 struct CUstream_st {
   unsigned long long id;
@@ -38,34 +35,34 @@ struct mock_graph {
 
 static _Thread_local cudaError_t pending;
 static _Thread_local enum cudaStreamCaptureMode capture_mode;
-static _Thread_local int current_device;
-static _Thread_local bool has_context;
 static cudaGraph_t capture;
-static const void *opted_in_entry;
-static size_t opted_in_bytes;
 
 /* Errors */
 
 static cudaError_t fail(cudaError_t error) { return pending = error; }
 
-static bool is_captured(cudaStream_t stream) { return capture && capture->stream == stream; }
+bool mock_is_captured(cudaStream_t stream) { return capture && capture->stream == stream; }
 
 static cudaError_t spoil_capture(void) {
   capture->is_spoilt = true;
-  return fail(cudaErrorStreamCaptureUnsupported);
+  return cudaErrorStreamCaptureUnsupported;
 }
 
-typedef enum { SAFE, UNSAFE_IN_CAPTURE } safety;
-
-static cudaError_t enter(const char *name, safety kind) {
-  if (mock_cuda.sticky) return fail(mock_cuda.sticky);
-  has_context |= strcmp(name, "cudaGetDevice") != 0;
+cudaError_t mock_admit(const char *name, safety kind) {
+  if (mock_cuda.sticky) return mock_cuda.sticky;
   if (call_fails(name)) {
     if (mock_cuda.injected_sticks) mock_cuda.sticky = mock_cuda.injected;
-    return fail(mock_cuda.injected);
+    return mock_cuda.injected;
   }
   const bool is_forbidden = kind == UNSAFE_IN_CAPTURE && capture && capture_mode != cudaStreamCaptureModeRelaxed;
   return is_forbidden ? spoil_capture() : cudaSuccess;
+}
+
+static cudaError_t enter(const char *name, safety kind) {
+  const bool needs_context = !strstr("cudaGetDeviceCount cudaSetDevice cudaThreadExchangeStreamCaptureMode", name);
+  cudaError_t error = mock_admit(name, kind);
+  if (!error && needs_context) error = mock_start_context();
+  return error ? fail(error) : cudaSuccess;
 }
 
 /* A call that does `work`, unless it fails. */
@@ -75,7 +72,7 @@ static cudaError_t enter(const char *name, safety kind) {
   return error
 
 /* Likewise for work in `stream`, which a capture only records. */
-#define ENQUEUE(stream, work) CALL(SAFE, is_captured(stream) ? (void)0 : (void)(work))
+#define ENQUEUE(stream, work) CALL(SAFE, mock_is_captured(stream) ? (void)0 : (void)(work))
 
 cudaError_t cudaGetLastError(void) {
   const cudaError_t error = pending;
@@ -91,16 +88,28 @@ const char *cudaGetErrorName(cudaError_t error) {
 
 const char *cudaGetErrorString(cudaError_t error) { return "a mock failure"; }
 
-/* Objects */
+/* Objects. The id of the context that made one lies before it. */
+
+enum { HEADER_BYTES = 256 };
 
 static void *create(size_t bytes) {
   faults.live++;
-  return memset(aligned_alloc(256, (bytes + 255) / 256 * 256), 0xa5, bytes);
+  char *header = aligned_alloc(256, HEADER_BYTES + (bytes + 255) / 256 * 256);
+  *(unsigned long long *)header = mock_owner();
+  return memset(header + HEADER_BYTES, 0xa5, bytes);
 }
+
+static bool is_owned(void *object) { return *(unsigned long long *)((char *)object - HEADER_BYTES) == mock_owner(); }
 
 static void destroy(void *object) {
   faults.live--;
-  free(object);
+  free((char *)object - HEADER_BYTES);
+}
+
+/* For what dies with its context. */
+static void destroy_owned(void *object) {
+  assert(is_owned(object));
+  destroy(object);
 }
 
 /* Devices */
@@ -108,8 +117,8 @@ static void destroy(void *object) {
 static int device_count(void) { return getenv("WW_CPU_DEVICES") ? atoi(getenv("WW_CPU_DEVICES")) : 1; }
 
 cudaError_t cudaGetDeviceCount(int *count) { CALL(SAFE, *count = device_count()); }
-cudaError_t cudaGetDevice(int *device) { CALL(SAFE, *device = current_device); }
-cudaError_t cudaSetDevice(int device) { CALL(SAFE, current_device = device); }
+cudaError_t cudaGetDevice(int *device) { CALL(SAFE, *device = mock_current_device()); }
+cudaError_t cudaSetDevice(int device) { CALL(SAFE, mock_select_device(device)); }
 cudaError_t cudaDeviceSynchronize(void) { CALL(UNSAFE_IN_CAPTURE, 0); }
 
 cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *properties, int device) {
@@ -126,14 +135,14 @@ static cudaStream_t new_stream(void) {
 }
 
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned flags) { CALL(SAFE, *stream = new_stream()); }
-cudaError_t cudaStreamDestroy(cudaStream_t stream) { CALL(SAFE, destroy(stream)); }
+cudaError_t cudaStreamDestroy(cudaStream_t stream) { CALL(SAFE, destroy_owned(stream)); }
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
-  return is_captured(stream) ? spoil_capture() : enter(__func__, UNSAFE_IN_CAPTURE);
+  return mock_is_captured(stream) ? fail(spoil_capture()) : enter(__func__, UNSAFE_IN_CAPTURE);
 }
 
 cudaError_t cudaStreamGetId(cudaStream_t stream, unsigned long long *id) {
-  if (is_captured(stream)) return spoil_capture();
+  if (mock_is_captured(stream)) return fail(spoil_capture());
   CALL(SAFE, *id = stream->id);
 }
 
@@ -178,7 +187,7 @@ cudaError_t cudaThreadExchangeStreamCaptureMode(enum cudaStreamCaptureMode *mode
 }
 
 static enum cudaStreamCaptureStatus capture_status(cudaStream_t stream) {
-  if (!is_captured(stream)) return cudaStreamCaptureStatusNone;
+  if (!mock_is_captured(stream)) return cudaStreamCaptureStatusNone;
   return capture->is_spoilt ? cudaStreamCaptureStatusInvalidated : cudaStreamCaptureStatusActive;
 }
 
@@ -209,7 +218,7 @@ cudaError_t cudaMalloc(void **memory, size_t bytes) {
   CALL(UNSAFE_IN_CAPTURE, *memory = create(bytes));
 }
 
-cudaError_t cudaFree(void *memory) { CALL(UNSAFE_IN_CAPTURE, destroy(memory)); }
+cudaError_t cudaFree(void *memory) { CALL(UNSAFE_IN_CAPTURE, memory ? destroy_owned(memory) : (void)0); }
 
 cudaError_t cudaMemPoolCreate(cudaMemPool_t *pool, const struct cudaMemPoolProps *properties) {
   if (!mock_cuda.device.memoryPoolsSupported) return fail(cudaErrorNotSupported);
@@ -221,14 +230,15 @@ cudaError_t cudaMemPoolDestroy(cudaMemPool_t pool) { CALL(UNSAFE_IN_CAPTURE, des
 
 cudaError_t cudaMallocFromPoolAsync(void **memory, size_t bytes, cudaMemPool_t pool, cudaStream_t stream) {
   assert(pool);
-  CALL(is_captured(stream) ? SAFE : UNSAFE_IN_CAPTURE, *memory = create(bytes));
+  CALL(mock_is_captured(stream) ? SAFE : UNSAFE_IN_CAPTURE, *memory = create(bytes));
 }
 
 cudaError_t cudaFreeAsync(void *memory, cudaStream_t stream) {
-  CALL(is_captured(stream) ? SAFE : UNSAFE_IN_CAPTURE, destroy(memory));
+  CALL(mock_is_captured(stream) ? SAFE : UNSAFE_IN_CAPTURE, destroy(memory));
 }
 
 cudaError_t cudaMemsetAsync(void *memory, int byte, size_t bytes, cudaStream_t stream) {
+  assert(!stream || stream == cudaStreamLegacy || is_owned(stream));
   ENQUEUE(stream, memset(memory, byte, bytes));
 }
 
@@ -236,68 +246,32 @@ cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t bytes, int kind, 
   ENQUEUE(stream, memcpy(to, from, bytes));
 }
 
-cudaError_t cudaMemcpyToSymbolAsync(const void *symbol, const void *from, size_t bytes, size_t offset, int kind,
-                                    cudaStream_t stream) {
-  ENQUEUE(stream, memcpy((char *)symbol + offset, from, bytes));
-}
+/* The driver */
 
-/* Kernels */
-
-cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attributes, const void *entry) {
-  CALL(UNSAFE_IN_CAPTURE, *attributes = mock_cuda.kernel);
-}
-
-static void set_attribute(const void *entry, enum cudaFuncAttribute attribute, int value) {
-  if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout) {
-    assert(value >= 0 && value <= 100);
-    mock_cuda.attribute_carveout = value;
-    return;
-  }
-  assert(value + mock_cuda.kernel.sharedSizeBytes <= mock_cuda.device.sharedMemPerBlockOptin);
-  opted_in_entry = entry;
-  opted_in_bytes = (size_t)value;
-}
-
-cudaError_t cudaFuncSetAttribute(const void *entry, enum cudaFuncAttribute attribute, int value) {
-  CALL(UNSAFE_IN_CAPTURE, set_attribute(entry, attribute, value));
-}
-
-static void run(const cudaLaunchConfig_t *config, const void *entry, void **params) {
-  const ww_kernel kernel = {.name = "mock", .entry = entry, .traits = WW_KERNEL_COOPERATES};
-  const dim3 grid = config->gridDim, block = config->blockDim;
-  assert(config->dynamicSmemBytes + mock_cuda.kernel.sharedSizeBytes <= 48 * 1024 ||
-         (entry == opted_in_entry && config->dynamicSmemBytes <= opted_in_bytes));
-  assert(grid.y <= 65535 && grid.z <= 65535);
-  mock_launch_carveout = config->numAttrs ? (int)config->attrs->val.sharedMemCarveout : -1;
-  faults_suspended = true;
-  const int live = faults.live;
-  if (ww_cpu_execute(&kernel, (unsigned[]){grid.x, grid.y, grid.z}, (unsigned[]){block.x, block.y, block.z},
-                     config->dynamicSmemBytes, (const void **)params) != WW_OK)
-    mock_cuda.sticky = cudaErrorLaunchFailure;
-  faults.live = live; /* what the fibers keep is not the CUDA back end's */
-  faults_suspended = false;
-}
-
-cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *entry, void **params) {
-  ENQUEUE(config->stream, run(config, entry, params));
-}
-
-static int cuLaunchKernel(cudaFunction_t function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x,
-                          unsigned block_y, unsigned block_z, unsigned shared, cudaStream_t stream, void **params,
-                          void **extra) {
-  const cudaLaunchConfig_t config = {{grid_x, grid_y, grid_z}, {block_x, block_y, block_z}, shared, stream, NULL, 0};
-  if (!has_context) return cudaErrorDeviceUninitialized;
-  ENQUEUE(stream, run(&config, function, params));
-}
-
-cudaError_t cudaGetFuncBySymbol(cudaFunction_t *function, const void *entry) {
-  CALL(UNSAFE_IN_CAPTURE, *function = (void *)entry);
+static void *driver_function(const char *name) {
+  static const struct {
+    const char *name;
+    void *address;
+  } functions[] = {
+      {"cuCtxGetId", (void *)cuCtxGetId},
+      {"cuCtxGetCurrent", (void *)cuCtxGetCurrent},
+      {"cuStreamGetCtx", (void *)cuStreamGetCtx_v2},
+      {"cuFuncSetAttribute", (void *)cuFuncSetAttribute},
+      {"cuLaunchKernel", (void *)cuLaunchKernel},
+      {"cuLaunchKernelEx", (void *)cuLaunchKernelEx},
+  };
+  for (size_t i = 0; i < sizeof functions / sizeof *functions; i++)
+    if (strcmp(functions[i].name, name) == 0) return functions[i].address;
+  return NULL;
 }
 
 cudaError_t cudaGetDriverEntryPointByVersion(const char *name, void **address, unsigned version, unsigned flags,
                                              void *result) {
-  CALL(SAFE, *address = (void *)cuLaunchKernel);
+  if (version > mock_cuda.driver_version) return fail(cudaErrorInvalidValue);
+  CALL(SAFE, *address = driver_function(name));
 }
+
+/* The back end's own kernels */
 
 cudaError_t ww_cuda_copy(cudaStream_t stream, const ww_transfer *transfer) {
   ENQUEUE(stream, ww_transfer_on_host(transfer));

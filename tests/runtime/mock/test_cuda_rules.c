@@ -17,7 +17,7 @@ TEST(cudas_errors_are_sorted_by_what_a_caller_can_do) {
       {cudaErrorStreamCaptureImplicit, WW_ERROR_CAPTURE, "cudaErrorStreamCaptureImplicit"},
       {cudaErrorIllegalAddress, WW_ERROR_KERNEL, "an earlier kernel has faulted"},
       {cudaErrorAssert, WW_ERROR_KERNEL, "a check in an earlier kernel has failed"},
-      {cudaErrorInvalidResourceHandle, WW_ERROR_DEVICE, "ww_device_release"},
+      {cudaErrorInvalidResourceHandle, WW_ERROR_DEVICE, "current device and context"},
   };
   const ww_view count = device_scalar(WW_I32);
   for (int i = 0; i < COUNT(cases); i++) {

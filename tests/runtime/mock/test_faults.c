@@ -166,7 +166,7 @@ static void check_report(ww_status status) {
 #ifdef TEST_BACKEND_MOCK
   REQUIRE(status == (mock_cuda.injected_sticks ? WW_ERROR_KERNEL : WW_ERROR_DEVICE));
   REQUIRE(strstr(ww_error_message(), cudaGetErrorName(mock_cuda.injected)));
-  REQUIRE(cudaGetLastError() == mock_cuda.sticky);
+  REQUIRE(cudaGetLastError() == mock_cuda.sticky && program_cudaGetLastError() == mock_cuda.sticky);
 #endif
 }
 
@@ -193,9 +193,9 @@ static void run_steps(void) {
     }
     REQUIRE(steps[i]() == WW_OK);
   }
-  /* The work was done, and only putting something away failed. */
+  /* The work was done: only putting something away failed, or a question that the back end then asked again. */
   const bool is_harmless = failed_in("cudaThreadExchangeStreamCaptureMode cudaEventDestroy") ||
-                           failed_in("cudaStreamDestroy cudaMemPoolDestroy");
+                           failed_in("cudaStreamDestroy cudaMemPoolDestroy cuCtxGetId");
   REQUIRE(is_reported || is_harmless || !faults.failed);
 }
 

@@ -71,7 +71,7 @@ inline void ww_cpu_call(void (*signature)(Params...), const void **params) {
 
 template <auto function> void ww_cpu_run_thread(const void **params) { ww_cpu_call<function>(function, params); }
 
-#define WW_ENTRY(function) ((const void *)ww_cpu_run_thread<function>)
+#define WW_ENTRY(function) (ww_entry{(const void *)ww_cpu_run_thread<function>, nullptr})
 
 #define WW_CHECKING true
 #define WW_EXPECT(condition, message) ((condition) ? (void)0 : ww_cpu_fail("%s", message))

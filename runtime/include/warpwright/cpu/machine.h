@@ -12,7 +12,7 @@
 extern "C" {
 #endif
 
-/* What ww_kernel.entry points at: runs one thread. */
+/* What ww_entry.function points at: runs one thread. */
 typedef void (*ww_cpu_entry)(const void **params);
 
 #define WW_CPU_STATE extern __thread __attribute__((tls_model("initial-exec")))

@@ -6,6 +6,7 @@
 #include <float.h>
 #include <limits.h>
 #include <stdio.h>
+#include <warpwright/gpu/entry.h>
 #include <warpwright/vector_structs.h>
 
 #define WW_INLINE __device__ __forceinline__
@@ -20,7 +21,7 @@
 
 #include <warpwright/traits.cuh>
 
-#define WW_ENTRY(function) ((const void *)(function))
+#define WW_ENTRY(function) (ww_entry{(const void *)(function), &ww_own_cudart})
 #define WW_PTX(...) __VA_ARGS__
 #define WW_SHARED(variable) ((void)0)
 #define WW_READ(...) (__VA_ARGS__)
