@@ -59,7 +59,8 @@ const char *lock_symbol(LockStorage storage) {
   return storage == LOCKS_DEVICE ? "ww_device_locks" : "ww_constant_locks";
 }
 
-static const char *lock_array(const InstancePlan *plan) {
+static const char *locks_of(const InstancePlan *plan, const ViewPlan *view) {
+  if (view->arg->kind == ARG_SHARED) return "WW_BLOCK_LOCKS";
   return plan->locks == LOCKS_PARAM ? plan_param(plan, PARAM_LOCKS, NULL)->name : lock_symbol(plan->locks);
 }
 
@@ -69,7 +70,7 @@ static Node *atomic_place(const Function *function, const Access *access, const 
   if (access->place != access->root)
     place = BUILD_CALL(arena, "ww_part", build_name(arena, "%s", view->arg->name), place);
   if (view->protocol != ATOMIC_LOCK && view->protocol != ATOMIC_CAS128) return place;
-  return BUILD_CALL(arena, "ww_locked", build_name(arena, "%s", lock_array(function->lowering->plan)), place);
+  return BUILD_CALL(arena, "ww_locked", build_name(arena, "%s", locks_of(function->lowering->plan, view)), place);
 }
 
 /* The header's own function for an update, or NULL where converting the operand first would change the result. */

@@ -89,4 +89,5 @@ void declare_shared_views(Function *function, NodeList *statements) {
       FOR_EACH (declarator, (*helper)->tree->items)
         PUSH(function->arena, *statements,
              build_line(function->arena, "WW_SHARED(::%s)", (*declarator)->symbol->output_name));
+  if (plan->locks_shared) PUSH(function->arena, *statements, build_line(function->arena, "ww_clear_block_locks()"));
 }

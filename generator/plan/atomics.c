@@ -22,6 +22,15 @@ static const char *hint_for(Planner *planner, const ViewPlan *view) {
                       size);
 }
 
+static void note_locks(InstancePlan *plan, const ViewPlan *view) {
+  if (view->arg->kind == ARG_SHARED) {
+    plan->locks_shared |= view->protocol == ATOMIC_LOCK || view->protocol == ATOMIC_CAS128;
+  } else {
+    plan->always_locks |= view->protocol == ATOMIC_LOCK;
+    plan->uses_cas128 |= view->protocol == ATOMIC_CAS128;
+  }
+}
+
 void plan_protocol(Planner *planner, ViewPlan *view) {
   const Arg *arg = view->arg;
   const Type *type = arg->type;
@@ -48,12 +57,12 @@ void plan_protocol(Planner *planner, ViewPlan *view) {
     decide(planner, arg->name, hint, "hardware adds to its %s, with no lock, since it is only added to", name);
     break;
   }
-  planner->plan->always_locks |= view->is_indexed && view->protocol == ATOMIC_LOCK;
-  planner->plan->uses_cas128 |= view->is_indexed && view->protocol == ATOMIC_CAS128;
+  if (view->is_indexed) note_locks(planner->plan, view);
 }
 
 void plan_locks(Planner *planner) {
   InstancePlan *plan = planner->plan;
+  if (plan->locks_shared) decide(planner, "locks", NULL, "those of shared views are in each block's shared memory");
   if (!plan->always_locks && !plan->uses_cas128) return;
   const LockStorage own = planner->instance->spec->locks;
   plan->locks = own ? own : planner->options.locks ? planner->options.locks : LOCKS_PARAM;

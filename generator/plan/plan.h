@@ -110,8 +110,9 @@ typedef struct {
   CacheSplit cache;
   int cache_percent;
   LockStorage locks; /* LOCKS_UNSET for a kernel that needs none */
-  bool always_locks; /* has a view with ATOMIC_LOCK */
-  bool uses_cas128;  /* has a view with ATOMIC_CAS128 */
+  bool always_locks; /* has an arg with ATOMIC_LOCK */
+  bool uses_cas128;  /* has an arg with ATOMIC_CAS128 */
+  bool locks_shared; /* has a shared view with either, and so locks of its own in each block */
   bool cooperates;   /* see WW_KERNEL_COOPERATES */
   size_t static_shared, reduce_bytes;
   LIST(CollectivePlan) collectives; /* in the order of the source; block collectives too, as MASK_FULL */

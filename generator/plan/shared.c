@@ -6,6 +6,7 @@
 enum {
   MOST_STATIC_BYTES = 48 << 10,
   COLLECTIVE_SCRATCH_BYTES = 4 << 10, /* a value for each warp, for several types */
+  BLOCK_LOCK_BYTES = 128,             /* of ww_block_locks, in locks.cuh */
   DYNAMIC_ALIGNMENT = 128,
 };
 
@@ -83,6 +84,7 @@ static void lay_out(Planner *planner) {
   walk_code(planner, note_demand, &demand);
   const Map copied = demand.variables.count ? copied_variables(planner) : (Map){0};
   StaticRoom room = {.padding = demand.scratch + 33 * plan->reduce_bytes + plan->facts->share_bytes};
+  if (plan->locks_shared) room.used = BLOCK_LOCK_BYTES;
   FOR_EACH (variable, demand.variables)
     if (is_top_level(*variable)) place_variable(planner, &room, &copied, *variable);
   FOR_EACH (variable, demand.variables)

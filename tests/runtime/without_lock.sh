@@ -1,19 +1,26 @@
 #!/usr/bin/env bash
 # without_lock.sh TOOL SPEC: the CPU back end makes lanes contend, so the tests of SPEC lose updates once every attempt
-# to take a lock succeeds.
+# to take a lock succeeds. Its lanes all arrive together and would share one lock, so here each comes alone.
 set -euo pipefail
 
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 mkdir -p "$work/warpwright/cpu"
-cat >"$work/warpwright/cpu/atomics.h" <<'END'
+cat >"$work/warpwright/cpu/locks.h" <<'END'
+#define ww_lanes_here ww_real_lanes_here
 #define ww_try_lock ww_real_try_lock
-#include_next <warpwright/cpu/atomics.h>
+#include_next <warpwright/cpu/locks.h>
+#undef ww_lanes_here
 #undef ww_try_lock
-inline bool ww_try_lock(uint32_t *lock) { return *lock = 0, ww_real_try_lock(lock); }
+template <class Site> inline unsigned ww_lanes_here() { return __activemask(); }
+inline bool ww_try_lock(uint32_t *word, uint32_t bit = 1) {
+  if (BREAKS_LOCKS) *word &= ~bit;
+  return ww_real_try_lock(word, bit);
+}
 END
 
-if CXXFLAGS="-I$work ${CXXFLAGS-}" "$1" test "$2" >"$work/output"; then
+CXXFLAGS="-I$work -DBREAKS_LOCKS=false ${CXXFLAGS-}" "$1" test "$2"
+if CXXFLAGS="-I$work -DBREAKS_LOCKS=true ${CXXFLAGS-}" "$1" test "$2" >"$work/output"; then
   echo "the tests pass without the lock"
   exit 1
 fi

@@ -3,19 +3,20 @@
  * relaxed, and of device scope.
  *
  * An operation takes a place: an element, ww_part(view, field) for a part of one, or either inside ww_locked(locks,
- * ...) where the protocol may need a lock. Operands are evaluated before any lock is taken, so they may be atomic too.
+ * ...) where the protocol may need a lock. `locks` is the lock array, or WW_BLOCK_LOCKS for a view in shared memory.
+ * Operands are evaluated before any lock is taken, so they may be atomic too.
  *
  * Each back end supplies:
  *   ww_load_word, ww_store_word, ww_swap_word  on aligned words; the swap returns what it found
  *   WW_HAS_WIDE_ATOMICS                        whether those take 16 bytes, and ww_add_vector exists
  *   ww_add_vector                              adds a float2 or float4 in global memory, field by field
  *   ww_hardware_min, ww_hardware_max           on integers
- *   ww_try_lock, ww_unlock                     with acquire and release order
  *   ww_let_others_run */
 #ifndef WARPWRIGHT_ATOMICS_CUH
 #define WARPWRIGHT_ATOMICS_CUH
 
 #include <warpwright/collectives.cuh>
+#include <warpwright/locks.cuh>
 
 #ifdef __CUDACC__
 #include <warpwright/gpu/atomics.cuh>
@@ -25,29 +26,33 @@
 
 /* Places */
 
-template <class Element, class Part> struct ww_place {
+struct ww_no_locks {};
+
+template <class Element, class Part, class Locks = ww_no_locks> struct ww_place {
   using part = Part;
   Element *element;
   size_t offset; /* of the part, in bytes */
-  ww_locks locks;
+  Locks locks;
 };
 
-template <class T> WW_INLINE ww_place<T, T> ww_place_of(T &element) { return {&element, 0, nullptr}; }
-template <class T> WW_INLINE ww_place<T, T> ww_place_of(volatile T &element) { return {(T *)&element, 0, nullptr}; }
-template <class E, class P> WW_INLINE ww_place<E, P> ww_place_of(ww_place<E, P> &place) { return place; }
+template <class T> WW_INLINE ww_place<T, T> ww_place_of(T &element) { return {&element, 0, {}}; }
+template <class T> WW_INLINE ww_place<T, T> ww_place_of(volatile T &element) { return {(T *)&element, 0, {}}; }
+template <class E, class P, class L> WW_INLINE ww_place<E, P, L> ww_place_of(ww_place<E, P, L> &place) { return place; }
 
 template <class Place> Place &ww_any();
 template <class Place> using ww_value_at = typename decltype(ww_place_of(ww_any<Place>()))::part;
 
 template <class E, class P> WW_INLINE ww_place<E, P> ww_part(E *view, P &part) {
   const size_t offset = (size_t)((char *)&part - (char *)view) % sizeof(E);
-  return {(E *)((char *)&part - offset), offset, nullptr};
+  return {(E *)((char *)&part - offset), offset, {}};
 }
 
-template <class Place> WW_INLINE auto ww_locked(ww_locks locks, Place &&at) {
-  auto place = ww_place_of(at);
-  place.locks = locks;
-  return place;
+template <class E, class P, class L> WW_INLINE ww_place<E, P, L> ww_with_locks(ww_place<E, P> place, L locks) {
+  return {place.element, place.offset, locks};
+}
+
+template <class Locks, class Place> WW_INLINE auto ww_locked(Locks locks, Place &&at) {
+  return ww_with_locks(ww_place_of(at), locks);
 }
 
 /* Protocols. Each replaces an element by change(element), and returns what it was. */
@@ -56,6 +61,7 @@ template <class T> constexpr bool ww_is_word = alignof(T) >= sizeof(T) && sizeof
 template <class T> constexpr bool ww_is_wide_word = alignof(T) >= sizeof(T) && sizeof(T) == 16;
 template <class T> constexpr bool ww_is_native = (ww_is_integer<T> || ww_is_real<T>)&&sizeof(T) >= 4;
 
+/* A swap fails only because another has succeeded, so no layout of this loop can make one lane wait for another. */
 template <class Word, class T, class Change> WW_INLINE T ww_change_by_swap(T *element, Change change) {
   Word old = ww_load_word((Word *)element);
   for (;;) {
@@ -68,42 +74,27 @@ template <class Word, class T, class Change> WW_INLINE T ww_change_by_swap(T *el
   return ww_bit_cast<T>(old);
 }
 
-/* The work is done inside the loop, so a lane that holds a lock never waits for one of its warp that spins. */
-template <class T, class Change> WW_INLINE T ww_change_under_lock(T *element, ww_locks locks, Change change) {
-  const bool is_shared = __isShared(element);
-  /* Every block has the same shared addresses. */
-  const size_t key = (uintptr_t)element / sizeof(T) + (is_shared ? ww_block_rank() * 4099 : 0);
-  uint32_t *lock = locks + key % WW_LOCK_COUNT;
-  T old{};
-  for (bool done = false; !done;) {
-    if (!ww_try_lock(lock)) continue;
-    old = is_shared ? *element : ww_load_coherent(*element);
-    ww_let_others_run();
-    const T fresh = change(old);
-    if (!ww_same_bits(old, fresh)) is_shared ? (void)(*element = fresh) : ww_store_coherent(*element, fresh);
-    ww_unlock(lock);
-    done = true;
-  }
-  return old;
-}
+/* No other kernel sees a block's shared memory, so there is none to agree with. */
+WW_INLINE bool ww_locks_16_bytes(ww_block_locks) { return false; }
+WW_INLINE bool ww_locks_16_bytes(ww_locks locks) { return WW_LOCKS_16_BYTES(locks); }
 
-template <class T, class Change> WW_INLINE T ww_change_element(T *element, ww_locks locks, Change change) {
+template <class T, class Locks, class Change> WW_INLINE T ww_change_element(T *element, Locks locks, Change change) {
   if constexpr (ww_is_word<T>) {
     return ww_change_by_swap<ww_unsigned<sizeof(T)>>(element, change);
   } else {
     if constexpr (ww_is_wide_word<T> && WW_HAS_WIDE_ATOMICS)
-      if (!WW_LOCKS_16_BYTES(locks)) return ww_change_by_swap<ulonglong2>(element, change);
+      if (!ww_locks_16_bytes(locks)) return ww_change_by_swap<ulonglong2>(element, change);
     return ww_change_under_lock(element, locks, change);
   }
 }
 
-template <class T, class Change> WW_INLINE T ww_change(ww_place<T, T> place, Change change) {
+template <class T, class L, class Change> WW_INLINE T ww_change(ww_place<T, T, L> place, Change change) {
   return ww_change_element(place.element, place.locks, [=](T old) { return (T)change(old); });
 }
 
 /* A part moves in words of its own alignment. With memcpy it would move in bytes, and ptxas 13.0 stores the low byte of
  * a half by value, not by bits. */
-template <class E, class P, class Change> WW_INLINE P ww_change(ww_place<E, P> place, Change change) {
+template <class E, class P, class L, class Change> WW_INLINE P ww_change(ww_place<E, P, L> place, Change change) {
   using Word = ww_unsigned<alignof(P)>;
   const size_t first = place.offset / sizeof(Word);
   const auto part_of = [=](const E &element) {

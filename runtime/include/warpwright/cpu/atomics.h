@@ -1,5 +1,5 @@
-/* The CPU's side of atomics.cuh, which describes it. Other lanes get their turn between a load and its swap, and inside
- * each lock, so that retries and contention really happen. To the race checker all of these are atomic updates. */
+/* The CPU's side of atomics.cuh, which describes it. Other lanes get their turn between a load and its swap, so that
+ * retries really happen. To the race checker all of these are atomic updates. */
 #ifndef WARPWRIGHT_CPU_ATOMICS_H
 #define WARPWRIGHT_CPU_ATOMICS_H
 
@@ -28,21 +28,6 @@ template <class T> inline T ww_hardware_max(T *address, T value) {
 
 template <class Vector> inline void ww_add_vector(Vector *address, Vector value) {
   for (int i = 0; i < ww_shape_of<Vector>::count; i++) atomicAdd(&address->x + i, (&value.x)[i]);
-}
-
-inline bool ww_try_lock(uint32_t *lock) {
-  const bool was_held = __atomic_exchange_n(lock, 1, __ATOMIC_ACQUIRE);
-  if (was_held)
-    ww_cpu_poll(lock, 1);
-  else
-    ww_cpu_hold(lock);
-  return !was_held;
-}
-
-inline void ww_unlock(uint32_t *lock) {
-  ww_cpu_hold(nullptr);
-  __atomic_store_n(lock, 0, __ATOMIC_RELEASE);
-  ww_cpu_yield();
 }
 
 inline void ww_let_others_run() { ww_cpu_yield(); }

@@ -62,19 +62,6 @@ WW_INLINE void ww_add_vector(float4 *address, float4 v) {
 template <class T> WW_INLINE T ww_hardware_min(T *address, T value) { return atomicMin(address, value); }
 template <class T> WW_INLINE T ww_hardware_max(T *address, T value) { return atomicMax(address, value); }
 
-WW_INLINE bool ww_try_lock(uint32_t *lock) {
-  uint32_t was_held;
-  asm volatile("atom.acquire.gpu.global.exch.b32 %0, [%1], 1;"
-               : "=r"(was_held)
-               : "l"(__cvta_generic_to_global(lock))
-               : "memory");
-  return !was_held;
-}
-
-WW_INLINE void ww_unlock(uint32_t *lock) {
-  asm volatile("st.release.gpu.global.b32 [%0], 0;" : : "l"(__cvta_generic_to_global(lock)) : "memory");
-}
-
 WW_INLINE void ww_let_others_run() {}
 
 #endif
