@@ -1,4 +1,4 @@
-// The twins' lock array: a loop in each thread, with acquire and release order, on locks hashed by element.
+// The twins' lock array: acquire and release order, on locks hashed by element.
 #pragma once
 
 #include <cuda/atomic>
@@ -11,8 +11,10 @@ template <class T, class Update> __device__ void update_under_lock(unsigned *loc
   constexpr int pieces = sizeof(T) / sizeof(Piece);
   Piece *const memory = reinterpret_cast<Piece *>(element);
   cuda::atomic_ref<unsigned, cuda::thread_scope_device> lock(locks[uintptr_t(element) / sizeof(T) % TWIN_LOCKS]);
-  for (bool done = false; !done;) {
-    if (lock.exchange(1, cuda::memory_order_acquire)) continue;
+  // Without the vote, ptxas may move the work out of the loop, to where its lane waits for those that still spin.
+  const unsigned together = __activemask();
+  for (bool done = false; __any_sync(together, !done); __syncwarp(together)) {
+    if (done || lock.exchange(1, cuda::memory_order_acquire)) continue;
     union {
       T whole;
       Piece piece[pieces];
