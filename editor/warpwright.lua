@@ -6,6 +6,7 @@
 
 ---@alias warpwright.Codes warpwright.Code|warpwright.Code[]
 
+---A number is a float if it is not whole, or comes from one that is written as a float: `2.0`, but not `64 / 2`.
 ---@alias warpwright.Constant string|number|boolean
 
 ---@class (exact) warpwright.Kernel
@@ -42,7 +43,7 @@
 ---@class (exact) warpwright.Test
 ---@field kernel string|string[] The kernels to run, in order; they share views by name.
 ---@field given? table<string, any> The values of args and options. A view is nested lists, and zeros if left out.
----@field expect? table<string, any> What views and reductions must then hold.
+---@field expect? table<string, any> What views and reductions must then hold. It may be left out, but not empty.
 ---@field tolerance? number Relative; by default 1e-5 for float and 1e-12 for double.
 ---@field abs_tolerance? number
 ---@field fails? string The launch must fail with this text in its message.

@@ -20,7 +20,7 @@ static const char *_Atomic temporary_folder; /* the same, or NULL if it is kept 
 static const Scratch *_Atomic newest;
 
 static void clean_up_and_end(int number) {
-  process_stop_child();
+  process_stop_child(); /* NOLINT(bugprone-signal-handler): it only calls kill */
   for (const Scratch *file = newest; file; file = file->older) unlink(file->path);
   if (temporary_folder) rmdir(temporary_folder);
   signal(number, SIG_DFL);

@@ -22,10 +22,13 @@ static void spend(Copier *copier, lua_State *lua, size_t bytes) {
 static Value copy_number(lua_State *lua, int index, Location at) {
   Value value = {VALUE_NUMBER, .number = lua_tonumber(lua, index), .at = at};
   value.is_integer = value.number == floor(value.number) && fabs(value.number) < 0x1p63;
-  if (value.is_integer) value.integer = (int64_t)value.number;
+  if (value.is_integer) {
+    value.integer = (int64_t)value.number;
+    value.notation = NOTATION_UNEXAMINED;
+  }
 #if LUA_VERSION_NUM >= 503
   if (lua_isinteger(lua, index))
-    value = (Value){VALUE_NUMBER, false, true, value.number, {lua_tointeger(lua, index)}, at};
+    value = (Value){VALUE_NUMBER, false, true, NOTATION_INTEGER, value.number, {lua_tointeger(lua, index)}, at};
 #endif
   return value;
 }

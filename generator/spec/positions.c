@@ -4,6 +4,7 @@
 #include "spec/positions.h"
 
 #include "base/buffer.h"
+#include "spec/lexemes.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -54,16 +55,6 @@ static void add_literal(Positions *positions, const char *text, Location at, con
   }
 }
 
-/* If a long bracket opens at `at`, returns the end of its closing bracket and sets `level`; else NULL. */
-static const char *past_long_bracket(const char *at, size_t *level) {
-  if (*at != '[') return NULL;
-  *level = strspn(at + 1, "=");
-  if (at[1 + *level] != '[') return NULL;
-  for (const char *close = strchr(at, ']'); close; close = strchr(close + 1, ']'))
-    if (strspn(close + 1, "=") == *level && close[1 + *level] == ']') return close + *level + 2;
-  return NULL;
-}
-
 static const char *scan_digits(const char *at, const char *digits, size_t most, int base, char *byte) {
   char number[4] = "";
   for (size_t i = 0; i < most && *at && strchr(digits, *at); i++) number[i] = *at++;
@@ -84,13 +75,13 @@ static const char *scan_character(const char *at, char *byte) {
   return at + 1;
 }
 
-static const char *scan_quoted(Positions *positions, const Source *source, const char *at) {
+static void scan_quoted(Positions *positions, const Source *source, const char *at) {
   const char quote = *at++;
   const Location start = {source, (size_t)(at - source->chars)};
   const size_t plain = strcspn(at, (const char[]){quote, '\\', '\0'});
   if (at[plain] == quote) {
     add_literal(positions, arena_string(positions->arena, at, plain), start, NULL);
-    return at + plain + 1;
+    return;
   }
   Buffer text = {.arena = positions->arena};
   Indices offsets = {0};
@@ -104,42 +95,34 @@ static const char *scan_quoted(Positions *positions, const Source *source, const
   }
   PUSH(positions->arena, offsets, (size_t)(at - source->chars));
   add_literal(positions, buffer_text(&text), start, offsets.items);
-  return at + (*at != '\0');
 }
 
-static const char *scan_name(Positions *positions, const Source *source, const char *start) {
-  const char *end = start;
-  while (isalnum((unsigned char)*end) || *end == '_') end++;
-  const char *after = end + strspn(end, " \t");
-  if (isdigit((unsigned char)*start) || !*after || !strchr("=\"'[({", *after)) return end;
+static void scan_long_string(Positions *positions, const Source *source, Lexeme string) {
+  const char *at = string.start + string.bracket;
+  at += *at == '\n';
+  add_literal(positions, arena_string(positions->arena, at, (size_t)(string.end - at) - string.bracket),
+              (Location){source, (size_t)(at - source->chars)}, NULL);
+}
+
+static void scan_name(Positions *positions, const Source *source, Lexeme name) {
+  const char *after = name.end + strspn(name.end, " \t");
+  if (!*after || !strchr("=\"'[({", *after)) return;
   add_to(positions, *after == '=' ? &positions->keys : &positions->names,
-         arena_string(positions->arena, start, (size_t)(end - start)));
-  PUSH(positions->arena, positions->pieces, (Piece){"", 0, {source, (size_t)(start - source->chars)}, NULL});
-  return end;
+         arena_string(positions->arena, name.start, (size_t)(name.end - name.start)));
+  PUSH(positions->arena, positions->pieces, (Piece){"", 0, {source, (size_t)(name.start - source->chars)}, NULL});
 }
 
 void positions_add_file(Positions *positions, const Source *source) {
   ScannedFile *file = NEW(positions->arena, ScannedFile);
   file->first_piece = positions->pieces.count;
-  size_t level, depth = 0;
-  for (const char *at = source->chars, *end; *at;) {
-    if (at[0] == '-' && at[1] == '-') {
-      at = (end = past_long_bracket(at + 2, &level)) ? end : at + strcspn(at, "\n");
-    } else if ((end = past_long_bracket(at, &level))) {
-      at += level + 2;
-      at += *at == '\n';
-      add_literal(positions, arena_string(positions->arena, at, (size_t)(end - at) - level - 2),
-                  (Location){source, (size_t)(at - source->chars)}, NULL);
-      at = end;
-    } else if (*at == '"' || *at == '\'') {
-      at = scan_quoted(positions, source, at);
-    } else if (isalnum((unsigned char)*at) || *at == '_') {
-      at = scan_name(positions, source, at);
-    } else {
-      depth += *at == '{';
-      if (*at == '}' && depth && !--depth) PUSH(positions->arena, file->table_ends, (size_t)(at - source->chars));
-      at++;
-    }
+  size_t depth = 0;
+  for (Lexeme each = lexeme_from(source->chars); each.kind != LEXEME_END; each = lexeme_from(each.end)) {
+    if (each.kind == LEXEME_LONG_STRING) scan_long_string(positions, source, each);
+    if (each.kind == LEXEME_QUOTED) scan_quoted(positions, source, each.start);
+    if (each.kind == LEXEME_NAME) scan_name(positions, source, each);
+    depth += *each.start == '{';
+    if (*each.start == '}' && depth && !--depth)
+      PUSH(positions->arena, file->table_ends, (size_t)(each.start - source->chars));
   }
   file->end_piece = positions->pieces.count;
   map_put_at(positions->arena, &positions->files, source, file);

@@ -5,8 +5,9 @@
 #include "base/embedded.h"
 #include "base/files.h"
 #include "base/limits.h"
-#include "base/spelling.h"
+#include "spec/brackets.h"
 #include "spec/copy.h"
+#include "spec/globals.h"
 
 #include <errno.h>
 #include <lauxlib.h>
@@ -24,13 +25,13 @@ typedef struct {
   Arena *arena;
   const Script *script;
   Evaluation evaluation;
-  LIST(const Source *) sources;
   Positions positions;
   Copier copier;
   size_t bytes, source_bytes;
   clock_t deadline;
   bool is_out_of_time, is_out_of_memory;
-  Location fault; /* where the script was when it failed */
+  Location fault;     /* where the script was when it failed */
+  EarlyEnd early_end; /* in the source that was loaded last */
 } Sandbox;
 
 static void *allocate(void *context, void *block, size_t old_size, size_t size) {
@@ -55,8 +56,8 @@ static Sandbox *sandbox_of(lua_State *lua) {
 /* The start of a line, given "[FILE]" and the line's number; nowhere for any other chunk. */
 static Location line_of(const Sandbox *sandbox, const char *chunk, long line) {
   const size_t file = chunk[0] == '[' ? strtoul(chunk + 1, NULL, 10) - 1 : SIZE_MAX;
-  if (file >= sandbox->sources.count || line < 1) return (Location){0};
-  const Source *source = sandbox->sources.items[file];
+  if (file >= sandbox->evaluation.sources.count || line < 1) return (Location){0};
+  const Source *source = sandbox->evaluation.sources.items[file];
   const size_t lines = source->line_starts.count;
   const size_t start = source->line_starts.items[((size_t)line < lines ? (size_t)line : lines) - 1];
   return (Location){source, start + strspn(source->chars + start, " \t")};
@@ -69,7 +70,7 @@ static Location running_line(lua_State *lua) {
     const Location at = line_of(sandbox, frame.short_src, frame.currentline);
     if (at.source) return at;
   }
-  return (Location){sandbox->sources.items[0], 0};
+  return (Location){sandbox->evaluation.sources.items[0], 0};
 }
 
 /* Once time is up, every instruction fails, so pcall cannot carry on. */
@@ -110,16 +111,21 @@ static const char *read_source(Sandbox *sandbox, const char *path) {
     return arena_format(sandbox->arena, "%s is Lua bytecode; only source text is accepted", path);
   if (strlen(file.bytes) < file.length)
     return arena_format(sandbox->arena, "%s holds NUL bytes; if it is UTF-16, save it as UTF-8", path);
-  PUSH(sandbox->arena, sandbox->sources, source_new(sandbox->arena, path, file.bytes, file.length));
+  PUSH(sandbox->arena, sandbox->evaluation.sources, source_new(sandbox->arena, path, file.bytes, file.length));
   return NULL;
 }
 
 static void push_last_source(lua_State *lua) {
   Sandbox *sandbox = sandbox_of(lua);
-  const Source *source = sandbox->sources.items[sandbox->sources.count - 1];
-  const char *name = arena_format(sandbox->arena, "=[%zu]", sandbox->sources.count);
+  const Source *source = sandbox->evaluation.sources.items[sandbox->evaluation.sources.count - 1];
+  const char *name = arena_format(sandbox->arena, "=[%zu]", sandbox->evaluation.sources.count);
   const size_t shebang = strncmp(source->chars, "#!", 2) == 0 ? strcspn(source->chars, "\n") : 0;
-  if (luaL_loadbufferx(lua, source->chars + shebang, source->length - shebang, name, "t") != 0) lua_error(lua);
+  const char *text = source->chars + shebang;
+  if (sandbox->script->rewrite) text = sandbox->script->rewrite(sandbox->arena, text);
+  const bool is_valid = luaL_loadbufferx(lua, text, strlen(text), name, "t") == 0;
+  sandbox->early_end = early_end_find(source, is_valid);
+  if (!is_valid) lua_error(lua);
+  if (sandbox->early_end.closing.source) luaL_error(lua, "the string ends inside a subscript");
   positions_add_file(&sandbox->positions, source);
 }
 
@@ -233,11 +239,13 @@ static int run_script(lua_State *lua) {
   Sandbox *sandbox = sandbox_of(lua);
   open_libraries(lua);
   define_globals(lua, sandbox->script);
+  globals_guard(lua, sandbox->arena);
   push_last_source(lua);
   lua_sethook(lua, watch_time, LUA_MASKCOUNT, INSTRUCTIONS_PER_CLOCK_READ);
   lua_call(lua, 0, 1);
   if (!sandbox->script->words)
-    sandbox->evaluation.result = copy_value(&sandbox->copier, lua, -1, (Location){sandbox->sources.items[0], 0});
+    sandbox->evaluation.result =
+        copy_value(&sandbox->copier, lua, -1, (Location){sandbox->evaluation.sources.items[0], 0});
   return 0;
 }
 
@@ -246,19 +254,10 @@ static int note_fault(lua_State *lua) {
   return 1;
 }
 
-static const char *hint_for(const Sandbox *sandbox, const char *message) {
-  static const char *const withheld[] = {"io",   "os",         "debug",    "package", "ffi",           "jit",
-                                         "load", "loadstring", "loadfile", "dofile",  "collectgarbage"};
+static const char *hint_for(const char *message) {
   if (strstr(message, "near '<\\"))
     return "; this line has a character that Lua takes only in strings, such as a no-break space or a curly quote";
-  const char *global = strstr(message, "global '");
-  if (!global) return "";
-  global += strlen("global '");
-  Speller speller = {.wrong = arena_string(sandbox->arena, global, strcspn(global, "'"))};
-  for (size_t i = 0; i < COUNT_OF(withheld); i++)
-    if (strcmp(withheld[i], speller.wrong) == 0) return "; a spec runs in a sandbox that does not have it";
-  for (const Word *word = sandbox->script->words; word && word->word; word++) speller_offer(&speller, word->word);
-  return speller_hint(sandbox->arena, &speller);
+  return globals_hint(message);
 }
 
 /* Takes each "CHUNK:LINE: " off the front. An error that was caught and raised again has several, its origin last. */
@@ -274,14 +273,18 @@ static const char *take_places(const Sandbox *sandbox, const char *message, Loca
 }
 
 static void report_fault(const Sandbox *sandbox, Diagnostics *diagnostics, const char *message) {
-  Location at = sandbox->fault.source ? sandbox->fault : (Location){sandbox->sources.items[0], 0};
+  Location at = sandbox->fault.source ? sandbox->fault : (Location){sandbox->evaluation.sources.items[0], 0};
   if (sandbox->is_out_of_time) {
     diag_error(diagnostics, at, "Lua ran for longer than the limit of %d s; is this loop endless?", LIMIT_LUA_SECONDS);
   } else if (sandbox->is_out_of_memory && strstr(message, "memory")) {
     diag_error(diagnostics, at, "Lua needs more memory than the limit of %d MB", LIMIT_LUA_BYTES >> 20);
+  } else if (sandbox->early_end.closing.source) {
+    early_end_report(diagnostics, sandbox->early_end);
+    const char *consequence = take_places(sandbox, message, &at);
+    if (strstr(consequence, " near ")) diag_note(diagnostics, at, "Lua then finds: %.1000s", consequence);
   } else {
     message = take_places(sandbox, message, &at);
-    diag_error(diagnostics, at, "%.1000s%s", message, hint_for(sandbox, message));
+    diag_error(diagnostics, at, "%.1000s%s", message, hint_for(message));
   }
 }
 

@@ -3,6 +3,7 @@
 #ifndef SPEC_SANDBOX_H
 #define SPEC_SANDBOX_H
 
+#include "spec/lexemes.h"
 #include "spec/value.h"
 
 /* A global function that declares something. */
@@ -20,16 +21,18 @@ typedef struct Declaration {
 
 typedef struct {
   const char *path;
-  const Word *words;  /* ends with a zeroed one; may be NULL */
-  StringList folders; /* where `require` looks; with none, it finds nothing */
-  StringList defines; /* "NAME=VALUE", for the global table `defines` */
+  const Word *words;                                      /* ends with a zeroed one; may be NULL */
+  StringList folders;                                     /* where `require` looks; with none, it finds nothing */
+  StringList defines;                                     /* "NAME=VALUE", for the global table `defines` */
+  const char *(*rewrite)(Arena *arena, const char *text); /* if set, Lua gets what this makes of each source */
 } Script;
 
 typedef struct {
   bool finished; /* otherwise the reason was reported, and the rest is what came before it */
   LIST(Declaration *) declarations;
-  Value result;     /* what the file returned */
-  StringList files; /* the script, then those that it required */
+  Value result;       /* what the file returned */
+  StringList files;   /* the script, then those that it required */
+  SourceList sources; /* of those files that could be read */
 } Evaluation;
 
 Evaluation sandbox_run(Arena *arena, Diagnostics *diagnostics, const Script *script);

@@ -3,6 +3,8 @@
 
 #include "base/files.h"
 #include "base/map.h"
+#include "spec/constructors.h"
+#include "spec/floats.h"
 #include "spec/sandbox.h"
 #include "spec/test_spec.h"
 #include "spec/tuning.h"
@@ -166,6 +168,10 @@ ModuleSpec *spec_load(Arena *arena, Diagnostics *diagnostics, const char *path, 
   PUSH(arena, script.folders, path_folder(arena, path));
   FOR_EACH (folder, options->include_folders) PUSH(arena, script.folders, *folder);
   const Evaluation evaluation = sandbox_run(arena, diagnostics, &script);
+  if (evaluation.finished) {
+    constructors_check(diagnostics, evaluation.sources, options->defines);
+    floats_find(&script, &evaluation);
+  }
 
   ModuleSpec *module = loader.module;
   module->path = path;

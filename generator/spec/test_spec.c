@@ -76,15 +76,19 @@ TestSpec *test_read(Arena *arena, Diagnostics *diagnostics, const Declaration *d
   read_record(&reader, table, "a test", known);
 
   const Value *kernel = value_field(table, "kernel"), *only = value_field(table, "only");
-  const Value *fails = value_field(table, "fails");
+  const Value *fails = value_field(table, "fails"), *expect = value_field(table, "expect");
   if (kernel) read_texts(&reader, kernel, "'kernel'", &test->kernels);
   if (only) read_texts(&reader, only, "'only'", &test->only);
   if (fails) read_string(&reader, fails, "'fails'", &test->fails);
   read_entries(&reader, value_field(table, "given"), "'given'", &test->given);
-  read_entries(&reader, value_field(table, "expect"), "'expect'", &test->expect);
+  read_entries(&reader, expect, "'expect'", &test->expect);
   read_tolerance(&reader, value_field(table, "tolerance"), "'tolerance'", &test->tolerance);
   read_tolerance(&reader, value_field(table, "abs_tolerance"), "'abs_tolerance'", &test->abs_tolerance);
   if (diag_error_count(diagnostics) == errors && !test->kernels.count)
     diag_error(diagnostics, test->at, "this test needs a 'kernel' to run");
+  if (diag_error_count(diagnostics) == errors && expect && !test->expect.count && !fails)
+    diag_error(diagnostics, expect->at,
+               "'expect' is empty, so this test compares nothing; is a value in it nil? To only run the kernel, leave "
+               "'expect' out");
   return diag_error_count(diagnostics) == errors ? test : NULL;
 }

@@ -16,6 +16,7 @@ const char *value_kind_name(ValueKind kind) {
 }
 
 const char *value_number_text(Arena *arena, const Value *number) {
+  if (number->is_integer && number->notation == NOTATION_FLOAT) return arena_format(arena, "%.1f", number->number);
   if (number->is_integer) return arena_format(arena, "%" PRId64, number->integer);
   if (!isfinite(number->number)) return isnan(number->number) ? "NAN" : number->number < 0 ? "-INFINITY" : "INFINITY";
   for (int digits = 1;; digits++) {

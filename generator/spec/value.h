@@ -7,12 +7,16 @@
 
 typedef enum { VALUE_NIL, VALUE_BOOLEAN, VALUE_NUMBER, VALUE_STRING, VALUE_TABLE, VALUE_FUNCTION } ValueKind;
 
+/* How a whole number was written. Only constants are examined, by spec/floats.h; any other counts as an integer. */
+typedef enum { NOTATION_INTEGER, NOTATION_UNEXAMINED, NOTATION_FLOAT, NOTATION_UNKNOWN } Notation;
+
 typedef struct Table Table;
 
 typedef struct {
   ValueKind kind;
   bool boolean;
   bool is_integer; /* a number that `integer` holds exactly; 3.0 is one */
+  Notation notation : 8;
   double number;
   union {
     int64_t integer;
@@ -43,7 +47,7 @@ typedef struct {
 /* "a string", "nil", ... */
 const char *value_kind_name(ValueKind kind);
 
-/* A number as C: "3", "0.1", "1e+30", "-INFINITY", "NAN". It reads back as the same double. */
+/* A number as C: "3", "3.0", "0.1", "1e+30", "-INFINITY", "NAN". It reads back as the same double. */
 const char *value_number_text(Arena *arena, const Value *number);
 
 /* NULL if `table` has no such field, or is no table. */

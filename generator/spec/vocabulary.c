@@ -24,6 +24,13 @@ bool check_name(const Reader *reader, const char *name, const char *what, Locati
 
 static bool read_constant(const Reader *reader, const char *name, const Value *value, Constant *constant) {
   *constant = (Constant){name, value->kind == VALUE_NUMBER ? CONSTANT_NUMBER : CONSTANT_CODE, .at = value->at};
+  if (value->notation == NOTATION_UNKNOWN) {
+    diag_error(reader->diagnostics, value->at,
+               "cannot tell whether '%s' is an integer or a float; write the number out, or in a define or a variant "
+               "give it as a string, such as \"2\" or \"2.0\"",
+               name);
+    return false;
+  }
   if (value->kind != VALUE_BOOLEAN)
     return read_text(reader, value, arena_format(reader->arena, "'%s'", name), &constant->value);
   constant->kind = CONSTANT_BOOLEAN;
@@ -59,6 +66,7 @@ static const char *fault_of_value(const OptionSpec *option, const Value *value, 
           constant->value.length + !constant->value.length)
     return "has a word that is not made of letters, digits and underscores";
   if (constant->kind == CONSTANT_NUMBER && !value->is_integer) return "has a number that is not whole";
+  if (value->notation == NOTATION_FLOAT) return "has a number that is written as a float, but takes only integers";
   if (constant->kind == CONSTANT_BOOLEAN && place && !value->boolean) return "must be written { false, true }";
   if (constant->kind == CONSTANT_NUMBER && place && !value->integer)
     return "must list 0 first, since a zeroed field means the first value";

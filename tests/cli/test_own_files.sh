@@ -50,7 +50,9 @@ equal "$(cd mine && echo .warpwright-*)" ".warpwright-draft-12-0.txt .warpwright
 cp s.lua mine/spec.lua
 printf 's.o: s.cu \\\n  /usr/include/stdio.h\n' >mine/compiler.d
 printf 'mine/s.cu: \\\n  /s.lua\n\twarpwright generate s.lua -o mine\n' >mine/Makefile
-for file in spec.lua compiler.d Makefile s.cu; do spares mine/$file generate mine/spec.lua -o mine --depfile mine/$file; done
+for file in spec.lua compiler.d Makefile s.cu; do
+  spares mine/$file generate mine/spec.lua -o mine --depfile mine/$file
+done
 exits 1 "$tool" generate s.lua -o new --depfile new/s.h
 same new/s.h wanted/s.h
 exits 0 "$tool" generate s.lua mine/spec.lua -o new --depfile s.d

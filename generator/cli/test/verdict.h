@@ -8,7 +8,7 @@ typedef struct {
   size_t passed, failed;
 } Tally;
 
-/* Prints and counts the verdict. `runs` are all those of one test, and none is pending. */
-void verdict_print(Arena *arena, RunList runs, Tally *tally);
+/* Prints and counts the verdict. `all` are the runs of one test, and none is pending. */
+void verdict_print(Arena *arena, RunList all, Tally *tally);
 
 #endif
