@@ -4,6 +4,15 @@
 % end
 
 #include "${it.stem}.h"
+% for _, define in ipairs(it.header_defines) do
+%   if define.text then
+#define ${define.name} ${define.text}
+%   else
+#ifdef ${define.name}
+#error "these kernels were generated with ${define.name} undefined; give it to warpwright with -D"
+#endif
+%   end
+% end
 % for _, file in ipairs(it.includes) do
 #include "${file}"
 % end

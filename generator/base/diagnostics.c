@@ -84,6 +84,13 @@ void diag_note(Diagnostics *diagnostics, Location at, const char *format, ...) {
 
 size_t diag_error_count(const Diagnostics *diagnostics) { return diagnostics->error_count; }
 
+LocationList diag_error_places(const Diagnostics *diagnostics) {
+  LocationList places = {0};
+  FOR_EACH (report, diagnostics->pending)
+    if (report->message.severity == SEVERITY_ERROR) PUSH(diagnostics->arena, places, report->message.at);
+  return places;
+}
+
 static int compare_sizes(size_t a, size_t b) { return (a > b) - (a < b); }
 
 static int compare_reports(const void *left, const void *right) {

@@ -19,6 +19,10 @@ void diag_note(Diagnostics *diagnostics, Location at, const char *format, ...) P
 /* Counts repeats too, so a pass can compare before and after to learn whether it met a fault. */
 size_t diag_error_count(const Diagnostics *diagnostics);
 
+/* Of the errors that have not been printed yet. */
+typedef LIST(Location) LocationList;
+LocationList diag_error_places(const Diagnostics *diagnostics);
+
 /* Prints, in the order of the source, what has not been printed yet. */
 void diag_print(Diagnostics *diagnostics, FILE *out, bool colour);
 

@@ -6,6 +6,9 @@
 /* A spec with all the files that it requires, or a tuning file. Ten thousand kernels fit. */
 #define LIMIT_SOURCE_BYTES (8 << 20)
 
+/* The headers of one spec that are read for their macros. A file past this counts as one that was not found. */
+#define LIMIT_HEADER_BYTES (8 << 20)
+
 /* All that the tool holds for one spec. Lua can write far more code than a file holds, and options multiply it. A
  * kernel of 300 lines takes 3 MB for each combination. */
 #define LIMIT_MEMORY_BYTES (900 << 20)

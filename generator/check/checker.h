@@ -28,7 +28,9 @@ typedef struct {
   Map set_fields;      /* the `by` and `when` of shared sets for which some kernel has the names */
   const Text *insists; /* one for which none has, and whose faults are now reported */
   int helper_nesting;
-  size_t names_offered; /* for hints on spelling */
+  size_t names_offered;          /* for hints on spelling */
+  Headers *headers;              /* NULL if the spec includes nothing */
+  LIST(const Macros *) included; /* as the headers leave them, for each class of architectures in turn */
 } ModuleScope;
 
 /* Checks one kernel instance, one helper, or `types`. */
@@ -50,6 +52,7 @@ typedef struct {
   int loops, switches;
   int depth, deepest;
   HelperList uses;
+  Reliance reliance; /* of the helpers that it has looked at, and of its opaque names */
   bool is_impure;
   bool is_unsound;     /* it rests on a fault that was reported earlier */
   bool has_lost_names; /* a syntax error hides names that the body may use */
@@ -80,6 +83,11 @@ ParseOptions parse_options(Checker *checker);
 /* predefined.c */
 
 Macros *predefined_macros(Arena *arena, Diagnostics *diagnostics);
+
+/* absences.c */
+
+/* For the text that checker->macros has preprocessed, which gave these trees. */
+void check_absences(Checker *checker, NodeList trees);
 
 /* conversions.c */
 

@@ -1,5 +1,6 @@
 /* Checks the fields of one instance of a kernel: its args, then its launch shape and conditions, then its body. */
 #include "check/args.h"
+#include "check/included.h"
 #include "syntax/build.h"
 
 static Node *parse_field(Checker *checker, Macros *macros, const Text *text) {
@@ -139,12 +140,14 @@ void check_fields(Checker *checker, Macros *macros) {
   if (is_never_legal(instance) && instance->spec->variants->user_count == 1) return;
   if (!checker->has_lost_names) check_launch(checker, macros);
   const ParseOptions options = parse_options(checker);
-  instance->body =
-      parse_body(&options, preprocess(checker->arena, checker->diagnostics, macros, &instance->spec->body));
+  const TokenList tokens = preprocess(checker->arena, checker->diagnostics, macros, &instance->spec->body);
+  instance->body = parse_body(&options, tokens);
+  check_absences(checker, (NodeList){&instance->body, 1, 1});
   if (checker->has_lost_names) return;
   if (is_never_legal(instance)) instance->body->items.count = 0; /* its launcher stays, to refuse the caller's choice */
   open_scope(checker);
   check_items(checker, instance->body);
+  check_header_macros(checker, tokens, instance->body);
   check_view_uses(checker, instance->body);
   check_const_views(checker, instance->body);
   split_moved_views(checker, instance->body);

@@ -6,6 +6,7 @@
 #include "base/buffer.h"
 #include "base/limits.h"
 #include "check/access.h"
+#include "check/included.h"
 
 #include <string.h>
 
@@ -28,6 +29,7 @@ struct Library {
   Map dynamic_shared; /* from a name to its `extern __shared__` declaration */
   Map prototypes;     /* likewise, to the latest one of a function */
   StringList names;
+  Reliance reliance; /* of all its text */
 };
 
 typedef struct Shelf {
@@ -37,7 +39,9 @@ typedef struct Shelf {
 
 static Macros *with_constants(Arena *arena, const Macros *parent, ConstantList constants) {
   Macros *macros = macros_new(arena, parent);
-  FOR_EACH (constant, constants) macros_define_constant(macros, constant->name, &constant->value);
+  FOR_EACH (constant, constants)
+    (constant->kind == CONSTANT_WORD ? macros_define_word : macros_define_constant)(macros, constant->name,
+                                                                                    &constant->value);
   return macros;
 }
 
@@ -152,7 +156,12 @@ static void advance_entry(Library *library, Entry *entry, int user_depth) {
   Node *tree = entry->helper.tree;
   const size_t errors = diag_error_count(module->diagnostics);
   const bool signs = tree->kind == NODE_FUNCTION && entry->state == ENTRY_UNCHECKED;
-  if (!entry->checker) entry->checker = new_checker(library, &entry->helper);
+  const TokenList tokens = {(Token *)entry->syntax.tokens, entry->syntax.token_count, 0};
+  if (!entry->checker) {
+    entry->checker = new_checker(library, &entry->helper);
+    if (library->reliance.arch_to || library->reliance.uses_headers)
+      entry->checker->reliance = tokens_reliance(tokens.items, tokens.count);
+  }
   entry->state = ENTRY_CHECKING;
   module->helper_nesting += user_depth + 1;
   if (module->helper_nesting > LIMIT_CALL_NESTING)
@@ -163,6 +172,7 @@ static void advance_entry(Library *library, Entry *entry, int user_depth) {
   else if (tree->kind != NODE_FAULTY)
     (tree->kind == NODE_DECLARATION ? check_declaration : check_static_assert)(entry->checker, tree);
   if (signs && diag_error_count(module->diagnostics) == errors) check_defined_once(library, entry);
+  if (!signs) check_header_macros(entry->checker, tokens, tree);
   module->helper_nesting -= user_depth + 1;
   const bool has_errors = diag_error_count(module->diagnostics) > errors;
   if (signs && !has_errors)
@@ -181,6 +191,7 @@ bool library_use(Checker *user, const Symbol *symbol, Location at) {
   if (entry->state == ENTRY_SIGNED) advance_entry(user->library, entry, user->depth);
   if (entry->state == ENTRY_CHECKING)
     REPORT(user, at, "recursion is not supported, and this call leads back to '%s'; write a loop", symbol->name);
+  reliance_add(&user->reliance, entry->checker->reliance);
   user->is_unsound |= entry->state != ENTRY_SOUND;
   if (entry->state != ENTRY_SOUND) return false;
   user->is_impure |= !entry->helper.is_pure;
@@ -194,6 +205,7 @@ bool library_use(Checker *user, const Symbol *symbol, Location at) {
 
 static Symbol *symbol_of(Checker *user, Entry *entry, const char *name) {
   if (entry->state == ENTRY_UNCHECKED) advance_entry(user->library, entry, user->depth);
+  reliance_add(&user->reliance, entry->checker->reliance);
   Symbol *symbol =
       entry->helper.tree->kind == NODE_FUNCTION ? entry->helper.tree->symbol : look_up_local(entry->checker, name);
   if (!symbol && entry->state == ENTRY_CHECKING)
@@ -201,8 +213,16 @@ static Symbol *symbol_of(Checker *user, Entry *entry, const char *name) {
   return symbol && entry->state != ENTRY_FAULTY ? symbol : faulty_symbol(user, name);
 }
 
+/* NULL if there are none, at least on this architecture. */
+static const EntryList *entries_named(Checker *user, const char *name) {
+  const Library *library = user->library;
+  if (library->reliance.arch_to)
+    reliance_add(&user->reliance, (Reliance){.arch_to = macros_declared_later(library->macros, name)});
+  return map_get(&library->named, name);
+}
+
 Symbol *library_find(Checker *user, const char *name) {
-  const EntryList *entries = map_get(&user->library->named, name);
+  const EntryList *entries = entries_named(user, name);
   if (!entries || (&entries->items[0]->helper == user->helper && user->helper->tree->kind != NODE_FUNCTION))
     return NULL;
   Symbol *symbol = symbol_of(user, entries->items[0], name);
@@ -218,7 +238,7 @@ Symbol *library_find(Checker *user, const char *name) {
 
 SymbolList library_overloads(Checker *user, const char *name) {
   SymbolList symbols = {0};
-  const EntryList *entries = user->library ? map_get(&user->library->named, name) : NULL;
+  const EntryList *entries = user->library ? entries_named(user, name) : NULL;
   if (!entries) return symbols;
   FOR_EACH (entry, *entries) {
     (*entry)->helper.is_overloaded = entries->count > 1;
@@ -261,6 +281,10 @@ static Library *build_library(Libraries *libraries, ConstantList constants) {
     const TopLevelList items = parse_top_level(&options, tokens);
     FOR_EACH (item, items) add_entry(library, item);
   }
+  library->reliance = macros_reliance(macros);
+  NodeList trees = {0};
+  FOR_EACH (entry, library->entries) PUSH(module->arena, trees, (*entry)->helper.tree);
+  check_absences(new_checker(library, NULL), trees);
   FOR_EACH (entry, library->entries)
     if ((*entry)->helper.tree->kind == NODE_STATIC_ASSERT && constants.count) advance_entry(library, *entry, 0);
   shelve(libraries, library, depends, constants);

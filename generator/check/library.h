@@ -5,16 +5,17 @@
 
 #include "check/checker.h"
 
-/* Start one with the first two fields. */
+/* Those of one architecture. Start one with the first two fields. */
 typedef struct {
   ModuleScope *module;
-  const Macros *macros; /* of -D and `types` */
+  const Macros *macros; /* of the headers, -D and `types` */
   LIST(TokenList) texts;
   LIST(struct Shelf) shelves;
   Library *first;
 } Libraries;
 
-/* Instances share a library where their constants make no difference to it. */
+/* Instances share a library where their constants make no difference to it. Among the constants, CONSTANT_WORD marks
+ * the macros for an option's words, such as MODE_exact. */
 Library *library_for(Libraries *libraries, ConstantList constants);
 
 /* Checks the helpers that no kernel uses, unless they depend on a kernel's constants. */

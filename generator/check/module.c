@@ -1,14 +1,66 @@
-/* Checks `types`, and then each kernel once for every combination of its options and variants. */
+/* Checks `types`, and then each kernel once for every combination of its options and variants, and again for each
+ * later architecture that makes a difference to it. A spec that includes files is first checked in trials, until the
+ * treatment of their macros is settled. */
+#include "check/architectures.h"
+#include "check/included.h"
 #include "check/library.h"
 
 #include <ctype.h>
 #include <string.h>
 
-static void check_types(ModuleScope *scope, Macros *macros, Module *module) {
-  Checker checker = {scope->arena, scope->diagnostics, scope, .macros = macros};
+/* What the kernels start from on one architecture. */
+typedef struct {
+  int architecture;
+  LIST(TokenList) types; /* preprocessed */
+  Libraries libraries;
+} Target;
+
+typedef struct {
+  ModuleScope *scope;
+  Macros *predefined;
+  LIST(Target *) targets; /* those that have been needed so far */
+} ModuleCheck;
+
+static const Macros *included_on(const ModuleCheck *check, int architecture) {
+  FOR_EACH (table, check->scope->included) {
+    const int arch_to = macros_reliance(*table).arch_to;
+    if (!arch_to || architecture < arch_to) return *table;
+  }
+  return check->predefined;
+}
+
+static Target *target_for(ModuleCheck *check, int architecture) {
+  FOR_EACH (target, check->targets)
+    if ((*target)->architecture == architecture) return *target;
+  ModuleScope *scope = check->scope;
+  Macros *macros = macros_new(scope->arena, included_on(check, architecture));
+  macros_set_architecture(macros, architecture);
+  FOR_EACH (define, scope->spec->defines) macros_define(macros, define->name, &define->value);
+  Target *target = NEW(scope->arena, Target);
+  *target = (Target){architecture, .libraries = {scope, .macros = macros}};
+  FOR_EACH (text, scope->spec->types)
+    PUSH(scope->arena, target->types, preprocess(scope->arena, scope->diagnostics, macros, text));
+  PUSH(scope->arena, check->targets, target);
+  return target;
+}
+
+static void check_types_on_all(ModuleCheck *check, const Target *first) {
+  for (const Target *target = first; macros_reliance(target->libraries.macros).arch_to;) {
+    const size_t errors = diag_error_count(check->scope->diagnostics);
+    target = target_for(check, macros_reliance(target->libraries.macros).arch_to);
+    for (size_t i = 0; i < first->types.count; i++)
+      check_same_types(check->scope, first->types.items[i], target->types.items[i], target->architecture);
+    if (diag_error_count(check->scope->diagnostics) > errors) return;
+  }
+}
+
+static void check_types(ModuleCheck *check, Module *module) {
+  ModuleScope *scope = check->scope;
+  const Target *target = target_for(check, FIRST_ARCHITECTURE);
+  Checker checker = {scope->arena, scope->diagnostics, scope, .macros = target->libraries.macros};
   const ParseOptions options = parse_options(&checker);
-  FOR_EACH (text, scope->spec->types) {
-    const TopLevelList items = parse_top_level(&options, preprocess(scope->arena, scope->diagnostics, macros, text));
+  FOR_EACH (tokens, target->types) {
+    const TopLevelList items = parse_top_level(&options, *tokens);
     FOR_EACH (item, items) {
       Node *tree = item->tree;
       if (tree->kind == NODE_FUNCTION)
@@ -21,18 +73,22 @@ static void check_types(ModuleScope *scope, Macros *macros, Module *module) {
   }
   FOR_EACH (binding, checker.declared) PUSH(scope->arena, scope->type_names, (*binding)->name);
   scope->type_bindings = checker.bindings;
+  check_absences(&checker, (NodeList){0});
+  check_types_on_all(check, target);
 }
 
 /* As macros: a word becomes its place in the list, and each word gets a macro of its own. */
 static void add_option_macros(Arena *arena, const OptionSpec *option, size_t chosen, ConstantList *constants) {
   Constant value = option->values.items[chosen];
-  for (size_t i = 0; value.kind == CONSTANT_WORD && i < option->values.count; i++) {
+  const bool has_words = value.kind == CONSTANT_WORD;
+  for (size_t i = 0; has_words && i < option->values.count; i++) {
     const Text place = text_made_up(arena, arena_format(arena, "%zu", i), option->at);
     PUSH(arena, *constants,
-         (Constant){arena_format(arena, "%s_%s", option->name, option->values.items[i].value.chars), CONSTANT_NUMBER,
+         (Constant){arena_format(arena, "%s_%s", option->name, option->values.items[i].value.chars), CONSTANT_WORD,
                     place, option->at});
     if (i == chosen) value.value = place;
   }
+  if (has_words) value.kind = CONSTANT_NUMBER;
   PUSH(arena, *constants, value);
 }
 
@@ -53,10 +109,15 @@ static ConstantList constants_of(Arena *arena, Instance *instance, size_t combin
   return constants;
 }
 
-static void watch_constants(Arena *arena, Macros *macros, const KernelSpec *spec) {
-  if (spec->faulty) return;
-  const ConstantList constants = constants_of(arena, &(Instance){.spec = spec}, 0);
-  FOR_EACH (constant, constants) macros_watch(macros, constant->name);
+static void watch_constants(Arena *arena, Macros *macros, const ModuleSpec *spec) {
+  FOR_EACH (kernel, spec->kernels) {
+    if ((*kernel)->faulty) continue;
+    const ConstantList constants = constants_of(arena, &(Instance){.spec = *kernel}, 0);
+    FOR_EACH (constant, constants) macros_watch(macros, constant->name);
+  }
+  FOR_EACH (set, spec->variant_sets)
+    FOR_EACH (variant, (*set)->variants)
+      FOR_EACH (constant, variant->constants) macros_watch(macros, constant->name);
 }
 
 static bool is_excluded(const Instance *instance) {
@@ -85,94 +146,155 @@ static void name_instance(Arena *arena, Instance *instance) {
                                      : instance->spec->name;
   FOR_EACH (option, instance->options)
     instance->name = arena_format(arena, "%s%s", instance->name, constant_suffix(arena, option));
+  if (instance->arch_from || instance->arch_to)
+    instance->name = arena_format(arena, "%s_sm%d", instance->name,
+                                  (instance->arch_from ? instance->arch_from : FIRST_ARCHITECTURE) / 10);
 }
 
 /* One launcher serves all instances. */
-static void check_same_args(Checker *checker, const Instance *first, const Instance *instance) {
+static void check_same_args(Diagnostics *diagnostics, const Instance *first, const Instance *instance) {
   for (size_t i = 0; i < instance->args.count; i++) {
     const Arg *a = first->args.items[i], *b = instance->args.items[i];
     if (a->kind != b->kind || strcmp(a->name, b->name) != 0 || (a->kind == ARG_SCALAR && !type_equal(a->type, b->type)))
-      REPORT(checker, b->at,
-             "'%s' is a parameter of the launcher, so its name and type cannot depend on an option or a variant",
-             b->name);
+      diag_error(diagnostics, b->at,
+                 "'%s' is a parameter of the launcher, so its name and type cannot depend on an option or a variant",
+                 b->name);
   }
 }
 
-static void check_instance(Libraries *libraries, Kernel *kernel, Instance *instance, ConstantList constants) {
-  ModuleScope *scope = libraries->module;
+/* Fills in the instance, with the next architecture that may differ as its arch_to. False after a fault. */
+static bool check_instance(ModuleCheck *check, Instance *instance, ConstantList constants, int architecture) {
+  ModuleScope *scope = check->scope;
   const size_t errors = diag_error_count(scope->diagnostics);
-  Library *library = library_for(libraries, constants);
+  Library *library = library_for(&target_for(check, architecture)->libraries, constants);
   Macros *macros = library_macros(library, constants);
   Checker checker = {scope->arena, scope->diagnostics, scope, library, macros, .instance = instance};
-  name_instance(scope->arena, instance);
   check_fields(&checker, macros);
-  if (diag_error_count(scope->diagnostics) > errors || checker.is_unsound) return;
-  if (is_never_legal(instance) && instance->spec->variants->user_count == 1) return;
-  if (kernel->instances.count) check_same_args(&checker, kernel->instances.items[0], instance);
-  PUSH(scope->arena, kernel->instances, instance);
+  reliance_add(&checker.reliance, macros_reliance(macros));
+  if (checker.reliance.uses_headers) pass_constants(scope, instance->spec, constants);
+  instance->arch_to = checker.reliance.arch_to;
+  return diag_error_count(scope->diagnostics) == errors && !checker.is_unsound;
 }
 
-static Kernel *check_kernel(Libraries *libraries, const KernelSpec *spec) {
-  Arena *arena = libraries->module->arena;
-  Kernel *kernel = arena_copy(arena, &(Kernel){.spec = spec}, sizeof(Kernel));
+typedef LIST(Instance *) InstanceList;
+
+/* One instance for each class of architectures, or none after a fault. */
+static InstanceList check_classes(ModuleCheck *check, const Instance *blank, ConstantList constants) {
+  ModuleScope *scope = check->scope;
+  const size_t errors = diag_error_count(scope->diagnostics);
+  InstanceList classes = {0};
+  Instance *last = NULL;
+  for (int architecture = FIRST_ARCHITECTURE; architecture; architecture = last->arch_to) {
+    Instance *instance = arena_copy(scope->arena, blank, sizeof *blank);
+    if (!check_instance(check, instance, constants, architecture)) return (InstanceList){0};
+    if (last) check_same_launch(scope, last, instance, architecture);
+    if (diag_error_count(scope->diagnostics) > errors) return (InstanceList){0};
+    if (last && is_same_device_code(scope->arena, last, instance)) {
+      last->arch_to = instance->arch_to;
+      continue;
+    }
+    instance->arch_from = last ? architecture : 0;
+    PUSH(scope->arena, classes, last = instance);
+  }
+  return classes;
+}
+
+static void add_instances(ModuleScope *scope, Kernel *kernel, InstanceList classes) {
+  if (kernel->instances.count) check_same_args(scope->diagnostics, kernel->instances.items[0], classes.items[0]);
+  FOR_EACH (instance, classes) {
+    name_instance(scope->arena, *instance);
+    PUSH(scope->arena, kernel->instances, *instance);
+  }
+}
+
+static Kernel *check_kernel(ModuleCheck *check, const KernelSpec *spec) {
+  ModuleScope *scope = check->scope;
+  Kernel *kernel = arena_copy(scope->arena, &(Kernel){.spec = spec}, sizeof(Kernel));
   const size_t variant_count = spec->variants ? spec->variants->variants.count : 1;
-  const size_t errors = diag_error_count(libraries->module->diagnostics);
   size_t count = variant_count, kept = 0, never_legal = 0;
   FOR_EACH (option, spec->options) count *= option->values.count;
   for (size_t i = 0; i < count; i++) {
-    Instance *instance = NEW(arena, Instance);
-    *instance = (Instance){spec, .variant = spec->variants ? &spec->variants->variants.items[i % variant_count] : NULL,
-                           .index_type = type_builtin(spec->wide_index ? "int64_t" : "int"), .lanes = 1};
-    const ConstantList constants = constants_of(arena, instance, i / variant_count);
-    if (is_excluded(instance)) continue;
+    Instance blank = {spec, .variant = spec->variants ? &spec->variants->variants.items[i % variant_count] : NULL,
+                      .index_type = type_builtin(spec->wide_index ? "int64_t" : "int"), .lanes = 1};
+    const ConstantList constants = constants_of(scope->arena, &blank, i / variant_count);
+    if (is_excluded(&blank)) continue;
     kept++;
-    check_instance(libraries, kernel, instance, constants);
-    never_legal += is_never_legal(instance);
+    const InstanceList classes = check_classes(check, &blank, constants);
+    if (!classes.count) continue;
+    never_legal += is_never_legal(classes.items[0]);
+    if (!is_never_legal(classes.items[0]) || spec->variants->user_count > 1) add_instances(scope, kernel, classes);
   }
-  if (kept && never_legal == kept && diag_error_count(libraries->module->diagnostics) == errors)
-    diag_error(libraries->module->diagnostics, spec->at, "'when' is never true for any variant of '%s'", spec->name);
+  if (kept && never_legal == kept)
+    diag_error(scope->diagnostics, spec->at, "'when' is never true for any variant of '%s'", spec->name);
   if (!kept && spec->excludes.count)
-    diag_error(libraries->module->diagnostics, spec->at, "'exclude' leaves no combination of the options of '%s'",
-               spec->name);
+    diag_error(scope->diagnostics, spec->at, "'exclude' leaves no combination of the options of '%s'", spec->name);
   return kernel;
 }
 
 /* If no kernel has the names in a shared set's `by` or `when`, one that needs it is checked again to say why. */
-static void check_set_field(Libraries *libraries, const Kernel *kernel, const Instance *instance, const Text *text) {
-  ModuleScope *scope = libraries->module;
+static void check_set_field(ModuleCheck *check, const Kernel *kernel, const Instance *instance, const Text *text) {
+  ModuleScope *scope = check->scope;
   if (instance->spec->variants->user_count == 1 || map_get_at(&scope->set_fields, text)) return;
   map_put_at(scope->arena, &scope->set_fields, scope->insists = text, text);
-  check_kernel(libraries, kernel->spec);
+  check_kernel(check, kernel->spec);
 }
 
-static void check_set_fields(Libraries *libraries, const Module *module) {
+static void check_set_fields(ModuleCheck *check, const Module *module) {
   FOR_EACH (kernel, module->kernels)
     FOR_EACH (instance, (*kernel)->instances) {
       if (!(*instance)->variant) continue;
-      check_set_field(libraries, *kernel, *instance, &(*instance)->spec->variants->by);
-      check_set_field(libraries, *kernel, *instance, &(*instance)->variant->when);
+      check_set_field(check, *kernel, *instance, &(*instance)->spec->variants->by);
+      check_set_field(check, *kernel, *instance, &(*instance)->variant->when);
     }
 }
 
-Module *check_module(Arena *arena, Diagnostics *diagnostics, const ModuleSpec *spec) {
-  Module *module = arena_copy(arena, &(Module){.spec = spec}, sizeof(Module));
-  ModuleScope *scope = arena_copy(arena, &(ModuleScope){arena, diagnostics, .spec = spec}, sizeof(ModuleScope));
-  Macros *macros = predefined_macros(arena, diagnostics);
-  if (spec->includes.count) macros_expect_unseen(macros);
-  FOR_EACH (define, spec->defines) macros_define(macros, define->name, &define->value);
-  check_types(scope, macros, module);
-  bool has_faulty_kernel = false;
-  FOR_EACH (kernel, spec->kernels) {
-    watch_constants(arena, macros, *kernel);
-    has_faulty_kernel |= (*kernel)->faulty;
+static void read_headers(ModuleCheck *check) {
+  ModuleScope *scope = check->scope;
+  scope->headers->has_changed = false;
+  scope->headers->trial = (Trial){0};
+  for (int architecture = FIRST_ARCHITECTURE; architecture;) {
+    const Macros *table = headers_read(scope->arena, scope->headers, check->predefined, architecture);
+    PUSH(scope->arena, scope->included, table);
+    architecture = macros_reliance(table).arch_to;
   }
-  FOR_EACH (set, spec->variant_sets)
-    FOR_EACH (variant, (*set)->variants)
-      FOR_EACH (constant, variant->constants) macros_watch(macros, constant->name);
-  Libraries libraries = {.module = scope, .macros = macros};
+  pass_command_defines(scope);
+}
+
+static Module *check_once(Arena *arena, Diagnostics *diagnostics, const ModuleSpec *spec, Headers *headers) {
+  Module *module = arena_copy(arena, &(Module){spec, .dependencies = spec->dependencies}, sizeof(Module));
+  const ModuleScope scope = {arena, diagnostics, spec, .headers = headers};
+  ModuleCheck check = {arena_copy(arena, &scope, sizeof scope), .predefined = predefined_macros(arena, diagnostics)};
+  watch_constants(arena, check.predefined, spec);
+  if (headers) read_headers(&check);
+  check_types(&check, module);
   FOR_EACH (kernel, spec->kernels)
-    if (!(*kernel)->faulty) PUSH(arena, module->kernels, check_kernel(&libraries, *kernel));
-  if (!has_faulty_kernel) check_set_fields(&libraries, module);
-  if (!has_faulty_kernel) libraries_check_unused(&libraries);
+    if (!(*kernel)->faulty) PUSH(arena, module->kernels, check_kernel(&check, *kernel));
+  if (module->kernels.count < spec->kernels.count) return module;
+  check_set_fields(&check, module);
+  libraries_check_unused(&check.targets.items[0]->libraries);
+  return module;
+}
+
+/* Each trial but the last passes one more define or moves a macro one step on, so they come to an end. */
+static void run_trials(const ModuleSpec *spec, Headers *headers) {
+  do {
+    Arena *arena = arena_new();
+    Diagnostics *diagnostics = diag_new(arena, false);
+    check_once(arena, diagnostics, spec, headers);
+    if (!headers->has_changed) revise_treatments(headers, diagnostics);
+    arena_free(arena);
+  } while (headers->has_changed);
+}
+
+Module *check_module(Arena *arena, Diagnostics *diagnostics, const ModuleSpec *spec) {
+  if (!spec->includes.count) return check_once(arena, diagnostics, spec, NULL);
+  Headers *headers = NEW(arena, Headers);
+  *headers = (Headers){arena, spec->includes, spec->folders, .own_header = arena_format(arena, "%s.h", spec->stem)};
+  run_trials(spec, headers);
+  Module *module = check_once(arena, diagnostics, spec, headers);
+  explain_treatments(headers, diagnostics);
+  FOR_EACH (path, headers->paths) PUSH(arena, module->dependencies, *path);
+  FOR_EACH (absent, headers->trial.assumed_absent) PUSH(arena, module->header_defines, *absent);
+  FOR_EACH (passed, headers->passed) PUSH(arena, module->header_defines, *passed);
   return module;
 }

@@ -5,6 +5,7 @@
 
 #include "check/types.h"
 #include "spec/spec.h"
+#include "syntax/headers.h"
 #include "syntax/tree.h"
 
 typedef enum {
@@ -101,12 +102,12 @@ typedef struct {
   const char *text; /* as written */
 } Condition;
 
-/* A kernel under one combination of options and one variant. Extents, bounds, the grid and conditions are launch
- * expressions: they name only scalars, extents, constants, min and max, have no side effects, and are valid C++ on
- * the host without the helpers (a constant from `helpers` has become its number). */
+/* A kernel under one combination of options and one variant, on one class of architectures. Extents, bounds, the grid
+ * and conditions are launch expressions: they name only scalars, extents, constants, min and max, have no side effects,
+ * and are valid C++ on the host without the helpers (a constant from `helpers` has become its number). */
 typedef struct {
   const KernelSpec *spec;
-  const char *name;           /* the kernel's, followed by its variant and by the options that are not false */
+  const char *name;           /* the kernel's, then its variant, the options that are not false, and "_sm80" */
   ConstantList options;       /* a value for each of spec->options */
   const VariantSpec *variant; /* or NULL */
   ArgList args, shared;       /* every instance of a kernel has the same args, and the same types for its scalars */
@@ -123,17 +124,23 @@ typedef struct {
   Node *by;        /* of the variant set, or likewise NULL */
   Node *body;      /* a block, owned by this instance */
   HelperList uses; /* those that its body and args name directly */
+
+  /* It serves arch_from <= __CUDA_ARCH__ < arch_to, where 0 leaves that end open. The classes of one combination cover
+   * all architectures, and differ only in `body`, `uses`, `block`, `min_blocks` and the code of reductions. */
+  int arch_from, arch_to;
 } Instance;
 
 typedef struct {
   const KernelSpec *spec;
-  LIST(Instance *) instances; /* variants vary fastest; an instance with a fault is left out */
+  LIST(Instance *) instances; /* architectures vary fastest, then variants; an instance with a fault is left out */
 } Kernel;
 
 typedef struct {
   const ModuleSpec *spec;
   NodeList types; /* the declarations of `types`; a struct's declaration has that struct as its `type` */
   LIST(Kernel *) kernels;
+  HeaderDefineList header_defines; /* what must hold before the spec's includes */
+  StringList dependencies;         /* the spec's, and the headers that were read */
 } Module;
 
 /* What names an option's value in a symbol: "_energy", "_rf", "_tile32"; "" for false. */

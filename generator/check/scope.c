@@ -25,10 +25,13 @@ static bool is_same_type(const Symbol *old, SymbolKind kind, const Type *type) {
 
 void check_name_is_free(Checker *checker, const char *name, Location at) {
   const Builtin *builtin = builtin_find(name);
+  const HeaderMacro included = header_macro(checker->macros, name);
   if (is_reserved_name(name))
     REPORT(checker, at, "'%s' is reserved, as are all names that start with ww_ or WW_", name);
   else if (is_library_macro(name) || (builtin && builtin->kind == BUILTIN_CONSTANT && isupper((unsigned char)*name)))
     REPORT(checker, at, "'%s' is a macro of the C library; choose another name", name);
+  else if (included.is_defined && !included.is_function)
+    REPORT(checker, at, "'%s' is a macro of an included file; choose another name", name);
 }
 
 /* Generated code names threadIdx and int64_t in the author's scopes. What `types` declares keeps its name in the

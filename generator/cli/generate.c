@@ -154,7 +154,7 @@ static bool generate_module(Run *run, Arena *arena, const char *path) {
   bool may_write = true;
   for (size_t i = 0; i < COUNT_OF(files); i++) may_write &= may_write_output(arena, files[i].path, spec->stem);
   if (!may_write) return false;
-  return (!options->depfile || add_rule(run, files[0].path, spec->dependencies)) &&
+  return (!options->depfile || add_rule(run, files[0].path, plan->module->dependencies)) &&
          write_files(arena, files, COUNT_OF(files));
 }
 

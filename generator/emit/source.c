@@ -164,6 +164,14 @@ static void describe_lock_symbols(const SourceFile *source, Datum *list) {
   }
 }
 
+static void describe_header_defines(const Module *module, Datum *list) {
+  FOR_EACH (define, module->header_defines) {
+    Datum *record = datum_add_record(list);
+    datum_set_text(record, "name", define->name);
+    if (define->text) datum_set_text(record, "text", define->text);
+  }
+}
+
 ModuleText emit_module(Arena *arena, ModulePlan *plan, bool line_directives) {
   const ModuleSpec *spec = plan->module->spec;
   const LoweredModule *lowered = lower_module(arena, plan);
@@ -178,6 +186,7 @@ ModuleText emit_module(Arena *arena, ModulePlan *plan, bool line_directives) {
   datum_set_text(data, "stem", spec->stem);
   datum_set_texts(data, "headers", lowered->headers);
   datum_set_texts(data, "includes", includes);
+  describe_header_defines(plan->module, datum_add_list(data, "header_defines"));
   datum_set_text(data, "prepare", plan->interface->prepare);
   datum_set_texts(data, "descriptors", source.descriptors);
   datum_set_number(data, "descriptor_count", (int64_t)source.descriptors.count);

@@ -109,7 +109,17 @@ static const char *claim_function_name(ModulePlan *plan, const Instance *instanc
   return name;
 }
 
+/* Launchers do not choose among architectures, so each kernel keeps only its class for sm_90. */
+static void keep_one_architecture(Kernel *kernel) {
+  size_t kept = 0;
+  FOR_EACH (instance, kernel->instances)
+    if ((*instance)->arch_from <= 900 && (!(*instance)->arch_to || (*instance)->arch_to > 900))
+      kernel->instances.items[kept++] = *instance;
+  kernel->instances.count = kept;
+}
+
 ModulePlan *plan_module(Arena *arena, Diagnostics *diagnostics, const Module *module, PlanOptions options) {
+  FOR_EACH (kernel, module->kernels) keep_one_architecture(*kernel);
   ModulePlan *plan = NEW(arena, ModulePlan);
   plan->module = module;
   /* The interface is only defined for a sound module, and the plan of any other is only made for its diagnostics. */

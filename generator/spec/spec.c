@@ -175,6 +175,7 @@ ModuleSpec *spec_load(Arena *arena, Diagnostics *diagnostics, const char *path, 
 
   ModuleSpec *module = loader.module;
   module->path = path;
+  module->folders = script.folders;
   module->dependencies = evaluation.files;
   name_module(arena, module);
   check_stem(diagnostics, module->stem);

@@ -91,6 +91,7 @@ typedef struct {
   const char *name; /* the stem as a C identifier */
   TextList types, helpers, includes;
   ConstantList defines; /* from -D */
+  StringList folders;   /* where `require` and `include` look: the spec's, then those of -I */
   LIST(KernelSpec *) kernels;
   LIST(VariantSetSpec *) variant_sets;
   LIST(TestSpec *) tests;

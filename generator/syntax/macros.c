@@ -1,14 +1,20 @@
-/* The table of macros, and their expansion by C's rules: arguments are expanded first, the result is scanned again
- * together with what follows it, and a macro's name inside its own expansion is left alone for good. */
+/* The tables of macros. They form a chain: the compiler's, the headers', those of -D and `types`, of `helpers`, and of
+ * one instance of a kernel. */
 #include "syntax/macros.h"
 
-#include "base/limits.h"
-#include "base/lines.h"
+#include "syntax/operators.h"
 
 #include <string.h>
 
+Macros *macros_new(Arena *arena, const Macros *parent) {
+  Macros *macros = arena_copy(arena, &(Macros){.arena = arena, .parent = parent}, sizeof(Macros));
+  macros->world.architecture = FIRST_ARCHITECTURE;
+  if (parent) macros->world = parent->world;
+  return macros;
+}
+
 void macros_add(Macros *macros, Macro macro) {
-  Map *map = macro.is_constant ? &macros->constants : &macros->defined;
+  Map *map = macro.origin == ORIGIN_CONSTANT ? &macros->constants : &macros->defined;
   map_put(macros->arena, map, macro.name, arena_copy(macros->arena, &macro, sizeof macro));
   PUSH(macros->arena, macros->names, macro.name);
 }
@@ -20,28 +26,64 @@ static void define_object(Macros *macros, Macro macro, const Text *value) {
 }
 
 void macros_define(Macros *macros, const char *name, const Text *value) {
-  define_object(macros, (Macro){.name = name}, value);
+  define_object(macros, (Macro){name, .origin = ORIGIN_COMMAND}, value);
+  PUSH(macros->arena, macros->given, name);
 }
 
 void macros_define_constant(Macros *macros, const char *name, const Text *value) {
-  define_object(macros, (Macro){.name = name, .is_constant = true}, value);
+  define_object(macros, (Macro){name, .origin = ORIGIN_CONSTANT}, value);
 }
 
-void macros_define_for_conditions(Macros *macros, const char *name, const Text *value) {
-  define_object(macros, (Macro){.name = name, .is_for_conditions = true}, value);
+void macros_define_word(Macros *macros, const char *name, const Text *value) {
+  define_object(macros, (Macro){name, ORIGIN_CONSTANT, .is_word = true}, value);
 }
-
-Macros *macros_new(Arena *arena, const Macros *parent) {
-  return arena_copy(arena, &(Macros){.arena = arena, .parent = parent, .has_unseen = parent && parent->has_unseen},
-                    sizeof(Macros));
-}
-
-void macros_expect_unseen(Macros *macros) { macros->has_unseen = true; }
 
 void macros_watch(Macros *macros, const char *name) {
-  map_put(macros->arena, &macros->watched, name,
-          arena_copy(macros->arena, &(Dependency){.name = name}, sizeof(Dependency)));
+  if (map_get(&macros->watched, name)) return;
+  map_put(macros->arena, &macros->watched, name, dependency_new(macros->arena, DEPENDS_ON_CONSTANT, name));
+  PUSH(macros->arena, macros->given, name);
 }
+
+/* What the real compiler defines */
+
+static const char COMPILER_DECIDES[] = "the compiler decides it, and one output serves every compiler and build";
+
+void macros_define_for_conditions(Macros *macros, const char *name, const Text *value) {
+  define_object(macros, (Macro){name, ORIGIN_COMPILER, .is_for_conditions = true}, value);
+}
+
+void macros_define_version(Macros *macros, const char *name, int64_t least) {
+  macros_add(macros, (Macro){name, ORIGIN_COMPILER, .doubt = COMPILER_DECIDES, .least = least});
+}
+
+void macros_define_unknown(Macros *macros, const char *name) {
+  macros_add(macros, (Macro){name, ORIGIN_COMPILER, .is_for_conditions = true, .doubt = COMPILER_DECIDES});
+}
+
+void macros_undefine(Macros *macros, const char *name) {
+  macros_add(macros, (Macro){name, ORIGIN_COMPILER, .is_undefined = true});
+}
+
+void macros_expect(Macros *macros, bool (*may_define)(const char *name)) { macros->world.may_define = may_define; }
+
+void macros_define_device(Macros *macros) {
+  const Dependency *device = dependency_new(macros->arena, DEPENDS_ON_DEVICE, "");
+  const Text one = text_made_up(macros->arena, "1", (Location){0});
+  define_object(macros, (Macro){"__CUDACC__", ORIGIN_COMPILER, .depends = device}, &one);
+  define_object(macros, (Macro){"__NVCC__", ORIGIN_COMPILER, .depends = device}, &one);
+  macros_add(macros, (Macro){"__CUDA_ARCH__", ORIGIN_COMPILER, .is_architecture = true, .depends = device});
+}
+
+int architecture_after(int architecture) {
+  static const int later[] = {800, 860, 870, 880, 890, 900, 1000, 1010, 1030, 1100, 1200, 1210};
+  for (size_t i = 0; i < COUNT_OF(later); i++)
+    if (later[i] > architecture) return later[i];
+  return 0;
+}
+
+void macros_set_architecture(Macros *macros, int architecture) { macros->world.architecture = architecture; }
+
+/* Looking names up */
 
 const Macro *macros_find(const Macros *macros, const char *name, const Dependency **depends) {
   const Macro *macro = map_get(&macros->constants, name);
@@ -53,10 +95,37 @@ const Macro *macros_find(const Macros *macros, const char *name, const Dependenc
   return macro && !macro->is_undefined ? macro : NULL;
 }
 
+const Macro *macros_entry(const Macros *macros, const char *name) {
+  const Macro *macro = map_get(&macros->constants, name);
+  for (const Macros *table = macros; table && !macro; table = table->parent) macro = map_get(&table->defined, name);
+  return macro;
+}
+
+bool macros_is_watched(const Macros *macros, const char *name) {
+  for (const Macros *table = macros; table; table = table->parent)
+    if (map_get(&table->watched, name)) return true;
+  return false;
+}
+
+const char *macros_doubt(const Macros *macros, const char *name) {
+  const Macro *macro = macros_entry(macros, name);
+  if (macro && !macro->is_skipped) return macro->doubt;
+  if (macros_is_watched(macros, name)) return NULL;
+  if (macros->world.may_define && macros->world.may_define(name)) return COMPILER_DECIDES;
+  return macros->world.unread;
+}
+
+bool is_same_definition(const Macro *a, const Macro *b) {
+  if (a->body.count != b->body.count || a->is_function != b->is_function || a->is_undefined != b->is_undefined)
+    return false;
+  for (size_t i = 0; i < a->body.count; i++)
+    if (strcmp(a->body.items[i].text, b->body.items[i].text) != 0) return false;
+  return true;
+}
+
 static bool expands_in_code(const Macros *macros, const char *name) {
-  const Dependency *ignored = NULL;
-  const Macro *macro = macros_find(macros, name, &ignored);
-  return macro && !macro->is_for_conditions;
+  const Macro *macro = macros_entry(macros, name);
+  return macro && !macro->is_undefined && !macro->is_for_conditions;
 }
 
 void macros_list(const Macros *macros, Arena *arena, StringList *names) {
@@ -65,213 +134,10 @@ void macros_list(const Macros *macros, Arena *arena, StringList *names) {
       if (expands_in_code(macros, *name)) PUSH(arena, *names, *name);
 }
 
-/* Expansion */
+Reliance macros_reliance(const Macros *macros) { return macros->reliance; }
 
-typedef struct {
-  const Token *next, *end;
-} Run;
-
-/* The runs that are still to be scanned, innermost last. Each but the first is the expansion of an active macro. */
-typedef struct {
-  Expander *expander;
-  size_t serial;
-  LIST(Run) runs;
-  StringList before; /* the comments of macros' names, for the next token out */
-  const char *after; /* of a call's last token, for the last token of its expansion */
-} Scan;
-
-typedef LIST(TokenList) Arguments;
-
-static const Token *peek(Scan *scan) {
-  for (;;) {
-    const Run *run = &scan->runs.items[scan->runs.count - 1];
-    if (run->next != run->end) return run->next;
-    if (scan->runs.count == 1) return NULL;
-    scan->runs.count--;
-    scan->expander->active.count--;
-  }
+int macros_declared_later(const Macros *macros, const char *name) {
+  return dependency_reliance(map_get(&macros->declared_later, is_operator_name(name) ? "operator" : name)).arch_to;
 }
 
-static Token take(Scan *scan) { return *scan->runs.items[scan->runs.count - 1].next++; }
-
-static bool is_active(const Expander *expander, const Macro *macro) {
-  FOR_EACH (active, expander->active)
-    if (*active == macro) return true;
-  return false;
-}
-
-static bool is_within_limits(Expander *expander, const Token *name) {
-  if (expander->gave_up) return false;
-  if (expander->depth + expander->active.count >= LIMIT_MACRO_NESTING)
-    diag_error(expander->diagnostics, name->at, "macros nest deeper than the limit of %d", LIMIT_MACRO_NESTING);
-  else if (expander->tokens_made > LIMIT_MACRO_TOKENS)
-    diag_error(expander->diagnostics, name->at, "macros expand to more than the limit of %d tokens",
-               LIMIT_MACRO_TOKENS);
-  else
-    return true;
-  expander->gave_up = true;
-  return false;
-}
-
-static bool has_right_count(Expander *expander, const Macro *macro, const Token *name, Arguments *arguments) {
-  const size_t wanted = macro->parameters.count;
-  if (wanted == 0 && arguments->count == 1 && arguments->items[0].count == 0) return true;
-  if (macro->is_variadic && arguments->count + 1 == wanted) PUSH(expander->arena, *arguments, (TokenList){0});
-  if (arguments->count == wanted) return true;
-  diag_error(expander->diagnostics, name->at, "the macro '%s' takes %zu argument%s, not %zu", macro->name, wanted,
-             wanted == 1 ? "" : "s", arguments->count);
-  return false;
-}
-
-/* In `#define G 1 + f` and `G(2)`, the call of the macro f reaches past G, so G does not name what comes of it. */
-static void disown(Expansion *expansion) {
-  for (; expansion; expansion = expansion->outer) expansion->name = NULL;
-}
-
-/* The scan stands at the opening parenthesis. */
-static bool read_arguments(Scan *scan, const Macro *macro, const Token *name, Arguments *arguments) {
-  Arena *arena = scan->expander->arena;
-  take(scan);
-  PUSH(arena, *arguments, (TokenList){0});
-  for (int depth = 0; peek(scan); scan->expander->tokens_made++) {
-    const Token token = take(scan);
-    if (token_is(&token, ")") && depth == 0) {
-      if (token.comments && token.comments->after) scan->after = token.comments->after;
-      if (token.expansion != name->expansion) disown(name->expansion);
-      return has_right_count(scan->expander, macro, name, arguments);
-    }
-    depth += token_is(&token, "(") - token_is(&token, ")");
-    if (token_is(&token, ",") && depth == 0 && !(macro->is_variadic && arguments->count == macro->parameters.count))
-      PUSH(arena, *arguments, (TokenList){0});
-    else
-      PUSH(arena, arguments->items[arguments->count - 1], token);
-  }
-  diag_error(scan->expander->diagnostics, name->at, "the call of the macro '%s' lacks its ')'", macro->name);
-  return false;
-}
-
-static const TokenList *argument_for(const Macro *macro, const Arguments *arguments, const Token *token) {
-  for (size_t i = 0; token->kind == TOKEN_NAME && i < macro->parameters.count; i++)
-    if (strcmp(macro->parameters.items[i], token->text) == 0) return &arguments->items[i];
-  return NULL;
-}
-
-static Token stringized(Expander *expander, const TokenList *argument, const Token *name) {
-  Buffer text = {.arena = expander->arena};
-  FOR_EACH (token, *argument) buffer_format(&text, "%s%s", text.length && token->follows_space ? " " : "", token->text);
-  expander->tokens_made += text.length;
-  return (Token){.kind = TOKEN_STRING,
-                 .text = quoted(expander->arena, buffer_text(&text)),
-                 .at = name->at,
-                 .expansion = name->expansion};
-}
-
-static void paste(Expander *expander, Token *left, const Token *right, Expansion *expansion) {
-  const Text text =
-      text_made_up(expander->arena, arena_format(expander->arena, "%s%s", left->text, right->text), left->at);
-  const TokenList tokens = lex(expander->arena, &text);
-  expander->tokens_made += text.length;
-  if (tokens.count == 2)
-    *left = (Token){tokens.items[0].kind, .follows_space = left->follows_space, .text = text.chars, .at = left->at,
-                    .expansion = expansion};
-  else
-    diag_error(expander->diagnostics, left->at, "## makes '%s', which is not one token", text.chars);
-}
-
-static TokenList substitute(Expander *expander, const Macro *macro, const Token *name, const Arguments *arguments) {
-  TokenList out = {0};
-  bool pastes = false, left_is_empty = false;
-  for (size_t i = 0; i < macro->body.count && is_within_limits(expander, name); i++) {
-    Token token = macro->body.items[i];
-    const Token *next = i + 1 < macro->body.count ? &macro->body.items[i + 1] : NULL;
-    if (token_is(&token, "##")) {
-      pastes = true;
-      continue;
-    }
-    const TokenList *argument = argument_for(macro, arguments, &token);
-    token = (Token){token.kind, .follows_space = token.follows_space, .from_macro = true, .text = token.text,
-                    name->at,   .expansion = name->expansion};
-    if (token_is(&token, "#") && next && argument_for(macro, arguments, next))
-      token = stringized(expander, argument_for(macro, arguments, &macro->body.items[++i]), name);
-    TokenList piece = argument ? *argument : (TokenList){&token, 1, 1};
-    if (argument && !pastes && !(next && token_is(next, "##"))) {
-      piece = (TokenList){0};
-      expand_macros(expander, argument->items, argument->count, &piece);
-    }
-    size_t first = 0;
-    if (pastes && !left_is_empty && out.count && token_is(&out.items[out.count - 1], ","))
-      out.count -= piece.count == 0; /* GNU's `, ##__VA_ARGS__` */
-    else if (pastes && !left_is_empty && out.count && piece.count)
-      paste(expander, &out.items[out.count - 1], &piece.items[first++], name->expansion);
-    for (; first < piece.count; first++) PUSH(expander->arena, out, piece.items[first]);
-    expander->tokens_made += piece.count + 1;
-    left_is_empty = piece.count == 0 && (!pastes || left_is_empty);
-    pastes = false;
-  }
-  return out;
-}
-
-static void keep_comments(Scan *scan, const Token *name) {
-  if (!name->comments) return;
-  FOR_EACH (comment, name->comments->before) PUSH(scan->expander->arena, scan->before, *comment);
-  if (name->comments->after) scan->after = name->comments->after;
-}
-
-/* False if the name turns out to be no call. */
-static bool begin_expansion(Scan *scan, const Macro *macro, Token *name) {
-  Expander *expander = scan->expander;
-  Arguments arguments = {0};
-  if (macro->is_function && !(peek(scan) && token_is(peek(scan), "("))) return false;
-  keep_comments(scan, name);
-  if (macro->is_function && !read_arguments(scan, macro, name, &arguments)) return true;
-  if (!macro->is_function) {
-    const Expansion expansion = {macro->is_predefined ? NULL : macro->name, 0, scan->serial, name->expansion};
-    name->expansion = arena_copy(expander->arena, &expansion, sizeof expansion);
-  }
-  const TokenList body = substitute(expander, macro, name, &arguments);
-  if (body.count == 0) return true;
-  body.items[0].follows_space = name->follows_space;
-  PUSH(expander->arena, scan->runs, (Run){body.items, body.items + body.count});
-  PUSH(expander->arena, expander->active, macro);
-  return true;
-}
-
-static void put_out(Scan *scan, Token token, TokenList *out) {
-  Expander *expander = scan->expander;
-  const bool ends_call = scan->after && (!peek(scan) || scan->runs.count == 1);
-  if (scan->before.count || ends_call) {
-    Comments *comments = NEW(expander->arena, Comments);
-    if (token.comments) *comments = *token.comments;
-    FOR_EACH (comment, comments->before) PUSH(expander->arena, scan->before, *comment);
-    comments->before = scan->before;
-    if (ends_call) comments->after = scan->after;
-    token.comments = comments;
-    scan->before = (StringList){0};
-    if (ends_call) scan->after = NULL;
-  }
-  token.depends = dependency_union(expander->arena, token.depends, expander->touched);
-  expander->touched = NULL;
-  for (Expansion *expansion = token.expansion; expansion; expansion = expansion->outer)
-    if (expansion->scan == scan->serial) expansion->length++;
-  PUSH(expander->arena, *out, token);
-}
-
-void expand_macros(Expander *expander, const Token *tokens, size_t count, TokenList *out) {
-  if (count == 0) return;
-  Scan scan = {.expander = expander, .serial = ++expander->scans};
-  PUSH(expander->arena, scan.runs, (Run){tokens, tokens + count});
-  expander->depth++;
-  while (peek(&scan)) {
-    Token token = take(&scan);
-    expander->touched = dependency_union(expander->arena, expander->touched, token.depends);
-    const bool may_expand = token.kind == TOKEN_NAME && !token.never_expands && !expander->gave_up;
-    const Macro *macro = may_expand ? macros_find(expander->macros, token.text, &expander->touched) : NULL;
-    if (macro && macro->is_for_conditions && !expander->is_in_condition) macro = NULL;
-    if (macro && is_active(expander, macro))
-      token.never_expands = true;
-    else if (macro && is_within_limits(expander, &token) && begin_expansion(&scan, macro, &token))
-      continue;
-    put_out(&scan, token, out);
-  }
-  expander->depth--;
-}
+AbsenceList macros_absences(const Macros *macros) { return macros->absences; }

@@ -135,7 +135,8 @@ static Node *parse_primary(Parser *parser) {
     if (parser_at(parser, "{")) parser_fail(parser, token->at, "a block cannot be an expression; write a helper");
     Node *inner = parse_comma(parser);
     parser_expect(parser, ")");
-    inner->parenthesized |= !token->from_macro;
+    /* A name or a call may be a macro that only the compiler expands, and then needs any parentheses that it has. */
+    inner->parenthesized |= !token->from_macro || inner->kind == NODE_NAME || inner->kind == NODE_CALL;
     return inner;
   }
   if (token_is(token, "[")) parser_fail(parser, token->at, "lambdas are not supported; write a function in `helpers`");

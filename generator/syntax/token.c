@@ -66,12 +66,28 @@ static void add_token(Lexer *lexer, TokenKind kind, const char *start, const cha
   lexer->line_is_blank = false;
 }
 
+/* The end of the raw string of C++ whose prefix is the name from `start` to `quote`, or NULL. Its lines could be taken
+ * for directives or comments, and no automaton can find its end. */
+static const char *end_of_raw_string(Arena *arena, const char *start, const char *quote) {
+  enum { LONGEST_DELIMITER = 16 };
+  if (*quote != '"' || quote[-1] != 'R' || start + strspn(start, "LUu8") != quote - 1) return NULL;
+  const size_t length = strcspn(quote + 1, "( \n");
+  if (length > LONGEST_DELIMITER || quote[1 + length] != '(') return NULL;
+  const char *closing = arena_format(arena, ")%.*s\"", (int)length, quote + 1), *found = strstr(quote, closing);
+  return found ? found + strlen(closing) : quote + strlen(quote);
+}
+
 TokenList lex(Arena *arena, const Text *text) {
   Lexer lexer = {.arena = arena, .text = text, .next.starts_line = true, .line_start = text->chars};
   const char *cursor = text->chars, *end = text->chars + text->length;
   for (Lexeme lexeme = LEXEME_SPACE; lexeme != LEXEME_END;) {
     const char *start = cursor;
     lexeme = scan_lexeme(&cursor, end);
+    const char *raw_end = lexeme == LEXEME_NAME ? end_of_raw_string(arena, start, cursor) : NULL;
+    if (raw_end) {
+      lexeme = LEXEME_INVALID;
+      cursor = raw_end;
+    }
     if (lexeme == LEXEME_END) end_line(&lexer, cursor);
     if (lexeme < LEXEME_SPACE) {
       add_token(&lexer, (TokenKind)lexeme, start, cursor);
@@ -107,16 +123,51 @@ const char *tokens_macro(const Token *tokens, size_t count) {
   return outermost && all_come_from(tokens, count, outermost) ? outermost->name : NULL;
 }
 
-static bool dependency_has(const Dependency *set, const char *name) {
-  while (set && strcmp(set->name, name) != 0) set = set->next;
+const Dependency *dependency_new(Arena *arena, DependencyKind kind, const char *name) {
+  return arena_copy(arena, &(Dependency){kind, .name = name}, sizeof(Dependency));
+}
+
+const Dependency *dependency_on_architecture(Arena *arena, int arch_to) {
+  return arena_copy(arena, &(Dependency){DEPENDS_ON_ARCHITECTURE, "", .arch_to = arch_to}, sizeof(Dependency));
+}
+
+static bool dependency_has(const Dependency *set, const Dependency *one) {
+  while (set && (set->kind != one->kind || set->arch_to != one->arch_to || strcmp(set->name, one->name) != 0))
+    set = set->next;
   return set != NULL;
 }
 
 const Dependency *dependency_union(Arena *arena, const Dependency *left, const Dependency *right) {
   if (!left || left == right) return right;
   for (; right; right = right->next)
-    if (!dependency_has(left, right->name)) left = arena_copy(arena, &(Dependency){right->name, left}, sizeof *left);
+    if (!dependency_has(left, right))
+      left = arena_copy(arena, &(Dependency){right->kind, right->name, right->arch_to, left}, sizeof *left);
   return left;
+}
+
+bool dependency_has_kind(const Dependency *set, DependencyKind kind) {
+  while (set && set->kind != kind) set = set->next;
+  return set != NULL;
+}
+
+void reliance_add(Reliance *reliance, Reliance more) {
+  if (more.arch_to && (!reliance->arch_to || more.arch_to < reliance->arch_to)) reliance->arch_to = more.arch_to;
+  reliance->uses_headers |= more.uses_headers;
+}
+
+Reliance dependency_reliance(const Dependency *set) {
+  Reliance reliance = {0};
+  for (; set; set = set->next) reliance_add(&reliance, (Reliance){set->arch_to, set->kind == DEPENDS_ON_HEADER});
+  return reliance;
+}
+
+Reliance tokens_reliance(const Token *tokens, size_t count) {
+  Reliance reliance = {0};
+  for (size_t i = 0; i < count; i++) {
+    if (tokens[i].depends) reliance_add(&reliance, dependency_reliance(tokens[i].depends));
+    if (tokens[i].gap_depends) reliance_add(&reliance, dependency_reliance(tokens[i].gap_depends));
+  }
+  return reliance;
 }
 
 static int compare_names(const void *a, const void *b) { return strcmp(*(const char **)a, *(const char **)b); }
@@ -128,7 +179,8 @@ StringList tokens_dependencies(Arena *arena, const Token *tokens, size_t count) 
     if (i > 0) all = dependency_union(arena, all, tokens[i].gap_depends);
   }
   StringList names = {0};
-  for (; all; all = all->next) PUSH(arena, names, all->name);
+  for (; all; all = all->next)
+    if (all->kind == DEPENDS_ON_CONSTANT) PUSH(arena, names, all->name);
   if (names.count) qsort(names.items, names.count, sizeof *names.items, compare_names);
   return names;
 }

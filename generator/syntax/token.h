@@ -18,11 +18,27 @@ typedef enum {
   TOKEN_INVALID, /* reported by the preprocessor unless an #if drops it */
 } TokenKind;
 
-/* An immutable set of the names of kernel constants. NULL is the empty set. */
+typedef enum {
+  DEPENDS_ON_CONSTANT,     /* of a kernel */
+  DEPENDS_ON_ARCHITECTURE, /* on the value of __CUDA_ARCH__ */
+  DEPENDS_ON_DEVICE,       /* on being compiled for a GPU */
+  DEPENDS_ON_HEADER,       /* on an included file */
+  DEPENDS_ON_ABSENCE,      /* on the compiler not defining a name that such a file asks for */
+} DependencyKind;
+
+/* An immutable set of what shaped some text. NULL is the empty set. */
 typedef struct Dependency {
-  const char *name;
+  DependencyKind kind;
+  const char *name; /* of the constant or the absent macro; else "" */
+  int arch_to;      /* the first later architecture that makes a difference, or 0 */
   const struct Dependency *next;
 } Dependency;
+
+/* What some text rests on, besides a kernel's constants. */
+typedef struct {
+  int arch_to; /* it is the same on the architectures before this one; 0 stands for all later ones */
+  bool uses_headers;
+} Reliance;
 
 /* Comments are whole, with their delimiters. */
 typedef struct {
@@ -42,6 +58,8 @@ typedef struct {
   TokenKind kind;
   bool starts_line, follows_space;
   bool from_macro;    /* out of a macro's definition, so `at` is where the author used that macro */
+  bool from_header;   /* likewise, and an included file has that definition */
+  bool is_left;       /* the name of such a file's macro, which is left to the compiler */
   bool never_expands; /* a macro's name, met inside its own expansion */
   const char *text;
   Location at;
@@ -62,7 +80,14 @@ bool token_is(const Token *token, const char *text);
 /* The outermost object-like macro that expanded to exactly these `count` tokens, or NULL. */
 const char *tokens_macro(const Token *tokens, size_t count);
 
+const Dependency *dependency_new(Arena *arena, DependencyKind kind, const char *name);
+const Dependency *dependency_on_architecture(Arena *arena, int arch_to);
 const Dependency *dependency_union(Arena *arena, const Dependency *left, const Dependency *right);
+bool dependency_has_kind(const Dependency *set, DependencyKind kind);
+
+void reliance_add(Reliance *reliance, Reliance more);
+Reliance dependency_reliance(const Dependency *set);
+Reliance tokens_reliance(const Token *tokens, size_t count);
 
 /* The sorted names of the kernel constants that shaped `count` preprocessed tokens. */
 StringList tokens_dependencies(Arena *arena, const Token *tokens, size_t count);

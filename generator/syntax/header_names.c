@@ -1,0 +1,109 @@
+/* Skims a header's C++ for its names, without parsing it. The guesses decide whether a define has to reach the header,
+ * and whether a macro's name for something of the header's clashes with one of the kernel's. */
+#include "base/limits.h"
+#include "syntax/cursor.h"
+#include "syntax/macros.h"
+
+#include <string.h>
+
+/* Roles in this file only. */
+enum { NAME_FOLLOWED = NAME_GLOBAL << 1 };
+
+void headers_note_name(Headers *headers, const char *name, unsigned roles) {
+  unsigned *known = map_get(&headers->roles, name);
+  if (!known)
+    map_put(headers->arena, &headers->roles, arena_format(headers->arena, "%s", name),
+            known = NEW(headers->arena, unsigned));
+  *known |= roles;
+}
+
+bool headers_know_name(const Headers *headers, const char *name, unsigned roles) {
+  const unsigned *known = map_get(&headers->roles, name);
+  return known && (*known & roles);
+}
+
+static bool is_among(const Token *token, const char *characters) {
+  return token->kind == TOKEN_PUNCTUATOR && !token->text[1] && strchr(characters, token->text[0]);
+}
+
+static bool may_end_type(const Token *token) {
+  static const char *const others[] = {"and", "case", "delete", "do",     "else",
+                                       "not", "or",   "return", "sizeof", "static"};
+  for (size_t i = 0; i < COUNT_OF(others); i++)
+    if (token_is(token, others[i])) return false;
+  return token->kind == TOKEN_NAME;
+}
+
+bool is_member_name(TokenList tokens, size_t at) {
+  if (at == 0) return false;
+  const Token *before = &tokens.items[at - 1];
+  return token_is(before, ".") || token_is(before, "->") || token_is(before, "::");
+}
+
+bool seems_declared(TokenList tokens, size_t at) {
+  if (at + 1 == tokens.count || !is_among(&tokens.items[at + 1], "=;,)[({>:")) return false;
+  size_t start = at;
+  while (start > 0 && is_among(&tokens.items[start - 1], "*&")) start--;
+  if (start == 0 || !may_end_type(&tokens.items[start - 1])) return false;
+  /* `a * b` is far more often a product, unless a is a type of the language. */
+  return start == at || is_keyword(tokens.items[start - 1].text);
+}
+
+static bool seems_global(const Skim *skim, TokenList code, size_t at) {
+  if (skim->depth || skim->template_depth || skim->is_in_initializer || at + 1 == code.count) return false;
+  const Token *next = &code.items[at + 1];
+  const bool may_be_enumerator = at > 0 && is_among(&code.items[at - 1], "{,") && is_among(next, ",}");
+  return is_among(next, "(=;[{") || may_be_enumerator;
+}
+
+static void follow_nesting(Skim *skim, const Token *token, bool follows_template) {
+  if (skim->depth == 0 && (follows_template || skim->template_depth)) {
+    skim->template_depth += token_is(token, "<") - token_is(token, ">") - 2 * token_is(token, ">>");
+    if (skim->template_depth < 0 || is_among(token, ";{")) skim->template_depth = 0;
+    if (skim->template_depth) return;
+  }
+  if (is_among(token, "([") || (token_is(token, "{") && !skim->opens_scope)) skim->depth++;
+  if (is_among(token, ")]}") && skim->depth > 0) skim->depth--;
+  if (is_among(token, ";({")) skim->opens_scope = false;
+  if (skim->depth > 0) return;
+  skim->opens_scope |= token_is(token, "namespace") || token_is(token, "enum") || token_is(token, "extern");
+  if (is_among(token, "=;,}")) skim->is_in_initializer = token_is(token, "=");
+}
+
+/* A header's own macro is no use of that name, but it is one of each name in it. */
+static void note_use(const Macros *macros, const char *name, int depth) {
+  Headers *headers = macros->world.headers;
+  const Macro *macro = macros_entry(macros, name);
+  if (!macro || macro->is_undefined) {
+    headers_note_name(headers, name, NAME_USED);
+    return;
+  }
+  if (depth == LIMIT_MACRO_NESTING || headers_know_name(headers, name, NAME_FOLLOWED)) return;
+  headers_note_name(headers, name, NAME_FOLLOWED);
+  for (; macro; macro = macro->other)
+    for (size_t i = 0; i < macro->body.count; i++)
+      if (is_free_name(macro, i)) note_use(macros, macro->body.items[i].text, depth + 1);
+}
+
+void headers_skim(const Macros *macros, Skim *skim, TokenList code) {
+  Headers *headers = macros->world.headers;
+  for (size_t i = 0; i < code.count; i++) {
+    const Token *token = &code.items[i];
+    follow_nesting(skim, token, i > 0 && token_is(token - 1, "template"));
+    if (token->kind != TOKEN_NAME || is_keyword(token->text)) continue;
+    if (is_member_name(code, i) || seems_declared(code, i)) headers_note_name(headers, token->text, NAME_DECLARED);
+    if (!is_member_name(code, i) && seems_global(skim, code, i))
+      headers_note_name(headers, token->text, NAME_DECLARED | NAME_GLOBAL);
+    note_use(macros, token->text, 0);
+  }
+}
+
+bool is_free_name(const Macro *macro, size_t at) {
+  const Token *token = &macro->body.items[at];
+  if (token->kind != TOKEN_NAME || is_keyword(token->text) || is_member_name(macro->body, at)) return false;
+  FOR_EACH (parameter, macro->parameters)
+    if (token_is(token, *parameter)) return false;
+  for (size_t i = 0; i <= at; i++)
+    if (token_is(&macro->body.items[i], token->text) && seems_declared(macro->body, i)) return false;
+  return true;
+}
