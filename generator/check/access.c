@@ -25,6 +25,35 @@ Node *place_root(const Node *node) {
   return is_place ? (Node *)node : NULL;
 }
 
+static bool is_comma(const Node *node) { return node->kind == NODE_BINARY && node->op == OP_COMMA; }
+
+static bool is_opaque(const Node *node) { return node->type->kind == TYPE_OPAQUE; }
+
+/* A store to an element with a protocol becomes a call, which gives a value. */
+static bool gives_its_place(const Node *store) {
+  if (store->op == OP_POST_INCREMENT || store->op == OP_POST_DECREMENT) return false;
+  const Arg *view = element_view(place_root(store->left));
+  return !view || !(view->traits & (TRAIT_ATOMIC | TRAIT_ACCUMULATE));
+}
+
+/* An operand that is converted on the way leaves only a value. */
+static bool passes_object(const Node *node, const Node *operand) {
+  if (!node->type || !operand->type || !names_object(operand)) return false;
+  return type_equal(node->type, operand->type) || is_opaque(node);
+}
+
+bool names_object(const Node *node) {
+  while (is_part(node)) node = node->operand;
+  if (tree_is_store(node)) return gives_its_place(node);
+  if (is_comma(node)) return passes_object(node, node->right);
+  if (node->kind == NODE_CONDITIONAL) return passes_object(node, node->then) && passes_object(node, node->otherwise);
+  if (node->kind != NODE_BRACES) return place_root(node) != NULL;
+  /* Only an initializer has no type before its braces, and those of an aggregate hold its parts. */
+  if (node->specifiers || node->items.count != 1 || !node->type) return false;
+  if (node->type->kind == TYPE_ARRAY || node->type->fields.count) return false;
+  return names_object(node->items.items[0]);
+}
+
 const Arg *element_view(const Node *root) { return root && root->kind == NODE_ELEMENT ? root->symbol->arg : NULL; }
 
 const Node *helper_parameter(const Helper *helper, size_t index) {
@@ -61,23 +90,37 @@ static void walk_call(const Walk *walk, Node *call, bool is_discarded) {
                       .is_discarded = is_discarded && argument_use(call, i) == ACCESS_ATOMIC});
 }
 
+static void walk_store(const Walk *walk, Node *store, Access access) {
+  if (store->kind == NODE_ASSIGN) walk_as(walk, store->right, ACCESS_READ);
+  Node *root = place_root(store->left);
+  if (access.kind != ACCESS_READ && root && gives_its_place(store))
+    walk->visit(&(Access){ACCESS_ADDRESS, .place = store->left, .root = root}, walk->context);
+  const bool only_writes = store->kind == NODE_ASSIGN && store->op == OP_NONE;
+  walk_use(walk, store->left,
+           (Access){only_writes ? ACCESS_WRITE : ACCESS_UPDATE, .user = store,
+                    .is_discarded = access.is_discarded && access.kind == ACCESS_READ});
+}
+
+/* Returns the use that is made of an operand whose object an expression gives, where `kind` is the expression's. */
+static AccessKind handed_on(AccessKind kind) {
+  return kind == ACCESS_READ || kind == ACCESS_BORROW ? kind : ACCESS_ADDRESS;
+}
+
 static void walk_operands(const Walk *walk, Node *node, Access access) {
   const bool is_discarded = access.is_discarded && access.kind == ACCESS_READ;
   if (tree_is_store(node)) {
-    if (node->kind == NODE_ASSIGN) walk_as(walk, node->right, ACCESS_READ);
-    const bool only_writes = node->kind == NODE_ASSIGN && node->op == OP_NONE;
-    walk_use(walk, node->left,
-             (Access){only_writes ? ACCESS_WRITE : ACCESS_UPDATE, .user = node, .is_discarded = is_discarded});
+    walk_store(walk, node, access);
   } else if (node->kind == NODE_CALL || node->kind == NODE_ELEMENT) {
     walk_call(walk, node, is_discarded);
-  } else if (node->kind == NODE_BINARY && node->op == OP_COMMA) {
+  } else if (is_comma(node)) {
     walk_discarded(walk, node->left);
-    walk_use(walk, node->right, (Access){.is_discarded = is_discarded});
+    walk_use(walk, node->right, (Access){handed_on(access.kind), .is_discarded = is_discarded});
+  } else if (node->kind == NODE_BRACES && access.kind != ACCESS_READ && names_object(node)) {
+    walk_as(walk, node->items.items[0], handed_on(access.kind));
   } else if (node->kind == NODE_CONDITIONAL) {
-    const AccessKind kind = access.kind == ACCESS_READ || access.kind == ACCESS_BORROW ? access.kind : ACCESS_ADDRESS;
     walk_as(walk, node->condition, ACCESS_READ);
-    walk_as(walk, node->then, kind);
-    walk_as(walk, node->otherwise, kind);
+    walk_as(walk, node->then, handed_on(access.kind));
+    walk_as(walk, node->otherwise, handed_on(access.kind));
   } else if (node->kind == NODE_EXPRESSION ||
              (node->kind == NODE_CAST && node->type && node->type->kind == TYPE_VOID)) {
     walk_discarded(walk, node->operand);
@@ -99,15 +142,19 @@ static void walk_use(const Walk *walk, Node *node, Access access) {
   if (!node) return;
   access.place = node;
   access.root = place_root(node);
-  if (!access.root) {
+  if (node->type && node->type->kind == TYPE_ARRAY && node->kind != NODE_DECLARATOR && node->kind != NODE_BRACES)
+    access.kind = ACCESS_ADDRESS;
+  Node *whole = node;
+  for (; is_part(whole); whole = whole->operand)
+    if (whole->kind == NODE_SUBSCRIPT) walk_as(walk, whole->right, ACCESS_READ);
+  if (access.root) {
+    walk_operands(walk, access.root, (Access){0});
+    walk->visit(&access, walk->context);
+  } else if (whole == node) {
     walk_operands(walk, node, access);
-    return;
+  } else {
+    walk_operands(walk, whole, (Access){.kind = names_object(whole) ? handed_on(access.kind) : ACCESS_READ});
   }
-  for (Node *part = node; part != access.root; part = part->operand)
-    if (part->kind == NODE_SUBSCRIPT) walk_as(walk, part->right, ACCESS_READ);
-  walk_operands(walk, access.root, (Access){0});
-  if (node->type && node->type->kind == TYPE_ARRAY) access.kind = ACCESS_ADDRESS;
-  walk->visit(&access, walk->context);
 }
 
 void access_walk(Node *node, void (*visit)(const Access *access, void *context), void *context) {

@@ -22,11 +22,16 @@ typedef struct {
 } Access;
 
 /* Visits each outermost place, after those inside it and after the other operands of its user. So `visit` may rewrite
- * the place and its user. */
+ * the place and its user. Where a reference or pointer is taken to the result of a store, as in `const int &r = ++x`,
+ * the place is visited twice: as ACCESS_ADDRESS, and then for the store. */
 void access_walk(Node *node, void (*visit)(const Access *access, void *context), void *context);
 
 /* NULL if `node` is no place. */
 Node *place_root(const Node *node);
+
+/* Whether C++ takes the expression for an lvalue, so that a const reference binds to its object and not to a copy. That
+ * holds of places, and of `++x`, `x = y`, `(e, x)`, `c ? x : y`, `{x}` and their parts. Only places can be written. */
+bool names_object(const Node *node);
 
 /* The arg of the view that `root` is an element of, or NULL. */
 const Arg *element_view(const Node *root);

@@ -1,7 +1,8 @@
-/* Integer operations on values. Exact operands are computed in every thread. For the others, each rule says which low
- * bits of the result depend on low bits alone, and what the bits above them depend on. All hold when a sum wraps. */
+/* This file applies C's integer operations and conversions to abstract values. Exact operands are computed in every
+ * thread. For the others, each rule says which low bits of the result depend on low bits alone, and what the bits
+ * above them depend on. Those rules hold whether or not the result wraps. The intervals and offsets are then added. */
 #include "check/fold.h"
-#include "facts/value.h"
+#include "facts/offsets.h"
 
 static int least(int a, int b) { return a < b ? a : b; }
 static int greatest(int a, int b) { return a > b ? a : b; }
@@ -14,7 +15,7 @@ static int count_of(const Threads *threads, const Value *a, const Value *b) {
   return a->table || b->table ? threads->count : 1;
 }
 
-/* Applies `op` to the known bits. `mask` is applied to both operands first. */
+/* Applies `op` to the known bits, after it has applied `mask` to both operands. */
 static Value combine(Threads *threads, Operator op, const Type *type, const Value *a, const Value *b, Spread high,
                      int bits, int64_t mask) {
   int64_t entries[MOST_THREADS];
@@ -34,65 +35,57 @@ static Value bitwise(Threads *threads, Operator op, const Value *a, const Value 
     return combine(threads, op, wide(), a, b, spread_uniform(), BITS_EXACT, -1);
   const Spread high = spread_min(value_spread_above(a, bits), value_spread_above(b, bits));
   const int zeros = op == OP_BIT_AND ? least(greatest(value_trailing(a, 0), value_trailing(b, 0)), MOST_LOW_BITS) : 0;
-  Value result = combine(threads, op, wide(), a, b, high, greatest(bits, zeros), (1 << bits) - 1);
-  result.is_natural = op == OP_BIT_AND ? a->is_natural || b->is_natural : a->is_natural && b->is_natural;
-  return result;
+  return combine(threads, op, wide(), a, b, high, greatest(bits, zeros), (1 << bits) - 1);
 }
 
-/* An unsigned product of an index and a size is taken not to pass 2^31, as a signed one may not. One with a large
- * constant is more likely a hash. */
-static bool is_size(const Value *value, const Type *type) {
-  return value->is_natural && (type->is_signed || !value_is_constant(value) || value->constant <= 1 << 16);
-}
-
-static Value multiply(Threads *threads, const Type *type, const Value *a, const Value *b) {
-  if (value_is_constant(a)) return multiply(threads, type, b, a);
+static Value multiply(Threads *threads, const Value *a, const Value *b) {
+  if (value_is_constant(a)) return multiply(threads, b, a);
+  if (value_is_constant(b)) {
+    const int bits = least(a->bits + value_trailing(b, 0), MOST_LOW_BITS);
+    return combine(threads, OP_MULTIPLY, wide(), a, b, a->high, bits, -1);
+  }
   Value product = unknown_of(a, b);
-  if (value_is_constant(b))
-    product =
-        combine(threads, OP_MULTIPLY, wide(), a, b, a->high, least(a->bits + value_trailing(b, 0), MOST_LOW_BITS), -1);
-  else
-    product.bits = least(value_trailing(a, 0) + value_trailing(b, 0), MOST_LOW_BITS);
-  product.is_natural = is_size(a, type) && is_size(b, type);
+  product.bits = least(value_trailing(a, 0) + value_trailing(b, 0), MOST_LOW_BITS);
   return product;
 }
 
 static Value shift_right(Threads *threads, const Value *a, int shift) {
   const Value by = value_constant(shift);
-  Value shifted = combine(threads, OP_SHIFT_RIGHT, wide(), a, &by, a->high, greatest(a->bits - shift, 0), -1);
-  shifted.is_natural = a->is_natural;
-  return shifted;
+  return combine(threads, OP_SHIFT_RIGHT, wide(), a, &by, a->high, greatest(a->bits - shift, 0), -1);
 }
 
-/* A signed quotient rounds towards zero, so only one that is not negative is a shift. */
-static Value divide(Threads *threads, Operator op, const Type *type, const Value *a, const Value *b) {
-  Value result = unknown_of(a, b);
-  if (value_is_constant(b) && b->constant > 0 && (a->is_natural || !type->is_signed)) {
-    const int shift = value_trailing(b, 0);
-    const bool is_power = b->constant >> shift == 1;
-    const Value mask = value_constant(b->constant - 1);
-    if (op == OP_REMAINDER && is_power) return bitwise(threads, OP_BIT_AND, a, &mask);
-    if (op == OP_DIVIDE)
-      result = is_power ? shift_right(threads, a, shift) : value_unknown(value_spread_above(a, shift));
-  }
-  result.is_natural = a->is_natural && (op == OP_REMAINDER || b->is_natural);
-  return result;
+static bool may_be_negative(const Value *value, const Type *type) {
+  return type->is_signed && value_bounds(value, type).least < 0;
 }
 
-/* Low bits cannot make a less than b where b's are all zeros, or a's all ones. */
+static bool is_power_of_two(int64_t positive) { return (positive & (positive - 1)) == 0; }
+
+/* A quotient rounds towards zero, so only a dividend that is not negative loses its low bits as in a shift. */
+static Value quotient(Threads *threads, const Type *type, const Value *a, const Value *b) {
+  if (!value_is_constant(b) || b->constant <= 0 || may_be_negative(a, type)) return unknown_of(a, b);
+  const int shift = value_trailing(b, 0);
+  return is_power_of_two(b->constant) ? shift_right(threads, a, shift) : value_unknown(value_spread_above(a, shift));
+}
+
+/* A remainder keeps those low bits of the dividend that are zeros in the divisor. If the dividend is negative, the bits
+ * above them also depend on whether those are all zeros: -32 % 32 is 0, and -31 % 32 is -31. */
+static Value remainder_of(Threads *threads, const Type *type, const Value *a, const Value *b) {
+  if (!value_is_constant(b) || b->constant <= 0) return unknown_of(a, b);
+  const Value below = value_constant(b->constant - 1);
+  if (is_power_of_two(b->constant) && !may_be_negative(a, type)) return bitwise(threads, OP_BIT_AND, a, &below);
+  const int bits = least(a->bits, value_trailing(b, 0));
+  const Spread high = value_spread_above(a, may_be_negative(a, type) ? 0 : bits);
+  return combine(threads, OP_BIT_AND, wide(), a, &below, high, bits, (1 << bits) - 1);
+}
+
+/* The low bits cannot make a less than b where those of b are all zeros, or those of a are all ones. */
 static Value less(const Value *a, const Value *b) {
   const int shift = greatest(value_trailing(b, 0), value_trailing(a, 1));
   return value_unknown(spread_min(value_spread_above(a, shift), value_spread_above(b, shift)));
 }
 
 static Value sum(Threads *threads, Operator op, const Value *a, const Value *b) {
-  Value result = combine(threads, op, wide(), a, b, spread_min(a->high, b->high), least(a->bits, b->bits), -1);
-  result.is_natural = op == OP_ADD && a->is_natural && b->is_natural;
-  if (!a->is_natural || !value_is_constant(b) || b->constant > INT32_MAX || b->constant < 0) return result;
-  const int64_t added = op == OP_ADD ? a->added + b->constant : a->added - b->constant;
-  result.is_natural = added >= 0;
-  result.added = added >= 0 && added <= INT32_MAX ? (int)added : 0;
-  return result;
+  return combine(threads, op, wide(), a, b, spread_min(a->high, b->high), least(a->bits, b->bits), -1);
 }
 
 static Value binary_by_bits(Threads *threads, Operator op, const Type *type, const Value *a, const Value *b) {
@@ -102,12 +95,12 @@ static Value binary_by_bits(Threads *threads, Operator op, const Type *type, con
   switch (op) {
   case OP_ADD:
   case OP_SUBTRACT: return sum(threads, op, a, b);
-  case OP_MULTIPLY: return multiply(threads, type, a, b);
-  case OP_DIVIDE:
-  case OP_REMAINDER: return divide(threads, op, type, a, b);
+  case OP_MULTIPLY: return multiply(threads, a, b);
+  case OP_DIVIDE: return quotient(threads, type, a, b);
+  case OP_REMAINDER: return remainder_of(threads, type, a, b);
   case OP_SHIFT_LEFT: {
     const Value factor = value_constant(is_small_shift ? 1 << b->constant : 0);
-    return is_small_shift ? multiply(threads, wide(), a, &factor) : unknown_of(a, b);
+    return is_small_shift ? multiply(threads, a, &factor) : unknown_of(a, b);
   }
   case OP_SHIFT_RIGHT: return is_small_shift ? shift_right(threads, a, (int)b->constant) : unknown_of(a, b);
   case OP_BIT_AND:
@@ -121,18 +114,59 @@ static Value binary_by_bits(Threads *threads, Operator op, const Type *type, con
   }
 }
 
-Value value_binary(Threads *threads, Operator op, const Type *type, const Value *a, const Value *b) {
+static Value binary_in_all_domains(Threads *threads, Operator op, const Type *type, const Value *a, const Value *b) {
   Value result = binary_by_bits(threads, op, type, a, b);
-  offsets_refine(threads, op, type, a, b, &result);
+  if (result.bits == BITS_EXACT) return result;
+  const bool shifts = op == OP_SHIFT_LEFT || op == OP_SHIFT_RIGHT;
+  Interval bounds;
+  const bool may_wrap =
+      !interval_binary(op, type, value_bounds(a, type), value_bounds(b, shifts ? wide() : type), &bounds);
+  offsets_refine(threads, op, type, a, b, may_wrap, &result);
+  value_set_bounds(&result, bounds, type);
+  return result;
+}
+
+/* Returns the value as it would be if it had neither wrapped nor become negative. */
+static Value unwrapped(Arena *arena, const Value *value, const Type *type) {
+  Value hopeful = *value;
+  hopeful.offsets = offsets_unwrapped(arena, value->offsets);
+  value_set_bounds(&hopeful, interval_clamp(value_bounds(value, type), (Interval){0, INT64_MAX}), type);
+  return hopeful;
+}
+
+static bool depends_on_magnitude(Operator op) {
+  return op == OP_DIVIDE || op == OP_REMAINDER || (op >= OP_LESS && op <= OP_GREATER_EQUAL);
+}
+
+/* Most indices never wrap, even where that cannot be proved. So `likely` supposes that they do not, and a barrier that
+ * depends on it draws a warning and not an error. */
+Value value_binary(Threads *threads, Operator op, const Type *type, const Value *a, const Value *b) {
+  Value result = binary_in_all_domains(threads, op, type, a, b);
+  if (!depends_on_magnitude(op) || result.high.likely.level == LEVEL_BLOCK) return result;
+  const Value left = unwrapped(threads->arena, a, type), right = unwrapped(threads->arena, b, type);
+  const Value hopeful = binary_in_all_domains(threads, op, type, &left, &right);
+  const Bound likely = value_spread_above(&hopeful, result.bits).likely;
+  if (likely.level > result.high.likely.level) result.high.likely = likely;
   return result;
 }
 
 static Value convert_exact(Threads *threads, const Value *value, const Type *to) {
-  if (value->is_natural && to->size >= sizeof(int)) return *value;
   int64_t entries[MOST_THREADS];
   const int count = count_of(threads, value, value);
   for (int t = 0; t < count; t++) entries[t] = fold_convert(to, value_low(value, t));
   return value_of_entries(threads, spread_uniform(), BITS_EXACT, entries, count, value->origin);
+}
+
+/* A conversion that wraps keeps the low bits, if the new type is wide enough for all that are followed. */
+static Value convert_integer(Threads *threads, const Value *value, const Type *from, const Type *to) {
+  const Interval bounds = value_bounds(value, from);
+  const bool may_wrap = !interval_within(bounds, interval_of_type(to));
+  if (value->bits == BITS_EXACT) return may_wrap ? convert_exact(threads, value, to) : *value;
+  if (may_wrap && to->size < sizeof(int)) return value_unknown(value_spread(value));
+  Value converted = *value;
+  converted.offsets = offsets_convert(threads->arena, value->offsets, to->size > from->size, may_wrap);
+  value_set_bounds(&converted, may_wrap ? INTERVAL_ALL : bounds, to);
+  return converted;
 }
 
 static Value convert_pointer(const Value *value, const Type *from, const Type *to) {
@@ -147,11 +181,6 @@ static Value convert_pointer(const Value *value, const Type *from, const Type *t
 Value value_convert(Threads *threads, const Value *value, const Type *from, const Type *to) {
   if (!from || type_equal(from, to)) return *value;
   if (to->kind == TYPE_POINTER) return convert_pointer(value, from, to);
-  if (type_is_integer(from) && type_is_integer(to)) {
-    if (value->bits == BITS_EXACT) return convert_exact(threads, value, to);
-    Value converted = *value;
-    converted.offsets = offsets_convert(threads->arena, value, from, to);
-    if (to->size >= sizeof(int)) return converted;
-  }
+  if (type_is_integer(from) && type_is_integer(to)) return convert_integer(threads, value, from, to);
   return value_unknown(value_spread(value));
 }

@@ -1,17 +1,20 @@
-/* What calls of builtins give and change, and calls into included files, of which nothing is known. */
+/* This file says what a call of a builtin returns and changes. It also handles calls into included files, of which
+ * nothing is known. */
 #include "check/access.h"
 #include "check/builtins.h"
 #include "facts/analysis.h"
 
 typedef struct {
   Value *values;
-  Spread spread; /* of all of them */
+  Spread spread; /* This is the least of theirs. */
 } Arguments;
 
 static Arguments evaluate_arguments(Analysis *analysis, Node *call) {
   Arguments arguments = {NEW_ARRAY(analysis->arena, Value, call->items.count), spread_uniform()};
+  const Operands operands = begin_operands(analysis, call, call->items);
   for (size_t i = 0; i < call->items.count; i++) {
     arguments.values[i] = evaluate(analysis, call->items.items[i]);
+    end_operand(analysis, operands);
     arguments.spread = spread_min(arguments.spread, value_spread(&arguments.values[i]));
   }
   return arguments;
@@ -29,30 +32,34 @@ static Value make_vector(Analysis *analysis, const Node *call, Arguments argumen
   for (unsigned i = 0; i < vector.part_count; i++) {
     const Value field =
         value_convert(&analysis->threads, &arguments.values[i], call->items.items[i]->type, call->type->element);
-    vector.parts[i] = kept_copy(analysis->arena, &field);
+    vector.parts[i] = stored_copy(analysis->arena, &field);
   }
   return vector;
 }
 
-static bool is_pointer(const Node *node) {
-  return node->type && (node->type->kind == TYPE_POINTER || node->type->kind == TYPE_ARRAY);
+static bool may_be_pointer(const Node *node) {
+  const Type *type = node->type;
+  return type && (type->kind == TYPE_POINTER || type->kind == TYPE_ARRAY || type->kind == TYPE_OPAQUE);
 }
 
-/* What it writes, and its result, depend on no more than its arguments and what they point at. */
+static bool may_point_to_writable(const Node *node) {
+  return may_be_pointer(node) && (node->type->kind == TYPE_OPAQUE || !node->type->element->is_const);
+}
+
+/* What such a call writes and returns depends on no more than its arguments and what they point at. */
 static Value call_with_effects(Analysis *analysis, const Node *call, Arguments arguments) {
   const Value anywhere = value_unknown(spread_uniform());
   Spread spread = arguments.spread;
   bool has_pointer = false;
   for (size_t i = 0; i < call->items.count; i++) {
-    if (!is_pointer(call->items.items[i])) continue;
+    if (!may_be_pointer(call->items.items[i])) continue;
     has_pointer = true;
     arguments.values[i] = pointer_moved(&arguments.values[i], &anywhere);
     spread = spread_min(spread, load(analysis, &arguments.values[i], call).high);
   }
   const Value result = value_unknown(has_pointer ? spread : spread_doubted(spread, call));
   for (size_t i = 0; i < call->items.count; i++)
-    if (is_pointer(call->items.items[i]) && !call->items.items[i]->type->element->is_const)
-      store(analysis, &arguments.values[i], &result, call);
+    if (may_point_to_writable(call->items.items[i])) store(analysis, &arguments.values[i], &result, call);
   return result;
 }
 
@@ -69,13 +76,13 @@ static Value keep_promise(NodeFacts *facts, const Node *call, const Value *value
   facts->is_trusted = value_spread(value).proved.level < level;
   if (!facts->is_trusted) return *value;
   Value promised = value_unknown(spread_at(level, call));
-  promised.is_natural = value->is_natural;
-  /* Equal addresses of locals are not equal objects. */
+  if (type_is_integer(call->type)) value_set_bounds(&promised, value_bounds(value, call->type), call->type);
+  /* Two threads' locals are different objects, even where their addresses are equal. */
   if (value->target.space != SPACE_LOCAL) promised.target = value->target;
   return promised;
 }
 
-/* A butterfly of shuffles is how pasted code makes a value uniform, so that may well be, but it is not proved. */
+/* Pasted code makes a value uniform with a butterfly of shuffles, so that is likely, but it is not proved. */
 static Value likely_uniform(const Node *call, int level) {
   return value_unknown(spread_doubted(spread_at(level, call), call));
 }
@@ -96,18 +103,18 @@ static Value call_in_warp(Analysis *analysis, Node *call, Arguments arguments) {
   }
 }
 
-/* Lanes that are together and pass the same mask are all in it. */
+/* Converged lanes that pass the same mask are all in it, so a vote gives them all the same. */
 static Value call_raw(Analysis *analysis, Node *call, Arguments arguments) {
   const Value full = value_constant(UINT32_MAX);
   const Value mask = call->items.count ? value_convert(&analysis->threads, arguments.values, call->items.items[0]->type,
                                                        type_builtin("unsigned"))
                                        : full;
-  call->facts->argument = kept_copy(analysis->arena, &mask);
+  call->facts->argument = stored_copy(analysis->arena, &mask);
   const Spread same_mask = spread_min(value_spread(&mask), spread_at(LEVEL_WARP, call));
   if (call->builtin->kind == BUILTIN_RAW_VOTE) return value_unknown(same_mask);
   if (call->builtin->kind == BUILTIN_RAW_WARP) {
     const Value result = likely_uniform(call, LEVEL_WARP);
-    if (call->items.count == 3 && is_pointer(call->items.items[2]))
+    if (call->items.count == 3 && may_be_pointer(call->items.items[2]))
       store(analysis, &arguments.values[2], &result, call);
     return result;
   }
@@ -118,7 +125,8 @@ static Value call_raw(Analysis *analysis, Node *call, Arguments arguments) {
   return value_unknown(spread_min(spread_min(same_mask, group), value_spread(&arguments.values[2])));
 }
 
-/* Lanes that all bring the same mostly get the same, though a sum or a ballot depends on how many they are. */
+/* Lanes that pass a uniform argument are likely to get a uniform result. It is not certain, since a sum or a ballot
+ * depends on how many they are. */
 static Value as_likely_as(Value result, Spread arguments) {
   if (!result.part_count && arguments.likely.level > result.high.likely.level) result.high.likely = arguments.likely;
   return result;
@@ -150,6 +158,6 @@ static Value call_by_kind(Analysis *analysis, Node *call, Arguments arguments) {
 Value call_builtin(Analysis *analysis, Node *call) {
   const Arguments arguments = evaluate_arguments(analysis, call);
   Value result = call_by_kind(analysis, call, arguments);
-  result.roster = roster_of_call(analysis, call, arguments.values);
+  result.peers = peers_of_call(analysis, call, arguments.values);
   return result;
 }

@@ -1,4 +1,4 @@
-/* The value of each kind of expression. */
+/* This file finds the abstract value of each kind of expression, and applies its side effects to the state. */
 #include "check/access.h"
 #include "check/builtins.h"
 #include "facts/analysis.h"
@@ -8,14 +8,25 @@ Value evaluate_as(Analysis *analysis, Node *node, const Type *type) {
   return value_convert(&analysis->threads, &value, node->type, type);
 }
 
-Value evaluate_test(Analysis *analysis, Node *node) { return evaluate_as(analysis, node, type_builtin("bool")); }
-
-bool binds_directly(const Node *node, const Type *type) {
-  if (node->kind == NODE_CONDITIONAL) return binds_directly(node->then, type) && binds_directly(node->otherwise, type);
-  const bool is_computed = node->kind == NODE_NAME && node->symbol &&
-                           (node->symbol->kind == SYMBOL_INDEX || node->symbol->kind == SYMBOL_VIEW);
-  return place_root(node) && !is_computed && type_equal(node->type, type);
+static bool keep_promise_as_call(Node *node, void *context) {
+  (void)context;
+  const bool is_promise =
+      node->builtin && (node->builtin->kind == BUILTIN_WARP_UNIFORM || node->builtin->kind == BUILTIN_BLOCK_UNIFORM);
+  if (is_promise && node->facts && names_object(node->items.items[0])) node->facts->is_trusted = true;
+  if (node->kind == NODE_BINARY) return node->op == OP_COMMA;
+  return is_promise || node->kind == NODE_MEMBER || node->kind == NODE_SUBSCRIPT || node->kind == NODE_CONDITIONAL ||
+         node->kind == NODE_BRACES;
 }
+
+/* A promise that is proved is replaced by its operand, so `const int &r = warp_uniform(d)` would bind to d itself. Such
+ * a promise counts as trusted, which keeps the call and so the copy. */
+Value evaluate_temporary(Analysis *analysis, Node *node, const Type *type) {
+  const Value value = evaluate_as(analysis, node, type);
+  tree_walk(node, keep_promise_as_call, NULL);
+  return value;
+}
+
+Value evaluate_test(Analysis *analysis, Node *node) { return evaluate_as(analysis, node, type_builtin("bool")); }
 
 static bool is_address(const Type *type) { return type->kind == TYPE_POINTER || type->kind == TYPE_ARRAY; }
 
@@ -24,14 +35,14 @@ typedef struct {
   const Type *type;
 } Typed;
 
-/* Vectors are taken field by field; a scalar stands for each. */
+/* Vectors are taken field by field, and a scalar operand stands for each field. */
 static Value operate_on_fields(Analysis *analysis, const Type *vector, const Typed *a, const Typed *b) {
   Value result = {.part_count = type_part_count(vector)};
   result.parts = NEW_ARRAY(analysis->arena, const Value *, result.part_count);
   for (unsigned i = 0; i < result.part_count; i++) {
     const Value left = value_part(&a->value, i), right = value_part(&b->value, i);
     const Value part = value_unknown(spread_min(value_spread(&left), value_spread(&right)));
-    result.parts[i] = kept_copy(analysis->arena, &part);
+    result.parts[i] = stored_copy(analysis->arena, &part);
   }
   return result;
 }
@@ -43,7 +54,7 @@ static Typed operate(Analysis *analysis, Operator op, const Typed *a, const Type
     const Value left = value_convert(&analysis->threads, &a->value, a->type, type);
     const Value right = shifts ? b->value : value_convert(&analysis->threads, &b->value, b->type, type);
     Value result = value_binary(&analysis->threads, op, type, &left, &right);
-    result.roster = roster_of_binary(op, &left, &right);
+    result.peers = peers_of_binary(op, &left, &right);
     return (Typed){result, compares ? type_builtin("bool") : type};
   }
   if (!compares && is_address(a->type) != is_address(b->type))
@@ -60,17 +71,17 @@ static Typed typed(Analysis *analysis, Node *node) {
 
 static Typed integer(int value) { return (Typed){value_constant(value), type_builtin("int")}; }
 
-static Value evaluate_store(Analysis *analysis, Node *node) {
+Value evaluate_store(Analysis *analysis, Node *node, Value *address) {
   const bool is_step = node->kind == NODE_UNARY;
   const Operator op = !is_step                                                        ? node->op
                       : node->op == OP_PRE_INCREMENT || node->op == OP_POST_INCREMENT ? OP_ADD
                                                                                       : OP_SUBTRACT;
   Typed result = is_step ? integer(1) : typed(analysis, node->right);
-  const Value address = locate(analysis, node->left);
-  const Typed old = {load(analysis, &address, node->left), node->left->type};
+  *address = locate(analysis, node->left);
+  const Typed old = {load(analysis, address, node->left), node->left->type};
   if (op != OP_NONE) result = operate(analysis, op, &old, &result);
   const Value value = value_convert(&analysis->threads, &result.value, result.type, old.type);
-  store(analysis, &address, &value, node->left);
+  store(analysis, address, &value, node->left);
   return is_step && node->op >= OP_POST_INCREMENT ? old.value : value;
 }
 
@@ -97,28 +108,36 @@ static Value select_by_thread(Analysis *analysis, const Value *test, const Value
                           test->origin);
 }
 
-/* ?:, && and || */
+/* Evaluates ?:, && or ||, at which threads diverge as they do at an `if`. */
 static Value evaluate_choice(Analysis *analysis, Node *node) {
   const Value test = evaluate_test(analysis, node->condition);
-  Meeting end = open_meeting(analysis);
-  const State others = split(analysis, node, &test, &end);
+  Reconvergence end = open_reconvergence(analysis);
+  const State others = diverge(analysis, node, &test, &end);
   const Value first = evaluate_branch(analysis, node, true);
   arrive(analysis, &end, &analysis->frame->state);
   analysis->frame->state = others;
   const Value second = evaluate_branch(analysis, node, false);
   arrive(analysis, &end, &analysis->frame->state);
-  close_meeting(analysis, &end, true);
+  reconverge(analysis, &end, true);
   if (value_is_constant(&test)) return test.constant ? first : second;
   const bool is_exact = test.bits == BITS_EXACT && first.bits == BITS_EXACT && second.bits == BITS_EXACT;
   if (is_exact && type_is_integer(node->type)) return select_by_thread(analysis, &test, &first, &second);
   const Value either = value_join(&analysis->threads, &first, &second);
-  return value_mixed(analysis->arena, &either, value_spread(&test));
+  return value_reconverged(analysis->arena, &either, value_spread(&test));
 }
 
 static Value evaluate_binary(Analysis *analysis, Node *node) {
   if (node->op == OP_AND || node->op == OP_OR) return evaluate_choice(analysis, node);
-  const Typed left = typed(analysis, node->left), right = typed(analysis, node->right);
-  return node->op == OP_COMMA ? right.value : operate(analysis, node->op, &left, &right).value;
+  if (node->op == OP_COMMA) {
+    evaluate(analysis, node->left);
+    return evaluate(analysis, node->right);
+  }
+  const Operands operands = begin_operands(analysis, node, (NodeList){node->child, 2, 2});
+  const Typed left = typed(analysis, node->left);
+  end_operand(analysis, operands);
+  const Typed right = typed(analysis, node->right);
+  end_operand(analysis, operands);
+  return operate(analysis, node->op, &left, &right).value;
 }
 
 static const Type *part_type(const Type *type, size_t index) {
@@ -131,7 +150,7 @@ static Value evaluate_braces(Analysis *analysis, Node *node) {
   const Type *type = node->type ? node->type : type_opaque();
   Value result = {.part_count = type_part_count(type)};
   result.parts = NEW_ARRAY(analysis->arena, const Value *, result.part_count);
-  const Value unset = {.high = spread_uniform()}, *zero = kept_copy(analysis->arena, &unset);
+  const Value unset = {.high = spread_uniform()}, *zero = stored_copy(analysis->arena, &unset);
   for (unsigned i = 0; i < result.part_count; i++) result.parts[i] = zero;
   Spread spread = spread_uniform();
   bool lines_up = result.part_count > 0;
@@ -144,14 +163,16 @@ static Value evaluate_braces(Analysis *analysis, Node *node) {
     lines_up &= type_is_scalar(wanted) || wanted->kind == TYPE_POINTER ||
                 (item->type && type_equal(item->type, wanted) && item->kind != NODE_STRING);
     spread = spread_min(spread, value_spread(&part));
-    if (lines_up) result.parts[i] = kept_copy(analysis->arena, &part);
+    if (lines_up) result.parts[i] = stored_copy(analysis->arena, &part);
   }
   return lines_up ? result : value_unknown(spread);
 }
 
 static Value evaluate_place(Analysis *analysis, Node *node) {
   const Value address = locate(analysis, node);
-  return node->type->kind == TYPE_ARRAY ? address_in_array(node, address) : load(analysis, &address, node);
+  if (node->type->kind != TYPE_ARRAY) return load(analysis, &address, node);
+  /* An array in a temporary can be written through this pointer, and no variable stands for it. */
+  return names_object(node) ? address_in_array(node, address) : value_unknown(address.high);
 }
 
 static Value evaluate_name(Analysis *analysis, Node *node) {
@@ -163,6 +184,10 @@ static Value evaluate_name(Analysis *analysis, Node *node) {
 }
 
 static Value evaluate_member(Analysis *analysis, Node *node) {
+  if (node->operand->type->kind == TYPE_OPAQUE) { /* An included constructor may have put anything there. */
+    const Value member = evaluate_place(analysis, node);
+    return value_unknown(spread_doubted(value_spread(&member), node));
+  }
   const Field *field = type_field(node->operand->type, node->text);
   if (place_root(node) || !field || node->type->kind == TYPE_ARRAY) return evaluate_place(analysis, node);
   const unsigned index = (unsigned)(field - node->operand->type->fields.items);
@@ -180,7 +205,7 @@ static Value evaluate_call(Analysis *analysis, Node *node) {
 
 Value evaluate(Analysis *analysis, Node *node) {
   if (node->is_constant) return value_constant(node->constant);
-  if (tree_is_store(node)) return evaluate_store(analysis, node);
+  if (tree_is_store(node)) return evaluate_store(analysis, node, &(Value){0});
   switch (node->kind) {
   case NODE_NAME: return evaluate_name(analysis, node);
   case NODE_MEMBER: return evaluate_member(analysis, node);

@@ -1,59 +1,64 @@
-/* What is known of one instance of a kernel: which threads reach each call together, how far each condition parts
- * them, and where each access goes. Helpers act as if inlined, so one has a copy for each way in which it is called. */
+/* The analysis of uniformity finds, for one instance of a kernel, which threads reach each call together, how far they
+ * diverge at each condition, and where each access goes. Helpers act as if inlined, so a helper has a copy for each of
+ * its calling contexts. The proofs assume only what C does: signed overflow is undefined, and all else wraps.
+ *
+ * Control is the domain for points in the code. At level n, in each aligned group of 2^n lanes, either all that exist
+ * are at the point or none is. In a block of 64 threads, under `if (n > 0 && threadIdx.x < 40)`, `all` has level 3 and
+ * the possible threads are 0 to 39. Only `n > 0` is not known for each thread, so `blurred` has LEVEL_BLOCK. */
 #ifndef FACTS_FACTS_H
 #define FACTS_FACTS_H
 
 #include "check/module.h"
 #include "facts/value.h"
 
-/* Who is at a point of the code. At level n, of each group of 2^n lanes either all that exist are here, or none. */
 typedef struct {
   Spread all;
-  Spread living;       /* the same, if threads that have returned from the kernel do not count */
-  ThreadSet possible;  /* no other thread is ever here; none in dead code */
-  Spread blurred;      /* at this level, either just the possible threads of a group are here, or none */
-  bool is_conditional; /* some condition decides whether it is reached, however uniform */
+  Spread living;       /* This is like `all`, but threads that have returned from the kernel do not count. */
+  ThreadSet possible;  /* No other thread is ever here. The set is empty in dead code. */
+  Spread blurred;      /* At this level, either just the possible threads of a group are here, or none is. */
+  bool is_conditional; /* Some condition, however uniform, decides whether the point is reached. */
 } Control;
 
 typedef struct FunctionFacts FunctionFacts;
 
 typedef struct NodeFacts {
-  Spread split;           /* of a branch, loop, switch, ?:, && or ||: how far its condition is the same */
-  Space space;            /* of the root of a place */
-  Control *control;       /* of a declarator, an update of an element, or a call that threads make together */
-  int width;              /* of a warp collective or warp_uniform */
-  const Value *argument;  /* the source of a shuffle, or the mask of a raw call */
-  bool has_source;        /* a shuffle from a lane that a vote has shown to be here */
-  bool is_trusted;        /* a promise that is not proved */
-  bool is_hidden_uniform; /* a declarator whose value a warp shares only because of the block's shape */
+  Spread split;           /* A branch, loop, switch, ?:, && or || has the uniformity of its condition here. */
+  Space space;            /* The root of a place has this, if it may lie in shared memory. */
+  Control *control;       /* A collective call, an update of an element or a hidden uniform has this. */
+  int width;              /* A warp collective or warp_uniform spans so many lanes. */
+  const Value *argument;  /* This is the source lane of a shuffle, or the mask of a raw call. */
+  bool has_source;        /* The shuffle is from a lane that a vote has shown to be here. */
+  bool is_trusted;        /* The promise is not proved. */
+  bool is_hidden_uniform; /* The declarator's value is warp-uniform only because of the block's shape. */
   FunctionFacts *callee;
-  struct LoopMemory *loop;
-  struct LanePlan *lanes; /* filled in by plan/ */
+  struct LoopHead *loop;
+  struct LanePlan *lanes; /* This is filled in by plan/. */
 } NodeFacts;
 
 struct FunctionFacts {
-  const Helper *helper; /* NULL for the kernel */
-  Node *tree;           /* a copy of the helper's function, or of the kernel's body */
+  const Helper *helper; /* It is NULL for the kernel. */
+  Node *tree;           /* This is a copy of the helper's function, or of the kernel's body. */
   bool is_listed;
 };
 
 typedef struct KernelFacts {
-  LIST(FunctionFacts *) functions; /* callees first, so the kernel is the last */
-  HelperList helpers;              /* all that it needs, called or not */
-  int threads;                     /* in the tables and sets: the block's, or one warp's if its size is open */
-  int presence;                    /* the level at which a group's lanes all exist, or none of them; at most a warp */
-  bool has_ragged_range;           /* lanes may be missing because the range ends */
-  bool reduces;                    /* so a thread that returns, or has no index, cannot exit */
-  const Node *outlasting; /* in a grid that reduces: a barrier or raw call that returned threads would hold up */
-  size_t share_bytes;     /* that a block then needs to reduce as its threads exit */
+  LIST(FunctionFacts *) functions; /* Callees come first, so the kernel is the last. */
+  HelperList helpers;              /* These are all that it needs, called or not. */
+  int threads;            /* Tables and sets cover so many: the block, or one warp if the block's size is open. */
+  int presence;           /* At this level, at most LEVEL_WARP, either all lanes of a group exist or none does. */
+  int64_t most_blocks;    /* Unless it is 0, the proofs need the launcher to refuse more blocks than this along x. */
+  bool has_ragged_range;  /* Lanes may be missing because the range ends. */
+  bool reduces;           /* So a thread that returns, or has no index, cannot exit. */
+  const Node *outlasting; /* In a grid that reduces, returned threads would hold up this barrier or raw call. */
+  size_t share_bytes;     /* A block then needs so much shared memory to reduce as its threads exit. */
 } KernelFacts;
 
 KernelFacts *facts_of_kernel(Arena *arena, const Instance *instance);
 
-/* Whether every lane of a warp that has not exited is at `control`, if any is, where a thread takes one index. */
+/* Tells whether every lane of a warp that has not exited is at `control` if any is, given one index a thread. */
 bool facts_live_lanes_meet(const KernelFacts *facts, const Control *control);
 
-/* Made on first use. */
+/* Returns the facts of a node, which are made on first use. */
 NodeFacts *facts_of(Arena *arena, Node *node);
 
 #endif

@@ -1,21 +1,25 @@
-/* What a kernel starts with: its args, CUDA's index variables, and the indices of its range. The last rest on the
- * mapping that the language promises. In one dimension consecutive indices go to consecutive lanes, from lane 0; in
- * several, only the lanes of one index are known to be neighbours. */
+/* This file gives the values of CUDA's index variables and of a range's indices. The latter rest on the mapping that
+ * the language promises. In one dimension, consecutive indices go to consecutive lanes, from lane 0. In several,
+ * only the lanes of one index are known to be neighbours. */
 #include "check/builtins.h"
 #include "facts/analysis.h"
 
-static Value natural(Spread spread) {
+enum { MOST_BLOCKS_ALONG_Y_OR_Z = 65535 };
+
+static const Type *wide(void) { return type_builtin("long"); }
+
+static Value between(Spread spread, Interval bounds) {
   Value value = value_unknown(spread);
-  value.is_natural = true;
+  value_set_bounds(&value, bounds, wide());
   return value;
 }
 
 static Value with_constant(Analysis *analysis, Value value, Operator op, int64_t constant) {
   const Value operand = value_constant(constant);
-  return value_binary(&analysis->threads, op, type_builtin("long"), &value, &operand);
+  return value_binary(&analysis->threads, op, wide(), &value, &operand);
 }
 
-/* thread / divisor % modulus */
+/* Returns thread / divisor % modulus, for each thread's rank in its block. */
 static Value digit_of_thread(Analysis *analysis, int divisor, int modulus, const Node *origin) {
   int64_t entries[MOST_THREADS];
   for (int t = 0; t < analysis->threads.count; t++) entries[t] = t / divisor % modulus;
@@ -24,39 +28,49 @@ static Value digit_of_thread(Analysis *analysis, int divisor, int modulus, const
 
 Value lane_of_thread(Analysis *analysis, const Node *origin) { return digit_of_thread(analysis, 1, 32, origin); }
 
-/* A thread's place among all that cover a range of one dimension. */
+/* Returns a thread's place among all that cover a range of one dimension. */
 static Value position(Analysis *analysis, const Node *origin) {
-  const Value group = natural(spread_at(analysis->instance->block[0] ? LEVEL_BLOCK : LEVEL_WARP, origin));
+  const Spread spread = spread_at(analysis->instance->block[0] ? LEVEL_BLOCK : LEVEL_WARP, origin);
+  const Value group = between(spread, (Interval){0, INT64_MAX});
   const Value first = with_constant(analysis, group, OP_MULTIPLY, analysis->threads.count),
               thread = digit_of_thread(analysis, 1, MOST_THREADS, origin);
-  return value_binary(&analysis->threads, OP_ADD, type_builtin("long"), &first, &thread);
-}
-
-/* The body may have assigned to a scalar since the launcher computed with it. */
-static Value launch_value(Analysis *analysis, Node *node) {
-  Frame *frame = analysis->frame, launch = {.entry = frame->entry, .state.possible = frame->entry.possible};
-  analysis->frame = &launch;
-  if (!node->is_constant) bind_args(analysis);
-  const Value value = evaluate_as(analysis, tree_copy(analysis->arena, node), type_builtin("long"));
-  analysis->frame = frame;
-  return value;
+  return value_binary(&analysis->threads, OP_ADD, wide(), &first, &thread);
 }
 
 Value evaluate_index(Analysis *analysis, const Node *name) {
   const Instance *instance = analysis->instance;
   if (name->symbol == instance->lane) return digit_of_thread(analysis, 1, instance->lanes, name);
   if (instance->ranges.count > 1) return value_unknown(spread_at(level_of_width(instance->lanes), name));
-  const Value begin = launch_value(analysis, instance->ranges.items[0].begin);
+  const Value begin = launch_value(analysis, instance->ranges.items[0].begin),
+              end = launch_value(analysis, instance->ranges.items[0].end);
   const Value offset = with_constant(analysis, position(analysis, name), OP_DIVIDE, instance->lanes);
-  return value_binary(&analysis->threads, OP_ADD, type_builtin("long"), &offset, &begin);
+  Value index = value_binary(&analysis->threads, OP_ADD, wide(), &offset, &begin);
+  const Value last = with_constant(analysis, end, OP_SUBTRACT, 1);
+  const Interval up_to_last = {INT64_MIN, value_bounds(&last, name->type).greatest};
+  value_set_bounds(&index, interval_clamp(value_bounds(&index, name->type), up_to_last), name->type);
+  return index;
 }
 
 static Value thread_index(Analysis *analysis, const Node *node, int axis) {
   const int *block = analysis->block;
+  const Interval any_thread = {0, MOST_THREADS - 1};
   if (block[0])
     return digit_of_thread(analysis, (axis > 0 ? block[0] : 1) * (axis > 1 ? block[1] : 1), block[axis], node);
-  if (analysis->instance->ranges.count > 1) return natural(spread_at(LEVEL_LANE, node));
-  return axis == 0 ? position(analysis, node) : value_constant(0);
+  if (analysis->instance->ranges.count > 1) return between(spread_at(LEVEL_LANE, node), any_thread);
+  if (axis > 0) return value_constant(0);
+  Value thread = position(analysis, node);
+  value_set_bounds(&thread, any_thread, wide());
+  return thread;
+}
+
+void bound_grid(Analysis *analysis, int64_t most_blocks) {
+  const Instance *instance = analysis->instance;
+  for (size_t axis = 0; axis < 3; axis++) {
+    Value blocks = instance->ranges.count ? value_unknown(spread_uniform()) : value_constant(1);
+    if (axis < instance->grid.count) blocks = launch_value(analysis, instance->grid.items[axis]);
+    const Interval allowed = {1, axis == 0 ? most_blocks : MOST_BLOCKS_ALONG_Y_OR_Z};
+    analysis->grid[axis] = interval_clamp(value_bounds(&blocks, wide()), allowed);
+  }
 }
 
 Value evaluate_builtin_name(Analysis *analysis, const Node *node, const Node *name, int axis) {
@@ -66,43 +80,15 @@ Value evaluate_builtin_name(Analysis *analysis, const Node *node, const Node *na
     Value whole = {.part_count = 3, .parts = NEW_ARRAY(analysis->arena, const Value *, 3)};
     for (axis = 0; axis < 3; axis++) {
       const Value part = evaluate_builtin_name(analysis, node, name, axis);
-      whole.parts[axis] = kept_copy(analysis->arena, &part);
+      whole.parts[axis] = stored_copy(analysis->arena, &part);
     }
     return whole;
   }
   if (kind == BUILTIN_THREAD_INDEX) return thread_index(analysis, node, axis);
-  return kind == BUILTIN_BLOCK_SIZE && analysis->block[0] ? value_constant(analysis->block[axis])
-                                                          : natural(spread_uniform());
-}
-
-/* The low bits of `symbol` that are zero if `test`, a requirement, holds: n % 32 == 0 gives 5. */
-static int required_zeros(const Node *test, const Symbol *symbol) {
-  if (test->kind != NODE_BINARY) return 0;
-  if (test->op == OP_AND) {
-    const int left = required_zeros(test->left, symbol), right = required_zeros(test->right, symbol);
-    return left > right ? left : right;
-  }
-  const Node *rest = test->left;
-  if (test->op != OP_EQUAL || !test->right->is_constant || test->right->constant || rest->kind != NODE_BINARY ||
-      rest->op != OP_REMAINDER)
-    return 0;
-  if (rest->left->kind != NODE_NAME || rest->left->symbol != symbol || !rest->right->is_constant) return 0;
-  return __builtin_ctzll((uint64_t)rest->right->constant | 1U << MOST_LOW_BITS);
-}
-
-static void bind(Analysis *analysis, const Symbol *symbol) {
-  Value value = symbol->kind == SYMBOL_EXTENT ? natural(spread_uniform()) : value_unknown(spread_uniform());
-  FOR_EACH (requirement, analysis->instance->requirements) {
-    const int zeros = required_zeros(requirement->test, symbol);
-    if (zeros > value.bits) value.bits = zeros;
-  }
-  variable_set(analysis, variable_of(analysis, symbol), kept_copy(analysis->arena, &value));
-}
-
-void bind_args(Analysis *analysis) {
-  FOR_EACH (arg, analysis->instance->args)
-    if ((*arg)->exists && (*arg)->kind != ARG_VIEW) bind(analysis, (*arg)->symbol);
-  FOR_EACH (extent, analysis->instance->extents) bind(analysis, *extent);
+  if (kind == BUILTIN_BLOCK_INDEX) return between(spread_uniform(), (Interval){0, analysis->grid[axis].greatest - 1});
+  if (kind == BUILTIN_GRID_SIZE) return between(spread_uniform(), analysis->grid[axis]);
+  if (analysis->block[0]) return value_constant(analysis->block[axis]);
+  return between(spread_uniform(), (Interval){1, MOST_THREADS});
 }
 
 void find_presence(Analysis *analysis, KernelFacts *facts) {
@@ -113,7 +99,7 @@ void find_presence(Analysis *analysis, KernelFacts *facts) {
   if (instance->ranges.count == 1) {
     const Value begin = launch_value(analysis, instance->ranges.items[0].begin),
                 end = launch_value(analysis, instance->ranges.items[0].end);
-    const Value count = value_binary(&analysis->threads, OP_SUBTRACT, type_builtin("long"), &end, &begin);
+    const Value count = value_binary(&analysis->threads, OP_SUBTRACT, wide(), &end, &begin);
     whole += value_trailing(&count, 0);
   }
   /* After a block that ends in a part of a warp, the next one's warps are not aligned in the range. */

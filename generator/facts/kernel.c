@@ -1,4 +1,4 @@
-/* Analyses a kernel, and lists the copies of helpers that the last trip through each call chose. */
+/* This file analyses one kernel, and lists the copy of a helper that the last pass chose for each call. */
 #include "check/builtins.h"
 #include "facts/analysis.h"
 
@@ -55,7 +55,7 @@ bool facts_live_lanes_meet(const KernelFacts *facts, const Control *control) {
   return !facts->reduces && control->living.proved.level >= LEVEL_WARP;
 }
 
-KernelFacts *facts_of_kernel(Arena *arena, const Instance *instance) {
+static KernelFacts *analyse(Arena *arena, const Instance *instance, int64_t most_blocks, Interval *blocks) {
   KernelFacts *facts = NEW(arena, KernelFacts);
   const int *block = instance->block;
   facts->threads = block[0] && instance->ranges.count < 2 ? block[0] * block[1] * block[2] : 32;
@@ -67,10 +67,12 @@ KernelFacts *facts_of_kernel(Arena *arena, const Instance *instance) {
                  .depth = DEPTH_HELPER};
   Analysis analysis = {arena, instance, {.arena = arena, .count = facts->threads}, .frame = &frame};
   for (int axis = 0; axis < 3 && !instance->ranges.count; axis++) analysis.block[axis] = block[axis];
-  if (block[0] && instance->ranges.count == 1) /* the mapping lays such a block out along x */
+  if (block[0] && instance->ranges.count == 1) /* The mapping lays such a block out along x. */
     analysis.block[0] = facts->threads, analysis.block[1] = analysis.block[2] = 1;
   frame.state.possible = frame.entry.possible = threads_all(&analysis.threads);
   number_variables(&analysis, facts->helpers);
+  bound_grid(&analysis, most_blocks);
+  *blocks = analysis.grid[0];
   find_presence(&analysis, facts);
   bind_args(&analysis);
 
@@ -80,4 +82,41 @@ KernelFacts *facts_of_kernel(Arena *arena, const Instance *instance) {
   list_function(&(Listing){arena, facts}, kernel);
   find_shares(facts, instance);
   return facts;
+}
+
+typedef struct {
+  int threads;
+  int64_t levels;
+} Shortfall;
+
+static bool add_shortfall(Node *node, void *context) {
+  Shortfall *shortfall = context;
+  if (node->kind != NODE_CALL || !node->builtin || !node->facts || !node->facts->control) return true;
+  const int needed = builtin_is_block_wide(node->builtin) ? level_of_width(shortfall->threads) : LEVEL_WARP;
+  const int levels[] = {node->facts->control->all.proved.level, node->facts->control->living.proved.level};
+  for (size_t i = 0; i < COUNT_OF(levels); i++)
+    if (levels[i] < needed) shortfall->levels += needed - levels[i];
+  return true;
+}
+
+/* Returns by how many levels the proofs at all collectives and barriers fall short of a whole warp or block. */
+static int64_t shortfall_of(const KernelFacts *facts) {
+  Shortfall shortfall = {.threads = facts->threads};
+  FOR_EACH (function, facts->functions) tree_walk((*function)->tree, add_shortfall, &shortfall);
+  return shortfall.levels;
+}
+
+/* `int i = blockIdx.x * blockDim.x + threadIdx.x` turns negative in a grid of more than 2^31 threads, and `i / 32` then
+ * differs within a warp. So a kernel whose grid could be that large is analysed again with a limit on it. The limit is
+ * kept only if it proves more. */
+KernelFacts *facts_of_kernel(Arena *arena, const Instance *instance) {
+  Interval blocks;
+  KernelFacts *unlimited = analyse(arena, instance, INT32_MAX, &blocks);
+  const int64_t limit = INT32_MAX / unlimited->threads;
+  if (instance->ranges.count || blocks.greatest <= limit || blocks.least > limit) return unlimited;
+  const int64_t shortfall = shortfall_of(unlimited);
+  if (!shortfall) return unlimited;
+  KernelFacts *limited = analyse(arena, instance, limit, &blocks);
+  limited->most_blocks = limit;
+  return shortfall_of(limited) < shortfall ? limited : unlimited;
 }

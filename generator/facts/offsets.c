@@ -1,18 +1,16 @@
-/* A second view of an integer, for what its low bits cannot show: a known offset in each thread, plus a rest that they
- * share and that is a multiple of some step. So `start + lane - lane` is `start` again, and in blocks of 96 threads
- * `(blockIdx.x * 96 + threadIdx.x) / 96` is the same in a block. */
-#include "facts/value.h"
+/* This file computes with the offsets domain, which offsets.h defines. */
+#include "facts/offsets.h"
 
 #include <stdlib.h>
 
-/* The value is first + table[thread] + a rest. */
+/* The value is first + table[thread] + base. */
 struct Offsets {
-  const Table *table; /* 0 in the first thread; NULL if in all */
-  Spread rest;        /* a value that keeps no table does not keep this either, since it is the value's own */
+  const Table *table; /* Its first entry is 0. It is NULL if all would be. */
+  Spread base;        /* A stored form with no table leaves this out, since it is the value's own. */
   const Node *origin;
   int64_t first;
-  int64_t step;  /* of which the rest is a multiple; 0 if the rest is 0 */
-  bool may_wrap; /* the sum holds only modulo the size of its type */
+  int64_t step;  /* The base is a multiple of this, or is 0 if this is. */
+  bool may_wrap; /* The form holds only modulo the size of its type. */
 };
 
 /* Products of two numbers below this cannot overflow. */
@@ -28,7 +26,7 @@ static bool is_large(int64_t number) { return number >= LARGE || number <= -LARG
 
 static Offsets none_of(const Value *value) { return (Offsets){NULL, value_spread(value), .step = 1}; }
 
-/* From the offsets of `count` threads, which is 1 or all. */
+/* Takes the offsets of `count` threads, which is 1 or all. Returns false if they cannot be kept. */
 static bool set_offsets(Threads *threads, Offsets *offsets, int64_t *entries, int count) {
   bool differ = false;
   for (int t = 0; t < count; t++) {
@@ -44,7 +42,11 @@ static bool set_offsets(Threads *threads, Offsets *offsets, int64_t *entries, in
 static Offsets offsets_of(Threads *threads, const Value *value) {
   if (value->offsets && value->offsets->table) return *value->offsets;
   Offsets offsets = none_of(value);
-  if (value->offsets) offsets.first = value->offsets->first, offsets.step = value->offsets->step;
+  if (value->offsets) {
+    offsets.first = value->offsets->first;
+    offsets.step = value->offsets->step;
+    offsets.may_wrap = value->offsets->may_wrap;
+  }
   if (value->bits != BITS_EXACT) return offsets;
   offsets = (Offsets){NULL, spread_uniform(), .origin = value->origin};
   int64_t entries[MOST_THREADS];
@@ -56,48 +58,55 @@ static Offsets offsets_of(Threads *threads, const Value *value) {
 bool offsets_equal(const Offsets *a, const Offsets *b) {
   if (a == b || !a || !b) return a == b;
   return a->table == b->table && a->first == b->first && a->step == b->step && a->may_wrap == b->may_wrap &&
-         spread_equal(a->rest, b->rest);
+         spread_equal(a->base, b->base);
 }
 
-/* In the form in which a value keeps them. Returns `like` if it can. */
-static const Offsets *kept(Arena *arena, Offsets offsets, const Offsets *like) {
-  if (offsets.may_wrap || is_large(offsets.step)) offsets.step = 1;
+/* Puts the offsets into the normal form in which a value holds them. Returns `like` if that is equal. */
+static const Offsets *stored(Arena *arena, Offsets offsets, const Offsets *like) {
+  if (is_large(offsets.step)) offsets.step = 1;
   if (offsets.step) offsets.first = (offsets.first % offsets.step + offsets.step) % offsets.step;
   if (!offsets.table && offsets.step <= 1) return NULL;
-  if (!offsets.table) offsets.rest = spread_uniform();
+  if (!offsets.table) offsets.base = spread_uniform();
   return offsets_equal(&offsets, like) ? like : arena_copy(arena, &offsets, sizeof offsets);
 }
 
-const Offsets *offsets_mixed(Arena *arena, const Offsets *offsets, Spread choice) {
+const Offsets *offsets_reconverged(Arena *arena, const Offsets *offsets, Spread choice) {
   if (!offsets) return NULL;
-  Offsets mixed = *offsets;
-  mixed.rest = spread_min(offsets->rest, choice);
-  return kept(arena, mixed, offsets);
+  Offsets lowered = *offsets;
+  lowered.base = spread_min(offsets->base, choice);
+  return stored(arena, lowered, offsets);
 }
 
 const Offsets *offsets_join(Threads *threads, const Value *a, const Value *b) {
   Offsets x = offsets_of(threads, a);
   const Offsets y = offsets_of(threads, b);
   if (x.table != y.table) return NULL;
-  x.rest = spread_min(x.rest, y.rest);
+  x.base = spread_min(x.base, y.base);
   x.step = common_step(common_step(x.step, y.step), llabs(x.first - y.first));
   x.may_wrap |= y.may_wrap;
-  return kept(threads->arena, x, a->offsets);
+  return stored(threads->arena, x, a->offsets);
 }
 
-const Offsets *offsets_convert(Arena *arena, const Value *value, const Type *from, const Type *to) {
-  const bool widens = to->size > from->size, is_alike = to->size == from->size && to->is_signed == from->is_signed;
-  if (!value->offsets || (widens && value->offsets->may_wrap)) return NULL;
-  Offsets offsets = *value->offsets;
-  offsets.may_wrap |= !value->is_natural && !(widens && to->is_signed) && !is_alike;
-  return kept(arena, offsets, value->offsets);
+const Offsets *offsets_convert(Arena *arena, const Offsets *offsets, bool widens, bool may_wrap) {
+  /* A sum that holds modulo 2^32 need not hold modulo 2^64. */
+  if (!offsets || (widens && offsets->may_wrap)) return NULL;
+  Offsets converted = *offsets;
+  converted.may_wrap |= may_wrap;
+  return stored(arena, converted, offsets);
 }
 
-/* x * x_factor + y * y_factor */
+const Offsets *offsets_unwrapped(Arena *arena, const Offsets *offsets) {
+  if (!offsets) return NULL;
+  Offsets unwrapped = *offsets;
+  unwrapped.may_wrap = false;
+  return stored(arena, unwrapped, offsets);
+}
+
+/* Computes x * x_factor + y * y_factor. */
 static bool weighted_sum(Threads *threads, const Offsets *x, int64_t x_factor, const Offsets *y, int64_t y_factor,
                          Offsets *sum) {
   *sum = (Offsets){NULL,
-                   spread_min(x->rest, y->rest),
+                   spread_min(x->base, y->base),
                    x->table ? x->origin : y->origin,
                    0,
                    common_step(x->step * llabs(x_factor), y->step * llabs(y_factor)),
@@ -113,9 +122,9 @@ static void raise_to(Value *value, Spread spread) {
   if (spread.likely.level > value->high.likely.level) value->high.likely = spread.likely;
 }
 
-/* Rounded down. The step must be a multiple of `divisor`. */
+/* Divides, rounding down. The step must be a multiple of `divisor`. */
 static bool divide_offsets(Threads *threads, const Offsets *x, int64_t divisor, Offsets *quotient) {
-  *quotient = (Offsets){NULL, x->rest, x->origin, .step = x->step / divisor};
+  *quotient = (Offsets){NULL, x->base, x->origin, .step = x->step / divisor};
   int64_t entries[MOST_THREADS];
   const int count = x->table ? threads->count : 1;
   for (int t = 0; t < count; t++) entries[t] = (offset_in(x, t) - (offset_in(x, t) < 0 ? divisor - 1 : 0)) / divisor;
@@ -123,19 +132,19 @@ static bool divide_offsets(Threads *threads, const Offsets *x, int64_t divisor, 
 }
 
 static Spread spread_of(const Offsets *x) {
-  return x->table ? spread_min(x->rest, spread_at(table_level(x->table, 0), x->origin)) : x->rest;
+  return x->table ? spread_min(x->base, spread_at(table_level(x->table, 0), x->origin)) : x->base;
 }
 
-static void refine_linear(Threads *threads, const Type *type, const Offsets *x, int64_t x_factor, const Offsets *y,
-                          int64_t y_factor, Value *result) {
+static void refine_linear(Threads *threads, const Offsets *x, int64_t x_factor, const Offsets *y, int64_t y_factor,
+                          bool may_wrap, Value *result) {
   Offsets sum;
   if (is_large(x_factor) || !weighted_sum(threads, x, x_factor, y, y_factor, &sum)) return;
-  sum.may_wrap |= !type->is_signed && !result->is_natural;
-  if (!sum.table) raise_to(result, sum.rest);
-  result->offsets = kept(threads->arena, sum, NULL);
+  sum.may_wrap |= may_wrap;
+  if (!sum.table) raise_to(result, sum.base);
+  result->offsets = stored(threads->arena, sum, NULL);
 }
 
-/* a < b just where (a - b) / step, rounded down, is negative. */
+/* The test a < b holds just where (a - b) / step, rounded down, is negative. */
 static void refine_less(Threads *threads, const Offsets *x, const Offsets *y, Value *result) {
   Offsets difference, quotient;
   if (!weighted_sum(threads, x, 1, y, -1, &difference) || difference.may_wrap || !difference.step) return;
@@ -146,7 +155,7 @@ static void refine_quotient(Threads *threads, const Offsets *x, int64_t divisor,
   Offsets quotient;
   if (!divide_offsets(threads, x, divisor, &quotient)) return;
   raise_to(result, spread_of(&quotient));
-  result->offsets = kept(threads->arena, quotient, NULL);
+  result->offsets = stored(threads->arena, quotient, NULL);
 }
 
 static void refine_remainder(Threads *threads, const Offsets *x, int64_t divisor, Value *result) {
@@ -155,16 +164,31 @@ static void refine_remainder(Threads *threads, const Offsets *x, int64_t divisor
   *result = value_of_entries(threads, spread_uniform(), BITS_EXACT, entries, threads->count, x->origin);
 }
 
-void offsets_refine(Threads *threads, Operator op, const Type *type, const Value *a, const Value *b, Value *result) {
-  if (result->bits == BITS_EXACT) return;
-  const Offsets x = offsets_of(threads, a), y = offsets_of(threads, b), zero = {.rest = spread_uniform()};
-  const int64_t constant = value_is_constant(b) ? b->constant : -1;
+/* An `unsigned long` of 2^63 or more is held as a negative number, so its offsets do not show its magnitude. */
+static Offsets offsets_in_type(Threads *threads, const Value *value, const Type *type) {
+  Offsets offsets = offsets_of(threads, value);
+  if (!type->is_signed && value_bounds(value, type).least < 0) offsets.may_wrap = true;
+  return offsets;
+}
+
+static void refine_division(Threads *threads, Operator op, const Offsets *x, int64_t divisor, Value *result) {
+  if (divisor <= 0 || is_large(divisor) || !x->table || x->may_wrap || x->step % divisor != 0) return;
+  if (op == OP_DIVIDE)
+    refine_quotient(threads, x, divisor, result);
+  else
+    refine_remainder(threads, x, divisor, result);
+}
+
+void offsets_refine(Threads *threads, Operator op, const Type *type, const Value *a, const Value *b, bool may_wrap,
+                    Value *result) {
+  const Offsets x = offsets_in_type(threads, a, type), y = offsets_in_type(threads, b, type);
+  const Offsets zero = {.base = spread_uniform()};
   switch (op) {
   case OP_ADD:
-  case OP_SUBTRACT: refine_linear(threads, type, &x, 1, &y, op == OP_ADD ? 1 : -1, result); break;
+  case OP_SUBTRACT: refine_linear(threads, &x, 1, &y, op == OP_ADD ? 1 : -1, may_wrap, result); break;
   case OP_MULTIPLY:
-    if (value_is_constant(b)) refine_linear(threads, type, &x, b->constant, &zero, 0, result);
-    if (value_is_constant(a)) refine_linear(threads, type, &y, a->constant, &zero, 0, result);
+    if (value_is_constant(b)) refine_linear(threads, &x, b->constant, &zero, 0, may_wrap, result);
+    if (value_is_constant(a)) refine_linear(threads, &y, a->constant, &zero, 0, may_wrap, result);
     break;
   case OP_LESS:
   case OP_GREATER_EQUAL: refine_less(threads, &x, &y, result); break;
@@ -172,9 +196,7 @@ void offsets_refine(Threads *threads, Operator op, const Type *type, const Value
   case OP_LESS_EQUAL: refine_less(threads, &y, &x, result); break;
   case OP_DIVIDE:
   case OP_REMAINDER:
-    if (constant <= 0 || is_large(constant) || (type->is_signed && !a->is_natural)) break;
-    if (x.table && !x.may_wrap && x.step % constant == 0)
-      (op == OP_DIVIDE ? refine_quotient : refine_remainder)(threads, &x, constant, result);
+    if (value_is_constant(b) && value_bounds(a, type).least >= 0) refine_division(threads, op, &x, b->constant, result);
     break;
   default: break;
   }

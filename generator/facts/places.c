@@ -1,8 +1,10 @@
-/* Finds what an lvalue names, and loads and stores there. A part of a local variable is followed for as long as it is
- * certain which part is meant; a pointer that has moved or changed its type could mean any of them. Only one into an
- * array that is a field is taken to stay in that array. */
+/* This file finds the object that an lvalue names, and loads and stores there. A part of a local variable is
+ * followed for as long as it is certain which part is meant. A pointer that has moved or changed its type could mean
+ * any part, except that one into an array that is a field is taken to stay in that array. */
 #include "check/access.h"
 #include "facts/analysis.h"
+
+#include <string.h>
 
 static Value address_in(Space space, Spread spread) { return (Value){.high = spread, .target.space = space}; }
 
@@ -48,8 +50,8 @@ static Value locate_member(Analysis *analysis, Node *node) {
   const Type *type = is_arrow && node->operand->type->element ? node->operand->type->element : node->operand->type;
   const Field *field = type_field(type, node->text);
   const Value index = value_constant(field ? field - type->fields.items : -1);
-  return address_of_part(node->operand, is_arrow ? evaluate(analysis, node->operand) : locate(analysis, node->operand),
-                         type, &index);
+  const Value whole = is_arrow ? evaluate(analysis, node->operand) : locate(analysis, node->operand);
+  return address_of_part(node->operand, whole, type, &index);
 }
 
 static Value locate_subscript(Analysis *analysis, Node *node) {
@@ -71,8 +73,10 @@ static Space space_of_view(const Arg *view) {
 
 static Value locate_element(Analysis *analysis, Node *node) {
   Value address = address_in(space_of_view(node->symbol->arg), spread_uniform());
+  const Operands operands = begin_operands(analysis, node, node->items);
   FOR_EACH (item, node->items) {
     const Value index = evaluate(analysis, *item);
+    end_operand(analysis, operands);
     address.high = spread_min(address.high, value_spread(&index));
   }
   if (node->symbol->arg->traits & TRAIT_ACCUMULATE) note_control(analysis, node);
@@ -95,25 +99,35 @@ static Value locate_name(Analysis *analysis, Node *node) {
 
 static Value locate_either(Analysis *analysis, Node *node) {
   const Value test = evaluate_test(analysis, node->condition);
-  Meeting end = open_meeting(analysis);
-  const State others = split(analysis, node, &test, &end);
+  Reconvergence end = open_reconvergence(analysis);
+  const State others = diverge(analysis, node, &test, &end);
   const Value first = locate(analysis, node->then);
   arrive(analysis, &end, &analysis->frame->state);
   analysis->frame->state = others;
   const Value second = locate(analysis, node->otherwise), either = value_join(&analysis->threads, &first, &second);
   arrive(analysis, &end, &analysis->frame->state);
-  return value_mixed(analysis->arena, &either, close_meeting(analysis, &end, true));
+  return value_reconverged(analysis->arena, &either, reconverge(analysis, &end, true));
+}
+
+/* Only a read can follow, unless the type is opaque: then it may be a reference that an included function returned. */
+static Value locate_temporary(Analysis *analysis, Node *node) {
+  const Value value = evaluate(analysis, node);
+  return address_in(node->type->kind == TYPE_OPAQUE ? SPACE_UNKNOWN : SPACE_READ_ONLY, value_spread(&value));
 }
 
 static Value locate_any(Analysis *analysis, Node *node) {
   if (node->kind == NODE_MEMBER) return locate_member(analysis, node);
   if (node->kind == NODE_SUBSCRIPT) return locate_subscript(analysis, node);
-  if (node->kind == NODE_CONDITIONAL) return locate_either(analysis, node);
-  if (!place_root(node)) {
-    const Value temporary = evaluate(analysis, node);
-    return address_in(SPACE_READ_ONLY, value_spread(&temporary));
+  if (!names_object(node)) return locate_temporary(analysis, node);
+  if (tree_is_store(node)) {
+    Value address;
+    evaluate_store(analysis, node, &address);
+    return address;
   }
   switch (node->kind) {
+  case NODE_CONDITIONAL: return locate_either(analysis, node);
+  case NODE_BINARY: evaluate(analysis, node->left); return locate(analysis, node->right);
+  case NODE_BRACES: return locate(analysis, node->items.items[0]);
   case NODE_NAME: return locate_name(analysis, node);
   case NODE_ELEMENT: return locate_element(analysis, node);
   case NODE_CALL: return call_helper(analysis, node);
@@ -130,6 +144,32 @@ Value locate(Analysis *analysis, Node *place) {
   const Value address = locate_any(analysis, place);
   if (address.target.space >= SPACE_SHARED) facts_of(analysis->arena, place)->space = address.target.space;
   return address;
+}
+
+static bool is_dim3(const Type *type) { return type->kind == TYPE_VECTOR && strcmp(type->name, "dim3") == 0; }
+
+/* Tells whether only the compiler knows if a reference to one type binds to the other. An opaque type may be any,
+ * pointers may differ only in qualifiers, and dim3, which the checker takes for uint3, is a type apart. */
+static bool is_left_open(const Type *a, const Type *b) {
+  if (a->kind == TYPE_OPAQUE || b->kind == TYPE_OPAQUE) return true;
+  if (a->kind == TYPE_POINTER && b->kind == TYPE_POINTER) return !type_equal(a, b);
+  return is_dim3(a) != is_dim3(b);
+}
+
+bool may_bind_directly(const Node *node, const Type *type) {
+  if (node->kind == NODE_BRACES && names_object(node)) return may_bind_directly(node->items.items[0], type);
+  if (node->type->kind == TYPE_OPAQUE) return true;
+  const bool is_computed = node->kind == NODE_NAME && node->symbol &&
+                           (node->symbol->kind == SYMBOL_INDEX || node->symbol->kind == SYMBOL_VIEW);
+  return names_object(node) && !is_computed && (type_equal(node->type, type) || is_left_open(node->type, type));
+}
+
+Value bind_directly(Analysis *analysis, Node *node, const Type *type) {
+  if (node->kind == NODE_BRACES && names_object(node)) return bind_directly(analysis, node->items.items[0], type);
+  const Value address = locate(analysis, node);
+  if (!is_left_open(node->type, type)) return address;
+  const Value value = load(analysis, &address, node);
+  return address_in(SPACE_UNKNOWN, value_spread(&value));
 }
 
 Value load(Analysis *analysis, const Value *address, const Node *place) {
@@ -149,11 +189,11 @@ static const Value *with_part(Analysis *analysis, const Value *whole, const Type
   const unsigned index = target->path[depth];
   Value changed = {.written = part->written, .part_count = type_part_count(type)};
   changed.parts = NEW_ARRAY(analysis->arena, const Value *, changed.part_count);
-  const Value summary = value_part(whole, changed.part_count), *rest = kept_copy(analysis->arena, &summary);
+  const Value summary = value_part(whole, changed.part_count), *rest = stored_copy(analysis->arena, &summary);
   for (unsigned i = 0; i < changed.part_count; i++) changed.parts[i] = i < whole->part_count ? whole->parts[i] : rest;
   const Type *part_type = type->kind == TYPE_ARRAY ? type->element : type->fields.items[index].type;
   changed.parts[index] = with_part(analysis, changed.parts[index], part_type, target, depth + 1, part);
-  return kept_copy(analysis->arena, &changed);
+  return stored_copy(analysis->arena, &changed);
 }
 
 void store(Analysis *analysis, const Value *address, const Value *value, const Node *place) {

@@ -1,11 +1,11 @@
-/* Tables are kept in a small hash table of their own. */
+/* This file interns the tables of threads.h in a small hash table, and implements its sets. */
 #include "facts/threads.h"
 
 #include "facts/spread.h"
 
 #include <string.h>
 
-/* 32 MB at most. Real kernels need dozens; past this, values keep only their level. */
+/* These take 32 MB at most. Real kernels need dozens; past the limit, a value keeps only its uniformity. */
 enum { MOST_TABLES = 4096 };
 
 const Table *table_of(Threads *threads, const int64_t *entries) {
@@ -24,6 +24,9 @@ const Table *table_of(Threads *threads, const int64_t *entries) {
   Table *table = arena_alloc(threads->arena, sizeof *table + bytes);
   *table = (Table){.next = *bucket, .any_bits = any_bits, .all_bits = all_bits, .count = threads->count};
   memcpy(table->entries, entries, bytes);
+  table->bounds = (Interval){entries[0], entries[0]};
+  for (int t = 1; t < threads->count; t++)
+    table->bounds = interval_hull(table->bounds, (Interval){entries[t], entries[t]});
   return *bucket = table;
 }
 

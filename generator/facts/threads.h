@@ -1,17 +1,23 @@
-/* Things that are known for each thread of a block: tables of integers, and sets. The analysis computes with a thread's
- * index by computing in every thread, so whatever the block's shape implies needs no rule of its own. */
+/* Two domains have an entry for each thread of a block: tables of integers, and sets of threads. The analysis
+ * computes with a thread's index by computing in every thread, so what the block's shape implies needs no rules.
+ *
+ * In a block of 16 x 4 threads, `threadIdx.y` is the table of 16 zeros, 16 ones, 16 twos and 16 threes. Its entries
+ * change only at multiples of 16, so it has level 4. `threadIdx.y < 2` is 32 ones and 32 zeros, which is warp-uniform,
+ * and under that condition the set of possible threads is 0 to 31. */
 #ifndef FACTS_THREADS_H
 #define FACTS_THREADS_H
 
 #include "base/arena.h"
+#include "facts/interval.h"
 
 enum { MOST_THREADS = 1024 };
 
-/* Equal tables are one object. */
+/* Tables are interned, so equal ones have one address. */
 typedef struct Table {
   struct Table *next;
-  uint64_t any_bits, all_bits; /* the OR and the AND of its entries */
-  signed char levels[64];      /* table_level + 1 for each shift, once it has been asked for */
+  uint64_t any_bits, all_bits; /* These are the OR and the AND of the entries. */
+  Interval bounds;
+  signed char levels[64]; /* This caches table_level + 1 for each shift. */
   int count;
   int64_t entries[];
 } Table;
@@ -23,10 +29,10 @@ typedef struct {
   Table *buckets[256];
 } Threads;
 
-/* NULL once there are too many tables. */
+/* Returns NULL once there are too many tables. */
 const Table *table_of(Threads *threads, const int64_t *entries);
 
-/* The level at which `entry >> shift` is the same. */
+/* These return the level at which `entry >> shift` is uniform. */
 int entries_level(const int64_t *entries, int count, int shift);
 int table_level(const Table *table, int shift);
 

@@ -1,14 +1,13 @@
-/* Values as a lattice: making, comparing and joining them. */
+/* This file makes, compares, joins and widens abstract values, which value.h defines. */
 #include "facts/value.h"
+
+#include "facts/offsets.h"
 
 #include <string.h>
 
 Value value_unknown(Spread spread) { return (Value){.high = spread, .target.space = SPACE_UNKNOWN}; }
 
-Value value_constant(int64_t constant) {
-  return (Value){spread_uniform(), BITS_EXACT, .constant = constant,
-                 .is_natural = constant >= 0 && constant <= INT32_MAX};
-}
+Value value_constant(int64_t constant) { return (Value){spread_uniform(), BITS_EXACT, .constant = constant}; }
 
 Value value_of_entries(Threads *threads, Spread high, int bits, int64_t *entries, int count, const Node *origin) {
   if (bits != BITS_EXACT) {
@@ -23,8 +22,6 @@ Value value_of_entries(Threads *threads, Spread high, int bits, int64_t *entries
     value.table = table_of(threads, entries);
     if (!value.table) return value_unknown(spread_min(high, spread_at(level, origin)));
   }
-  value.is_natural =
-      bits == BITS_EXACT && (value.table ? value.table->any_bits : (uint64_t)value.constant) <= INT32_MAX;
   return value;
 }
 
@@ -33,6 +30,30 @@ int64_t value_low(const Value *value, int thread) {
 }
 
 bool value_is_constant(const Value *value) { return value->bits == BITS_EXACT && !value->table; }
+
+static Interval known_bounds(const Value *value) {
+  if (value->bits == BITS_EXACT)
+    return value->table ? value->table->bounds : (Interval){value->constant, value->constant};
+  return value->is_bounded ? value->bounds : INTERVAL_ALL;
+}
+
+Interval value_bounds(const Value *value, const Type *type) {
+  return interval_clamp(known_bounds(value), interval_of_type(type));
+}
+
+static void set_bounds_within(Value *value, Interval bounds, Interval whole) {
+  value->is_bounded = value->bits != BITS_EXACT && !interval_within(whole, bounds);
+  value->bounds = bounds;
+}
+
+void value_set_bounds(Value *value, Interval bounds, const Type *type) {
+  set_bounds_within(value, bounds, interval_of_type(type));
+}
+
+static bool bounds_equal(const Value *a, const Value *b) {
+  if (!a->is_bounded || !b->is_bounded) return a->is_bounded == b->is_bounded;
+  return a->bounds.least == b->bounds.least && a->bounds.greatest == b->bounds.greatest;
+}
 
 Spread value_spread_above(const Value *value, int shift) {
   if (!value->table) return value->high;
@@ -59,6 +80,14 @@ unsigned type_part_count(const Type *type) {
   return count <= MOST_PARTS && type->size <= MOST_BYTES ? (unsigned)count : 0;
 }
 
+bool type_may_hold_pointer(const Type *type) {
+  if (type->kind == TYPE_ARRAY) return type_may_hold_pointer(type->element);
+  /* Nested records are not searched, since one may hold another many times over. */
+  FOR_EACH (field, type->fields)
+    if (!type_is_scalar(field->type) && !type_sole_scalar(field->type)) return true;
+  return type->kind == TYPE_POINTER || type->kind == TYPE_OPAQUE;
+}
+
 Value value_part(const Value *value, unsigned index) {
   if (index < value->part_count) return *value->parts[index];
   Value part = value_unknown(value_spread(value));
@@ -66,7 +95,7 @@ Value value_part(const Value *value, unsigned index) {
   return part;
 }
 
-const Value *kept_copy(Arena *arena, const Value *value) { return arena_copy(arena, value, sizeof *value); }
+const Value *stored_copy(Arena *arena, const Value *value) { return arena_copy(arena, value, sizeof *value); }
 
 static bool target_equal(const Target *a, const Target *b) {
   return a->space == b->space && a->variable == b->variable && a->is_vague == b->is_vague && a->depth == b->depth &&
@@ -83,14 +112,13 @@ static Target target_join(const Target *a, const Target *b) {
   return (Target){.space = is_global(a->space) && is_global(b->space) ? SPACE_GLOBAL : SPACE_UNKNOWN};
 }
 
-bool kept_equal(const Value *a, const Value *b) {
+bool stored_equal(const Value *a, const Value *b) {
   if (a == b || !a || !b || a->part_count != b->part_count) return a == b;
   for (unsigned i = 0; i < a->part_count; i++)
-    if (!kept_equal(a->parts[i], b->parts[i])) return false;
-  return a->part_count ||
-         (spread_equal(a->high, b->high) && a->bits == b->bits && a->table == b->table && a->constant == b->constant &&
-          a->is_natural == b->is_natural && a->added == b->added && a->roster.form == b->roster.form &&
-          offsets_equal(a->offsets, b->offsets) && target_equal(&a->target, &b->target));
+    if (!stored_equal(a->parts[i], b->parts[i])) return false;
+  return a->part_count || (spread_equal(a->high, b->high) && a->bits == b->bits && a->table == b->table &&
+                           a->constant == b->constant && bounds_equal(a, b) && a->peers.form == b->peers.form &&
+                           offsets_equal(a->offsets, b->offsets) && target_equal(&a->target, &b->target));
 }
 
 static Value join_bits(Threads *threads, const Value *a, const Value *b) {
@@ -111,10 +139,10 @@ static Value join_bits(Threads *threads, const Value *a, const Value *b) {
                           count, a->origin);
 }
 
-static const Value *kept_part(Arena *arena, const Value *value, unsigned index) {
+static const Value *stored_part(Arena *arena, const Value *value, unsigned index) {
   if (index < value->part_count) return value->parts[index];
   const Value part = value_part(value, index);
-  return kept_copy(arena, &part);
+  return stored_copy(arena, &part);
 }
 
 static void set_part(Arena *arena, Value *copy, const Value *original, unsigned index, const Value *part) {
@@ -128,33 +156,41 @@ Value value_join(Threads *threads, const Value *a, const Value *b) {
   if (b->part_count > a->part_count) return value_join(threads, b, a);
   Value joined = a->part_count ? *a : join_bits(threads, a, b);
   for (unsigned i = 0; i < a->part_count; i++)
-    set_part(threads->arena, &joined, a, i, kept_join(threads, a->parts[i], kept_part(threads->arena, b, i)));
+    set_part(threads->arena, &joined, a, i, stored_join(threads, a->parts[i], stored_part(threads->arena, b, i)));
   if (!a->part_count && joined.bits != BITS_EXACT) joined.offsets = offsets_join(threads, a, b);
-  joined.added = a->added == b->added ? a->added : 0;
-  joined.is_natural = a->is_natural && b->is_natural;
-  if (a->roster.form != b->roster.form || a->roster.company != b->roster.company) joined.roster = (Roster){0};
+  set_bounds_within(&joined, interval_hull(known_bounds(a), known_bounds(b)), INTERVAL_ALL);
+  if (a->peers.form != b->peers.form || a->peers.region != b->peers.region) joined.peers = (Peers){0};
   joined.target = target_join(&a->target, &b->target);
   joined.written = a->written > b->written ? a->written : b->written;
   return joined;
 }
 
-const Value *kept_join(Threads *threads, const Value *a, const Value *b) {
+const Value *stored_join(Threads *threads, const Value *a, const Value *b) {
   if (a == b || !a || !b) return a ? a : b;
   const Value joined = value_join(threads, a, b);
-  const bool is_same = joined.part_count ? joined.parts == a->parts : kept_equal(&joined, a);
-  return is_same && joined.written == a->written ? a : kept_copy(threads->arena, &joined);
+  const bool is_same = joined.part_count ? joined.parts == a->parts : stored_equal(&joined, a);
+  return is_same && joined.written == a->written ? a : stored_copy(threads->arena, &joined);
 }
 
-const Value *kept_change(Arena *arena, const Value *value, unsigned since, ValueChange change, const void *context) {
+const Value *stored_change(Arena *arena, const Value *value, unsigned since, ValueChange change, const void *context) {
   if (!value || (since && value->written <= since)) return value;
   Value changed = value->part_count ? *value : change(value, context);
   for (unsigned i = 0; i < value->part_count; i++) {
-    const Value *part = kept_change(arena, value->parts[i], since, change, context);
+    const Value *part = stored_change(arena, value->parts[i], since, change, context);
     set_part(arena, &changed, value, i, part);
     if (part && part->written > changed.written) changed.written = part->written;
   }
-  const bool is_same = changed.part_count ? changed.parts == value->parts : kept_equal(&changed, value);
-  return is_same && changed.written == value->written ? value : kept_copy(arena, &changed);
+  const bool is_same = changed.part_count ? changed.parts == value->parts : stored_equal(&changed, value);
+  return is_same && changed.written == value->written ? value : stored_copy(arena, &changed);
+}
+
+const Value *stored_widened(Arena *arena, const Value *before, const Value *after) {
+  if (!before || !after || before == after) return after;
+  Value widened = *after;
+  for (unsigned i = 0; i < after->part_count && i < before->part_count; i++)
+    set_part(arena, &widened, after, i, stored_widened(arena, before->parts[i], after->parts[i]));
+  if (after->is_bounded) set_bounds_within(&widened, interval_widen(known_bounds(before), after->bounds), INTERVAL_ALL);
+  return widened.parts == after->parts && bounds_equal(&widened, after) ? after : stored_copy(arena, &widened);
 }
 
 static Value mark(const Value *value, const void *later) {
@@ -163,31 +199,35 @@ static Value mark(const Value *value, const void *later) {
   return marked;
 }
 
-const Value *kept_marked(Arena *arena, const Value *value, const Value *later, unsigned since) {
+const Value *stored_marked(Arena *arena, const Value *value, const Value *later, unsigned since) {
   if (!value || !later || value == later || later->written <= since) return value;
-  if (!value->part_count || value->part_count != later->part_count) return kept_change(arena, value, 0, mark, later);
+  if (!value->part_count || value->part_count != later->part_count) return stored_change(arena, value, 0, mark, later);
   Value marked = mark(value, later);
   for (unsigned i = 0; i < value->part_count; i++)
-    set_part(arena, &marked, value, i, kept_marked(arena, value->parts[i], later->parts[i], since));
-  return kept_copy(arena, &marked);
+    set_part(arena, &marked, value, i, stored_marked(arena, value->parts[i], later->parts[i], since));
+  return stored_copy(arena, &marked);
 }
 
 typedef struct {
   Arena *arena;
-  Spread choice;
-} Mixing;
+  Spread spread;
+} Choice;
 
-/* The low bits are those that every path agreed on, so they survive. */
-static Value mix(const Value *value, const void *context) {
-  const Mixing *mixing = context;
-  Value mixed = *value;
-  if (value->bits != BITS_EXACT) mixed.high = spread_min(value->high, mixing->choice);
-  mixed.offsets = offsets_mixed(mixing->arena, value->offsets, mixing->choice);
-  return mixed;
+/* The known bits are those that every path agreed on, so they survive. */
+static Value lower_to_choice(const Value *value, const void *context) {
+  const Choice *choice = context;
+  Value lowered = *value;
+  if (value->bits != BITS_EXACT) lowered.high = spread_min(value->high, choice->spread);
+  lowered.offsets = offsets_reconverged(choice->arena, value->offsets, choice->spread);
+  return lowered;
 }
 
-const Value *kept_mixed(Arena *arena, const Value *value, unsigned since, Spread choice) {
-  return choice.proved.level == LEVEL_BLOCK ? value : kept_change(arena, value, since, mix, &(Mixing){arena, choice});
+const Value *stored_reconverged(Arena *arena, const Value *value, unsigned since, Spread choice) {
+  return choice.proved.level == LEVEL_BLOCK
+             ? value
+             : stored_change(arena, value, since, lower_to_choice, &(Choice){arena, choice});
 }
 
-Value value_mixed(Arena *arena, const Value *value, Spread choice) { return *kept_mixed(arena, value, 0, choice); }
+Value value_reconverged(Arena *arena, const Value *value, Spread choice) {
+  return *stored_reconverged(arena, value, 0, choice);
+}

@@ -1,6 +1,19 @@
-/* What the analysis knows of a value. An integer is split at a bit: below it, each thread's bits are known; above it,
- * only how far they are shared. So blockIdx.x * 256 + threadIdx.x is "the thread's index, under bits that the block
- * shares", and dividing it by 32 is seen to give something that a warp shares. Other values have no known bits. */
+/* An abstract value is what the analysis knows of a value in all threads at once. It is a product of domains: the
+ * uniformity of spread.h, the interval of interval.h, the offsets of offsets.h, and the three that follow. An aggregate
+ * has an abstract value for each of its parts.
+ *
+ * Known bits split an integer at a bit. Below it, each thread's bits are known; above it, only their uniformity is. So
+ * `blockIdx.x * 256 + threadIdx.x` has 8 known bits, which are the thread's index, under block-uniform high bits.
+ * Shifted right by 5, it has 3 known bits that are equal throughout a warp, and so it is warp-uniform. Wrapping changes
+ * only high bits, and changes equal ones alike, so these facts survive it. A value with all bits known is exact.
+ *
+ * A target is the points-to fact of a pointer. After `int *p = &cell.corner.y`, the target of p is the variable `cell`
+ * with the path {corner, y}, and a store through p replaces just that part. The target of `p + k` is vague: it is
+ * somewhere in `cell`, so a store there can only lower what is known of the whole.
+ *
+ * Peers follow the result of a vote to a lane that took part in it. `m = warp_match(key)` has PEERS_BITS, `__ffs(m)`
+ * has PEERS_FROM_ONE, and `__ffs(m) - 1` has PEERS_LANE, as does `31 - __clz(m)`. A shuffle from that lane has its
+ * source, so long as the lanes have not diverged since the vote. */
 #ifndef FACTS_VALUE_H
 #define FACTS_VALUE_H
 
@@ -10,12 +23,12 @@
 
 enum {
   BITS_EXACT = 64,
-  MOST_LOW_BITS = 10, /* of a value that is not exact: enough for a thread's index */
+  MOST_LOW_BITS = 10, /* This is enough for a thread's index. Only an exact value has more known bits. */
   MOST_PATH = 4,
 };
 
 typedef enum {
-  SPACE_NONE, /* a null pointer, or one that is not set yet */
+  SPACE_NONE, /* The pointer is null, or is not set yet. */
   SPACE_LOCAL,
   SPACE_READ_ONLY,
   SPACE_GLOBAL,
@@ -23,91 +36,90 @@ typedef enum {
   SPACE_UNKNOWN,
 } Space;
 
-/* What a pointer points at. The other fields are for SPACE_LOCAL. */
+/* The fields after `space` serve only SPACE_LOCAL. */
 typedef struct {
   Space space;
   unsigned variable;
-  bool is_vague; /* somewhere in the part that `path` leads to; otherwise just that part */
+  bool is_vague; /* It points somewhere into the part that `path` leads to, and not at just that part. */
   unsigned char depth, path[MOST_PATH];
 } Target;
 
 typedef struct Offsets Offsets;
 
-/* How a value names lanes that a vote found together; see rosters.c. */
-typedef enum { ROSTER_NONE, ROSTER_BITS, ROSTER_FROM_ONE, ROSTER_FROM_TOP, ROSTER_LANE } RosterForm;
+typedef enum { PEERS_NONE, PEERS_BITS, PEERS_FROM_ONE, PEERS_FROM_TOP, PEERS_LANE } PeersForm;
 
 typedef struct {
-  RosterForm form;
-  const void *company; /* stands for the threads that voted */
-} Roster;
+  PeersForm form;
+  const void *region; /* This token stands for the converged lanes that voted. */
+} Peers;
 
 typedef struct Value {
-  Spread high;        /* of the bits from `bits` up */
-  int bits;           /* BITS_EXACT if all are known */
-  const Table *table; /* the bits below, in each thread; or NULL if all have `constant` */
+  Spread high;        /* This is the uniformity of the bits from `bits` up. */
+  int bits;           /* So many low bits are known, or BITS_EXACT if all are. */
+  const Table *table; /* This holds each thread's known bits. It is NULL if they are `constant` in all. */
   int64_t constant;
-  const Node *origin;     /* of the table */
-  bool is_natural;        /* built from indices and extents, and so not negative as an int */
-  int added;              /* to such a value, as constants, which may be taken off again */
-  const Offsets *offsets; /* or NULL; see offsets.c */
+  const Node *origin; /* This expression made the table differ between threads. */
+  bool is_bounded;    /* Without this, `bounds` means nothing. An exact value needs none. */
+  Interval bounds;
+  const Offsets *offsets; /* It is NULL if nothing is known. */
   Target target;
-  Roster roster;
-  unsigned written;    /* in a variable: when it, or any part of it, was last stored */
-  unsigned part_count; /* the fields or elements of an aggregate. With none, each is unknown as far as `high` */
+  Peers peers;
+  unsigned written;    /* In a variable, this is the clock of the last store to any part of it. */
+  unsigned part_count; /* If an aggregate has no parts here, each is known only to be as uniform as `high`. */
   const struct Value **parts;
 } Value;
 
 Value value_unknown(Spread spread);
 Value value_constant(int64_t constant);
 
-/* From the bits below `bits` in `count` threads, which is 1 or all. Any higher bits there lower `high`. */
+/* Makes a value from the bits below `bits` in `count` threads, which is 1 or all. Any higher bits lower `high`. */
 Value value_of_entries(Threads *threads, Spread high, int bits, int64_t *entries, int count, const Node *origin);
 
+/* Returns the known bits in one thread. */
 int64_t value_low(const Value *value, int thread);
 bool value_is_constant(const Value *value);
 
+/* These get and set the interval of an integer of `type`. */
+Interval value_bounds(const Value *value, const Type *type);
+void value_set_bounds(Value *value, Interval bounds, const Type *type);
+
+/* These return the uniformity of the value, and of `value >> shift`. */
 Spread value_spread(const Value *value);
-/* Of value >> shift. */
 Spread value_spread_above(const Value *value, int shift);
 
-/* How many of its lowest bits are known to be `bit`. */
+/* Returns how many of the lowest bits are known to be `bit` in every thread. */
 int value_trailing(const Value *value, bool bit);
 
-/* How many parts of a `type` are followed one by one. */
+/* Returns how many parts of a `type` are followed one by one. */
 unsigned type_part_count(const Type *type);
+bool type_may_hold_pointer(const Type *type);
 Value value_part(const Value *value, unsigned index);
 
-/* Either of the two, chosen alike in all threads. */
+/* Returns what is known of a value that is one of the two, where all threads chose alike. */
 Value value_join(Threads *threads, const Value *a, const Value *b);
 
-/* The same for values that are kept, where NULL stands for a variable that does not exist. Returns `a` if it can. */
-const Value *kept_join(Threads *threads, const Value *a, const Value *b);
-bool kept_equal(const Value *a, const Value *b);
-const Value *kept_copy(Arena *arena, const Value *value);
+/* Returns a joined value as threads see it on reconverging, if their choice of path had the uniformity `choice`. */
+Value value_reconverged(Arena *arena, const Value *value, Spread choice);
 
-/* With `change` applied to each of its innermost parts that was written after `since`. */
+/* A stored value lies in the arena, is shared between states, and never changes. NULL stands for a variable that does
+ * not exist. The functions that follow return their argument where the result would equal it. */
+const Value *stored_copy(Arena *arena, const Value *value);
+bool stored_equal(const Value *a, const Value *b);
+const Value *stored_join(Threads *threads, const Value *a, const Value *b);
+const Value *stored_reconverged(Arena *arena, const Value *value, unsigned since, Spread choice);
+
+/* Applies `change` to each innermost part that was written after `since`. */
 typedef Value (*ValueChange)(const Value *value, const void *context);
-const Value *kept_change(Arena *arena, const Value *value, unsigned since, ValueChange change, const void *context);
+const Value *stored_change(Arena *arena, const Value *value, unsigned since, ValueChange change, const void *context);
 
-/* `value`, with each part marked as written if its like in `later` was, after `since`. */
-const Value *kept_marked(Arena *arena, const Value *value, const Value *later, unsigned since);
+/* Widens each bound of `after` that has moved since `before`; see interval_widen. */
+const Value *stored_widened(Arena *arena, const Value *before, const Value *after);
 
-/* As threads see it that come together again after a choice that was only the same as far as `choice`. */
-Value value_mixed(Arena *arena, const Value *value, Spread choice);
-const Value *kept_mixed(Arena *arena, const Value *value, unsigned since, Spread choice);
+/* Marks each part of `value` as written if the same part of `later` was written after `since`. */
+const Value *stored_marked(Arena *arena, const Value *value, const Value *later, unsigned since);
 
-/* offsets.c */
-bool offsets_equal(const Offsets *a, const Offsets *b);
-const Offsets *offsets_mixed(Arena *arena, const Offsets *offsets, Spread choice);
-const Offsets *offsets_join(Threads *threads, const Value *a, const Value *b);
-/* For a conversion between integers of at least 32 bits. */
-const Offsets *offsets_convert(Arena *arena, const Value *value, const Type *from, const Type *to);
-/* Adds to `result`, which is `a op b`, what their offsets show. */
-void offsets_refine(Threads *threads, Operator op, const Type *type, const Value *a, const Value *b, Value *result);
-
-/* arithmetic.c */
+/* These two are in arithmetic.c. The second takes integers that have been converted to `type`, as fold_binary does. */
 Value value_convert(Threads *threads, const Value *value, const Type *from, const Type *to);
-/* For integers that have been converted to `type`, as fold_binary wants them. */
 Value value_binary(Threads *threads, Operator op, const Type *type, const Value *a, const Value *b);
 
 #endif

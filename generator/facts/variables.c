@@ -1,5 +1,6 @@
-/* The variables of a state, as a tree of values. States share all that they agree on, so a join or a comparison costs
- * only as much as they differ. Only a node that no other state can hold is changed in place. */
+/* This file holds the variables of a state, as a persistent tree of values. States share all that they agree on, so
+ * a join or a comparison costs only as much as they differ. Only a node that no other state can hold is changed in
+ * place. */
 #include "check/access.h"
 #include "facts/analysis.h"
 
@@ -37,7 +38,7 @@ static void expose(Analysis *analysis, const Node *root) {
   if (variable) variable->is_exposed = true;
 }
 
-/* Code that is out of sight may take a reference to what it is given, but can change no constant through it. */
+/* An included function may take a reference to its argument, but it can change no constant through that. */
 static bool is_lent_in_vain(const Access *access) {
   const Symbol *callee = access->user ? access->user->symbol : NULL, *lent = access->root->symbol;
   return access->kind == ACCESS_BORROW && callee && callee->kind == SYMBOL_OPAQUE && lent &&
@@ -49,17 +50,8 @@ static void expose_accessed(const Access *access, void *analysis) {
     expose(analysis, access->root);
 }
 
-/* (c ? a : b).x = 1 goes through a pointer to one of the two. */
-static bool expose_chosen(Node *node, void *analysis) {
-  if (node->kind != NODE_CONDITIONAL || !node->type->fields.count) return true;
-  expose(analysis, place_root(node->then));
-  expose(analysis, place_root(node->otherwise));
-  return true;
-}
-
 static void number_function(Analysis *analysis, Node *tree) {
   tree_walk(tree, number_declarator, analysis);
-  tree_walk(tree, expose_chosen, analysis);
   access_walk(tree, expose_accessed, analysis);
 }
 
@@ -111,7 +103,7 @@ static const Value *tree_since(Arena *arena, const Value *tree, int level, unsig
   if (level == 0) return tree;
   Value copy = {.written = tree->written, .part_count = FAN, .parts = NEW_ARRAY(arena, const Value *, FAN)};
   for (unsigned i = 0; i < FAN; i++) copy.parts[i] = tree_since(arena, tree->parts[i], level - 1, since);
-  return kept_copy(arena, &copy);
+  return stored_copy(arena, &copy);
 }
 
 const Value *variables_since(Analysis *analysis, const Value *tree, unsigned since) {
@@ -123,7 +115,7 @@ static const Value *tree_within(Arena *arena, const Value *tree, int level, cons
   if (level == 0 || tree == outer) return tree;
   Value copy = {.written = tree->written, .part_count = FAN, .parts = NEW_ARRAY(arena, const Value *, FAN)};
   for (unsigned i = 0; i < FAN; i++) copy.parts[i] = tree_within(arena, tree->parts[i], level - 1, outer->parts[i]);
-  return kept_copy(arena, &copy);
+  return stored_copy(arena, &copy);
 }
 
 const Value *variables_within(Analysis *analysis, const Value *tree, const Value *outer) {
@@ -138,7 +130,7 @@ static Value stamp(const Value *value, const void *clock) {
 
 const Value *just_written(Analysis *analysis, const Value *value) {
   analysis->clock++;
-  return kept_change(analysis->arena, value, 0, stamp, &analysis->clock);
+  return stored_change(analysis->arena, value, 0, stamp, &analysis->clock);
 }
 
 typedef struct {
@@ -153,8 +145,9 @@ static Value clobber(const Value *value, const void *context) {
 }
 
 void clobber_exposed(Analysis *analysis, const Node *origin) {
-  const Value **exposed = &analysis->frame->state.variables[true];
-  *exposed = kept_change(analysis->arena, *exposed, 0, clobber, &(Clobbering){origin, ++analysis->clock});
+  analysis->frame->has_clobbered = true;
+  const Value **exposed = &analysis->frame->state.variables[EXPOSED];
+  *exposed = stored_change(analysis->arena, *exposed, 0, clobber, &(Clobbering){origin, ++analysis->clock});
 }
 
 static const Value *replay(Analysis *analysis, const Value *now, const Value *then, unsigned since) {
@@ -165,10 +158,10 @@ static const Value *replay(Analysis *analysis, const Value *now, const Value *th
   for (unsigned i = 0; i < now->part_count; i++)
     replayed.parts[i] = replay(analysis, now->parts[i], then->parts[i], since);
   replayed.written = analysis->clock;
-  return kept_copy(analysis->arena, &replayed);
+  return stored_copy(analysis->arena, &replayed);
 }
 
 void replay_stores(Analysis *analysis, const Value *exposed, unsigned since) {
-  const Value **now = &analysis->frame->state.variables[true];
+  const Value **now = &analysis->frame->state.variables[EXPOSED];
   *now = replay(analysis, *now, exposed, since);
 }

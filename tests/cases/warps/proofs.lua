@@ -102,10 +102,46 @@ kernel "from_the_global_index" {
     if ((i + 32 * offset) / 32 < n) r += warp_sum(1); // expect: full
     for (int base = i - lane; base < n; base += gridDim.x * blockDim.x) r += warp_sum(1); // expect: full
     for (int k = i; k - lane < n; k += gridDim.x * blockDim.x) r += warp_sum(1); // expect: full
-    for (int k = i; k / 32 < n; k += gridDim.x * blockDim.x) r += warp_sum(1); // expect: full
+    for (int k = i; k >> 5 < n; k += gridDim.x * blockDim.x) r += warp_sum(1); // expect: full
+    for (int k = i; k / 32 < n; k += (int)(gridDim.x * blockDim.x)) r += warp_sum(1); // expect: full
+    for (unsigned k = i; k / 32 < n; k += gridDim.x * blockDim.x) r += warp_sum(1); // expect: full
+    for (int k = threadIdx.x; k < 192; k += blockDim.x) r += block_sum(k / 32 == n ? warp_sum(1) : 0); // expect: full
     for (int row = i / 32; row < n; row += gridDim.x * blockDim.x / 32) r += warp_sum(1); // expect: full
     if (i / 32 >= n) return;
     out(i / 32) = r + warp_sum(1); // expect: full
+  ]],
+}
+
+kernel "in_a_grid_of_any_size" {
+  args = { "int blocks", "int n", "int out(1)" },
+  grid = { "blocks" }, block = { 96 },
+  body = [[
+    const unsigned global = blockIdx.x * blockDim.x + threadIdx.x;
+    const size_t wide = (size_t)blockIdx.x * blockDim.x + threadIdx.x;
+    const int i = global;
+    int r = 0;
+    if (global / 32 < n || global % 96 / 32 == n || global * 4 / 128 == n) r += warp_sum(1); // expect: full
+    if (i >> 5 == n || i - warp_lane() < n || i < n * 32) r += warp_sum(1); // expect: full
+    if (wide / 96 < n || i - threadIdx.x < n) r += block_sum(1); // expect: full
+    out(0) = r;
+  ]],
+}
+
+kernel "in_a_grid_that_covers_a_view" {
+  args = { "int k", "int out(n)" },
+  grid = { "(n + 255) / 256" }, block = { 256 },
+  body = [[
+    const int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i / 32 < k || i % 64 < 32) out(0) = warp_sum(1); // expect: full
+  ]],
+}
+
+kernel "in_a_grid_that_is_limited" {
+  args = { "int out(rows)" },
+  grid = { "(rows + 7) / 8" }, block = { 256 },
+  body = [[
+    const int i = blockIdx.x * blockDim.x + threadIdx.x, row = i / 32;
+    if (row < rows) out(row) = warp_sum(1); // expect: full
   ]],
 }
 
