@@ -7,6 +7,7 @@ types.short = { name = "short", bits = 16, signed = true }
 types.int = { name = "int", bits = 32, signed = true }
 types.unsigned = { name = "unsigned", bits = 32 }
 types.long = { name = "long", bits = 64, signed = true }
+types.size = { name = "size_t", bits = 64 } -- Lua holds one of 2^63 or more as a negative number
 
 local int = types.int
 types.row = { name = "row", parts = { int, int, int, int } }
@@ -28,6 +29,7 @@ types.declarations = [[
 function types.promoted(type) return type.bits < 32 and int or type end
 
 function types.common(a, b)
+  if a == types.size or b == types.size then return types.size end
   if a == types.long or b == types.long then return types.long end
   return (a == types.unsigned or b == types.unsigned) and types.unsigned or int
 end

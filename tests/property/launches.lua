@@ -2,6 +2,7 @@
 --
 -- A launch has `fields` for the spec, `scalars` for its test, and `threads`, each with its `block`, `warp` and `lane`.
 -- `id` is C for a thread's place in that list. `indices` tell threads apart, and `uniforms` are the same in a block.
+-- A launch with a `multiplier` has an index whose product with that passes 2^31 or 2^32 among its threads.
 -- `width` is that of a collective that names none, and `widest` the most that one may span.
 local dice = require "dice"
 local types = require "c_types"
@@ -38,8 +39,8 @@ local function grid()
   local id = ("(blockIdx.x * %d + %s)"):format(size, rank)
   local unsigned, int = types.unsigned, types.int
   return {
-    fields = ('grid = { "%d" }, block = { %d, %d, %d }'):format(blocks, x, y, z),
-    scalars = {}, threads = threads, id = id, is_grid = true, block_size = size,
+    fields = ('grid = { "%s" }, block = { %d, %d, %d }'):format(dice.pick { blocks, "last" }, x, y, z),
+    scalars = { last = blocks }, threads = threads, id = id, is_grid = true, block_size = size,
     width = 32, widest = 32, knows_lanes = true,
     indices = {
       field("threadIdx.x", unsigned, "x"), field("(int)threadIdx.x", int, "x"), field(rank, unsigned, "rank"),
@@ -53,7 +54,7 @@ end
 
 local function with_lanes(launch, lanes)
   launch.width = lanes or 32
-  launch.uniforms = { fixed("last", types.int, launch.scalars.last) }
+  launch.uniforms = { fixed("last", launch.bound_type or types.int, launch.scalars.last) }
   if not lanes then return launch end
   launch.fields = launch.fields .. (', lanes = "lane < %d"'):format(lanes)
   launch.id = ("(%s * %d + lane)"):format(launch.id, lanes)
@@ -62,13 +63,28 @@ local function with_lanes(launch, lanes)
   return launch
 end
 
+-- Returns where a range of `count` indices starts, the type of its index, and perhaps a multiplier.
+local function first_index(count)
+  local before_edge = dice.chance(50) and dice.between(0, count) or dice.between(0, count // 32) * 32
+  local multiplier = dice.pick { 3, 12, 96, 1000, 40503, 65535 }
+  local edge = dice.pick { 1 << 31, 1 << 32, 1 << 32 }
+  local first = dice.one_of {
+    { 10, function() return { dice.pick { 0, 0, 0, 0, 1, 32, -5, -64 }, types.int } end },
+    { 6, function() return { edge // multiplier - before_edge, types.int, multiplier } end },
+    { 1, function() return { (1 << 31) - 1 - count & -dice.pick { 1, 32 }, types.int } end },
+    { 1, function() return { 32 - (1 << 31), types.int } end },
+    { 2, function() return { edge - before_edge, types.long } end },
+  }
+  return table.unpack(first)
+end
+
 local function line()
   local lanes = dice.chance(50) and 1 << dice.between(0, 5) or nil
   local each = lanes or 1
-  local first = dice.pick { 0, 0, 0, 0, 1, 32, -5, -64 }
   local multiple = dice.pick { 1, 1, 1, 2, 8, 32 }
   local count = dice.between(1, math.max(1, 150 // (each * multiple))) * multiple
   if count * each > 300 then count, multiple = 300 // each, 1 end
+  local first, type, multiplier = first_index(count)
   local size = dice.chance(30) and dice.pick { 32, 64, 96, 48, 40 } or nil
   if size and size % each ~= 0 then size = nil end
   local threads = {}
@@ -78,12 +94,13 @@ local function line()
     threads[id + 1].i = first + id // each
   end
   local fields = ('range = "%s <= i < last"'):format(dice.chance(25) and "first" or first)
+  if type == types.long then fields = fields .. ', index = "int64"' end
   if size then fields = fields .. (", block = { %d }"):format(size) end
   if (first + count) % multiple == 0 then fields = fields .. (', requires = { "last %% %d == 0" }'):format(multiple) end
   return with_lanes({
     fields = fields, scalars = { first = first, last = first + count }, threads = threads, id = "(i - first)",
-    widest = 32, knows_lanes = true, coarse = {},
-    indices = { field("i", types.int, "i"), field("i", types.int, "i"), field("warp_lane()", types.int, "lane") },
+    widest = 32, knows_lanes = true, coarse = {}, bound_type = type, multiplier = multiplier,
+    indices = { field("i", type, "i"), field("i", type, "i"), field("warp_lane()", types.int, "lane") },
   }, lanes)
 end
 

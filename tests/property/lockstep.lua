@@ -100,6 +100,18 @@ local function choose(node, active, find)
 end
 
 function places.either(node, active) return choose(node, active, locate) end
+function places.braced(node, active) return locate(node.place, active) end
+places.recast = places.braced
+
+function places.comma(node, active)
+  evaluate(node.left, active)
+  return locate(node.right, active)
+end
+
+function places.temporary(node, active)
+  local values, life = evaluate_as(node.value, node.type, active), frame.life
+  return each(active, function(t) return new_object(node.type, values[t], life) end)
+end
 
 -- Expressions
 
@@ -127,15 +139,42 @@ local OPERATORS = {
   max = math.max,
 }
 
+local function size_quotient(a, b)
+  if b < 0 then return truth(not math.ult(a, b)) end
+  local estimate = (a >> 1) // b << 1
+  return estimate + truth(not math.ult(a - estimate * b, b))
+end
+
+-- Lua's integers are signed, so these differ for size_t.
+local SIZE_OPERATORS = {
+  ["/"] = size_quotient,
+  ["%"] = function(a, b) return a - size_quotient(a, b) * b end,
+  [">>"] = function(a, b) return a >> b end,
+  ["<"] = function(a, b) return truth(math.ult(a, b)) end,
+  ["<="] = function(a, b) return truth(not math.ult(b, a)) end,
+  [">"] = function(a, b) return truth(math.ult(b, a)) end,
+  [">="] = function(a, b) return truth(not math.ult(a, b)) end,
+  min = function(a, b) return math.ult(a, b) and a or b end,
+  max = function(a, b) return math.ult(a, b) and b or a end,
+}
+
+local CAN_OVERFLOW = { ["+"] = true, ["-"] = true, ["*"] = true, ["/"] = true, ["%"] = true, ["<<"] = true }
+
+-- Whether a signed operation is undefined. One on a very large long counts as that, so that Lua's cannot wrap.
+local function overflows(op, type, a, b)
+  if math.abs(a * 1.0) > 2 ^ 50 or math.abs(b * 1.0) > 2 ^ 50 then return true end
+  if (op == "<<" and a < 0) or (op == "*" and math.abs(a * 1.0 * b) > 2 ^ 50) then return true end
+  local result = OPERATORS[op == "%" and "/" or op](a, b)
+  return convert(result, type) ~= result
+end
+
 -- `type` is that in which it computes.
 local function operate(node, type, a, b)
   local op = node.is_tamed and "^" or node.op
   a, b = convert(a, type), convert(b, type)
   if (op == "/" or op == "%") and b == 0 then tame(node) end
-  if type.signed and ((op == "<<" and a < 0) or (op == "*" and math.abs(a * 1.0 * b) > 2 ^ 50)) then tame(node) end
-  local result = OPERATORS[op](a, b)
-  if type.signed and (convert(result, type) ~= result or math.abs(result) > 1 << 50) then tame(node) end
-  return convert(result, type)
+  if type.signed and CAN_OVERFLOW[op] and overflows(op, type, a, b) then tame(node) end
+  return convert((type == types.size and SIZE_OPERATORS[op] or OPERATORS[op])(a, b), type)
 end
 
 function expressions.constant(node, active) return each(active, function() return node.value end) end
@@ -187,16 +226,21 @@ function expressions.comma(node, active)
   return evaluate(node.right, active)
 end
 
-function expressions.assign(node, active)
+-- Returns the values of the expression, and the objects that were written.
+local function assign(node, active)
   local values, objects = evaluate(node.value, active), locate(node.place, active)
-  return each(active, function(t)
+  local results = each(active, function(t)
     local old, value = load(objects[t]), values[t]
     if node.op then value = operate(node, types.common(node.type, node.value.type), old, value) end
     value = convert(value, node.type)
     store(objects[t], value)
     return node.is_postfix and not node.is_tamed and old or value
   end)
+  return results, objects
 end
+
+function expressions.assign(node, active) return (assign(node, active)) end
+function places.assign(node, active) return select(2, assign(node, active)) end
 
 function expressions.call(node, active)
   local helper, life, arguments = node.helper, {}, {}

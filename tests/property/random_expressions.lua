@@ -8,12 +8,12 @@ local types = require "c_types"
 
 local random = {}
 local int, bool = types.int, types.bool
-local INTEGERS = { int, types.unsigned, types.long, types.byte, types.short, bool }
+local INTEGERS = { int, types.unsigned, types.long, types.size, types.byte, types.short, bool }
 local COMPARISONS = { "<", "<=", ">", ">=", "==", "!=" }
 local IS_COMPARISON = { ["<"] = true, ["<="] = true, [">"] = true, [">="] = true, ["=="] = true, ["!="] = true }
 local EDGES = { 1, 2, 3, 4, 7, 8, 15, 16, 31, 32, 32, 33, 48, 63, 64, 64, 96, 128, 256, -1, -8, -32, -33, -64 }
 
-local function constant(value) return { kind = "constant", type = int, value = value } end
+local function constant(value, type) return { kind = "constant", type = type or int, value = value } end
 local function cast(type, operand) return { kind = "cast", type = type, operand = operand } end
 local function read(place) return place and { kind = "read", type = place.type, place = place } end
 
@@ -75,7 +75,8 @@ local function call(scope, level, depth, accepts)
   local items = {}
   for i, parameter in ipairs(helper.parameters) do
     local wanted = dice.chance(70) and math.max(level, parameter.level) or random.level(scope)
-    items[i] = (parameter.is_reference and random.place or random.value)(scope, parameter.type, wanted, depth - 1, true)
+    local argument = parameter.is_const and random.referent or parameter.is_reference and random.place or random.value
+    items[i] = argument(scope, parameter.type, wanted, depth - 1, not parameter.is_const)
     if not items[i] then return nil end
   end
   return { kind = "call", type = helper.type, helper = helper, items = items }
@@ -92,9 +93,12 @@ function random.place(scope, type, level, depth, is_written)
   return chosen or other and { kind = "either", type = type, condition = condition, yes = place, no = other } or place
 end
 
+-- Some int that is a part of `place`, or that it points at.
+function random.int_in(scope, place) return descend(scope, place, int, 6, 0) end
+
 -- Some number in `variable`, or in what it points at.
 function random.part_of(scope, variable)
-  return read(variable.type.bits and variable or descend(scope, variable, int, 6, 0))
+  return read(variable.type.bits and variable or random.int_in(scope, variable))
 end
 
 -- Numbers
@@ -136,6 +140,34 @@ local function from_index(scope, level, depth)
   }
 end
 
+-- A multiple of `unit` that is made from an index, and passes 2^31 or 2^32 among the threads, in unsigned arithmetic.
+local function wrapped_multiple(scope)
+  local launch, unsigned = scope.kernel.launch, types.unsigned
+  if launch.multiplier then
+    return binary(launch.indices[1], "*", constant(launch.multiplier, unsigned)), launch.multiplier
+  end
+  local unit = dice.pick { 1, 1, 3, 3, 12 }
+  local near_half = constant(((1 << 31) - 1) // (96 * unit) * 96 * unit - dice.pick { 0, 0, 96 } * unit, unsigned)
+  local value = binary(binary(index(scope), "*", constant(unit)), "+", near_half)
+  return dice.chance(50) and binary(value, "+", near_half) or value, unit
+end
+
+-- Gives a value that wraps, and a function that cuts it in ways that would be uniform if it did not.
+function random.wrapped_index(scope)
+  local value, unit = wrapped_multiple(scope)
+  for _ = 1, dice.pick { 0, 1, 1, 2 } do
+    value = cast(dice.pick { int, int, int, types.unsigned, types.long, types.size }, value)
+  end
+  return value, function(wrapped)
+    local group = constant(unit * dice.pick { 32, 32, 96 })
+    return {
+      binary(wrapped, "%", constant(unit)),
+      binary(wrapped, "/", group),
+      binary(wrapped, dice.pick { "<", ">=" }, binary(uniform(scope), "*", group)),
+    }
+  end
+end
+
 -- One step of arithmetic on an index, of the kinds that the analysis has rules for.
 function random.index_step(scope, value)
   local unit = dice.pick { 32, 32, 8, scope.kernel.launch.block_size or 64 }
@@ -145,9 +177,10 @@ function random.index_step(scope, value)
     { 3, function() return binary(random.number(scope, 6, 0), "*", constant(unit)) end },
     { 1, function() return random.number(scope, 6, 0) end },
     { 1, function() return index(scope) end },
+    { 1, function() return constant((dice.pick { 1 << 31, 1 << 32 } - 1) // unit * unit, types.unsigned) end },
   }
   if not value then return index(scope) end
-  if dice.chance(10) then return cast(dice.pick { int, types.unsigned, types.long }, value) end
+  if dice.chance(15) then return cast(dice.pick { int, int, types.unsigned, types.long, types.size }, value) end
   local moved = binary(value, dice.pick { "+", "+", "+", "-", "-", "*" }, amount)
   local cut = binary(value, dice.pick { "/", "/", "%", "&", "<", "<=", ">", ">=" }, amount)
   if dice.chance(15) then
@@ -327,6 +360,46 @@ function random.assignment(scope, depth, only_type)
     if dice.chance(25) then node.op, node.value, node.is_postfix = dice.pick { "+", "-" }, constant(1), true end
   end
   return node
+end
+
+local function stored_into(scope, place, level)
+  local node = { kind = "assign", type = place.type, place = place, value = random.value(scope, place.type, level, 0) }
+  if place.type == int and dice.chance(60) then
+    node.op = dice.pick { "+", "-" }
+    if dice.chance(60) then node.value, node.is_prefix = constant(1), true end
+  end
+  return node
+end
+
+-- Another expression that C++ takes for the same object as `place`, or for one of `place` and `other`.
+function random.alias(scope, place, other, level, may_store)
+  local type = place.type
+  local function inner(of) return dice.chance(30) and random.alias(scope, of, nil, level, may_store) or of end
+  return dice.one_of {
+    { may_store and 5 or 0, function() return stored_into(scope, place, level) end },
+    { 2, function()
+      return { kind = "comma", type = type, left = random.number(scope, 0, 0), right = inner(place) }
+    end },
+    { 1, function() return { kind = "recast", type = type, place = place } end },
+    { other and 2 or 0, function()
+      local condition = random.condition(scope, level, 0)
+      return { kind = "either", type = type, condition = condition, yes = inner(place), no = inner(other) }
+    end },
+  }
+end
+
+-- What a const reference to `type` is bound to: an object, or a temporary. May be nil.
+function random.referent(scope, type, level, depth, may_store)
+  if type == int and dice.chance(20) then
+    return { kind = "temporary", type = int, value = cast(int, random.number(scope, level, depth)) }
+  end
+  local whole = type == int and dice.chance(25) and types.record or type
+  local place = random.place(scope, whole, level, depth, may_store)
+  if not place then return nil end
+  if dice.chance(70) then
+    place = random.alias(scope, place, random.place(scope, whole, level, 0, may_store), level, may_store)
+  end
+  return descend(scope, place, type, level, 0)
 end
 
 -- A number, on the way to which variables may change.

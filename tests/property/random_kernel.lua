@@ -32,6 +32,7 @@ local DECLARED = {
   int,
   types.unsigned,
   types.long,
+  types.size,
   types.byte,
   types.short,
   types.bool,
@@ -46,10 +47,17 @@ local DECLARED = {
   types.cursor,
 }
 
+local function make_const_reference(variable)
+  variable.is_reference, variable.is_const, variable.is_fixed = true, true, true
+  return variable
+end
+
 local function declaration(scope)
   local variable = new_variable(scope, dice.pick(DECLARED), random.level(scope))
-  variable.is_reference = (variable.type == int or variable.type == types.record) and dice.chance(15)
-  local value = (variable.is_reference and random.place or random.value)(scope, variable.type, variable.level, 2, true)
+  variable.is_reference = (variable.type == int or variable.type == types.record) and dice.chance(30)
+  if variable.is_reference and dice.chance(50) then make_const_reference(variable) end
+  local source = variable.is_const and random.referent or variable.is_reference and random.place or random.value
+  local value = source(scope, variable.type, variable.level, 2, true)
   return value and declare(scope, variable, value)
 end
 
@@ -220,6 +228,9 @@ local function helper(kernel)
     local parameter = new_variable(scope, type, random.level(scope))
     parameter.is_reference = node.is_reference or (node.has_effects and type ~= types.to_row and dice.chance(35))
     parameter.is_fixed = node.is_reference
+    if i > 1 and not node.is_reference and (type == int or type == types.record) and dice.chance(25) then
+      make_const_reference(parameter)
+    end
     node.parameters[i], scope.variables[i] = parameter, parameter
   end
   local items = {}
@@ -256,6 +267,38 @@ local function add_index_chain(outer, items)
   end
 end
 
+local function add_wrapped_index(outer, items)
+  local scope = inside(outer, { helpers = {} })
+  local value, cuts_of = random.wrapped_index(scope)
+  local variable = new_variable(scope, value.type, 0)
+  table.insert(items, declare(scope, variable, value))
+  local cuts = cuts_of(read(variable))
+  for _, cut in ipairs(cuts) do
+    add_probe(scope, items, cut)
+  end
+  table.insert(items, { kind = "branch", condition = random.below(2, dice.pick(cuts)), yes = note(scope) })
+end
+
+-- Binds a const reference to a uniform variable in some roundabout way, and then makes the variable differ.
+local function add_alias(outer, items)
+  local scope, type = inside(outer, { helpers = {} }), dice.pick { int, int, types.record }
+  local function new_uniform()
+    local variable = new_variable(scope, type, 6)
+    table.insert(items, declare(scope, variable, random.value(scope, type, 6, 0)))
+    return variable
+  end
+  local target, other = new_uniform(), new_uniform()
+  local referent = random.alias(scope, target, other, 6, true)
+  if dice.chance(50) then referent = random.int_in(scope, referent) end
+  if referent.type == int and dice.chance(15) then referent = { kind = "braced", type = int, place = referent } end
+  local reference = make_const_reference(new_variable(scope, referent.type, 0))
+  table.insert(items, declare(scope, reference, referent))
+  local differing = random.value(scope, type, 0, 0)
+  table.insert(items, expression { kind = "assign", type = type, place = target, value = differing })
+  add_probe(scope, items, random.part_of(scope, reference))
+  table.insert(items, { kind = "note", operand = random.part_of(scope, reference) })
+end
+
 local function body(kernel)
   local scope =
     { kernel = kernel, helpers = kernel.helpers, variables = { table.unpack(kernel.variables) }, has_effects = true }
@@ -270,6 +313,9 @@ local function body(kernel)
   for _ = 1, 4 do
     add_index_chain(scope, items)
   end
+  add_wrapped_index(scope, items)
+  add_wrapped_index(scope, items)
+  add_alias(scope, items)
   for _ = 1, dice.between(2, 4) do
     if kernel.launch.is_grid and not kernel.has_returned and dice.chance(10) then
       table.insert(items, block_collective(scope))

@@ -18,7 +18,6 @@ end
 
 function expressions.variable(node) return node.text end
 function expressions.given(node) return node.text end
-function expressions.constant(node) return node.value < 0 and ("(%d)"):format(node.value) or tostring(node.value) end
 function expressions.read(node) return text(node.place) end
 function expressions.lookup(node) return ("data(%s)"):format(text(node.index)) end
 function expressions.cast(node) return ("(%s)%s"):format(node.type.name, text(node.operand)) end
@@ -29,6 +28,13 @@ function expressions.choice(node)
   return ("(%s ? %s : %s)"):format(text(node.condition), text(node.yes), text(node.no))
 end
 expressions.either = expressions.choice
+function expressions.braced(node) return ("{%s}"):format(text(node.place)) end
+function expressions.recast(node) return ("static_cast<const %s &>(%s)"):format(node.type.name, text(node.place)) end
+function expressions.temporary(node) return text(node.value) end
+
+function expressions.constant(node)
+  return (node.value < 0 and "(%d)" or node.type == types.unsigned and "%du" or "%d"):format(node.value)
+end
 
 function expressions.address(node)
   return (node.type == types.to_row and "(%s + 0)" or "(&%s)"):format(text(node.place))
@@ -58,6 +64,7 @@ end
 
 function expressions.assign(node)
   if node.is_postfix and not node.is_tamed then return ("(%s%s)"):format(text(node.place), node.op:rep(2)) end
+  if node.is_prefix and not node.is_tamed then return ("(%s%s)"):format(node.op:rep(2), text(node.place)) end
   return ("(%s %s= %s)"):format(text(node.place), node.is_tamed and "^" or node.op or "", text(node.value))
 end
 
@@ -104,7 +111,8 @@ end
 local function write_under(node, indent) write(node, node.kind == "block" and indent or indent + 1) end
 
 local function declarator(variable)
-  return ("%s %s%s"):format(variable.type.name, variable.is_reference and "&" or "", variable.text)
+  local qualifier = variable.is_const and "const " or ""
+  return ("%s%s %s%s"):format(qualifier, variable.type.name, variable.is_reference and "&" or "", variable.text)
 end
 
 local function declaration(node) return ("%s = %s;"):format(declarator(node.variable), initialiser(node.value)) end
@@ -184,7 +192,8 @@ local function write_kernel()
   local launch = kernel.launch
   local total = kernel.reduction and ('"reduce(%s) unsigned total"'):format(kernel.reduction == "+" and "sum" or "max")
   add(0, 'kernel "%s" {', kernel.name)
-  add(1, 'args = { "const int data(64)", "int scalar", "int first", "int last",')
+  local bound = (launch.bound_type or types.int).name
+  add(1, 'args = { "const int data(64)", "int scalar", "%s first", "%s last",', bound, bound)
   add(2, '"unsigned out(n)", "int own(n)", "accumulate int2 bins(4)", %s },', total or "")
   add(1, "%s,", launch.fields)
   add(1, "body = [==[")
