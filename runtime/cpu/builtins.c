@@ -26,6 +26,10 @@ double ww_cpu_sinpi(double x) {
 
 double ww_cpu_cospi(double x) { return sin(M_PI * (0.5 - fabs(remainder(x, 2)))); }
 
+/* CUDA has no Bessel functions of negative order. */
+double ww_cpu_jn(int order, double x) { return order < 0 ? NAN : jn(order, x); }
+double ww_cpu_yn(int order, double x) { return order < 0 ? NAN : yn(order, x); }
+
 /* Where erfc underflows, its asymptotic series has long since converged. */
 double ww_cpu_erfcx(double x) {
   if (x < 25) return (double)(expl((long double)x * x) * erfcl(x));

@@ -253,12 +253,15 @@ template <class Mask, class T> WW_INLINE T ww_block_uniform_in_warp(Mask mask, T
   return value;
 }
 
-/* Any thread may have exited, so all write the one slot. */
+/* Any thread may have exited, so all write the one slot. It takes a word at a time, so that any type fits. */
 template <class T> WW_INLINE T ww_block_uniform(T value) {
   if constexpr (WW_CHECKING) {
-    const T last = ww_bit_cast<T>(*ww_share_by_warp(value, 0, true));
-    WW_EXPECT(ww_same_bits(value, last), "a broken promise: the value of block_uniform differs between threads");
-    ww_block_sync();
+    const auto words = ww_bit_cast<ww_words<T, unsigned long long>>(value);
+    for (const unsigned long long word : words.word) {
+      const unsigned long long last = ww_share_by_warp(word, 0, true)->word[0];
+      WW_EXPECT(word == last, "a broken promise: the value of block_uniform differs between threads");
+      ww_block_sync();
+    }
   }
   return value;
 }

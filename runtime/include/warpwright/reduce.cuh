@@ -63,7 +63,7 @@ WW_INLINE void ww_reduce_finish(const ww_reduction &reduction, size_t offset, T 
     value = operation(value, ww_load_coherent(partials[block]));
   if (offset) ww_block_sync();
   value = ww_fold_block(value, (int)(blocks < threads ? blocks : threads), operation);
-  if (rank == 0) *result = value;
+  if (rank == 0) *result = ww_with_identity(value, operation);
 }
 
 /* All three steps, for a kernel's only reduction. */
@@ -72,7 +72,7 @@ WW_INLINE void ww_reduce(const ww_reduction &reduction, T *result, T value, Oper
   WW_COLLECTIVE("the reduction");
   if (ww_grid_blocks() == 1) {
     value = ww_fold_block(value, ww_block_threads(), operation);
-    if (ww_thread_rank() == 0) *result = value;
+    if (ww_thread_rank() == 0) *result = ww_with_identity(value, operation);
     return;
   }
   ww_reduce_block(reduction, 0, value, operation);

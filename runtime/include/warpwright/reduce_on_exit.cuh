@@ -70,7 +70,7 @@ WW_INLINE void ww_fold_partials(const ww_reduction &reduction, T *result, Operat
   const T *partials = (const T *)ww_partials<T>(reduction, offset);
   T value = ww_load_coherent(partials[0]);
   for (size_t block = 1; block < ww_grid_blocks(); block++) value = operation(value, ww_load_coherent(partials[block]));
-  *result = value;
+  *result = ww_with_identity(value, operation);
 }
 
 #define WW_LEAVE_SHARE(offset, threads, ...) ww_leave_share<offset, threads>(__VA_ARGS__)

@@ -38,6 +38,9 @@ typedef struct __half {
 #ifdef __cplusplus
   __half() = default;
   __half(double value) : bits(ww_half_bits(value)) {}
+  /* As templates, these two leave the type trivially copyable. */
+  template <class = void> __half(const volatile __half &other) : bits(other.bits) {}
+  template <class = void> void operator=(__half other) volatile { bits = other.bits; }
   operator float() const { return ww_half_value(bits); }
 #endif
 } __half;

@@ -3,6 +3,7 @@
 #ifndef WARPWRIGHT_VECTORS_CUH
 #define WARPWRIGHT_VECTORS_CUH
 
+#include <warpwright/clamping.cuh>
 #include <warpwright/traits.cuh>
 
 /* To these headers, whatever is not a vector is a single field. */
@@ -41,10 +42,10 @@ template <class T, class Operation> WW_INLINE T ww_by_field(T a, T b, Operation 
   return a;
 }
 
-/* operation(a, b), for each field if `a` is a vector; `b` may then be a scalar. */
+/* What `a op= b` would store, for each field if `a` is a vector; `b` may then be a scalar. */
 template <class A, class B, class Operation> WW_INLINE auto ww_operate(A a, B b, Operation operation) {
   if constexpr (!ww_shape_of<A>::is_vector)
-    return operation(a, b);
+    return ww_convert<A>(operation(a, b));
   else if constexpr (ww_shape_of<B>::is_vector)
     return ww_by_field(a, b, operation);
   else
@@ -117,6 +118,17 @@ template <class S> WW_INLINE S ww_extreme(bool highest) {
   } else {
     return (S)(highest ? INFINITY : -INFINITY);
   }
+}
+
+/* How often a reduction's identity takes part depends on the shape of the launch, and it makes a difference to a NaN
+ * in a minimum or maximum, and to -0 in a sum. So it takes part at least once, here. */
+template <class T, class Operation> WW_INLINE T ww_with_identity(T total, Operation operation) {
+  if constexpr (ww_is_same<Operation, ww_sum_operation>)
+    return operation(total, T{});
+  else if constexpr (ww_is_same<Operation, ww_min_operation> || ww_is_same<Operation, ww_max_operation>)
+    return operation(total, ww_spread<T>(ww_extreme<ww_scalar<T>>(ww_is_same<Operation, ww_min_operation>)));
+  else
+    return total;
 }
 
 #define WW_SPREAD(T, ...) ww_spread<T>(__VA_ARGS__)

@@ -91,6 +91,8 @@ void ww_cpu_set_rounding(ww_cpu_rounding rounding);
 
 double ww_cpu_sinpi(double x);
 double ww_cpu_cospi(double x);
+double ww_cpu_jn(int order, double x);
+double ww_cpu_yn(int order, double x);
 double ww_cpu_erfcx(double x);
 double ww_cpu_erfinv(double y);
 double ww_cpu_erfcinv(double y);

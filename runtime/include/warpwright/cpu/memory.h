@@ -4,6 +4,9 @@
 #ifndef WARPWRIGHT_CPU_MEMORY_H
 #define WARPWRIGHT_CPU_MEMORY_H
 
+#include <warpwright/cpu/reals.h>
+#include <warpwright/vectors.cuh>
+
 inline void __threadfence() { ww_cpu_fence(); }
 inline void __threadfence_block() { ww_cpu_fence(); }
 inline void __threadfence_system() { ww_cpu_fence(); }
@@ -37,18 +40,27 @@ template <class T, class Change> inline T ww_cpu_atomic(ww_cpu_access access, T 
   return old;
 }
 
+/* Global memory adds floats with their subnormals flushed to zero. Shared memory keeps them. */
+template <class T> inline T ww_cpu_atomic_sum(const T *address, T old, T x) {
+  if constexpr (ww_is_same<ww_scalar<T>, float>)
+    if (__isGlobal(address))
+      return ww_by_field(old, x,
+                         [](float a, float b) { return ww_cpu_flushed(ww_cpu_flushed(a) + ww_cpu_flushed(b)); });
+  return ww_sum(old, x);
+}
+
 #define WW_SCOPED_ATOMICS(name)                                                                                        \
   template <class T, class... X> inline T name##_block(T *address, X... x) { return name(address, x...); }             \
   template <class T, class... X> inline T name##_system(T *address, X... x) { return name(address, x...); }
 #define WW_RAW_ATOMIC(name, access, result)                                                                            \
   template <class T> inline T name(T *address, ww_as<T> x) {                                                           \
-    return ww_cpu_atomic(access, address, x, [x](T old) { return (T)(result); });                                      \
+    return ww_cpu_atomic(access, address, x, [=](T old) { return (T)(result); });                                      \
   }                                                                                                                    \
   WW_SCOPED_ATOMICS(name)
 
 /* It is common, and harmless, to peek with a plain load before a minimum, a maximum or a compare-and-swap. So the race
  * checker counts those three as reads. */
-WW_RAW_ATOMIC(atomicAdd, WW_CPU_UPDATE, (ww_wrapping<T>)old + (ww_wrapping<T>)x)
+WW_RAW_ATOMIC(atomicAdd, WW_CPU_UPDATE, ww_cpu_atomic_sum(address, old, x))
 WW_RAW_ATOMIC(atomicSub, WW_CPU_UPDATE, (ww_wrapping<T>)old - (ww_wrapping<T>)x)
 WW_RAW_ATOMIC(atomicExch, WW_CPU_UPDATE, ((void)old, x))
 WW_RAW_ATOMIC(atomicMin, WW_CPU_READ, x < old ? x : old)

@@ -3,15 +3,22 @@
 #ifndef WARPWRIGHT_CPU_REALS_H
 #define WARPWRIGHT_CPU_REALS_H
 
-/* Unlike C's fmin and fmax, CUDA's put -0 below +0. */
+#include <warpwright/clamping.cuh>
+
+/* A subnormal float becomes the zero of its sign. */
+inline float ww_cpu_flushed(float x) { return fabsf(x) < FLT_MIN ? copysignf(0, x) : x; }
+
+template <class T> inline T ww_cpu_canonical_nan() { return ww_bit_cast<T>((ww_unsigned<sizeof(T)>)-1 >> 1); }
+
+/* Unlike C's fmin and fmax, CUDA's put -0 below +0. Two NaNs give the same one in either order. */
 template <class A, class B, class T = decltype(A() + B())> inline ww_if<!ww_is_class<T>, T> min(A a, B b) {
   if constexpr (ww_is_real<T>)
-    if (b != b || ((T)a == (T)b && __builtin_signbit((T)a))) return (T)a;
+    if (b != b || ((T)a == (T)b && __builtin_signbit((T)a))) return a != a ? ww_cpu_canonical_nan<T>() : (T)a;
   return (T)a < (T)b ? (T)a : (T)b;
 }
 template <class A, class B, class T = decltype(A() + B())> inline ww_if<!ww_is_class<T>, T> max(A a, B b) {
   if constexpr (ww_is_real<T>)
-    if (b != b || ((T)a == (T)b && !__builtin_signbit((T)a))) return (T)a;
+    if (b != b || ((T)a == (T)b && !__builtin_signbit((T)a))) return a != a ? ww_cpu_canonical_nan<T>() : (T)a;
   return (T)a > (T)b ? (T)a : (T)b;
 }
 
@@ -31,6 +38,25 @@ template <class T> inline bool isfinite(T x) { return __builtin_isfinite((double
 template <class T> inline bool signbit(T x) { return __builtin_signbit((double)x); }
 
 /* clang-format off */
+
+/* Functions to which CUDA gives other values than the C library does. Each definition is only ever inlined, so the
+ * rest of the program keeps the library's. A macro would clash with a view of the same name. */
+#define WW_REPLACED extern inline __attribute__((gnu_inline, always_inline))
+#define WW_REPLACEMENTS(f, T)                                                                                          \
+  WW_REPLACED T fmin##f(T x, T y) noexcept { return min(x, y); }                                                       \
+  WW_REPLACED T fmax##f(T x, T y) noexcept { return max(x, y); }                                                       \
+  WW_REPLACED long lrint##f(T x) noexcept { return ww_convert<long>(rint##f(x)); }                                     \
+  WW_REPLACED long lround##f(T x) noexcept { return ww_convert<long>(round##f(x)); }                                   \
+  WW_REPLACED long long llrint##f(T x) noexcept { return ww_convert<long long>(rint##f(x)); }                          \
+  WW_REPLACED long long llround##f(T x) noexcept { return ww_convert<long long>(round##f(x)); }                        \
+  WW_REPLACED T jn##f(int order, T x) noexcept { return (T)ww_cpu_jn(order, x); }                                      \
+  WW_REPLACED T yn##f(int order, T x) noexcept { return (T)ww_cpu_yn(order, x); }
+extern "C" {
+WW_REPLACEMENTS(, double)
+WW_REPLACEMENTS(f, float)
+}
+#undef WW_REPLACEMENTS
+#undef WW_REPLACED
 
 /* Functions that only CUDA has, in double and in float. */
 #define WW_EXTRA_1(name, result)                                                                                       \
@@ -73,6 +99,8 @@ WW_2(nextafter)
 WW_FOR_FLOAT fma(T x, T y, T z) { return fmaf(x, y, z); }
 WW_FOR_FLOAT ldexp(T x, int exponent) { return ldexpf(x, exponent); }
 WW_FOR_FLOAT scalbn(T x, int exponent) { return scalbnf(x, exponent); }
+WW_FOR_FLOAT jn(int order, T x) { return jnf(order, x); }
+WW_FOR_FLOAT yn(int order, T x) { return ynf(order, x); }
 WW_FOR_FLOAT frexp(T x, int *exponent) { return frexpf(x, exponent); }
 WW_FOR_FLOAT remquo(T x, T y, int *quotient) { return remquof(x, y, quotient); }
 WW_FOR_FLOAT modf(ww_as<T> x, T *whole) { return modff(x, whole); }
@@ -88,16 +116,21 @@ WW_FOR_FLOAT sincospi(ww_as<T> x, T *sine, T *cosine) { sincospif(x, sine, cosin
 #define __logf logf
 #define __log2f log2f
 #define __log10f log10f
-#define __sinf sinf
+#define __sinf ww_cpu_sinf
 #define __cosf cosf
-#define __tanf tanf
+#define __tanf ww_cpu_tanf
 #define __powf ww_cpu_powf
-#define __sincosf sincosf
+#define __sincosf ww_cpu_sincosf
+
+WW_BUILTIN float ww_cpu_sinf(float x) { return ww_cpu_flushed(sinf(x)); }
+WW_BUILTIN float ww_cpu_tanf(float x) { return ww_cpu_flushed(tanf(x)); }
+WW_BUILTIN void ww_cpu_sincosf(float x, float *sine, float *cosine) { *sine = ww_cpu_sinf(x), *cosine = cosf(x); }
 
 /* As the GPU computes it, so a negative base gives NaN. */
 WW_BUILTIN float ww_cpu_powf(float x, float y) { return (float)exp2(y * log2((double)x)); }
 WW_BUILTIN float fdividef(float x, float y) { return x / y; }
-WW_BUILTIN float __fdividef(float x, float y) { return x / y; }
+/* The GPU multiplies by the reciprocal, which it flushes to zero if that is subnormal. */
+WW_BUILTIN float __fdividef(float x, float y) { return fabsf(y) > 0x1p126f ? x * copysignf(0, y) : x / y; }
 WW_BUILTIN float __frsqrt_rn(float x) { return rsqrtf(x); }
 WW_BUILTIN float __saturatef(float x) { return x > 1 ? 1 : x > 0 ? x : 0; }
 
@@ -121,13 +154,8 @@ struct ww_cpu_mode {
   ~ww_cpu_mode() { if (rounding != WW_CPU_rn) ww_cpu_set_rounding(WW_CPU_rn); }
 };
 
-/* Conversions to integers saturate. NaN gives 0 from a float to 32 bits, and otherwise only the top bit. */
-template <class Integer, class Real> inline Integer ww_cpu_saturate(Real whole) {
-  const Integer top_bit = (Integer)(1ull << (8 * sizeof(Integer) - 1)), lowest = top_bit < 1 ? top_bit : 0;
-  if (whole != whole) return sizeof(Real) == 4 && sizeof(Integer) == 4 ? 0 : top_bit;
-  return whole <= (Real)lowest ? lowest : whole >= (Real)(Integer)~lowest ? ~lowest : (Integer)whole;
-}
-
+/* Integers are converted through long double, which holds them exactly. Clang's direct way subtracts, and so gives -0
+ * for 0 when rounding down. */
 #define WW_ROUNDED(Result, name, mode, result, ...)                                                                    \
   WW_BUILTIN Result name##_##mode(__VA_ARGS__) {                                                                       \
     const ww_cpu_mode scope(WW_CPU_##mode);                                                                            \
@@ -143,9 +171,9 @@ template <class Integer, class Real> inline Integer ww_cpu_saturate(Real whole) 
   WW_ROUNDED(T, prefix##sqrt, mode, sqrt##f(x), volatile T x)                                                          \
   WW_ROUNDED(T, fused, mode, fma##f(x, y, z), volatile T x, volatile T y, volatile T z)
 #define WW_CONVERSIONS(Integer, stem, mode, to_whole)                                                                  \
-  WW_ROUNDED(float, __##stem##2float, mode, x, volatile Integer x)                                                     \
-  WW_BUILTIN Integer __float2##stem##_##mode(float x) { return ww_cpu_saturate<Integer>(to_whole##f(x)); }             \
-  WW_BUILTIN Integer __double2##stem##_##mode(double x) { return ww_cpu_saturate<Integer>(to_whole(x)); }
+  WW_ROUNDED(float, __##stem##2float, mode, (long double)x, volatile Integer x)                                        \
+  WW_BUILTIN Integer __float2##stem##_##mode(float x) { return ww_convert<Integer>(to_whole##f(x)); }             \
+  WW_BUILTIN Integer __double2##stem##_##mode(double x) { return ww_convert<Integer>(to_whole(x)); }
 #define WW_MODE(mode, to_whole)                                                                                        \
   WW_ARITHMETIC(float, __f, __fmaf, f, mode)                                                                           \
   WW_ARITHMETIC(double, __d, __fma, , mode)                                                                            \
@@ -155,7 +183,7 @@ template <class Integer, class Real> inline Integer ww_cpu_saturate(Real whole) 
   WW_CONVERSIONS(unsigned long long, ull, mode, to_whole)                                                              \
   WW_ROUNDED(float, __double2float, mode, x, volatile double x)                                                        \
   WW_ROUNDED(double, __ll2double, mode, x, volatile long long x)                                                       \
-  WW_ROUNDED(double, __ull2double, mode, x, volatile unsigned long long x)
+  WW_ROUNDED(double, __ull2double, mode, (long double)x, volatile unsigned long long x)
 WW_MODE(rn, rint)
 WW_MODE(rz, trunc)
 WW_MODE(ru, ceil)
