@@ -30,7 +30,7 @@ void histogram_kernel(const float *__restrict__ x, unsigned *counts, float low, 
     #pragma unroll
     for (int k = 0; k < 8; k++)
       if (samples[k] >= low && samples[k] < high)
-        ww_atomic_add(local(min(int((samples[k] - low) * scale), bins - 1)), 1);
+        ww_atomic_add(local(min(__float2int_rz((samples[k] - low) * scale), bins - 1)), 1);
   }
   ww_block_sync();
 

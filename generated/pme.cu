@@ -190,7 +190,7 @@ static __device__ void locate_along(float4 r, float3 axis, int n, int &cell, flo
   const float corner = floorf(project(r, axis, 0));
   const float boxes = floorf(__fdividef(corner + 0.5f, n));
   // The clamps keep even a position that is not finite inside the grid.
-  cell = (int)fminf(fmaxf(fmaf(-boxes, n, corner), 0), n - 1);
+  cell = __float2int_rz(fminf(fmaxf(fmaf(-boxes, n, corner), 0), n - 1));
   within = __saturatef(project(r, axis, corner));
 }
 

@@ -80,6 +80,13 @@ static void read_alignment(Checker *checker, Arg *arg, const TraitSyntax *trait)
     arg->alignment = (size_t)bytes;
 }
 
+static void read_identity(Checker *checker, Arg *arg, Node *identity) {
+  arg->identity = identity;
+  check_initializer(checker, identity, arg->type);
+  if (is_truncation(identity->type, arg->type)) insert_cast(checker, identity, arg->type);
+  clamp_truncations(checker, identity, false);
+}
+
 static void read_reduction(Checker *checker, Arg *arg, const TraitSyntax *trait, Node *identity) {
   static const char *const operations[] = {"sum", "product", "min", "max"};
   Node *name = trait->argument;
@@ -100,7 +107,12 @@ static void read_reduction(Checker *checker, Arg *arg, const TraitSyntax *trait,
   else if (arg->reduce != REDUCE_HELPER && identity)
     REPORT(checker, identity->at, "'%s' starts at the identity of %s; only a helper's is given", arg->name, name->text);
   else if (identity)
-    check_initializer(checker, arg->identity = identity, arg->type);
+    read_identity(checker, arg, identity);
+  else if (arg->reduce == REDUCE_SUM || arg->reduce == REDUCE_PRODUCT)
+    refuse_going_round(checker,
+                       own_operator(checker, arg->reduce == REDUCE_SUM ? OP_ADD : OP_MULTIPLY, arg->type, arg->type),
+                       name->at, arena_format(checker->arena, "reduce(%s)", name->text),
+                       "name a helper that applies it, and give the identity");
 }
 
 static void read_trait(Checker *checker, Arg *arg, const ArgSyntax *syntax, const TraitSyntax *trait,
@@ -192,6 +204,21 @@ static void declare_arg(Checker *checker, Arg *arg, const Specifiers *specifiers
   arg->symbol->arg = arg;
 }
 
+static bool is_type_spelt_in_body(const Arg *arg) {
+  return arg->kind > ARG_VIEW || (arg->traits & (TRAIT_ATOMIC | TRAIT_ACCUMULATE));
+}
+
+/* Among a kernel's parameters the views come before the scalars, wherever the spec lists them. */
+static void check_hides_no_type(Checker *checker, const Arg *arg, ArgList earlier) {
+  FOR_EACH (each, earlier) {
+    const Arg *other = *each;
+    const bool is_spelt_later = is_type_spelt_in_body(other) || (other->kind == ARG_SCALAR && arg->kind == ARG_VIEW);
+    if (is_spelt_later && other->type->name && strcmp(arg->name, other->type->name) == 0)
+      REPORT(checker, arg->at, "'%s' cannot have the name of the type of '%s', which the generated code needs",
+             arg->name, other->name);
+  }
+}
+
 /* NULL after a syntax error. */
 static Arg *read_arg(Checker *checker, Macros *macros, const Text *text, bool is_shared) {
   const ParseOptions options = parse_options(checker);
@@ -221,9 +248,10 @@ static Arg *read_arg(Checker *checker, Macros *macros, const Text *text, bool is
   if (is_opaque(arg->type) && arg->type->name && (arg->traits & (TRAIT_ATOMIC | TRAIT_ACCUMULATE)) &&
       checker->module->spec->includes.count)
     REPORT(checker, arg->at, "'%s' is atomic or accumulate, so its type must be declared in `types`", arg->name);
-  const bool spells_type = arg->kind > ARG_VIEW || (arg->traits & (TRAIT_ATOMIC | TRAIT_ACCUMULATE));
-  if (spells_type && syntax.specifiers->name && strcmp(arg->name, syntax.specifiers->name) == 0)
+  if (is_type_spelt_in_body(arg) && syntax.specifiers->name && strcmp(arg->name, syntax.specifiers->name) == 0)
     REPORT(checker, arg->at, "'%s' cannot have the name of its type, which the generated code needs", arg->name);
+  check_hides_no_type(checker, arg, checker->instance->args);
+  check_hides_no_type(checker, arg, checker->instance->shared);
   declare_arg(checker, arg, syntax.specifiers);
   return arg;
 }

@@ -47,6 +47,8 @@ static bool is(const Slot *slot, const char *word) { return strcmp(slot->word, w
 
 static const Type *slot_type(const Match *match, const Slot *slot) {
   Arena *arena = match->checker->arena;
+  /* The pointers of sincos and modf choose the overload. */
+  if (is(slot, "real") && match->generic && match->generic->kind == TYPE_FLOAT) return match->generic;
   const bool is_const = strncmp(slot->word, "const ", 6) == 0;
   const char *word = slot->word + (is_const ? 6 : 0);
   const Type *type = type_builtin(is(slot, "real")    ? (match->has_double ? "double" : "float")
@@ -139,17 +141,26 @@ static const Type *check_atomic(Checker *checker, Node *call) {
   if (call->builtin->kind == BUILTIN_ATOMIC_UPDATE) {
     const Type *operand = is_bare_braces(arguments[2]) ? check_initializer(checker, arguments[2], element)
                                                        : check_expression(checker, arguments[2]);
-    if (!is_opaque(element))
-      resolve_combiner(checker, arguments[1], element, type_unqualified(checker->arena, operand));
+    const Symbol *helper = is_opaque(element) ? NULL
+                                              : resolve_combiner(checker, arguments[1], element,
+                                                                 type_unqualified(checker->arena, operand));
+    const Type *wanted = helper ? helper_parameter(helper->helper, 1)->type : operand;
+    if (is_truncation(operand, wanted)) insert_cast(checker, arguments[2], wanted);
     return element;
   }
-  for (size_t i = 1; i < call->items.count; i++) check_initializer(checker, arguments[i], element);
+  for (size_t i = 1; i < call->items.count; i++) {
+    check_initializer(checker, arguments[i], element);
+    if (is_truncation(arguments[i]->type, element)) insert_cast(checker, arguments[i], element);
+  }
   const bool adds = strcmp(call->text, "atomic_add") == 0;
   if (!is_opaque(element) &&
       (adds ? !is_summable(element)
             : !strstr(call->text, "exchange") && !type_is_scalar(element) && element->kind != TYPE_VECTOR))
     REPORT(checker, call->at, "%s cannot take %s; use atomic_update with a helper", call->text,
            spelt(checker, element));
+  else if (adds)
+    refuse_going_round(checker, own_operator(checker, OP_ADD, element, element), call->at, call->text,
+                       "use atomic_update with a helper that applies it");
   return element;
 }
 
@@ -183,8 +194,8 @@ static void make_conversion_explicit(Match *match, const Slot *slot, Node *argum
   if (!type_is_scalar(type) || !type_is_scalar(argument->type) || type_equal(type, argument->type)) return;
   const bool differs_in_sign_alone =
       type_is_integer(type) && type_promote(argument->type)->size == type->size && type->size == sizeof(int);
-  if (is(slot, "addend") || (is(slot, "number") && !differs_in_sign_alone) ||
-      (is(slot, "real") && match->call->builtin->kind == BUILTIN_PURE))
+  if (is_truncation(argument->type, type) || is(slot, "addend") || (is(slot, "number") && !differs_in_sign_alone) ||
+      is(slot, "real"))
     insert_cast(match->checker, argument, type);
 }
 
@@ -194,6 +205,14 @@ static void check_printed(Match *match, Node *argument) {
     insert_cast(match->checker, argument, type_builtin("float"));
   else if (!type_is_scalar(type) && type->kind != TYPE_POINTER && !is_opaque(type))
     refuse_argument(match, argument, "a number or a pointer");
+}
+
+static void check_collective_sum(Checker *checker, const Node *call, const Type *type) {
+  const BuiltinKind kind = call->builtin->kind;
+  const bool reduces = kind == BUILTIN_WARP_REDUCE || kind == BUILTIN_BLOCK_REDUCE;
+  if (kind == BUILTIN_WARP_SCAN || kind == BUILTIN_BLOCK_SCAN || (reduces && strstr(call->text, "_sum")))
+    refuse_going_round(checker, own_operator(checker, OP_ADD, type, type), call->at, call->text,
+                       "sum the fields one by one, or apply the operator to the results of warp_shuffle_xor");
 }
 
 const Type *check_builtin_call(Checker *checker, Node *node) {
@@ -213,8 +232,9 @@ const Type *check_builtin_call(Checker *checker, Node *node) {
     make_conversion_explicit(&match, slot, node->items.items[i], slot_type(&match, slot));
   }
   for (size_t i = count; i < node->items.count; i++) check_printed(&match, node->items.items[i]);
-  if (match.generic && match.parameters.items[0].is_pointer) check_raw_element(checker, node, match.generic);
+  if (match.generic) check_overload(checker, node, match.generic);
   const Type *result = slot_type(&match, &match.result);
   if (type_is_integer(result)) fold_extremum(node, result);
+  check_collective_sum(checker, node, result);
   return result;
 }

@@ -131,7 +131,7 @@ static const Builtin builtins[] = {
   PURE(rnorm3d, "double(double, double, double)"), PURE(rnorm3df, "float(float, float, float)"),
   PURE(norm4d, "double(double, double, double, double)"), PURE(norm4df, "float(float, float, float, float)"),
   PURE(rnorm4d, "double(double, double, double, double)"), PURE(rnorm4df, "float(float, float, float, float)"),
-  PURE(jn, "double(int, double)"), PURE(jnf, "float(int, float)"), PURE(yn, "double(int, double)"),
+  PURE(jn, "real(int, real)"), PURE(jnf, "float(int, float)"), PURE(yn, "real(int, real)"),
   PURE(ynf, "float(int, float)"),
   PURE(fdividef, "float(float, float)"), PURE(nan, "double(const char *)"), PURE(nanf, "float(const char *)"),
   PURE(isnan, "bool(real)"), PURE(isinf, "bool(real)"), PURE(isfinite, "bool(real)"), PURE(signbit, "bool(real)"),

@@ -166,6 +166,16 @@ const Type *check_call(Checker *checker, Node *node) {
   return call_opaque(checker, node, symbol && symbol->kind == SYMBOL_OPAQUE ? symbol : NULL);
 }
 
+/* The compiler chooses again, and would prefer the runtime's operator if that needed no conversion of a number. */
+static void convert_operands(Checker *checker, Node *call) {
+  for (size_t i = 0; i < call->items.count; i++) {
+    Node *operand = call->items.items[i];
+    const Type *wanted = helper_parameter(call->symbol->helper, i)->type;
+    if (type_is_scalar(operand->type) && type_is_scalar(wanted) && !type_equal(operand->type, wanted))
+      insert_cast(checker, operand, wanted);
+  }
+}
+
 bool resolve_operator(Checker *checker, Node *node) {
   Node *operands[] = {node->left, node->right};
   const NodeList arguments = {operands, node->right ? 2 : 1, 2};
@@ -182,6 +192,7 @@ bool resolve_operator(Checker *checker, Node *node) {
   *node = (Node){NODE_CALL, .at = node->at, .text = name, .trivia = node->trivia, .parenthesized = node->parenthesized};
   FOR_EACH (operand, arguments) PUSH(checker->arena, node->items, *operand);
   node->type = best->kind == SYMBOL_FUNCTION ? call_helper(checker, node, best) : type_opaque();
+  if (node->kind == NODE_CALL && node->symbol) convert_operands(checker, node);
   return true;
 }
 
@@ -214,6 +225,7 @@ Symbol *resolve_combiner(Checker *checker, Node *name, const Type *element, cons
   if (best && best->kind == SYMBOL_OPAQUE) return NULL;
   if (best && best->kind == SYMBOL_FUNCTION && (!library_use(checker, best, name->at) || !best->type)) return NULL;
   if (!best || best->kind != SYMBOL_FUNCTION || best->helper->tree->items.count != 2 ||
+      is_truncation(best->type, element) || is_truncation(element, helper_parameter(best->helper, 0)->type) ||
       !converts(checker, &(Node){NODE_FAULTY, .type = best->type}, element))
     REPORT(checker, name->at, "the helper '%s' must take %s and %s, and return %s", name->text, spelt(checker, element),
            spelt(checker, operand), spelt(checker, element));

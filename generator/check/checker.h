@@ -96,6 +96,10 @@ static inline bool is_opaque(const Type *type) { return type->kind == TYPE_OPAQU
 static inline bool is_volatile_object(const Type *type) {
   return type->is_volatile && (type_is_record(type) || type->kind == TYPE_VECTOR || type_is_half(type));
 }
+/* Whether converting drops a fraction. */
+static inline bool is_truncation(const Type *from, const Type *to) {
+  return from->kind == TYPE_FLOAT && to->kind == TYPE_INTEGER;
+}
 const char *spelt(const Checker *checker, const Type *type);
 /* The type of the node's value: without qualifiers, and an array as a pointer. */
 const Type *value_type(Checker *checker, const Node *node);
@@ -152,6 +156,26 @@ const Type *check_unary(Checker *checker, Node *node);
 const Type *check_binary(Checker *checker, Node *node);
 const Type *check_assignment(Checker *checker, Node *node);
 const Type *check_conditional(Checker *checker, Node *node);
+/* Whether it is an element of an `atomic` or `accumulate` view, or a part of one. */
+bool is_atomic_place(const Node *node);
+/* Makes `a op= b`, whose operands have been checked, into `a = a op b`. */
+void expand_update(Checker *checker, Node *node);
+
+/* own_operators.c */
+
+/* The operator in `helpers` that the built-in `left op right` would go round, or NULL. */
+const Symbol *own_operator(Checker *checker, Operator op, const Type *left, const Type *right);
+/* Does nothing if `own` is NULL. `what` names the built-in operation. */
+void refuse_going_round(Checker *checker, const Symbol *own, Location at, const char *what, const char *advice);
+
+/* truncations.c */
+
+/* Gives each conversion from a real to an integer in a checked tree the GPU's result on both back ends. */
+void clamp_truncations(Checker *checker, Node *tree, bool is_constexpr);
+
+/* capacities.c */
+
+void check_capacities(Arena *arena, Diagnostics *diagnostics, const Module *module);
 
 /* calls.c */
 
@@ -168,9 +192,12 @@ const Type *check_builtin_name(Node *node);
 bool builtin_takes_count(Checker *checker, const struct Builtin *builtin, size_t count);
 const Type *check_builtin_call(Checker *checker, Node *node);
 
-/* raw_memory.c: refuses CUDA's atomics, loads and stores for an element that they lack. */
+/* overloads.c */
 
-void check_raw_element(Checker *checker, const Node *call, const Type *element);
+/* Refuses a call of a builtin that CUDA lacks for `type`, which is what the signature's generic word stands for. */
+void check_overload(Checker *checker, const Node *call, const Type *type);
+/* A volatile half converts only to and from a half, so each other conversion is made to go through one. */
+void spell_volatile_halves(Checker *checker, Node *body);
 
 /* declarations.c */
 

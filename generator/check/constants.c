@@ -70,6 +70,7 @@ void check_compile_time(Checker *checker, Node *declarator) {
 
 static bool needs_device(const Node *node) {
   if (node->kind == NODE_DECLARATOR && !node->init) return true;
+  if (node->kind == NODE_DECLARATION && (node->specifiers->flags & SPECIFIER_STATIC)) return true;
   if (node->kind == NODE_ASM || (node->type && has_half(node->type))) return true;
   if (node->builtin) return node->builtin->kind != BUILTIN_CONSTANT || !isupper((unsigned char)*node->text);
   if (node->kind == NODE_CALL) return !is_constexpr_call(node);

@@ -194,8 +194,9 @@ static const Type *check_braces(Checker *checker, Node *braces, const Type *type
     FOR_EACH (item, braces->items) {
       const Field *field = is_opaque(type) ? NULL : type_field(type, (*item)->text);
       if ((*item)->right && (*item)->kind == NODE_DESIGNATED) check_expression(checker, (*item)->right);
-      (*item)->type = check_initializer(checker, (*item)->kind == NODE_DESIGNATED ? (*item)->operand : *item,
-                                        field ? field->type : type_opaque());
+      Node *value = (*item)->kind == NODE_DESIGNATED ? (*item)->operand : *item;
+      (*item)->type = check_initializer(checker, value, field ? field->type : type_opaque());
+      if (field && !is_bare_braces(value) && narrows(value, field->type)) insert_cast(checker, value, field->type);
     }
     return type;
   }

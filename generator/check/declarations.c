@@ -123,6 +123,21 @@ static Type *declare_record(Checker *checker, Specifiers *specifiers) {
   return record;
 }
 
+typedef struct {
+  Checker *checker;
+  const Type *record;
+} RecordCheck;
+
+/* C keeps the names of fields apart from all others. In C++ a field hides its name throughout the struct. */
+static void check_name_not_hidden(Node *node, void *context) {
+  const RecordCheck *check = context;
+  const Specifiers *specifiers = node->specifiers;
+  const char *name = specifiers && !specifiers->tag ? specifiers->name : node->kind == NODE_NAME ? node->text : NULL;
+  if (name && type_field(check->record, name))
+    REPORT(check->checker, node->at,
+           "this struct uses '%s' and has a field of that name, which C++ forbids; rename one", name);
+}
+
 static const Type *define_record(Checker *checker, Specifiers *specifiers) {
   Symbol *earlier = specifiers->name ? look_up_local(checker, specifiers->name) : NULL;
   const bool completes = earlier && earlier->kind == SYMBOL_TYPE && type_is_record(earlier->type) &&
@@ -136,6 +151,7 @@ static const Type *define_record(Checker *checker, Specifiers *specifiers) {
   FOR_EACH (member, specifiers->members)
     if ((*member)->kind == NODE_DECLARATION) add_fields(checker, record, *member);
   if (nests_types) close_scope(checker);
+  FOR_EACH (member, specifiers->members) tree_walk_all(*member, check_name_not_hidden, &(RecordCheck){checker, record});
   if (!specifiers->members.count) REPORT(checker, specifiers->at, "a struct needs a field");
   type_complete(record, alignment_of(checker, specifiers->alignment));
   return record;
@@ -265,6 +281,7 @@ static void declare_variable(Checker *checker, const Specifiers *specifiers, con
   const bool is_global_scalar = !checker->level && !declarator->derived && !(specifiers->flags & SPECIFIER_CONSTANT);
   if (is_global_scalar || (specifiers->flags & SPECIFIER_CONSTEXPR)) symbol->value = init;
   if (init && type->is_const && !type->is_volatile && !symbol->is_reference) note_value(checker, symbol, init);
+  if (!checker->level) clamp_truncations(checker, declarator, true);
 }
 
 static void declare_typedef(Checker *checker, const Type *base, Node *declarator) {
@@ -317,13 +334,19 @@ static void declare_parameter(Checker *checker, Node *parameter, size_t index) {
   declarator->symbol->is_reference = is_reference(declarator);
 }
 
+static bool is_operator_of_half2(const char *spelling) {
+  const Operator op = binary_operator(spelling) ? binary_operator(spelling) : compound_operator(spelling);
+  return (op >= OP_ADD && op <= OP_DIVIDE) || (op >= OP_LESS && op <= OP_NOT_EQUAL);
+}
+
 static void check_operator(Checker *checker, const Node *function) {
   const char *spelling = function->text + strlen("operator");
   const size_t count = function->items.count;
-  bool has_aggregate = false;
+  bool has_aggregate = false, takes_only_half2 = true;
   FOR_EACH (parameter, function->items) {
     const Type *type = (*parameter)->items.items[0]->type;
     has_aggregate |= type_is_record(type) || type->kind == TYPE_VECTOR || is_opaque(type);
+    takes_only_half2 &= type_equal(type, type_builtin("half2"));
   }
   const bool is_unary = count == 1 && prefix_operator(spelling) && prefix_operator(spelling) <= OP_COMPLEMENT;
   const Operator binary = count == 2 ? binary_operator(spelling) : OP_NONE;
@@ -332,6 +355,9 @@ static void check_operator(Checker *checker, const Node *function) {
            function->text, count, count == 1 ? "" : "s");
   else if (!has_aggregate)
     REPORT(checker, function->at, "'%s' must take a struct or a vector", function->text);
+  else if (takes_only_half2 && is_operator_of_half2(spelling))
+    REPORT(checker, function->at, "CUDA defines '%s' for half2 itself; remove this one, or give it a name",
+           function->text);
 }
 
 /* The result of an `auto` function has no type until its first return. */
@@ -361,6 +387,8 @@ void check_function_body(Checker *checker, Node *function) {
   check_items(checker, function->body);
   if (!function->symbol->type) function->symbol->type = type_builtin("void");
   if (!may_be_constexpr(function)) function->specifiers->flags &= ~SPECIFIER_CONSTEXPR;
+  spell_volatile_halves(checker, function->body);
+  clamp_truncations(checker, function->body, function->specifiers->flags & SPECIFIER_CONSTEXPR);
   const Type *result = function->symbol->type;
   if (result->kind != TYPE_VOID && !is_opaque(result) && !tree_contains(function->body, is_return_or_fault))
     REPORT(checker, function->at, "'%s' must return %s, but has no return", function->text, spelt(checker, result));

@@ -148,6 +148,8 @@ void check_fields(Checker *checker, Macros *macros) {
   open_scope(checker);
   check_items(checker, instance->body);
   check_header_macros(checker, tokens, instance->body);
+  spell_volatile_halves(checker, instance->body);
+  clamp_truncations(checker, instance->body, false);
   check_view_uses(checker, instance->body);
   check_const_views(checker, instance->body);
   split_moved_views(checker, instance->body);

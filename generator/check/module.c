@@ -269,6 +269,7 @@ static Module *check_once(Arena *arena, Diagnostics *diagnostics, const ModuleSp
   check_types(&check, module);
   FOR_EACH (kernel, spec->kernels)
     if (!(*kernel)->faulty) PUSH(arena, module->kernels, check_kernel(&check, *kernel));
+  check_capacities(arena, diagnostics, module);
   if (module->kernels.count < spec->kernels.count) return module;
   check_set_fields(&check, module);
   libraries_check_unused(&check.targets.items[0]->libraries);

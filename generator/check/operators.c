@@ -1,4 +1,5 @@
 /* Types operators, folds them over constants, and drops the operands that a constant switches off. */
+#include "syntax/operators.h"
 #include "check/access.h"
 #include "check/checker.h"
 #include "check/fold.h"
@@ -46,6 +47,9 @@ static const Type *refuse_operand(Checker *checker, const Node *node) {
 }
 
 static const Type *check_sign(Checker *checker, Node *node, const Type *type) {
+  if (node->op == OP_NEGATE && type->kind == TYPE_VECTOR)
+    refuse_going_round(checker, own_operator(checker, OP_SUBTRACT, type, type), node->at, "the built-in '-'",
+                       "define the unary operator- too");
   if (node->op != OP_COMPLEMENT && type->kind == TYPE_VECTOR) return type;
   if (node->op == OP_COMPLEMENT ? !type_is_integer(type) : !type_is_scalar(type)) return refuse_operand(checker, node);
   type = type_promote(type);
@@ -74,7 +78,8 @@ const Type *check_unary(Checker *checker, Node *node) {
                                                                           : refuse_operand(checker, node);
   if (tree_is_store(node)) {
     if (!is_writable(checker, operand)) return type_opaque();
-    return (type_is_scalar(type) && type->kind != TYPE_BOOL && !type->is_enum) || steps(type)
+    return (type_is_scalar(type) && type->kind != TYPE_BOOL && !type->is_enum && !is_volatile_object(operand->type)) ||
+                   steps(type)
                ? type
                : refuse_operand(checker, node);
   }
@@ -192,6 +197,16 @@ static void unify_dim3(Checker *checker, Node *a, Node *b) {
     insert_cast(checker, is_dim3(a->type) ? a : b, a->type);
 }
 
+static void refuse_built_in(Checker *checker, const Node *node, const Symbol *own) {
+  if (!own) return;
+  const char *what = arena_format(checker->arena, "the built-in '%s%s'", operator_spelling(node->op),
+                                  node->kind == NODE_ASSIGN ? "=" : "");
+  refuse_going_round(checker, own, node->at, what,
+                     node->kind == NODE_ASSIGN && is_atomic_place(node->left)
+                         ? "use atomic_update with a helper that applies it, or update the fields one by one"
+                         : "define this operator too");
+}
+
 const Type *check_binary(Checker *checker, Node *node) {
   if (node->op == OP_AND || node->op == OP_OR) return check_logical(checker, node);
   check_expression(checker, node->left);
@@ -203,15 +218,55 @@ const Type *check_binary(Checker *checker, Node *node) {
   const Type *result = binary_result(checker, node);
   if (!result || is_volatile_object(node->left->type) || is_volatile_object(node->right->type))
     return refuse_operands(checker, node);
+  if (result->kind == TYPE_VECTOR)
+    refuse_built_in(checker, node, own_operator(checker, node->op, node->left->type, node->right->type));
   fold(checker, node, result);
   return result;
 }
 
+bool is_atomic_place(const Node *node) {
+  const Arg *view = element_view(place_root(node));
+  return view && (view->traits & (TRAIT_ATOMIC | TRAIT_ACCUMULATE));
+}
+
+void expand_update(Checker *checker, Node *node) {
+  node->right = build_binary(checker->arena, tree_copy(checker->arena, node->left), node->op, node->right);
+  node->right->at = node->at;
+  node->op = OP_NONE;
+  check_expression(checker, node->right);
+}
+
+static void note_store(const Access *access, void *stores) {
+  *(bool *)stores |= access->kind != ACCESS_READ && access->kind != ACCESS_BORROW;
+}
+
+static bool can_expand(Node *update) {
+  bool stores = false;
+  access_walk(update->right, note_store, &stores);
+  return !stores && !is_atomic_place(update->left) && !has_effects(update->left);
+}
+
+/* An included file may have operators too. Only the compiler can find those, and only in `a = a op b`. */
+static bool may_have_included_operator(const Checker *checker, const Node *update) {
+  const bool is_in_operator = checker->function && is_operator_name(checker->function->name);
+  return checker->module->spec->includes.count && !is_in_operator && update->left->type->kind == TYPE_VECTOR;
+}
+
+/* For a compound assignment that no helper defines. It follows the author's binary operator where it can. */
+static void respect_own_operator(Checker *checker, Node *update) {
+  const Type *type = update->left->type;
+  const Symbol *own = own_operator(checker, update->op, type, update->right->type);
+  if ((own || may_have_included_operator(checker, update)) && can_expand(update)) {
+    expand_update(checker, update);
+    check_conversion(checker, update->right, type);
+  } else {
+    refuse_built_in(checker, update, own);
+  }
+}
+
 static bool adds_fields(const Node *node) {
-  const Arg *view = element_view(place_root(node->left));
-  return view && (view->traits & (TRAIT_ATOMIC | TRAIT_ACCUMULATE)) &&
-         (node->op == OP_ADD || node->op == OP_SUBTRACT) && node->left->type->kind == TYPE_STRUCT &&
-         is_summable(node->left->type);
+  return is_atomic_place(node->left) && (node->op == OP_ADD || node->op == OP_SUBTRACT) &&
+         node->left->type->kind == TYPE_STRUCT && is_summable(node->left->type);
 }
 
 const Type *check_assignment(Checker *checker, Node *node) {
@@ -223,7 +278,9 @@ const Type *check_assignment(Checker *checker, Node *node) {
     node->right->specifiers = build_cast(checker->arena, type->canonical->name, NULL)->specifiers;
   check_expression(checker, node->right);
   if (!is_writable(checker, node->left)) return type_opaque();
-  if (node->op != OP_NONE && !adds_fields(node) && resolve_operator(checker, node)) return node->type;
+  const bool is_built_in = adds_fields(node) || (type->kind == TYPE_VECTOR && is_atomic_place(node->left));
+  if (node->op != OP_NONE && !is_built_in && resolve_operator(checker, node)) return node->type;
+  if (adds_fields(node)) respect_own_operator(checker, node);
   if (node->op == OP_NONE || adds_fields(node)) {
     if (!has_braces) check_conversion(checker, node->right, type);
     if (type_is_half(type) && type_is_integer(node->right->type))
@@ -234,7 +291,9 @@ const Type *check_assignment(Checker *checker, Node *node) {
   if (!result || type->is_enum || is_volatile_object(node->left->type) ||
       (!is_opaque(result) && type_is_scalar(type) != type_is_scalar(result)))
     return refuse_operands(checker, node);
-  if (type_is_half(type) && !type_is_half(node->right->type))
+  if (type->kind == TYPE_VECTOR)
+    respect_own_operator(checker, node);
+  else if (type_is_half(type) && !type_is_half(node->right->type))
     insert_cast(checker, node->right, type);
   else if (!type_is_half(type) && type_is_half(node->right->type))
     insert_cast(checker, node->right, type_builtin("float"));

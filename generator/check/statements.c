@@ -240,6 +240,17 @@ static void check_return(Checker *checker, Node *node) {
     REPORT(checker, node->at, "'%s' must return %s", function->name, spelt(checker, function->type));
 }
 
+/* The last letter of a constraint, before its closing quote, names a kind of register. */
+static void check_register(Checker *checker, const Node *item) {
+  const char letter = item->text[strlen(item->text) - 2];
+  const size_t bytes = letter == 'h' ? 2 : strchr("rf", letter) ? 4 : strchr("ld", letter) ? 8 : 0;
+  const Type *type = value_type(checker, item->operand);
+  const bool is_plain = type->kind == TYPE_POINTER || (type_is_scalar(type) && !type_is_half(type));
+  if (bytes && !is_opaque(type) && !(is_plain && type->size == bytes))
+    REPORT(checker, item->operand->at, "the constraint %s needs an integer, float or pointer of %zu bytes, not %s",
+           item->text, bytes, spelt(checker, type));
+}
+
 static void check_asm(Checker *checker, Node *node) {
   checker->is_impure |= node->assembly->is_volatile || node->assembly->clobbers.count || !node->assembly->output_count;
   for (size_t i = 0; i < node->items.count; i++) {
@@ -247,6 +258,7 @@ static void check_asm(Checker *checker, Node *node) {
     const Type *type = check_expression(checker, operand);
     if (strcmp(node->items.items[i]->text, "\"n\"") == 0 && !is_left_to_compiler(checker, operand))
       check_constant(checker, operand, "an operand with the constraint \"n\"");
+    check_register(checker, node->items.items[i]);
     if (i < node->assembly->output_count)
       check_reference_binding(checker, operand, type_unqualified(checker->arena, type));
   }

@@ -16,21 +16,17 @@ helpers [[
 kernel "squares" { args = { "float2 w(n)" }, range = "i < n", body = "w(i) = -(w(i) * w(i)) * 2.0f;" }
 test "a scalar scales each field" { kernel = "squares", given = { w = { { 2, 1 } } }, expect = { w = { { 6, -8 } } } }
 
-kernel "scales" {
-  args = { "atomic float2 v()", "float2 w()", "accumulate float2 less()", "reduce(product) float2 p" },
+kernel "sums" {
+  args = { "atomic float2 v()", "accumulate float2 less()" },
   range = "i < 2",
   body = [[
     const float2 x = {2, 3};
-    v() *= x;
-    if (i == 0) w() *= x;
+    v() -= x;
     less() -= x;
-    p = x;
   ]],
 }
-test "operators that the author left alone work field by field" {
-  kernel = "scales",
-  given = { v = { 1, 1 }, w = { 1, 1 } },
-  expect = { v = { 4, 9 }, w = { 2, 3 }, less = { -4, -6 }, p = { 4, 9 } },
+test "a subtraction does not use the author's negation" {
+  kernel = "sums", given = { v = { 1, 1 } }, expect = { v = { -3, -5 }, less = { -4, -6 } },
 }
 
 kernel "hides" {

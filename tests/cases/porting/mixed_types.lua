@@ -1,5 +1,8 @@
 -- Halves, vectors and other numbers mix, also where CUDA would find the call or operator ambiguous.
-helpers [[ half twice(half x) { return x + x; } ]]
+helpers [[
+  half twice(half x) { return x + x; }
+  constexpr float halved(float x) { static const float BY = 2; return x / BY; }
+]]
 
 kernel "halves" {
   args = { "half h", "float out(8)" },
@@ -43,3 +46,33 @@ kernel "vectors" {
   ]],
 }
 test "vectors" { kernel = "vectors", given = { scale = 3, count = 2 }, expect = { out = { 4.5, 3, 1, 6 } } }
+
+kernel "overloads" {
+  args = { "half h", "int one", "double out(7)" },
+  range = "i < 1",
+  body = [[
+    volatile half changing;
+    float sine, cosine;
+    int exponent;
+    changing = 2.5f;
+    out(0) = changing;
+    out(1) = (int)changing + min(changing, h);
+    out(2) = frexp(8 * one, &exponent) + frexp(h, &exponent);
+    out(3) = remquo(h, one, &exponent);
+    out(4) = jn(0, one - 1);
+    out(5) = sizeof(yn(1, 1.0f));
+    sincos(one - 1, &sine, &cosine);
+    out(6) = halved(2 * cosine);
+  ]],
+}
+test "overloads" { kernel = "overloads", given = { h = 1.5, one = 1 }, expect = { out = { 2.5, 3.5, 1.25, -0.5, 1, 4, 1 } } }
+
+types [[ typedef struct { int words[500]; } page; ]]
+kernel "large_promise" {
+  args = { "const page p()", "int out()" },
+  grid = { 1 }, block = { 2 },
+  body = "const int last = block_uniform(p()).words[499]; if (threadIdx.x == 0) out() = last;",
+}
+local words = {}
+for i = 1, 500 do words[i] = i end
+test "block_uniform takes a type of any size" { kernel = "large_promise", given = { p = { words } }, expect = { out = 500 } }

@@ -1,7 +1,10 @@
 -- Collectives in every place that an expression may stand, and of the rarer types.
 local lib = require "lib"
 
-types [[ typedef struct { float mass; int count; } tally; ]]
+types [[
+  typedef struct { float mass; int count; } tally;
+  typedef struct { int count; } roll;
+]]
 helpers [[
   #define HERE() warp_sum(1)
   void count_into(int *out, int t) {
@@ -12,7 +15,7 @@ helpers [[
     *out += HERE();
   }
   int or_count(int count = warp_sum(1)) { return count; }
-  tally operator+(tally a, tally b) { return {a.mass + b.mass, a.count + b.count + HERE()}; }
+  roll operator+(roll a, roll b) { return {a.count + b.count + HERE()}; }
   auto halved(int t) { if (t < 8) return HERE(); return HERE() / 2; }
 ]]
 
@@ -23,7 +26,7 @@ kernel "places" {
     const int t = threadIdx.x;
     count_into(&out(0, t), t);
     if (t < 3) out(1, t) = or_count();
-    if (t < 5) out(2, t) = (tally{} + tally{}).count;
+    if (t < 5) out(2, t) = (roll{} + roll{}).count;
     out(3, t) = halved(t);
     const int pair[2] = {t < 7 ? HERE() : 0, t >= 7 && HERE() == 25}, next = t % 2 ? HERE() : pair[0];
     out(4, t) = pair[0] + pair[1] + next;
