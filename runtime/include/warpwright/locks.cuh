@@ -9,6 +9,7 @@
  *   ww_lanes_here<Site>()    lanes that make this call together, this one among them; not always all that could
  *   ww_end_round(lanes)      keeps the compiler from moving the round's accesses to memory past it
  *   ww_try_lock, ww_unlock   with acquire and release order, on a word of global memory or a bit of shared memory
+ *   ww_back_off(rounds)      may pause lanes that hold no lock, after that many rounds in which they got none
  *   ww_note_update           lets the CPU tell a kernel that works from one that waits for ever */
 #ifndef WARPWRIGHT_LOCKS_CUH
 #define WARPWRIGHT_LOCKS_CUH
@@ -74,8 +75,7 @@ template <class T> WW_INLINE ww_guarded_shared<T> ww_guard(ww_block_locks locks,
 }
 
 /* The lanes of `turns` apply their changes one after another, lowest first, and each keeps in `old` what it was given.
- * `value` starts in the lowest and ends in all of them. The other lanes of `together` have turns of their own, or none.
- */
+ * `value` starts in the lowest and ends in all. The other lanes of `together` have turns of their own, or none. */
 template <class T, class Change>
 WW_INLINE T ww_change_in_turn(unsigned together, unsigned turns, T value, Change change, T *old) {
   for (; __any_sync(together, turns != 0); turns &= turns - 1) {
@@ -99,11 +99,14 @@ template <class T, class Locks, class Change> WW_INLINE T ww_change_under_lock(T
   const bool leads = ww_lane() == __ffs(peers) - 1;
   T old{};
   bool is_waiting = true;
+  unsigned idle_rounds = 0;
   do {
     const bool holds = is_waiting && leads && guarded.try_lock();
     T found{};
     if (holds) found = guarded.load();
-    const bool is_served = __ballot_sync(together, holds) & peers;
+    const unsigned holders = __ballot_sync(together, holds);
+    if (!holders) ww_back_off(++idle_rounds);
+    const bool is_served = holders & peers;
     const T fresh = ww_change_in_turn(together, is_served ? peers : 0, found, change, &old);
     if (holds) {
       const bool changes = !ww_same_bits(found, fresh);

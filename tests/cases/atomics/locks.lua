@@ -115,6 +115,33 @@ for _, writer in ipairs { 0, 31, 63 } do
   test("the others wait for thread " .. writer) { kernel = "wait_for_" .. writer, expect = { seen = all(64, 15) } }
 end
 
+-- Two branches that wait can fall into a rhythm with the next warp, in which the writer always finds its lock taken.
+for _, writer in ipairs { 0, 1, 31 } do
+  for delay = 0, 30, 10 do
+    for second = 0, 1 do
+      local name = ("rhythm_%d_%d_%d"):format(writer, delay, second)
+      kernel(name) {
+        args = { "atomic triple flag(2)", "atomic int idle()" }, grid = { 1 }, block = { 64 },
+        defines = { WRITER = writer, DELAY = delay, SECOND = second },
+        body = [[
+          if (threadIdx.x == WRITER) {
+            for (int k = 0; k < 5; k++) {
+              flag(0) += triple{1, 2, 3};
+              flag(1) += triple{1, 2, 3};
+            }
+          } else if (threadIdx.x % 2) {
+            while (flag(0).a < 5) continue;
+          } else {
+            for (int k = 0; k < DELAY; k++) idle() += 0;
+            while (atomic_add(flag(SECOND), triple{}).a < 5) continue;
+          }
+        ]],
+      }
+      test(name) { kernel = name, expect = { flag = all(2, triple(5)) } }
+    end
+  end
+end
+
 kernel "vast_parts" { args = { "atomic vast v()" }, range = "i < 134", body = "v().bins[i % 67] += i;" }
 test "each lane changes its own part of one element" {
   kernel = "vast_parts", expect = { v = { lib.list(67, function(k) return 2 * k + 67 end) } },

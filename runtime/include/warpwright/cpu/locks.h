@@ -36,6 +36,8 @@ template <class Site> inline unsigned ww_lanes_here() {
  * since a GPU may gather other lanes. */
 inline void ww_end_round(unsigned) { ww_cpu_acquire(); }
 
+inline void ww_back_off(unsigned) {}
+
 inline bool ww_try_lock(uint32_t *word, uint32_t bit = 1) {
   const bool was_held = __atomic_fetch_or(word, bit, __ATOMIC_ACQUIRE) & bit;
   if (was_held)
