@@ -3,6 +3,7 @@
 #ifndef WARPWRIGHT_CORE_BACKEND_H
 #define WARPWRIGHT_CORE_BACKEND_H
 
+#include "scan.h"
 #include "transfer.h"
 
 #include <warpwright/launch.h>
@@ -93,9 +94,13 @@ ww_status ww_backend_copy(ww_stream stream, const ww_transfer *transfer);
 /* To the device from a single run on the host, which is read before the call returns. */
 ww_status ww_backend_fill(ww_stream stream, const ww_transfer *transfer);
 
-/* `type` is WW_U32, WW_U64, WW_F32 or WW_F64. */
-ww_status ww_backend_scan(struct ww_context *context, ww_stream stream, void *to, const void *from, int64_t count,
-                          ww_type type, ww_scan kind);
+/* The most elements that ww_backend_scan takes. */
+extern const int64_t ww_backend_longest_scan;
+
+ww_status ww_backend_scan(struct ww_context *context, ww_stream stream, const ww_scan_job *job);
+
+/* Adds the element at `addend`, on the device, to `count` others. `type` is one that can be scanned. */
+ww_status ww_backend_add(ww_stream stream, void *to, int64_t count, const void *addend, ww_type type);
 
 /* Kernels */
 

@@ -3,6 +3,7 @@
 #include "context.h"
 #include "error.h"
 #include "host.h"
+#include "scan.h"
 #include "view.h"
 
 #include <inttypes.h>
@@ -115,12 +116,8 @@ static bool is_packed(const ww_shape *shape) {
   return ww_shapes_match(shape, &packed);
 }
 
-static bool is_all_zero(const unsigned char *bytes, int64_t count) {
-  for (int64_t i = 0; i < count; i++)
-    if (bytes[i] != 0) return false;
-  return true;
-}
-
+/* This takes the value as bytes. Calls come through fill.c, which has made sure that they are an element's. */
+#undef ww_view_fill
 ww_status ww_view_fill(ww_stream stream, const ww_view *view, const void *value) {
   ww_shape shape;
   WW_TRY(inspect_destination(__func__, view, &shape));
@@ -132,7 +129,7 @@ ww_status ww_view_fill(ww_stream stream, const ww_view *view, const void *value)
     ww_transfer_on_host(&transfer);
     return WW_OK;
   }
-  if (is_packed(&shape) && is_all_zero(value, shape.element_size))
+  if (is_packed(&shape) && ww_is_all_zero(value, shape.element_size))
     return ww_backend_zero(stream, shape.data, (size_t)shape.span);
   return ww_backend_fill(stream, &transfer);
 }
@@ -167,7 +164,6 @@ ww_status ww_view_scan(ww_stream stream, const ww_view *to, const ww_view *from,
   WW_TRY(admit_to_scan(SOURCE, from, &from_shape));
   if ((unsigned)kind > WW_SCAN_INCLUSIVE) return ww_refuse(__func__, "the kind is neither exclusive nor inclusive");
   if (to_shape.count == 0) return WW_OK;
-  ww_context *context;
-  WW_TRY(ww_context_current(&context));
-  return ww_backend_scan(context, stream, to->data, from->data, to_shape.count, type_to_add(to->type), kind);
+  const ww_scan_job job = {to->data, from->data, to_shape.count, type_to_add(to->type), kind};
+  return ww_scan_in_pieces(stream, &job, ww_backend_longest_scan);
 }

@@ -16,6 +16,12 @@ void ww_host_free(void *memory);
 /* Since some fixed moment. */
 int64_t ww_host_nanoseconds(void);
 
+static inline bool ww_is_all_zero(const void *memory, int64_t bytes) {
+  for (int64_t i = 0; i < bytes; i++)
+    if (((const unsigned char *)memory)[i] != 0) return false;
+  return true;
+}
+
 static inline bool ww_is_power_of_two(int64_t n) { return n > 0 && (n & (n - 1)) == 0; }
 
 /* For a count that is not negative. Most steps are powers of two, and a launch would feel a division. */

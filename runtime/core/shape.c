@@ -18,33 +18,33 @@ static const struct {
     [WW_BYTES] = {NULL, NULL, 1},
 };
 
-static unsigned scalar_of(ww_type type) { return type & 0xff; }
-
 static unsigned count_of(ww_type type) { return (type >> 8) + 1; }
 
 size_t ww_type_size(ww_type type) {
-  return scalar_of(type) <= WW_BYTES ? scalars[scalar_of(type)].size * count_of(type) : 0;
+  return ww_scalar_of(type) <= WW_BYTES ? scalars[ww_scalar_of(type)].size * count_of(type) : 0;
 }
 
 ww_type_name ww_name_of_type(ww_type type) {
   ww_type_name name;
   if (ww_type_size(type) == 0)
     snprintf(name.text, sizeof name.text, "no known type");
-  else if (scalar_of(type) == WW_BYTES)
+  else if (ww_scalar_of(type) == WW_BYTES)
     snprintf(name.text, sizeof name.text, "a struct of %u bytes", count_of(type));
   else if (count_of(type) == 1)
-    snprintf(name.text, sizeof name.text, "%s", scalars[scalar_of(type)].name);
+    snprintf(name.text, sizeof name.text, "%s", scalars[ww_scalar_of(type)].name);
   else
-    snprintf(name.text, sizeof name.text, "%s%u", scalars[scalar_of(type)].vector_name, count_of(type));
+    snprintf(name.text, sizeof name.text, "%s%u", scalars[ww_scalar_of(type)].vector_name, count_of(type));
   return name;
 }
 
 static bool has_rank(const ww_view *view) { return view->rank >= 0 && view->rank <= WW_MAX_RANK; }
 
+/* Under WW_LAYOUT_STRIDE, strides that are all zero repeat one element. Under the others they are left to be worked
+ * out. */
 static bool has_strides(const ww_view *view) {
   int64_t any = 0;
   for (int d = 0; d < view->rank; d++) any |= view->stride[d];
-  return any != 0;
+  return any != 0 || view->layout == WW_LAYOUT_STRIDE;
 }
 
 static int64_t packed_stride(const ww_view *view, int dimension) {

@@ -38,6 +38,9 @@ bool ww_shape_may_repeat(const ww_shape *shape);
 /* False only if no byte is in both. It is exact for boxes cut from one array, and for fields of one. */
 bool ww_shapes_may_overlap(const ww_shape *a, const ww_shape *b);
 
+/* The type of a vector's components, or WW_BYTES for a struct. */
+static inline ww_type ww_scalar_of(ww_type type) { return type & 0xff; }
+
 typedef struct ww_type_name {
   char text[40];
 } ww_type_name;

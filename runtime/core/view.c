@@ -48,17 +48,27 @@ static ww_status allocate_in(ww_space space, size_t bytes, void **memory) {
   return ww_backend_allocate(&context->resources, bytes, memory);
 }
 
+/* New memory that repeated one element could not be written, so a view that has no strides yet is packed. */
+static ww_view with_strides_for_new_memory(ww_view view) {
+  if (view.layout != WW_LAYOUT_STRIDE) return view;
+  ww_view in_c_order = view;
+  in_c_order.layout = WW_LAYOUT_RIGHT;
+  for (int d = 0; d < view.rank; d++) view.stride[d] = ww_view_stride(&in_c_order, d);
+  return view;
+}
+
 ww_status ww_view_alloc(ww_view *view) {
   ww_shape shape;
   WW_TRY(refuse_problem(__func__, "the view", view, ww_shape_of(view, &shape)));
   if (view->owns_data) return refuse_problem(__func__, "the view", view, "owns memory already; free it first");
-  void *memory = NULL;
+  ww_view made = with_strides_for_new_memory(*view);
+  WW_TRY(refuse_problem(__func__, "the view", view, ww_shape_of(&made, &shape)));
   /* An empty view gets memory too, so that `data` tells whether any view has been allocated. */
-  const ww_status status = allocate_in(view->space, (size_t)ww_larger(shape.span, 1), &memory);
+  const ww_status status = allocate_in(view->space, (size_t)ww_larger(shape.span, 1), &made.data);
   if (status != WW_OK)
     return ww_fail(status, "cannot allocate %.200s: %s", ww_view_name(view, "a view"), ww_error_message());
-  view->data = memory;
-  view->owns_data = true;
+  made.owns_data = true;
+  *view = made;
   return WW_OK;
 }
 
@@ -114,15 +124,11 @@ ww_status ww_view_pick(ww_view *part, const ww_view *whole, int dimension, int64
   const int contiguous = slice.layout == WW_LAYOUT_LEFT ? 0 : slice.rank - 1;
   if (dimension == contiguous && slice.rank > 1) slice.layout = WW_LAYOUT_STRIDE;
   slice.rank--;
-  int64_t any_stride = 0;
   for (int d = 0; d < slice.rank; d++) {
     slice.extent[d] = slice.extent[d + (d >= dimension)];
     slice.stride[d] = slice.stride[d + (d >= dimension)];
-    any_stride |= slice.stride[d];
   }
   slice.extent[slice.rank] = slice.stride[slice.rank] = 0;
-  if (any_stride == 0 && ww_view_count(&slice) > 1)
-    return refuse_problem(__func__, "the view", whole, "would have only zero strides left, and those mean packed");
   return store(__func__, part, &slice, whole);
 }
 

@@ -173,26 +173,40 @@ ww_status ww_backend_copy(ww_stream stream, const ww_transfer *transfer) {
 
 ww_status ww_backend_fill(ww_stream stream, const ww_transfer *transfer) { return ww_backend_copy(stream, transfer); }
 
+const int64_t ww_backend_longest_scan = INT64_MAX;
+
 /* Floats add up in double: a GPU adds them as a tree, which loses far less than one long chain of floats would. */
 #define SCAN(Element, Sum)                                                                                             \
   do {                                                                                                                 \
     Sum sum = 0;                                                                                                       \
-    for (int64_t i = 0; i < count; i++) {                                                                              \
+    for (int64_t i = 0; i < job->count; i++) {                                                                         \
       const Sum before = sum;                                                                                          \
-      sum += ((const Element *)from)[i];                                                                               \
-      ((Element *)to)[i] = (Element)(kind == WW_SCAN_INCLUSIVE ? sum : before);                                        \
+      sum += ((const Element *)job->from)[i];                                                                          \
+      ((Element *)job->to)[i] = (Element)(job->kind == WW_SCAN_INCLUSIVE ? sum : before);                              \
     }                                                                                                                  \
   } while (0)
 
-ww_status ww_backend_scan(struct ww_context *context, ww_stream stream, void *to, const void *from, int64_t count,
-                          ww_type type, ww_scan kind) {
+ww_status ww_backend_scan(struct ww_context *context, ww_stream stream, const ww_scan_job *job) {
   (void)context;
   (void)stream;
-  switch (type) {
+  switch (job->type) {
   case WW_U32: SCAN(uint32_t, uint32_t); break;
   case WW_U64: SCAN(uint64_t, uint64_t); break;
   case WW_F32: SCAN(float, double); break;
   default: SCAN(double, double); break;
+  }
+  return WW_OK;
+}
+
+ww_status ww_backend_add(ww_stream stream, void *to, int64_t count, const void *addend, ww_type type) {
+  (void)stream;
+  for (int64_t i = 0; i < count; i++) {
+    switch (type) {
+    case WW_U32: ((uint32_t *)to)[i] += *(const uint32_t *)addend; break;
+    case WW_U64: ((uint64_t *)to)[i] += *(const uint64_t *)addend; break;
+    case WW_F32: ((float *)to)[i] += *(const float *)addend; break;
+    default: ((double *)to)[i] += *(const double *)addend; break;
+    }
   }
   return WW_OK;
 }

@@ -278,15 +278,20 @@ ww_status ww_backend_fill(ww_stream stream, const ww_transfer *transfer) {
   return ww_cuda_status(ww_cuda_fill(stream, transfer), "fill the view");
 }
 
-ww_status ww_backend_scan(struct ww_context *context, ww_stream stream, void *to, const void *from, int64_t count,
-                          ww_type type, ww_scan kind) {
+/* Before CUDA 12.8, CUB's scans count in an int. Half of its range leaves room for their rounding up to whole tiles. */
+const int64_t ww_backend_longest_scan = CUDART_VERSION < 12080 ? INT64_C(1) << 30 : INT64_MAX;
+
+ww_status ww_backend_scan(struct ww_context *context, ww_stream stream, const ww_scan_job *job) {
   size_t bytes = 0;
   ww_workspace workspace;
-  WW_TRY(ww_cuda_status(ww_cuda_scan(stream, NULL, &bytes, to, from, count, type, kind), "scan the view"));
+  WW_TRY(ww_cuda_status(ww_cuda_scan(stream, NULL, &bytes, job), "scan the view"));
   WW_TRY(ww_workspace_take(context, stream, bytes, &workspace));
-  const ww_status status =
-      ww_cuda_status(ww_cuda_scan(stream, workspace.memory, &bytes, to, from, count, type, kind), "scan the view");
+  const ww_status status = ww_cuda_status(ww_cuda_scan(stream, workspace.memory, &bytes, job), "scan the view");
   return ww_first_failure(status, ww_workspace_return(&workspace, stream));
+}
+
+ww_status ww_backend_add(ww_stream stream, void *to, int64_t count, const void *addend, ww_type type) {
+  return ww_cuda_status(ww_cuda_add(stream, to, count, addend, type), "scan the view");
 }
 
 /* Kernels */

@@ -1,5 +1,5 @@
-// Copies and fills of views with gaps, in the widest words that their addresses allow. Consecutive threads write
-// consecutive words.
+// The runtime's small kernels. Copies and fills of views with gaps move the widest words that their addresses allow,
+// and consecutive threads write consecutive words.
 #include "kernels.h"
 
 #include <algorithm>
@@ -10,6 +10,8 @@ namespace {
 constexpr int BLOCK = 256;
 constexpr int64_t MAX_BLOCKS = 1 << 16;
 constexpr int64_t PIECE_BYTES = 256;
+
+unsigned blocks_for(int64_t items) { return unsigned(std::min((items + BLOCK - 1) / BLOCK, MAX_BLOCKS)); }
 
 // A fill's value travels as a parameter, a piece at a time, so that nothing has to outlive the call.
 struct alignas(16) Piece {
@@ -41,9 +43,8 @@ __global__ void transfer_kernel(const __grid_constant__ ww_transfer transfer, co
 template <typename Word> cudaError_t launch_in_words(cudaStream_t stream, ww_transfer transfer, Piece piece) {
   int64_t words = transfer.run / int64_t(sizeof(Word));
   for (int level = 0; level < transfer.depth; level++) words *= transfer.loops[level].count;
-  const unsigned blocks = unsigned(std::min((words + BLOCK - 1) / BLOCK, MAX_BLOCKS));
   void *params[] = {&transfer, &piece, &words};
-  return cudaLaunchKernel(transfer_kernel<Word>, blocks, BLOCK, params, 0, stream);
+  return cudaLaunchKernel(transfer_kernel<Word>, blocks_for(words), BLOCK, params, 0, stream);
 }
 
 cudaError_t launch(cudaStream_t stream, const ww_transfer &transfer, const Piece &piece) {
@@ -54,6 +55,17 @@ cudaError_t launch(cudaStream_t stream, const ww_transfer &transfer, const Piece
   if (bits % 8 == 0) return launch_in_words<uint64_t>(stream, transfer, piece);
   if (bits % 4 == 0) return launch_in_words<uint32_t>(stream, transfer, piece);
   return launch_in_words<uint8_t>(stream, transfer, piece);
+}
+
+template <typename T> __global__ void add_kernel(T *to, int64_t count, const T *addend) {
+  const T value = *addend;
+  for (int64_t i = int64_t(blockIdx.x) * BLOCK + threadIdx.x; i < count; i += int64_t(gridDim.x) * BLOCK)
+    to[i] += value;
+}
+
+template <typename T> cudaError_t add(cudaStream_t stream, void *to, int64_t count, const void *addend) {
+  void *params[] = {&to, &count, &addend};
+  return cudaLaunchKernel(add_kernel<T>, blocks_for(count), BLOCK, params, 0, stream);
 }
 
 __global__ void delay_kernel() {
@@ -79,6 +91,15 @@ cudaError_t ww_cuda_fill(cudaStream_t stream, const ww_transfer *transfer) {
     if (error != cudaSuccess) return error;
   }
   return cudaSuccess;
+}
+
+cudaError_t ww_cuda_add(cudaStream_t stream, void *to, int64_t count, const void *addend, ww_type type) {
+  switch (type) {
+  case WW_U32: return add<uint32_t>(stream, to, count, addend);
+  case WW_U64: return add<uint64_t>(stream, to, count, addend);
+  case WW_F32: return add<float>(stream, to, count, addend);
+  default: return add<double>(stream, to, count, addend);
+  }
 }
 
 cudaError_t ww_cuda_delay(cudaStream_t stream) { return cudaLaunchKernel(delay_kernel, 1, 1, nullptr, 0, stream); }

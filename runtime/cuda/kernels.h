@@ -3,11 +3,13 @@
 #define WARPWRIGHT_CUDA_KERNELS_H
 
 #include <cuda_runtime_api.h>
+#include <warpwright.h>
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
+#include "../core/scan.h"
 #include "../core/transfer.h"
 
 #pragma GCC visibility push(hidden)
@@ -19,8 +21,9 @@ cudaError_t ww_cuda_fill(cudaStream_t stream, const ww_transfer *transfer);
 cudaError_t ww_cuda_delay(cudaStream_t stream);
 
 /* As in CUB: with no `workspace`, it only says how many bytes of one it needs. */
-cudaError_t ww_cuda_scan(cudaStream_t stream, void *workspace, size_t *bytes, void *to, const void *from, int64_t count,
-                         ww_type type, ww_scan kind);
+cudaError_t ww_cuda_scan(cudaStream_t stream, void *workspace, size_t *bytes, const ww_scan_job *job);
+
+cudaError_t ww_cuda_add(cudaStream_t stream, void *to, int64_t count, const void *addend, ww_type type);
 
 #pragma GCC visibility pop
 

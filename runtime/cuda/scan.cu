@@ -5,23 +5,20 @@
 
 namespace {
 
-template <typename T>
-cudaError_t scan(cudaStream_t stream, void *workspace, size_t &bytes, void *to, const void *from, int64_t count,
-                 ww_scan kind) {
-  const T *input = static_cast<const T *>(from);
-  T *output = static_cast<T *>(to);
-  return kind == WW_SCAN_INCLUSIVE ? cub::DeviceScan::InclusiveSum(workspace, bytes, input, output, count, stream)
-                                   : cub::DeviceScan::ExclusiveSum(workspace, bytes, input, output, count, stream);
+template <typename T> cudaError_t scan(cudaStream_t stream, void *workspace, size_t &bytes, const ww_scan_job &job) {
+  const T *from = static_cast<const T *>(job.from);
+  T *to = static_cast<T *>(job.to);
+  return job.kind == WW_SCAN_INCLUSIVE ? cub::DeviceScan::InclusiveSum(workspace, bytes, from, to, job.count, stream)
+                                       : cub::DeviceScan::ExclusiveSum(workspace, bytes, from, to, job.count, stream);
 }
 
 } // namespace
 
-cudaError_t ww_cuda_scan(cudaStream_t stream, void *workspace, size_t *bytes, void *to, const void *from, int64_t count,
-                         ww_type type, ww_scan kind) {
-  switch (type) {
-  case WW_U32: return scan<uint32_t>(stream, workspace, *bytes, to, from, count, kind);
-  case WW_U64: return scan<uint64_t>(stream, workspace, *bytes, to, from, count, kind);
-  case WW_F32: return scan<float>(stream, workspace, *bytes, to, from, count, kind);
-  default: return scan<double>(stream, workspace, *bytes, to, from, count, kind);
+cudaError_t ww_cuda_scan(cudaStream_t stream, void *workspace, size_t *bytes, const ww_scan_job *job) {
+  switch (job->type) {
+  case WW_U32: return scan<uint32_t>(stream, workspace, *bytes, *job);
+  case WW_U64: return scan<uint64_t>(stream, workspace, *bytes, *job);
+  case WW_F32: return scan<float>(stream, workspace, *bytes, *job);
+  default: return scan<double>(stream, workspace, *bytes, *job);
   }
 }

@@ -107,7 +107,7 @@ size_t ww_type_size(ww_type type);
 typedef enum ww_layout {
   WW_LAYOUT_RIGHT = 0, /* the last index is contiguous, as in C */
   WW_LAYOUT_LEFT,      /* the first is, as in Fortran */
-  WW_LAYOUT_STRIDE,    /* neither need be; a zero stride repeats an element */
+  WW_LAYOUT_STRIDE,    /* neither need be; a zero stride repeats an element, even if all are zero */
 } ww_layout;
 
 typedef enum ww_space { WW_SPACE_DEVICE = 0, WW_SPACE_HOST } ww_space;
@@ -120,7 +120,7 @@ typedef struct ww_view {
   ww_layout layout;
   int rank;
   int64_t extent[WW_MAX_RANK];
-  int64_t stride[WW_MAX_RANK]; /* in elements, not negative; all zero means packed */
+  int64_t stride[WW_MAX_RANK]; /* in elements, not negative; all zero means packed, but for WW_LAYOUT_STRIDE */
   ww_space space;
   bool owns_data; /* set by ww_view_alloc and ww_view_mirror */
 } ww_view;
@@ -147,7 +147,8 @@ int64_t ww_view_stride(const ww_view *view, int dimension);
 /* The number of elements. */
 int64_t ww_view_count(const ww_view *view);
 
-/* Gives `view` zeroed memory in its space, aligned to 256 bytes, and ready for any stream. Strides may pad it. */
+/* Gives `view` zeroed memory in its space, aligned to 256 bytes, and ready for any stream. Strides may pad it.
+ * If all are zero, it is packed, and a view of WW_LAYOUT_STRIDE is given the strides of C order. */
 ww_status ww_view_alloc(ww_view *view);
 
 /* Frees the memory if the view owns it, and sets `data` to NULL. Freeing a view again does nothing. */
@@ -166,7 +167,8 @@ ww_status ww_view_mirror(ww_view *mirror, const ww_view *view);
  * is on the host, the copy is complete when the call returns. */
 ww_status ww_view_copy(ww_stream stream, const ww_view *to, const ww_view *from);
 
-/* Sets each element to the one at `value`, which is in the host's memory and is read before the call returns. */
+/* Sets each element to the one at `value`, which is in the host's memory and is read before the call returns. If
+ * `value` points at a number of another type, that is converted or refused; see warpwright/fill.h. */
 ww_status ww_view_fill(ww_stream stream, const ww_view *view, const void *value);
 
 typedef enum ww_scan { WW_SCAN_EXCLUSIVE = 0, WW_SCAN_INCLUSIVE } ww_scan;
@@ -184,5 +186,7 @@ ww_status ww_work_end(ww_stream stream);
 #ifdef __cplusplus
 }
 #endif
+
+#include <warpwright/fill.h>
 
 #endif

@@ -71,6 +71,17 @@ target_sources(test-runtime-architecture-cpu PRIVATE architecture/probe.cpp)
 target_sources(test-runtime-architecture-mock PRIVATE architecture/probe.cpp)
 compile_for_mock(test-runtime-architecture-mock)
 
+file(CONFIGURE OUTPUT test_fill.cpp CONTENT "#include \"@CMAKE_CURRENT_SOURCE_DIR@/fill/test_fill.c\"\n" @ONLY)
+set_source_files_properties(fill/test_fill.c PROPERTIES COMPILE_OPTIONS -std=c99)
+foreach(source fill/test_fill.c test_fill.cpp)
+  string(REGEX MATCH "[a-z]+$" language ${source})
+  add_executable(test-runtime-fill-${language} ${source} support.c)
+  target_include_directories(test-runtime-fill-${language} PRIVATE .)
+  target_compile_options(test-runtime-fill-${language} PRIVATE -O2 -pedantic -Werror)
+  target_link_libraries(test-runtime-fill-${language} PRIVATE warpwright::cpu cmocka)
+  warpwright_test(runtime.fill.${language} test-runtime-fill-${language})
+endforeach()
+
 warpwright_test(runtime.without_lock bash "${CMAKE_CURRENT_SOURCE_DIR}/without_lock.sh" "${TOOL}"
                 "${WARPWRIGHT_SPECS}/big_atomics.lua")
 

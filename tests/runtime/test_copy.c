@@ -106,6 +106,42 @@ TEST(a_zero_stride_repeats_the_source) {
   assert_ok(ww_view_free(&row));
 }
 
+TEST(strides_that_are_all_zero_repeat_one_element) {
+  ww_view cells = device_array(WW_I32, 6, (int[]){7, 1, 2, 3, 4, 5}), packed = ww_view_2d(NULL, WW_I32, 2, 3), row;
+  const ww_view sevens = {.data = cells.data, .type = WW_I32, .layout = WW_LAYOUT_STRIDE, .rank = 2, .extent = {2, 3}};
+  const int expected[] = {7, 7, 7, 7, 7, 7};
+  int values[6];
+  assert_int_equal(ww_view_stride(&sevens, 1), 0);
+  download(NULL, values, &sevens);
+  assert_memory_equal(values, expected, sizeof values);
+  assert_ok(ww_view_alloc(&packed) || ww_view_copy(NULL, &packed, &sevens));
+  download(NULL, values, &packed);
+  assert_memory_equal(values, expected, sizeof values);
+  assert_refused(ww_view_copy(NULL, &sevens, &packed), "overlap itself");
+
+  ww_view on_host = ww_view_on_host(sevens);
+  on_host.data = (int[]){8, 1, 2, 3, 4, 5};
+  assert_ok(ww_view_copy(NULL, &packed, &on_host));
+  download(NULL, values, &packed);
+  assert_memory_equal(values, ((int[]){8, 8, 8, 8, 8, 8}), sizeof values);
+
+  ww_view rows = sevens;
+  rows.stride[0] = 1;
+  assert_ok(ww_view_pick(&row, &rows, 0, 1));
+  download(NULL, values, &row);
+  assert_memory_equal(values, ((int[]){1, 1, 1}), 3 * sizeof(int));
+  assert_ok(ww_view_free(&cells) || ww_view_free(&packed));
+}
+
+TEST(new_memory_without_strides_is_packed_in_any_layout) {
+  ww_view made = {.type = WW_I32, .layout = WW_LAYOUT_STRIDE, .rank = 2, .extent = {2, 3}}, mirror;
+  const ww_view source = ww_view_on_host(ww_view_2d((int[]){1, 2, 3, 4, 5, 6}, WW_I32, 2, 3));
+  assert_ok(ww_view_alloc(&made) || ww_view_copy(NULL, &made, &source));
+  assert_ok(ww_view_mirror(&mirror, &made) || ww_view_copy(NULL, &mirror, &made));
+  assert_memory_equal(mirror.data, source.data, 6 * sizeof(int));
+  assert_ok(ww_view_free(&made) || ww_view_free(&mirror));
+}
+
 TEST(unlike_views_are_not_copied) {
   float memory[8] = {0};
   ww_view a = ww_view_on_host(ww_view_1d(memory, WW_F32, 4));
@@ -172,6 +208,8 @@ int main(void) {
       cmocka_unit_test(copies_between_any_layouts_and_spaces),
       cmocka_unit_test(fills_any_layout),
       cmocka_unit_test(a_zero_stride_repeats_the_source),
+      cmocka_unit_test(strides_that_are_all_zero_repeat_one_element),
+      cmocka_unit_test(new_memory_without_strides_is_packed_in_any_layout),
       cmocka_unit_test(unlike_views_are_not_copied),
       cmocka_unit_test(scans_every_type),
       cmocka_unit_test(scans_only_contiguous_numbers_on_the_device),

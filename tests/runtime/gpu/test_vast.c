@@ -58,6 +58,9 @@ TEST(a_fill_and_a_scan_reach_every_element) {
   assert_ok(ww_view_scan(NULL, &line, &line, WW_SCAN_INCLUSIVE));
   assert_ok(ww_view_pick(&last, &line, 0, line.extent[0] - 1));
   assert_int_equal(SCALAR(uint32_t, &last), line.extent[0]);
+  assert_ok(ww_view_fill(NULL, &line, &(uint32_t){1}));
+  assert_ok(ww_view_scan(NULL, &line, &line, WW_SCAN_EXCLUSIVE));
+  assert_int_equal(SCALAR(uint32_t, &last), line.extent[0] - 1);
   assert_ok(ww_view_free(&line));
 }
 

@@ -288,11 +288,18 @@ static void scan(uint32_t *to, const uint32_t *from, int64_t count) {
   for (int64_t i = 0; i < count; i++) to[i] = sum += from[i];
 }
 
-cudaError_t ww_cuda_scan(cudaStream_t stream, void *workspace, size_t *bytes, void *to, const void *from, int64_t count,
-                         ww_type type, ww_scan kind) {
-  assert(type == WW_U32 && kind == WW_SCAN_INCLUSIVE);
+cudaError_t ww_cuda_scan(cudaStream_t stream, void *workspace, size_t *bytes, const ww_scan_job *job) {
+  assert(job->type == WW_U32 && job->kind == WW_SCAN_INCLUSIVE);
   *bytes = 1000;
-  ENQUEUE(stream, scan(to, from, workspace ? count : 0));
+  ENQUEUE(stream, scan(job->to, job->from, workspace ? job->count : 0));
+}
+
+static void add(uint32_t *to, int64_t count, const uint32_t *addend) {
+  for (int64_t i = 0; i < count; i++) to[i] += *addend;
+}
+
+cudaError_t ww_cuda_add(cudaStream_t stream, void *to, int64_t count, const void *addend, ww_type type) {
+  ENQUEUE(stream, add(to, count, addend));
 }
 
 // NOLINTEND(misc-unused-parameters)

@@ -1,6 +1,7 @@
 /* Takes a cold runtime through all that it can do, once for each allocation and CUDA call on the way, with that one
  * failing. The step that meets the failure must report it and then succeed when it is repeated, all results must be
  * right, and in the end nothing more may be left over than after a run without a failure. */
+#include "core/scan.h"
 #include "faults.h"
 #include "plain.h"
 #include "wide.h"
@@ -67,6 +68,12 @@ static ww_status fill_and_scan(void) {
   WW_TRY(ww_view_fill(stream, &numbers, &(int){2}));
   WW_TRY(ww_view_scan(stream, &numbers, &numbers, WW_SCAN_INCLUSIVE));
   return expect(&numbers, N - 1, 2 * N);
+}
+
+static ww_status scan_in_pieces(void) {
+  WW_TRY(ww_view_fill(stream, &numbers, &(int){1}));
+  WW_TRY(ww_scan_in_pieces(stream, &(ww_scan_job){numbers.data, numbers.data, N, WW_U32, WW_SCAN_INCLUSIVE}, N - 1));
+  return expect(&numbers, N - 1, N);
 }
 
 static ww_status copy_with_gaps(void) {
@@ -137,6 +144,7 @@ static ww_status release(void) {
 static ww_status (*const steps[])(void) = {
     open_device,
     allocate,
+    scan_in_pieces,
     fill_and_scan,
     copy_with_gaps,
     use_variants_and_shared_memory,

@@ -62,6 +62,12 @@ kernel "number" {
   ]],
 }
 
+kernel "copy_strided" {
+  args = { "layout_stride const int source(n)", "int copy(n)" },
+  range = "i < n",
+  body = [[ copy(i) = source(i); ]],
+}
+
 kernel "visit" {
   args = { "int visits(a, b, c)" },
   range = { "i < a", "j < b", "k < c" },
