@@ -16,11 +16,17 @@ foreach(backend IN LISTS WARPWRIGHT_BACKENDS)
   target_link_libraries(${library} PRIVATE Threads::Threads m)
   # Calls within the library skip the PLT; they are on the path of every launch.
   target_link_options(${library} PRIVATE LINKER:-Bsymbolic-functions)
+  # dlclose must leave it loaded: a thread that ends, or a graph that is destroyed, calls back into it.
+  target_link_options(${library} PRIVATE LINKER:-z,nodelete)
+  # With versions on the symbols, each plugin of a process gets the back end and the ABI that it was linked to. Hiding
+  # all else keeps a program's calls of CUB out of the library's copy of CUDA's runtime.
+  set(exports "${CMAKE_CURRENT_BINARY_DIR}/${library}.map")
+  file(CONFIGURE OUTPUT "${exports}" CONTENT "warpwright_@backend@_@abi@ { global: ww_*; local: *; };\n" @ONLY)
+  target_link_options(${library} PRIVATE "LINKER:--version-script=${exports}")
 endforeach()
 
 if(TARGET warpwright-cuda)
-  # The library has its own copy of CUDA's runtime, so a program may link any other, in any way. CUB's functions are
-  # hidden, or a program's calls of CUB might end up in that copy.
-  set_target_properties(warpwright-cuda PROPERTIES CUDA_RUNTIME_LIBRARY Static CUDA_VISIBILITY_PRESET hidden)
+  # The library has its own copy of CUDA's runtime, so a program may link any other, in any way.
+  set_target_properties(warpwright-cuda PROPERTIES CUDA_RUNTIME_LIBRARY Static)
   target_link_libraries(warpwright-cuda PUBLIC CUDA::toolkit)
 endif()

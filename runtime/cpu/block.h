@@ -70,7 +70,7 @@ typedef struct {
   ww_thread threads[WW_MAX_THREADS];
 } ww_block;
 
-WW_CPU_STATE ww_block *ww_running;
+extern __thread ww_block *ww_running;
 
 /* execute.c */
 

@@ -16,7 +16,7 @@ void __sanitizer_start_switch_fiber(void **fake_stack, const void *stack, size_t
 void __sanitizer_finish_switch_fiber(void *fake_stack, const void **old_stack, size_t *old_bytes) __attribute__((weak));
 void __asan_unpoison_memory_region(const volatile void *address, size_t bytes) __attribute__((weak));
 
-static _Thread_local __attribute__((tls_model("initial-exec"))) ww_fiber *arriving;
+static _Thread_local ww_fiber *arriving;
 
 static void finish_switch(ww_fiber *self) {
   if (__sanitizer_finish_switch_fiber)

@@ -15,14 +15,15 @@ extern "C" {
 /* What ww_entry.function points at: runs one thread. */
 typedef void (*ww_cpu_entry)(const void **params);
 
-#define WW_CPU_STATE extern __thread __attribute__((tls_model("initial-exec")))
-WW_CPU_STATE uint3 threadIdx __asm__("ww_cpu_thread_index");
-WW_CPU_STATE uint3 blockIdx __asm__("ww_cpu_block_index");
-WW_CPU_STATE uint3 blockDim __asm__("ww_cpu_block_size");
-WW_CPU_STATE uint3 gridDim __asm__("ww_cpu_grid_size");
+/* The initial-exec model would be faster, but dlopen fails for a library that uses it once the little room that the
+ * loader keeps for such variables is taken, as it is after a few OpenMP libraries. */
+extern __thread uint3 threadIdx __asm__("ww_cpu_thread_index");
+extern __thread uint3 blockIdx __asm__("ww_cpu_block_index");
+extern __thread uint3 blockDim __asm__("ww_cpu_block_size");
+extern __thread uint3 gridDim __asm__("ww_cpu_grid_size");
 
 /* The name given to the outermost WW_COLLECTIVE that the thread is in, or NULL. */
-WW_CPU_STATE const char *ww_cpu_collective;
+extern __thread const char *ww_cpu_collective;
 
 /* A NaN as a half, a float or half of a double, and an index past most extents. */
 #define WW_CPU_POISON 0x7ffd7ffdu
