@@ -94,6 +94,8 @@ static ww_status copy_across(ww_stream stream, side *to, side *from) {
   on_host->packed = ww_shape_packed(on_device->shape, on_host->shape->data);
   if (ww_shapes_match(on_host->shape, &on_host->packed)) return cross_with_device_staged(stream, to, from);
 
+  /* The host rearranges its source at once, and earlier work in the stream may still be writing that. */
+  if (on_host == from) WW_TRY(ww_backend_wait(stream));
   on_host->packed.data = ww_host_allocate((size_t)on_host->packed.span);
   if (!on_host->packed.data) return WW_ERROR_MEMORY;
   const ww_status status = cross_with_device_staged(stream, to, from);

@@ -164,7 +164,7 @@ ww_status ww_view_pick(ww_view *part, const ww_view *whole, int dimension, int64
 ww_status ww_view_mirror(ww_view *mirror, const ww_view *view);
 
 /* Copies between views of the same type and extents, in any spaces and layouts, in the order of `stream`. If either
- * is on the host, the copy is complete when the call returns. */
+ * is on the host, the copy is complete when the call returns. If both are, it does not wait for the stream. */
 ww_status ww_view_copy(ww_stream stream, const ww_view *to, const ww_view *from);
 
 /* Sets each element to the one at `value`, which is in the host's memory and is read before the call returns. If
