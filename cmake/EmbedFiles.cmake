@@ -3,7 +3,7 @@
 
 set(branches "")
 foreach(file IN LISTS FILES)
-  cmake_path(GET file FILENAME name)
+  get_filename_component(name "${file}" NAME)
   file(READ "${file}" bytes HEX)
   string(REGEX REPLACE "(..)" "\\\\x\\1" escaped "${bytes}")
   string(APPEND branches "  if (strcmp(name, \"${name}\") == 0) return \"${escaped}\";\n")

@@ -4,7 +4,7 @@
 set(package lib/cmake/warpwright)
 include(CMakePackageConfigHelpers)
 write_basic_package_version_file(warpwrightConfigVersion.cmake COMPATIBILITY SameMinorVersion)
-install(FILES cmake/warpwrightConfig.cmake cmake/WarpwrightAddKernels.cmake
+install(FILES cmake/warpwrightConfig.cmake cmake/WarpwrightAddKernels.cmake cmake/WarpwrightCheckNames.cmake
               "${PROJECT_BINARY_DIR}/warpwrightConfigVersion.cmake" DESTINATION ${package})
 install(DIRECTORY runtime/include/ DESTINATION include)
 install(FILES LICENSE DESTINATION share/doc/warpwright)

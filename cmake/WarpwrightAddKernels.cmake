@@ -8,6 +8,7 @@
 #
 # Makes a static library of the specs' kernels. Linking to it brings their headers and the runtime.
 # This file uses only the targets warpwright::tool, ::cpu and ::cuda, so it serves a build tree and an installed copy.
+# It avoids cmake_path, which aborts or gives wrong answers in some builds of CMake 3.22.
 include_guard(GLOBAL)
 cmake_policy(VERSION 3.22)
 
@@ -24,7 +25,7 @@ function(warpwright_add_kernels target)
   set(work "${CMAKE_CURRENT_BINARY_DIR}/${target}.kernels")
   set(output "${work}")
   if(arg_PREGENERATED)
-    cmake_path(ABSOLUTE_PATH arg_PREGENERATED OUTPUT_VARIABLE output)
+    get_filename_component(output "${arg_PREGENERATED}" ABSOLUTE)
   endif()
   file(MAKE_DIRECTORY "${work}")
 
@@ -35,7 +36,7 @@ function(warpwright_add_kernels target)
 
   set(flags ${arg_FLAGS})
   foreach(folder IN LISTS arg_INCLUDE_DIRS)
-    cmake_path(ABSOLUTE_PATH folder)
+    get_filename_component(folder "${folder}" ABSOLUTE)
     list(APPEND flags -I "${folder}")
   endforeach()
   foreach(define IN LISTS arg_DEFINES)
@@ -44,16 +45,17 @@ function(warpwright_add_kernels target)
 
   set(modules "")
   foreach(spec IN LISTS arg_SPECS)
-    cmake_path(ABSOLUTE_PATH spec NORMALIZE)
-    cmake_path(GET spec STEM LAST_ONLY module)
-    cmake_path(GET spec PARENT_PATH spec_folder)
+    get_filename_component(spec "${spec}" ABSOLUTE)
+    get_filename_component(module "${spec}" NAME_WLE)
+    get_filename_component(spec_folder "${spec}" DIRECTORY)
     _warpwright_check_module()
     list(APPEND modules "${module}")
     target_include_directories(${target} PRIVATE "${spec_folder}")
     if(NOT arg_PREGENERATED)
       _warpwright_generate(${target} "${spec}" "${output}" "${module}" ${flags})
     endif()
-    _warpwright_compile(${target} ${arg_BACKEND} "${output}/${module}.cu" "${work}")
+    _warpwright_anchor(${target} ${arg_BACKEND} "${spec}" ${flags})
+    _warpwright_compile(${target} ${arg_BACKEND} "${spec}" "${output}/${module}.cu" "${work}/units" ${anchor})
     if(arg_TESTS)
       _warpwright_add_test("${target}.${module}" ${arg_BACKEND} "${spec}" ${flags})
     endif()
@@ -61,6 +63,11 @@ function(warpwright_add_kernels target)
       add_test(NAME "${target}.${module}.current" COMMAND warpwright::tool generate "${spec}" -o "${output}" --check ${flags})
     endif()
   endforeach()
+  add_custom_command(
+    TARGET ${target} POST_BUILD
+    COMMAND "${CMAKE_COMMAND}" "-DNM=${CMAKE_NM}" "-DTARGET=${target}" "-DLIBRARY=$<TARGET_FILE:${target}>"
+            -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/WarpwrightCheckNames.cmake"
+    VERBATIM)
 endfunction()
 
 function(_warpwright_check_arguments)
@@ -75,7 +82,7 @@ function(_warpwright_check_arguments)
   elseif(arg_BACKEND STREQUAL "cpu" AND NOT CMAKE_CXX_COMPILER_LOADED)
     set(fault "the cpu back end needs CXX among the languages of project()")
   elseif(NOT TARGET warpwright::${arg_BACKEND})
-    set(fault "this warpwright has no cuda back end: it was built without nvcc, or added before CUDA was enabled")
+    set(fault "this warpwright has no cuda back end: it was built without CUDA 12.5+, or added before CUDA was enabled")
   elseif(NOT TARGET warpwright::tool AND (arg_TESTS OR NOT arg_PREGENERATED))
     set(fault "this warpwright was built without the tool, so it needs PREGENERATED and cannot run TESTS")
   else()
@@ -98,8 +105,8 @@ endfunction()
 function(_warpwright_generate target spec output module)
   # A tuning file that does not exist yet is in no depfile. The glob notices that it came or went, and that changes the
   # command, which is then run however old the file is.
-  cmake_path(REPLACE_EXTENSION spec LAST_ONLY .tuning.lua OUTPUT_VARIABLE tuning)
-  string(REGEX REPLACE "[][*?]" "?" tuning "${tuning}")
+  get_filename_component(folder "${spec}" DIRECTORY)
+  string(REGEX REPLACE "[][*?]" "?" tuning "${folder}/${module}.tuning.lua")
   file(GLOB tuning CONFIGURE_DEPENDS "${tuning}")
   set(note_tuning "")
   if(tuning)
@@ -111,11 +118,13 @@ function(_warpwright_generate target spec output module)
     set(forget_dependencies COMMAND "${CMAKE_COMMAND}" -E rm -f "CMakeFiles/${target}.dir/compiler_depend.internal")
   endif()
   # The tool leaves a file alone if its text is the same. The source is touched so that Make sees the rule as done;
-  # the header is not, so that the code which includes it is not rebuilt.
+  # the header is not, so that the code which includes it is not rebuilt. The depfile loses its empty rules, which
+  # CMake has no use for, and its release 3.22 cannot read.
   add_custom_command(
     OUTPUT "${output}/${module}.cu"
     BYPRODUCTS "${output}/${module}.h"
     COMMAND warpwright::tool generate "${spec}" -o "${output}" --depfile "${output}/${module}.d" ${ARGN}
+    COMMAND sed -i "/^[^ ].*:$/d" "${output}/${module}.d"
     COMMAND "${CMAKE_COMMAND}" -E touch "${output}/${module}.cu"
     ${note_tuning}
     ${forget_dependencies}
@@ -125,21 +134,34 @@ function(_warpwright_generate target spec output module)
     VERBATIM)
 endfunction()
 
-function(_warpwright_compile target backend source work)
+# A linker takes from a library only what it still lacks, so it would never see the second of two launchers of one name.
+# Each module therefore defines a symbol of its own, `anchor`, which the linker is told to find. One spec with the same
+# flags has the same anchor in any library, since either copy will do.
+function(_warpwright_anchor target backend spec)
+  set(flags ${ARGN})
+  list(REMOVE_ITEM flags --line-directives -Werror)
+  string(REPLACE "${CMAKE_SOURCE_DIR}" "${CMAKE_PROJECT_NAME}" identity "${backend};${spec};${flags}")
+  string(MD5 digest "${identity}")
+  set(anchor ww_module_${digest} PARENT_SCOPE)
+  target_link_options(${target} INTERFACE "$<HOST_LINK:LINKER:--undefined=ww_module_${digest}>")
+endfunction()
+
+# The compiler gets the source through a wrapper, which gives it the back end's language and its anchor. The wrapper has
+# the spec's name, so that a linker's messages have it too.
+function(_warpwright_compile target backend spec source folder anchor)
+  get_filename_component(name "${spec}" NAME)
   if(backend STREQUAL "cuda")
-    target_sources(${target} PRIVATE "${source}")
+    set(wrapper "${folder}/${name}.cu")
     target_compile_features(${target} PRIVATE cuda_std_17)
-    return()
+  else()
+    set(wrapper "${folder}/${name}.cpp")
+    target_compile_features(${target} PRIVATE cxx_std_17)
+    # Kernels have `#pragma unroll`, and read arrays of floats through pointers to vectors.
+    set_source_files_properties("${wrapper}" PROPERTIES COMPILE_OPTIONS "-Wno-unknown-pragmas;-fno-strict-aliasing")
   endif()
-  # A source file has one language for all targets in a folder, so the C++ compiler gets the .cu through a wrapper.
-  cmake_path(GET source FILENAME name)
-  set(wrapper "${work}/${name}.cpp")
-  file(CONFIGURE OUTPUT "${wrapper}" CONTENT "#include \"@source@\"\n" @ONLY)
-  # Kernels have `#pragma unroll`, and read arrays of floats through pointers to vectors.
-  set_source_files_properties("${wrapper}" PROPERTIES OBJECT_DEPENDS "${source}"
-                              COMPILE_OPTIONS "-Wno-unknown-pragmas;-fno-strict-aliasing")
+  file(CONFIGURE OUTPUT "${wrapper}" CONTENT "#include \"@source@\"\nextern \"C\" const char @anchor@ = 0;\n" @ONLY)
+  set_source_files_properties("${wrapper}" PROPERTIES OBJECT_DEPENDS "${source}")
   target_sources(${target} PRIVATE "${wrapper}")
-  target_compile_features(${target} PRIVATE cxx_std_17)
 endfunction()
 
 # The tests are built by the project's own compiler. Those for a GPU are skipped on a machine without one.

@@ -19,7 +19,7 @@ endfunction()
 # A cmocka program. The C files of its folder that are not tests are its support code.
 function(add_test_program name source)
   string(REPLACE . - target "test-${name}")
-  cmake_path(GET source PARENT_PATH folder)
+  get_filename_component(folder "${source}" DIRECTORY)
   file(GLOB support CONFIGURE_DEPENDS "${folder}/*.c")
   list(FILTER support EXCLUDE REGEX "/test_[^/]*$")
   add_executable(${target} "${source}" ${support})

@@ -2,7 +2,7 @@
 
 file(GLOB pages CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/README.md" "${PROJECT_SOURCE_DIR}/docs/*.md")
 foreach(page IN LISTS pages)
-  cmake_path(GET page STEM name)
+  get_filename_component(name "${page}" NAME_WE)
   warpwright_test(docs.${name} bash "${CMAKE_CURRENT_SOURCE_DIR}/page.sh" "${TOOL}" "${page}")
 endforeach()
 

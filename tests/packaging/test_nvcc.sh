@@ -23,6 +23,15 @@ sed -i s/sm_90/sm_75/ "$app/Makefile"
 exits 0 make -C "$app"
 runs "$app/app"
 
+# Neither the runtime nor a program that links as nvcc does by default needs CUDA's shared library.
+for binary in "$installed/lib/libwarpwright-cuda.so" "$app/app" "$app/build/app"; do
+  exits 0 readelf --dynamic "$binary"
+  lacks stdout libcudart
+done
+rm "$app/app"
+exits 0 make -C "$app" LINK_cuda="nvcc -arch=sm_75 -cudart=shared"
+runs "$app/app"
+
 # A host with only CMake and nvcc builds the runtime from source, and the kernels from committed output.
 exits 0 "$tool" generate "$app/scale.lua" -o "$app/generated"
 copy_source "$app/warpwright"

@@ -7,7 +7,7 @@ set(generated "${PROJECT_SOURCE_DIR}/generated")
 warpwright_test(specs.current "${TOOL}" generate ${specs} -o "${generated}" --check -Werror)
 
 foreach(spec IN LISTS specs)
-  cmake_path(GET spec STEM module)
+  get_filename_component(module "${spec}" NAME_WE)
   warpwright_test(specs.${module}.cpu "${TOOL}" test "${spec}")
   warpwright_test(specs.${module}.gpu ${ON_GPU} "${TOOL}" test "${spec}" --gpu)
   warpwright_test(specs.${module}.nvcc bash "${CMAKE_CURRENT_SOURCE_DIR}/compile.sh" "${CMAKE_CUDA_COMPILER}"
