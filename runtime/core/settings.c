@@ -1,5 +1,5 @@
 /* Reads the WW_ variables. The lists among them stay text: a kernel looks itself up once in each context, and a
- * variant set finds an empty list unless something is being forced. */
+ * set of variants or schedules finds an empty list unless something is being forced. */
 #include "settings.h"
 
 #include "error.h"
@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef enum variable { VARIANT, BLOCK, CACHE, ATOMIC16, TUNE_LOG, VARIABLE_COUNT } variable;
+typedef enum variable { VARIANT, SCHEDULE, BLOCK, CACHE, ATOMIC16, TUNE_LOG, VARIABLE_COUNT } variable;
 
 /* As much as Linux passes to a program in one variable. */
 enum { LONGEST_VALUE = 128 * 1024 };
@@ -92,6 +92,7 @@ static ww_status load_variable(variable which) {
     const char *form;
   } variables[VARIABLE_COUNT] = {
       [VARIANT] = {"WW_VARIANT", "a list of SET=VARIANT"},
+      [SCHEDULE] = {"WW_SCHEDULE", "a list of KERNEL=SCHEDULE"},
       [BLOCK] = {"WW_BLOCK", "a list of KERNEL=N, where N is a power of two from 32 to 1024"},
       [CACHE] = {"WW_CACHE", "a list of KERNEL=SPLIT, where SPLIT is l1, fit, shared or a percentage"},
       [ATOMIC16] = {"WW_ATOMIC16", "\"lock\" or empty"},
@@ -133,6 +134,8 @@ static ww_word look_up(variable which, const char *wanted) {
 }
 
 ww_word ww_forced_variant(const char *set) { return look_up(VARIANT, set); }
+
+ww_word ww_forced_schedule(const char *kernel) { return look_up(SCHEDULE, kernel); }
 
 int ww_forced_block(const char *kernel) { return block_in(look_up(BLOCK, kernel)); }
 

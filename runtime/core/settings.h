@@ -19,6 +19,8 @@ bool ww_word_is(ww_word word, const char *text);
 
 ww_word ww_forced_variant(const char *set);
 
+ww_word ww_forced_schedule(const char *kernel);
+
 /* 0 for none. */
 int ww_forced_block(const char *kernel);
 

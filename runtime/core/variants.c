@@ -1,12 +1,23 @@
-/* Chooses a variant: the one that the environment forces, or the one that the rules give for this device and size. */
+/* Chooses a variant or a schedule: the one that the environment forces, or the one that the rules give for this device
+ * and size. */
 #include "context.h"
 #include "error.h"
+#include "host.h"
 #include "settings.h"
 #include "tuning_log.h"
 
-static int forced_variant(const ww_variant_set *set, ww_word name) {
+#include <stdio.h>
+
+/* -1 if the set has nothing of that name. */
+static int place_in_set(const ww_variant_set *set, ww_word name) {
   for (int variant = 0; variant < set->variant_count; variant++)
     if (ww_word_is(name, set->variants[variant])) return variant;
+  return -1;
+}
+
+static int forced_variant(const ww_variant_set *set, ww_word name) {
+  const int variant = place_in_set(set, name);
+  if (variant >= 0) return variant;
   ww_fail(WW_ERROR_VARIANT, "WW_VARIANT names the variant \"%.*s\", which the set %s does not have", (int)name.length,
           name.text, set->name);
   return -1;
@@ -22,9 +33,9 @@ static int capability_with_rules(const ww_variant_set *set) {
   return 0;
 }
 
-static int variant_by_rules(const ww_variant_set *set, int64_t size) {
+static int choice_by_rules(const ww_variant_set *set, int64_t size, int without_rule) {
   const int capability = capability_with_rules(set);
-  int variant = 0;
+  int variant = without_rule;
   for (int i = 0; i < set->rule_count; i++)
     if (set->rules[i].capability == capability && size > set->rules[i].above) variant = set->rules[i].variant;
   return variant;
@@ -42,9 +53,29 @@ static int nearest_legal(const ww_variant_set *set, int wanted, const bool *lega
 int ww_choose_variant(const ww_variant_set *set, int64_t size, const bool *legal) {
   const ww_word forced = ww_forced_variant(set->name);
   const int variant =
-      forced.text ? forced_variant(set, forced) : nearest_legal(set, variant_by_rules(set, size), legal);
+      forced.text ? forced_variant(set, forced) : nearest_legal(set, choice_by_rules(set, size, 0), legal);
   if (variant >= 0 && ww_log_path()) ww_log_choice(set, variant, size);
   return variant;
+}
+
+static ww_status refuse_schedule(const ww_variant_set *set, ww_word forced, const bool *legal) {
+  char names[512] = "";
+  size_t length = 0;
+  for (int i = 0; i < set->variant_count && length < sizeof names; i++)
+    length += (size_t)snprintf(names + length, sizeof names - length, "%s%s%s", i ? ", " : "", set->variants[i],
+                               !legal || legal[i] ? "" : " (not legal)");
+  const char *problem = place_in_set(set, forced) < 0 ? "the kernel does not have" : "is not legal for these args";
+  return ww_fail(WW_ERROR_VARIANT, "%s: WW_SCHEDULE names the schedule \"%.*s\", which %s; its schedules are %s",
+                 set->name, (int)ww_smaller((int64_t)forced.length, 128), forced.text, problem, names);
+}
+
+ww_status ww_choose_schedule(const ww_variant_set *set, int64_t size, int preferred, const bool *legal, int *schedule) {
+  const ww_word forced = ww_forced_schedule(set->name);
+  const int wanted = forced.text ? place_in_set(set, forced) : choice_by_rules(set, size, WW_OWN_SCHEDULE);
+  const bool is_usable = wanted >= 0 && (!legal || legal[wanted]);
+  *schedule = is_usable ? wanted : preferred;
+  if (forced.text && !is_usable) return refuse_schedule(set, forced, legal);
+  return WW_OK;
 }
 
 ww_status ww_refuse_choice(const char *kernel, const ww_variant_set *set, int variant) {

@@ -37,6 +37,14 @@ typedef struct ww_variant_set {
  * legal one; or -1 if the environment names none of the set's. `legal` is NULL when all are. */
 int ww_choose_variant(const ww_variant_set *set, int64_t size, const bool *legal);
 
+/* In a rule for a kernel's schedules, this leaves the choice to the launcher. */
+enum { WW_OWN_SCHEDULE = -1 };
+
+/* Here the set has a kernel's name, and its variants are that kernel's schedules, "plain" first. Gives the one that the
+ * environment forces; or the rules' choice for a range of `size` indices, if it is legal; or else `preferred`. `legal`
+ * is NULL when all are. Fails with WW_ERROR_VARIANT if the forced schedule is unknown or not legal. */
+ww_status ww_choose_schedule(const ww_variant_set *set, int64_t size, int preferred, const bool *legal, int *schedule);
+
 /* Kernels */
 
 /* A cache split is one of these, or the percentage that goes to shared memory. */
@@ -116,9 +124,10 @@ typedef struct ww_entry {
 
 /* One compiled kernel. Generated code names only the fields that it needs, in this order. */
 typedef struct ww_kernel {
-  const char *name WW_DEFAULT(NULL); /* the spec's name for it, for messages and tuning */
-  ww_entry entry WW_DEFAULT({});     /* WW_ENTRY(function) */
-  int block[3] WW_DEFAULT({});       /* missing sizes are 1 */
+  const char *name WW_DEFAULT(NULL);     /* the spec's name for it, for messages and tuning */
+  const char *schedule WW_DEFAULT(NULL); /* NULL stands for "plain" */
+  ww_entry entry WW_DEFAULT({});         /* WW_ENTRY(function) */
+  int block[3] WW_DEFAULT({});           /* missing sizes are 1 */
   int cache WW_DEFAULT(WW_CACHE_L1);
   unsigned traits WW_DEFAULT(0);
   int lanes WW_DEFAULT(1);                      /* threads for each index of a range */
