@@ -4,6 +4,7 @@
 #                        [INCLUDE_DIRS <folder>...]   -I, for `require` and `include`
 #                        [DEFINES <NAME=VALUE>...]    -D
 #                        [FLAGS <flag>...]            other flags of the tool, such as --locks constant
+#                        [UNCHECKED]                  on the CPU, run without the checker
 #                        [TESTS])                     a CTest test <target>.<spec> for each spec's test blocks
 #
 # Makes a static library of the specs' kernels. Linking to it brings their headers and the runtime.
@@ -13,7 +14,7 @@ include_guard(GLOBAL)
 cmake_policy(VERSION 3.22)
 
 function(warpwright_add_kernels target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "TESTS" "BACKEND;PREGENERATED" "SPECS;INCLUDE_DIRS;DEFINES;FLAGS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "TESTS;UNCHECKED" "BACKEND;PREGENERATED" "SPECS;INCLUDE_DIRS;DEFINES;FLAGS")
   if(NOT arg_BACKEND AND WARPWRIGHT_BACKEND)
     set(arg_BACKEND ${WARPWRIGHT_BACKEND})
   elseif(NOT arg_BACKEND)
@@ -42,6 +43,10 @@ function(warpwright_add_kernels target)
   foreach(define IN LISTS arg_DEFINES)
     list(APPEND flags -D "${define}")
   endforeach()
+
+  if(arg_BACKEND STREQUAL "cpu" AND NOT arg_UNCHECKED AND NOT arg_PREGENERATED AND NOT "--line-directives" IN_LIST flags)
+    list(APPEND flags --line-directives) # so that reports quote the spec
+  endif()
 
   set(modules "")
   foreach(spec IN LISTS arg_SPECS)
@@ -146,6 +151,20 @@ function(_warpwright_anchor target backend spec)
   target_link_options(${target} INTERFACE "$<HOST_LINK:LINKER:--undefined=ww_module_${digest}>")
 endfunction()
 
+function(_warpwright_set_cpu_options source)
+  # Kernels have `#pragma unroll`, and read arrays of floats through pointers to vectors.
+  set(options -Wno-unknown-pragmas -fno-strict-aliasing)
+  set(folder "$<TARGET_PROPERTY:warpwright::cpu,INTERFACE_INCLUDE_DIRECTORIES>/warpwright/cpu")
+  if(arg_UNCHECKED)
+    list(APPEND options -DWW_UNCHECKED)
+  else()
+    # Reports need lines, and addr2line names the wrong file for an inline function in DWARF 5.
+    list(APPEND options "@${folder}/$<IF:$<CXX_COMPILER_ID:GNU>,gcc,clang>.flags" -gdwarf-4
+         "$<$<NOT:$<CONFIG:Debug,RelWithDebInfo>>:-g1>")
+  endif()
+  set_source_files_properties("${source}" PROPERTIES COMPILE_OPTIONS "${options}")
+endfunction()
+
 # The compiler gets the source through a wrapper, which gives it the back end's language and its anchor. The wrapper has
 # the spec's name, so that a linker's messages have it too.
 function(_warpwright_compile target backend spec source folder anchor)
@@ -156,8 +175,7 @@ function(_warpwright_compile target backend spec source folder anchor)
   else()
     set(wrapper "${folder}/${name}.cpp")
     target_compile_features(${target} PRIVATE cxx_std_17)
-    # Kernels have `#pragma unroll`, and read arrays of floats through pointers to vectors.
-    set_source_files_properties("${wrapper}" PROPERTIES COMPILE_OPTIONS "-Wno-unknown-pragmas;-fno-strict-aliasing")
+    _warpwright_set_cpu_options("${wrapper}")
   endif()
   file(CONFIGURE OUTPUT "${wrapper}" CONTENT "#include \"@source@\"\nextern \"C\" const char @anchor@ = 0;\n" @ONLY)
   set_source_files_properties("${wrapper}" PROPERTIES OBJECT_DEPENDS "${source}")

@@ -8,7 +8,7 @@ string(REGEX MATCH "[0-9]+" abi "${abi}")
 
 foreach(backend IN LISTS WARPWRIGHT_BACKENDS)
   set(library warpwright-${backend})
-  file(GLOB sources CONFIGURE_DEPENDS core/*.c ${backend}/*.c ${backend}/*.cpp ${backend}/*.cu)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS core/*.c ${backend}/*.c ${backend}/*.cpp ${backend}/*.cu)
   add_library(${library} SHARED ${sources} include/warpwright/launch.h)
   add_library(warpwright::${backend} ALIAS ${library})
   set_target_properties(${library} PROPERTIES EXPORT_NAME ${backend} LINKER_LANGUAGE CXX SOVERSION ${abi})
@@ -24,6 +24,9 @@ foreach(backend IN LISTS WARPWRIGHT_BACKENDS)
   file(CONFIGURE OUTPUT "${exports}" CONTENT "warpwright_@backend@_@abi@ { global: ww_*; local: *; };\n" @ONLY)
   target_link_options(${library} PRIVATE "LINKER:--version-script=${exports}")
 endforeach()
+
+# The checker runs at every access of a kernel, so even a debugging build optimises it.
+target_compile_options(warpwright-cpu PRIVATE $<$<CONFIG:Debug>:-O2>)
 
 if(TARGET warpwright-cuda)
   # The library has its own copy of CUDA's runtime, so a program may link any other, in any way.

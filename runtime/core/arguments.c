@@ -1,5 +1,6 @@
 /* The checks that a launcher makes of its arguments. Each launch pays for them, so the way through is a few
  * comparisons for each view, and all the wording is on the ways out. */
+#include "backend.h"
 #include "error.h"
 #include "host.h"
 #include "shape.h"
@@ -164,7 +165,7 @@ ww_status ww_check_views(const ww_kernel *kernel, const ww_arg *args, int count)
     for (int j = 0; j < i; j++)
       if (bytes[i].begin < bytes[j].end && bytes[j].begin < bytes[i].end)
         WW_TRY(check_overlap(kernel, &args[i], &args[j]));
-  return WW_OK;
+  return ww_backend_note_views(args, count);
 }
 
 ww_status ww_check_extent(const ww_kernel *kernel, const ww_arg *arg, int dimension, int64_t wanted,

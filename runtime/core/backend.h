@@ -115,11 +115,18 @@ typedef struct ww_launch {
   size_t dynamic_shared;
   int carveout; /* a percentage for this launch alone, or WW_OWN_CARVEOUT */
   const void **params;
+  const ww_range *axes; /* NULL unless it covers a range */
+  int rank;
+  ww_piece piece;
 } ww_launch;
 
 ww_status ww_backend_load(const ww_kernel *kernel, ww_binary *binary);
 ww_status ww_backend_set_carveout(const ww_binary *binary, int percentage);
 ww_status ww_backend_allow_dynamic_shared(const ww_binary *binary, size_t bytes);
+
+/* The views of the launches that follow on this thread, which have passed their checks. */
+ww_status ww_backend_note_views(const ww_arg *args, int count);
+
 ww_status ww_backend_launch(const ww_launch *launch);
 
 /* Launches, and waits to learn how long the kernel took. */

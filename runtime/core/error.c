@@ -5,14 +5,12 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MESSAGE_SIZE = 1024 };
-
-static _Thread_local char message[MESSAGE_SIZE];
+static _Thread_local char message[WW_MESSAGE_BYTES];
 
 const char *ww_error_message(void) { return message; }
 
 ww_status ww_fail(ww_status status, const char *format, ...) {
-  char text[MESSAGE_SIZE];
+  char text[WW_MESSAGE_BYTES];
   va_list arguments;
   va_start(arguments, format);
   vsnprintf(text, sizeof text, format, arguments);

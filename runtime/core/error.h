@@ -8,6 +8,9 @@
 extern "C" {
 #endif
 
+/* The checker's reports are the longest. */
+enum { WW_MESSAGE_BYTES = 2048 };
+
 /* Sets the calling thread's message and returns `status`. The old message may be one of the arguments. */
 ww_status ww_fail(ww_status status, const char *format, ...) __attribute__((cold, format(printf, 2, 3)));
 

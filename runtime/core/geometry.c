@@ -57,9 +57,14 @@ static void fold_block(unsigned block[3], int64_t row_threads, int64_t rows) {
   block[1] = threads / x;
 }
 
+/* With several axes, rows start at a multiple of a warp, so that each warp's accesses are aligned. */
+static int64_t row_start(const ww_range *axes, int rank, int lanes) {
+  return rank > 1 && lanes == 1 ? axes[0].begin & ~(int64_t)(WARP - 1) : axes[0].begin;
+}
+
 ww_status ww_cover_range(ww_launch *launch, const ww_range *axes, int rank, int64_t blocks[3]) {
   const int lanes = (int)ww_larger(launch->kernel->lanes, 1);
-  const int64_t start = rank > 1 && lanes == 1 ? axes[0].begin & ~(int64_t)(WARP - 1) : axes[0].begin;
+  const int64_t start = row_start(axes, rank, lanes);
   const int64_t row_threads = ww_saturated_product(axes[0].end - start, lanes);
   if (rank > 1) fold_block(launch->block, row_threads, count_of(&axes[1]));
 
@@ -77,4 +82,27 @@ void ww_fit_grid(ww_launch *launch, const int64_t blocks[3], int64_t max_blocks)
     launch->grid[d] = (unsigned)ww_smaller(ww_smaller(blocks[d], grid_limits[d]), max_blocks);
     if (max_blocks < INT64_MAX) max_blocks /= launch->grid[d];
   }
+}
+
+ww_share ww_indices_of_thread(const ww_launch *launch, const unsigned block[3], const unsigned thread[3],
+                              int64_t indices[WW_MAX_RANK]) {
+  const ww_range *axes = launch->axes;
+  if (!axes) return WW_NO_INDEX;
+  for (int a = 0; a < launch->rank; a++)
+    if (count_of(&axes[a]) <= 0) return WW_NO_INDEX;
+  const int lanes = (int)ww_larger(launch->kernel->lanes, 1), planes = (int)ww_larger(launch->kernel->planes, 1);
+  const int64_t row_threads = (int64_t)launch->grid[0] * launch->block[0], start = row_start(axes, launch->rank, lanes);
+  indices[0] = start + ((int64_t)block[0] * launch->block[0] + thread[0]) / lanes;
+  if (launch->rank > 1) indices[1] = axes[1].begin + (launch->piece.y + block[1]) * launch->block[1] + thread[1];
+  int64_t rest = launch->piece.z + block[2];
+  for (int a = 2; a < launch->rank; a++) {
+    const int step = a == 2 ? planes : 1;
+    const int64_t steps = ww_divide_up(count_of(&axes[a]), step);
+    indices[a] = axes[a].begin + rest % steps * step;
+    rest /= steps;
+  }
+  for (int a = 0; a < launch->rank; a++)
+    if (indices[a] < axes[a].begin || indices[a] >= axes[a].end) return WW_NO_INDEX;
+  const bool may_stride = launch->rank > 1 || indices[0] + row_threads / lanes < axes[0].end;
+  return planes > 1 || (launch->kernel->reduce_bytes > 0 && may_stride) ? WW_SEVERAL_INDICES : WW_ONE_INDEX;
 }

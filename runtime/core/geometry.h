@@ -18,6 +18,12 @@ ww_status ww_cover_range(ww_launch *launch, const ww_range *axes, int rank, int6
 /* Sets the grid to as many of `blocks` as a grid holds, and to at most `max_blocks` in all. */
 void ww_fit_grid(ww_launch *launch, const int64_t blocks[3], int64_t max_blocks);
 
+typedef enum { WW_NO_INDEX, WW_ONE_INDEX, WW_SEVERAL_INDICES } ww_share;
+
+/* Finds the first index of the launch's range that a thread takes, for each axis. */
+ww_share ww_indices_of_thread(const ww_launch *launch, const unsigned block[3], const unsigned thread[3],
+                              int64_t indices[WW_MAX_RANK]);
+
 static inline int64_t ww_volume(const unsigned sizes[3]) { return (int64_t)sizes[0] * sizes[1] * sizes[2]; }
 
 #pragma GCC visibility pop

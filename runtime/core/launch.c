@@ -15,7 +15,6 @@ typedef struct request {
   ww_launch launch;
   ww_binding *binding;
   const ww_hardware *hardware;
-  ww_piece piece;
   int64_t size; /* indices or blocks; 0 if there are none */
   int cache;
 } request;
@@ -103,7 +102,7 @@ static ww_status finish(const request *job) {
   const ww_kernel *kernel = launch->kernel;
   const void **slot = launch->params;
   if (kernel->traits & (WW_KERNEL_LOCKS | WW_KERNEL_CAS128) && !kernel->lock_symbol) *slot++ = &job->binding->locks;
-  if (kernel->traits & WW_KERNEL_PIECES) *slot = &job->piece;
+  if (kernel->traits & WW_KERNEL_PIECES) *slot = &job->launch.piece;
   if (kernel->reduce_bytes == 0) return submit(job);
 
   ww_scratch scratch;
@@ -125,7 +124,7 @@ static int64_t blocks_to_fill_device(const request *job) {
 }
 
 static ww_status launch_pieces(request *job, const int64_t blocks[3]) {
-  ww_piece *piece = &job->piece;
+  ww_piece *piece = &job->launch.piece;
   for (piece->z = 0; piece->z < blocks[2]; piece->z += job->launch.grid[2]) {
     for (piece->y = 0; piece->y < blocks[1]; piece->y += job->launch.grid[1]) {
       ww_fit_grid(&job->launch, (int64_t[]){blocks[0], blocks[1] - piece->y, blocks[2] - piece->z}, INT64_MAX);
@@ -148,7 +147,7 @@ static ww_status launch_range(ww_kernel *kernel, request *job, const ww_range *a
 }
 
 ww_status ww_launch_range(ww_kernel *kernel, ww_stream stream, const ww_range *axes, int rank, const void **params) {
-  request job = {.launch = {.stream = stream, .params = params}};
+  request job = {.launch = {.stream = stream, .params = params, .axes = axes, .rank = rank}};
   return in_name_of(kernel, launch_range(kernel, &job, axes, rank));
 }
 

@@ -4,6 +4,7 @@
 
 #include "../core/error.h"
 #include "../core/host.h"
+#include "checker/allocations.h"
 #include "execute.h"
 
 #include <stdatomic.h>
@@ -114,10 +115,15 @@ ww_status ww_backend_after_graph(ww_stream stream, void (*done)(void *), void *a
 ww_status ww_backend_allocate(const ww_resources *resources, size_t bytes, void **memory) {
   (void)resources;
   *memory = ww_host_allocate(bytes);
-  return *memory ? WW_OK : WW_ERROR_MEMORY;
+  if (!*memory) return WW_ERROR_MEMORY;
+  if (ww_add_allocation(*memory, bytes)) return WW_OK;
+  ww_host_free(*memory);
+  *memory = NULL;
+  return ww_fail(WW_ERROR_MEMORY, "the host is out of memory for the checker's records");
 }
 
 ww_status ww_backend_free(void *memory) {
+  ww_remove_allocation(memory);
   ww_host_free(memory);
   return WW_OK;
 }
@@ -230,9 +236,9 @@ ww_status ww_backend_allow_dynamic_shared(const ww_binary *binary, size_t bytes)
   return WW_OK;
 }
 
-ww_status ww_backend_launch(const ww_launch *launch) {
-  return ww_cpu_execute(launch->kernel, launch->grid, launch->block, launch->dynamic_shared, launch->params);
-}
+ww_status ww_backend_note_views(const ww_arg *args, int count) { return ww_cpu_note_views(args, count); }
+
+ww_status ww_backend_launch(const ww_launch *launch) { return ww_cpu_execute(launch); }
 
 ww_status ww_backend_launch_timed(const ww_launch *launch, int64_t *nanoseconds) {
   const int64_t start = ww_host_nanoseconds();

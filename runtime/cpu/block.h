@@ -1,11 +1,21 @@
-/* The state of the block that a host thread is running, which the parts of the executor share. execute.c starts and
- * ends launches, schedule.c picks the thread that runs next, meet.c holds threads at collectives and barriers, and
- * races.c watches shared memory. */
+/* The state of a launch on the CPU and of each block that it has resident, which the parts of the executor share.
+ * execute.c starts and ends launches, residents.c picks the block that runs next and schedule.c the thread, and meet.c
+ * holds threads at collectives and barriers. checker/ watches what they do. */
 #ifndef WARPWRIGHT_CPU_BLOCK_H
 #define WARPWRIGHT_CPU_BLOCK_H
 
+#include "../core/backend.h"
+#include "../core/error.h"
+#include "checker/order.h"
+#include "checker/poison.h"
+#include "checker/races.h"
+#include "checker/regions.h"
+#include "checker/sites.h"
+#include "checker/volatiles.h"
 #include "fiber.h"
 
+#include <pthread.h>
+#include <semaphore.h>
 #include <setjmp.h>
 #include <warpwright/cpu/machine.h>
 
@@ -15,6 +25,7 @@ enum {
   WW_WARP = 32,
   WW_MAX_THREADS = 1024,
   WW_MAX_WARPS = WW_MAX_THREADS / WW_WARP,
+  WW_MAX_SHARED_BYTES = 227 * 1024,
   WW_REMEMBERED_POLLS = 4, /* a spin loop may watch this many words and still be seen to be stuck */
 };
 
@@ -31,16 +42,23 @@ typedef struct {
   ww_cpu_operation operation;
   unsigned mask;
   int source;
+  bool source_is_absent;
   uint64_t value, result;
 } ww_meeting;
 
-typedef struct {
-  ww_fiber fiber;
+typedef struct ww_thread {
+  const void *first_frame; /* the kernel's frames lie below it on the stack */
+  ww_caller caller;        /* of its latest call of the back end */
   uint3 index;
-  ww_meeting meeting;
   uint32_t *lock;
-  uint64_t polls[WW_REMEMBERED_POLLS];
   unsigned poll_count;
+  uint64_t polls[WW_REMEMBERED_POLLS];
+  ww_fiber fiber;
+  ww_meeting meeting;
+  const void *gathers_at; /* the site at which it waits to be gathered, or NULL */
+  unsigned gathered;      /* the lanes that it was gathered with */
+  ww_thread_volatiles volatiles;
+  ww_thread_order order;
 } ww_thread;
 
 /* Each field is a set of lanes. A lane that is alive is in exactly one of the next three. */
@@ -50,49 +68,131 @@ typedef struct {
   unsigned ran_to_end; /* passed WW_KERNEL_END */
 } ww_warp;
 
-typedef struct {
-  ww_cpu_entry entry;
-  const void **params;
+/* A launch. Each host thread that launches keeps one, for the sake of the checker's memory. */
+typedef struct ww_grid {
+  const ww_launch *launch;
+  const ww_cpu_entry *entry;
   bool has_fibers;
+  bool is_watched; /* the kernel calls the checker's hooks */
+  int thread_count, warp_count;
+  uint64_t block_count, next_block;
+
   ww_status status;
+  char message[WW_MESSAGE_BYTES];
+
+  struct ww_block *home;    /* the launching thread's */
+  struct ww_block *newest;  /* the residents are a list from here, by `older` */
+  struct ww_block *retired; /* those whose host threads are to be joined, likewise */
+  int resident_count;
+  bool has_finished_block; /* in this round of the residents */
+  int delayed_stores;      /* threads that are letting all others run before a volatile store */
+  uint64_t stalls;         /* how often a block has had to wait */
+  uint64_t news;           /* how often a thread has ended, or seen something new at a poll */
+  uint64_t news_at_stall;
+  int64_t last_stall, stalled_for; /* in nanoseconds */
+
+  ww_grid_order order;
+  ww_grid_poison poison;
+  ww_grid_regions regions;
+  ww_shadow shadow;
+  ww_sites sites;
+} ww_grid;
+
+/* A host thread's means of running one block after another. */
+typedef struct ww_block {
+  ww_grid *grid;
+  ww_thread *thread; /* the running one */
+  int rank;          /* of that thread */
+  bool is_watched;   /* the hooks are live: it is running a kernel that calls them */
+  uint64_t number;   /* of the block in its grid, with x fastest */
   jmp_buf exit;
   ww_fiber host;
 
-  int thread_count, warp_count;
-  int rank; /* of the running thread; 0 without fibers */
+  struct ww_block *older;
+  pthread_t host_thread;
+  sem_t turn;
+
   int alive, at_barrier, votes;
   int locks_held;
   unsigned yields;      /* since this warp's turn began */
-  uint64_t stale_polls; /* since any thread last saw something new */
-  int64_t stale_since;  /* in nanoseconds */
-  struct ww_races *races;
+  uint64_t polls;       /* in all */
+  uint64_t stale_polls; /* since any of its threads last saw something new */
+
+  ww_block_order order;
+  ww_block_races races;
+  ww_block_regions regions;
+  ww_block_poison poison;
   ww_warp warps[WW_MAX_WARPS];
   ww_thread threads[WW_MAX_THREADS];
+  _Alignas(128) char dynamic_shared[WW_MAX_SHARED_BYTES];
 } ww_block;
 
 extern __thread ww_block *ww_running;
 
+/* The running block, in a function that a kernel calls. It notes where the call came from, for reports. */
+#define WW_CALLING_BLOCK() (ww_running->thread->caller = WW_CALLER, ww_running)
+
 /* execute.c */
 
-/* "thread 5" or "thread (5, 1, 0)". */
-typedef struct {
-  char text[48];
-} ww_name;
-ww_name ww_thread_name(const ww_block *block, int rank);
+/* NULL if the host is out of memory. */
+ww_block *ww_allocate_block(ww_grid *grid);
+void ww_free_block(ww_block *block);
 
-/* Like ww_cpu_fail, for any thread of the block. */
-#define WW_FAIL_THREAD(block, rank, ...) (threadIdx = (block)->threads[rank].index, ww_cpu_fail(__VA_ARGS__))
+/* Runs the block of `block->number` and then others, until there is none for it or the launch has failed. */
+void ww_run_blocks(ww_block *block);
+
+/* Runs the block once, from its start. A fault ends it early, and shows in the grid's status. */
+void ww_run_block(ww_block *block);
+
+/* Makes the thread of `rank` the running one, as far as the kernel's builtins can tell. */
+static inline void ww_select_thread(ww_block *block, int rank) {
+  block->rank = rank;
+  block->thread = &block->threads[rank];
+  threadIdx = block->thread->index;
+}
+
+/* Runs the selected thread through the kernel. */
+void ww_run_thread(ww_block *block);
+
+/* Leaves the kernel, once the grid has the status and the message of a failure. */
+_Noreturn void ww_abandon_block(ww_block *block);
+
+/* `memory`, from the C library. If it is NULL the launch ends, for want of it. */
+void *ww_need(void *memory);
+
+/* residents.c */
+
+/* Makes `home` the only resident, with the grid's first block. */
+void ww_begin_residents(ww_grid *grid);
+
+/* Gives `block` the number of another to run, after the other residents have had a turn. False if it is to retire. */
+bool ww_take_next_block(ww_block *block);
+
+/* Retires the launching thread's block, and waits for the other residents to end. */
+void ww_end_residents(ww_grid *grid);
+
+/* Lets other blocks run, because this one may be waiting for them. It starts more of them if that is what it takes. */
+void ww_stall_block(ww_block *block);
+
+/* Fails the launch if all its residents have long been waiting, and no more can start. */
+void ww_check_patience(ww_block *block);
 
 /* schedule.c */
 
-/* Readies a fiber for each thread, once for a launch. */
+/* Readies a fiber for each thread, dropping whatever it was doing. */
 ww_status ww_start_fibers(ww_block *block);
 
-/* Runs the block at blockIdx on them, until it ends or fails. */
+/* Runs the block on them, until it ends or fails. */
 void ww_run_fibers(ww_block *block);
 
 /* Runs other threads, until this one is ready and its turn has come. */
 void ww_reschedule(ww_block *block);
+
+/* Lets every warp of the block have a turn. */
+void ww_yield_to_warps(ww_block *block);
+
+/* ww_cpu_poll, for the back end's own use. */
+void ww_poll(ww_block *block, const void *address, uint64_t seen);
 
 /* meet.c */
 
@@ -102,16 +202,10 @@ void ww_excuse_thread(ww_block *block);
 /* Says why no thread can run. */
 _Noreturn void ww_report_deadlock(ww_block *block);
 
-/* races.c */
+/* watchdog.c */
 
-/* `races` is allocated here, and freed by ww_host_free. */
-ww_status ww_races_begin_launch(ww_block *block, size_t dynamic_bytes);
-void ww_races_begin_block(ww_block *block);
-void ww_races_order_block(ww_block *block);
-void ww_races_order_lanes(ww_block *block, int warp, unsigned lanes);
-
-/* Judges the running thread's latest write, now that it has happened. Due before any other thread runs. */
-void ww_races_settle(ww_block *block);
+/* Runs a block of a kernel that has no hooks, and says so on stderr if it seems to hang. */
+void ww_run_block_with_watchdog(ww_block *block);
 
 #pragma GCC visibility pop
 

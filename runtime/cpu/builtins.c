@@ -5,12 +5,33 @@
 #include <string.h>
 #include <warpwright/cpu/machine.h>
 
-void ww_cpu_swap_16(void *address, const void *expected, const void *desired, void *found) {
+/* The operands may be of any type of the same size, and so are copied. */
+#define SWAP(Word)                                                                                                     \
+  do {                                                                                                                 \
+    Word old = __atomic_load_n((Word *)address, __ATOMIC_SEQ_CST), fresh;                                              \
+    if (desired && memcmp(&old, expected, sizeof old) == 0) {                                                          \
+      memcpy(&fresh, desired, sizeof fresh);                                                                           \
+      __atomic_compare_exchange_n((Word *)address, &old, fresh, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);            \
+    }                                                                                                                  \
+    memcpy(found, &old, sizeof old);                                                                                   \
+  } while (0)
+
+static void swap_16(void *address, const void *expected, const void *desired, void *found) {
   static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
   pthread_mutex_lock(&mutex);
   memcpy(found, address, 16);
   if (desired && memcmp(found, expected, 16) == 0) memcpy(address, desired, 16);
   pthread_mutex_unlock(&mutex);
+}
+
+void ww_cpu_swap(void *address, size_t bytes, const void *expected, const void *desired, void *found) {
+  switch (bytes) {
+  case 1: SWAP(uint8_t); break;
+  case 2: SWAP(uint16_t); break;
+  case 4: SWAP(uint32_t); break;
+  case 8: SWAP(uint64_t); break;
+  default: swap_16(address, expected, desired, found); break;
+  }
 }
 
 void ww_cpu_set_rounding(ww_cpu_rounding rounding) {

@@ -1,102 +1,79 @@
 /* The start and the end of a launch on the CPU. A kernel whose threads never meet is a plain loop; the others run on
- * fibers. A fault leaves the kernel by longjmp. Each host thread keeps its own block, stacks included, from one launch
- * to the next, so launches on different threads share nothing. */
+ * fibers. A fault leaves the kernel by longjmp. Each host thread keeps its own grid and block, stacks included, from
+ * one launch to the next, so launches on different threads share nothing. */
 #include "execute.h"
 
-#include "../core/error.h"
-#include "../core/host.h"
 #include "block.h"
+#include "checker/report.h"
 
-#include <pthread.h>
-#include <stdarg.h>
-#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
 
 __thread uint3 threadIdx, blockIdx, blockDim, gridDim;
 __thread const char *ww_cpu_collective;
 __thread ww_block *ww_running;
 
-static pthread_key_t block_key;
+/* Blocks and grids are mapped, since they are large and most launches touch little of them. */
+static void *map_zeros(size_t bytes) {
+  void *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  return memory == MAP_FAILED ? NULL : memory;
+}
 
-static void free_block(void *pointer) {
-  ww_block *block = pointer;
-  for (int rank = 0; rank < WW_MAX_THREADS; rank++) ww_fiber_free(&block->threads[rank].fiber);
-  ww_host_free(block->races);
-  ww_host_free(block);
+ww_block *ww_allocate_block(ww_grid *grid) {
+  ww_block *block = map_zeros(sizeof *block);
+  if (!block) return NULL;
+  block->grid = grid;
+  sem_init(&block->turn, 0, 0);
+  return block;
+}
+
+void ww_free_block(ww_block *block) {
+  for (int rank = 0; rank < WW_MAX_THREADS && block->threads[rank].fiber.stack; rank++)
+    ww_fiber_free(&block->threads[rank].fiber);
+  sem_destroy(&block->turn);
+  ww_poison_free(&block->poison);
+  munmap(block, sizeof *block);
+}
+
+static pthread_key_t grid_key;
+
+static void free_grid(void *pointer) {
+  ww_grid *grid = pointer;
+  ww_free_block(grid->home);
+  ww_shadow_free(&grid->shadow);
+  munmap(grid, sizeof *grid);
   ww_running = NULL;
 }
 
-static void create_key(void) { pthread_key_create(&block_key, free_block); }
+static void create_key(void) { pthread_key_create(&grid_key, free_grid); }
 
-static ww_status allocate_block(void) {
+static ww_status allocate_grid(void) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, create_key);
-  ww_running = ww_host_allocate(sizeof *ww_running);
-  if (!ww_running) return WW_ERROR_MEMORY;
-  pthread_setspecific(block_key, ww_running);
+  ww_grid *grid = map_zeros(sizeof *grid);
+  ww_running = grid ? ww_allocate_block(grid) : NULL;
+  if (!ww_running) {
+    if (grid) munmap(grid, sizeof *grid);
+    return ww_fail(WW_ERROR_MEMORY, "the host is out of memory for the state of its threads");
+  }
+  grid->home = ww_running;
+  pthread_setspecific(grid_key, grid);
   return WW_OK;
 }
 
-static ww_name name_of(const char *noun, uint3 index, uint3 size) {
-  ww_name name;
-  if (size.y == 1 && size.z == 1)
-    snprintf(name.text, sizeof name.text, "%s %u", noun, index.x);
-  else
-    snprintf(name.text, sizeof name.text, "%s (%u, %u, %u)", noun, index.x, index.y, index.z);
-  return name;
-}
+/* Failures */
 
-ww_name ww_thread_name(const ww_block *block, int rank) {
-  return name_of("thread", block->threads[rank].index, blockDim);
-}
-
-void ww_cpu_fail(const char *format, ...) {
-  ww_block *block = ww_running;
-  char text[768];
-  va_list arguments;
-  va_start(arguments, format);
-  vsnprintf(text, sizeof text, format, arguments);
-  va_end(arguments);
-  block->status = ww_fail(WW_ERROR_KERNEL, "%s of %s: %s", name_of("thread", threadIdx, blockDim).text,
-                          name_of("block", blockIdx, gridDim).text, text);
-  if (block->has_fibers) ww_fiber_switch(&block->threads[block->rank].fiber, &block->host);
+void ww_abandon_block(ww_block *block) {
+  if (block->grid->has_fibers && !block->host.is_running) ww_fiber_switch(&block->thread->fiber, &block->host);
   longjmp(block->exit, 1);
 }
 
-/* Steps through a box, x fastest. It gives false on coming round to the start. */
-static bool advance(uint3 *index, uint3 size) {
-  if (++index->x < size.x) return true;
-  index->x = 0;
-  if (++index->y < size.y) return true;
-  index->y = 0;
-  if (++index->z < size.z) return true;
-  index->z = 0;
-  return false;
-}
-
-static void run_plain_loop(ww_block *block) {
-  threadIdx = (uint3){0, 0, 0};
-  do {
-    block->stale_polls = 0;
-    block->entry(block->params);
-  } while (advance(&threadIdx, blockDim));
-}
-
-static ww_status prepare_threads(ww_block *block, size_t dynamic_shared) {
-  uint3 index = {0, 0, 0};
-  block->thread_count = 0;
-  do block->threads[block->thread_count++].index = index;
-  while (advance(&index, blockDim));
-  block->warp_count = (block->thread_count + WW_WARP - 1) / WW_WARP;
-  WW_TRY(ww_races_begin_launch(block, dynamic_shared));
-  return ww_start_fibers(block);
-}
-
-/* Even success leaves by longjmp: that is what makes ThreadSanitizer forget the frames of the parked fibers. */
-static _Noreturn void run_grid(ww_block *block) {
-  blockIdx = (uint3){0, 0, 0};
-  do (block->has_fibers ? ww_run_fibers : run_plain_loop)(block);
-  while (block->status == WW_OK && advance(&blockIdx, gridDim));
-  longjmp(block->exit, 1);
+void *ww_need(void *memory) {
+  if (memory) return memory;
+  ww_running->grid->status = WW_ERROR_MEMORY;
+  strcpy(ww_running->grid->message, "the host is out of memory for the checker's records");
+  ww_abandon_block(ww_running);
 }
 
 /* The lock array outlives the launch, and other host threads may be waiting on it. */
@@ -109,19 +86,122 @@ static void free_locks(ww_block *block) {
   }
 }
 
-ww_status ww_cpu_execute(const ww_kernel *kernel, const unsigned grid[3], const unsigned block[3],
-                         size_t dynamic_shared, const void **params) {
-  if (!ww_running) WW_TRY(allocate_block());
-  gridDim = (uint3){grid[0], grid[1], grid[2]};
-  blockDim = (uint3){block[0], block[1], block[2]};
+/* Blocks */
+
+void ww_run_thread(ww_block *block) {
+  ww_thread *thread = block->thread;
+  thread->first_frame = __builtin_frame_address(0);
+  thread->caller.pc = NULL;
+  if (block->is_watched) {
+    ww_order_begin_thread(&thread->order);
+    ww_volatiles_begin_thread(&thread->volatiles);
+  }
   ww_cpu_collective = NULL;
-  ww_running->entry = (ww_cpu_entry)kernel->entry.function;
-  ww_running->params = params;
-  ww_running->has_fibers = (kernel->traits & WW_KERNEL_COOPERATES) || kernel->reduce_bytes > 0 || dynamic_shared > 0;
-  ww_running->status = WW_OK;
-  ww_running->rank = 0;
-  if (ww_running->has_fibers) WW_TRY(prepare_threads(ww_running, dynamic_shared));
-  if (setjmp(ww_running->exit) == 0) run_grid(ww_running);
-  free_locks(ww_running);
-  return ww_running->status;
+  block->grid->entry->run_thread(block->grid->launch->params);
+  ww_races_settle(block);
+  thread->caller.pc = NULL;
+  block->stale_polls = 0;
+  block->grid->news++;
+}
+
+static void run_plain_loop(ww_block *block) {
+  const ww_grid *grid = block->grid;
+  if (grid->entry->run_block) {
+    ww_select_thread(block, 0);
+    grid->entry->run_block(grid->launch->params);
+    return;
+  }
+  for (int rank = 0; rank < grid->thread_count; rank++) {
+    ww_select_thread(block, rank);
+    ww_run_thread(block);
+  }
+}
+
+/* Even success leaves by longjmp: that is what makes ThreadSanitizer forget the frames of the parked fibers. */
+static _Noreturn void run_threads(ww_block *block) {
+  block->is_watched = block->grid->is_watched;
+  if (block->is_watched) ww_order_begin_block(block);
+  memset(block->dynamic_shared, WW_POISON, block->grid->launch->dynamic_shared);
+  ww_poison_shared(block);
+  if (block->grid->has_fibers)
+    ww_run_fibers(block);
+  else
+    run_plain_loop(block);
+  longjmp(block->exit, 1);
+}
+
+void ww_run_block(ww_block *block) {
+  blockIdx = ww_index_of(block->number, gridDim);
+  block->races.pending_count = 0;
+  if (setjmp(block->exit) == 0) run_threads(block);
+  block->is_watched = false;
+  free_locks(block);
+}
+
+static void prepare_block(ww_block *block) {
+  ww_grid *grid = block->grid;
+  const unsigned *size = grid->launch->block, *blocks = grid->launch->grid;
+  gridDim = (uint3){blocks[0], blocks[1], blocks[2]};
+  blockDim = (uint3){size[0], size[1], size[2]};
+  for (int rank = 0; rank < grid->thread_count; rank++) block->threads[rank].index = ww_index_of(rank, blockDim);
+  ww_regions_begin_launch(&block->regions);
+  if (grid->status != WW_OK || !grid->has_fibers) return;
+  grid->status = ww_start_fibers(block);
+  if (grid->status != WW_OK) strcpy(grid->message, ww_error_message());
+}
+
+void ww_run_blocks(ww_block *block) {
+  const ww_grid *grid = block->grid;
+  prepare_block(block);
+  if (grid->status != WW_OK) return;
+  do {
+    if (grid->is_watched)
+      ww_run_block_and_judge_poison(block);
+    else if (grid->has_fibers && grid->entry->checks == WW_CPU_CHECKS_BASIC)
+      ww_run_block_with_watchdog(block);
+    else
+      ww_run_block(block);
+  } while (ww_take_next_block(block));
+}
+
+/* Launches */
+
+static void begin_launch(ww_grid *grid, const ww_launch *launch) {
+  const ww_kernel *kernel = launch->kernel;
+  grid->launch = launch;
+  grid->entry = kernel->entry.function;
+  grid->has_fibers = (kernel->traits & WW_KERNEL_COOPERATES) || kernel->reduce_bytes > 0 || launch->dynamic_shared > 0;
+  grid->is_watched = grid->entry->checks == WW_CPU_CHECKS_ALL;
+  grid->thread_count = (int)(launch->block[0] * launch->block[1] * launch->block[2]);
+  grid->warp_count = (grid->thread_count + WW_WARP - 1) / WW_WARP;
+  grid->block_count = (uint64_t)launch->grid[0] * launch->grid[1] * launch->grid[2];
+  grid->status = WW_OK;
+  ww_begin_residents(grid);
+  ww_poison_begin_launch(&grid->poison);
+  ww_order_begin_launch(&grid->order);
+}
+
+static void end_launch(ww_grid *grid) {
+  ww_end_residents(grid);
+  if (grid->status == WW_OK) ww_judge_volatiles(grid);
+  ww_poison_end_launch();
+  ww_order_end_launch(&grid->order);
+  ww_regions_end_launch(&grid->regions);
+  ww_shadow_clear(&grid->shadow);
+  ww_sites_clear(&grid->sites);
+}
+
+ww_status ww_cpu_execute(const ww_launch *launch) {
+  if (!ww_running) WW_TRY(allocate_grid());
+  ww_grid *grid = ww_running->grid;
+  begin_launch(grid, launch);
+  ww_run_blocks(grid->home);
+  end_launch(grid);
+  return grid->status == WW_OK ? WW_OK : ww_fail(grid->status, "%s", grid->message);
+}
+
+ww_status ww_cpu_note_views(const ww_arg *args, int count) {
+  if (!ww_running) WW_TRY(allocate_grid());
+  ww_regions_note_views(&ww_running->grid->regions, args, count);
+  return WW_OK;
 }

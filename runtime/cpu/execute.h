@@ -1,11 +1,13 @@
-/* Runs a kernel on the calling thread, one block after another, and checks it as it goes. */
+/* Runs a kernel on the CPU, and checks it as it goes. */
 #ifndef WARPWRIGHT_CPU_EXECUTE_H
 #define WARPWRIGHT_CPU_EXECUTE_H
 
-#include <warpwright/launch.h>
+#include "../core/backend.h"
 
-/* A fault in the kernel gives WW_ERROR_KERNEL. Messages are phrased to follow the kernel's name. */
-ww_status ww_cpu_execute(const ww_kernel *kernel, const unsigned grid[3], const unsigned block[3],
-                         size_t dynamic_shared, const void **params);
+/* Returns when the kernel has ended. A fault in it gives WW_ERROR_KERNEL, and a message that starts with its name. */
+ww_status ww_cpu_execute(const ww_launch *launch);
+
+/* ww_backend_note_views, for the launches that follow on this thread. */
+ww_status ww_cpu_note_views(const ww_arg *args, int count);
 
 #endif

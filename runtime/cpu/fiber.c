@@ -1,4 +1,4 @@
-/* Stacks are mapped with a guard page, and take memory only where they are touched. AddressSanitizer is told of each
+/* Stacks are mapped, and take memory only where they are touched. AddressSanitizer is told of each
  * switch if the program has it, even if this library was built without. ThreadSanitizer is not: it rightly sees the
  * fibers as one thread, and could not keep track of a thousand for each host thread. */
 #include "fiber.h"
@@ -65,11 +65,11 @@ static void jump(ww_fiber *from, ww_fiber *to) { opaque_swap(&from->stack_pointe
 
 #endif
 
-static ww_status map_stack(ww_fiber *fiber) {
+static ww_status map_stack(ww_fiber *fiber, bool is_guarded) {
   const int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK;
   char *memory = mmap(NULL, GUARD_BYTES + STACK_BYTES, PROT_READ | PROT_WRITE, flags, -1, 0);
   if (memory == MAP_FAILED) return ww_fail(WW_ERROR_MEMORY, "the host is out of memory for the stacks of its threads");
-  mprotect(memory, GUARD_BYTES, PROT_NONE);
+  if (is_guarded) mprotect(memory, GUARD_BYTES, PROT_NONE);
   fiber->stack = memory + GUARD_BYTES;
   fiber->stack_bytes = STACK_BYTES;
   return WW_OK;
@@ -80,10 +80,10 @@ static void clear_red_zones(const ww_fiber *fiber) {
   if (__asan_unpoison_memory_region) __asan_unpoison_memory_region(fiber->stack, STACK_BYTES);
 }
 
-ww_status ww_fiber_start(ww_fiber *fiber, void (*body)(void)) {
+ww_status ww_fiber_start(ww_fiber *fiber, void (*body)(void), bool is_guarded) {
   if (fiber->stack)
     clear_red_zones(fiber);
-  else if (map_stack(fiber) != WW_OK)
+  else if (map_stack(fiber, is_guarded) != WW_OK)
     return WW_ERROR_MEMORY;
   fiber->body = body;
   /* The tops are staggered, or they would all compete for the same few lines of the cache. */
@@ -94,6 +94,8 @@ ww_status ww_fiber_start(ww_fiber *fiber, void (*body)(void)) {
 void ww_fiber_switch(ww_fiber *from, ww_fiber *to) {
   arriving = to;
   to->resumed_by = from;
+  from->is_running = false;
+  to->is_running = true;
   if (__sanitizer_start_switch_fiber) __sanitizer_start_switch_fiber(&from->fake_stack, to->stack, to->stack_bytes);
   jump(from, to);
   finish_switch(from);

@@ -26,10 +26,12 @@ typedef struct ww_fiber {
   void *fake_stack; /* AddressSanitizer's */
   struct ww_fiber *resumed_by;
   void (*body)(void);
+  bool is_running;
 } ww_fiber;
 
-/* Makes the next switch to `fiber` call `body`, which must not return. Whatever it was doing is dropped. */
-ww_status ww_fiber_start(ww_fiber *fiber, void (*body)(void));
+/* Makes the next switch to `fiber` call `body`, which must not return. Whatever it was doing is dropped.
+ * A new stack that is guarded faults when it overflows. */
+ww_status ww_fiber_start(ww_fiber *fiber, void (*body)(void), bool is_guarded);
 
 void ww_fiber_switch(ww_fiber *from, ww_fiber *to);
 

@@ -5,11 +5,16 @@
  * which needs a value from each. A thread that ran to the end of the kernel went round the call, and that is a fault.
  */
 #include "block.h"
+#include "checker/names.h"
+#include "checker/report.h"
 
-static ww_block *cooperating_block(const char *call) {
-  if (!ww_running->has_fibers)
-    ww_cpu_fail("it reached %s in code that the generator could not see, so its threads were not set up to meet", call);
-  return ww_running;
+#include <string.h>
+
+static void check_cooperation(ww_block *block, const char *call) {
+  if (block->grid->has_fibers) return;
+  ww_fail_thread(block, block->rank,
+                 "it reached %s in code that the generator could not see, so its threads were not set up to meet",
+                 call);
 }
 
 static const char *fate_of(const ww_block *block, int rank) {
@@ -39,8 +44,8 @@ static void share_total(ww_thread *lanes, unsigned present, ww_cpu_operation ope
 static void shuffle(ww_thread *lanes, unsigned present) {
   WW_EACH_LANE(lane, present) {
     ww_meeting *meeting = &lanes[lane].meeting;
-    meeting->result =
-        present >> meeting->source & 1 ? lanes[meeting->source].meeting.value : WW_CPU_POISON * UINT64_C(0x100000001);
+    meeting->source_is_absent = !(present >> meeting->source & 1);
+    meeting->result = lanes[meeting->source].meeting.value;
   }
 }
 
@@ -56,6 +61,17 @@ static bool is_same_collective(const ww_meeting *a, const ww_meeting *b) {
   return a->mask == b->mask && a->operation == b->operation;
 }
 
+/* Two collectives may be made of the same instruction, which lets the lanes of each take the other's values. */
+static void check_same_call(ww_block *block, int rank, unsigned present) {
+  const char *call = block->threads[rank].meeting.call;
+  WW_EACH_LANE(lane, present) {
+    const char *other = block->threads[rank - rank % WW_WARP + lane].meeting.call;
+    if (other != call && strcmp(other, call) != 0)
+      ww_fail_thread(block, rank, "lanes meet at two different collectives: it calls %s, and lane %u calls %s", call,
+                     lane, other);
+  }
+}
+
 /* Completes the collective that `rank` waits at, if all its lanes are there. */
 static void try_collective(ww_block *block, int rank) {
   const int first = rank - rank % WW_WARP;
@@ -68,10 +84,13 @@ static void try_collective(ww_block *block, int rank) {
 
   const unsigned missed = meeting->mask & warp->ran_to_end;
   if (missed)
-    WW_FAIL_THREAD(block, rank, "the mask 0x%08x of %s names lane %d, which never arrives: it went round it",
+    ww_fail_thread(block, rank, "the mask 0x%08x of %s names lane %d, which never arrives: it went round it",
                    meeting->mask, meeting->call, __builtin_ctz(missed));
+  if (meeting->operation != WW_CPU_SYNC) check_same_call(block, rank, present);
   switch (meeting->operation) {
-  case WW_CPU_SYNC: ww_races_order_lanes(block, rank / WW_WARP, present); break;
+  case WW_CPU_SYNC:
+    if (block->is_watched) ww_order_lanes(block, rank / WW_WARP, present);
+    break;
   case WW_CPU_SHUFFLE: shuffle(lanes, present); break;
   case WW_CPU_MATCH: match(lanes, present); break;
   default: share_total(lanes, present, meeting->operation); break;
@@ -91,17 +110,37 @@ static ww_meeting *arrive(ww_block *block, unsigned *waiting, const char *call) 
 }
 
 uint64_t ww_cpu_meet_warp(const char *call, ww_cpu_operation operation, unsigned mask, uint64_t value, int source) {
-  ww_block *block = cooperating_block(call);
+  ww_block *block = WW_CALLING_BLOCK();
+  check_cooperation(block, call);
   ww_meeting *meeting = arrive(block, &block->warps[block->rank / WW_WARP].at_collective, call);
   if (!(mask >> block->rank % WW_WARP & 1))
-    ww_cpu_fail("the mask 0x%08x of %s leaves out lane %d, which calls it", mask, meeting->call, block->rank % WW_WARP);
+    ww_fail_thread(block, block->rank, "the mask 0x%08x of %s leaves out lane %d, which calls it", mask, meeting->call,
+                   block->rank % WW_WARP);
   meeting->operation = operation;
   meeting->mask = mask;
   meeting->value = value;
   meeting->source = source;
+  meeting->source_is_absent = false;
   try_collective(block, block->rank);
   ww_reschedule(block);
-  return meeting->result;
+  return meeting->source_is_absent ? ww_poison_of_lane(block, meeting->call, source) : meeting->result;
+}
+
+/* The first lane to get its turn again gathers the others. */
+unsigned ww_cpu_gather(const void *site) {
+  ww_thread *own = ww_running->thread, *lanes = own - ww_running->rank % WW_WARP;
+  const int first = (int)(lanes - ww_running->threads);
+  own->gathers_at = site;
+  ww_cpu_yield();
+  if (!own->gathers_at) return own->gathered;
+  unsigned together = 0;
+  for (int lane = 0; lane < WW_WARP && first + lane < ww_running->grid->thread_count; lane++)
+    together |= (unsigned)(lanes[lane].gathers_at == site) << lane;
+  WW_EACH_LANE(lane, together) {
+    lanes[lane].gathers_at = NULL;
+    lanes[lane].gathered = together;
+  }
+  return together;
 }
 
 /* Blocks */
@@ -115,33 +154,35 @@ static int first_at_barrier(const ww_block *block) {
 static void check_barrier(ww_block *block) {
   const int first = first_at_barrier(block);
   const ww_meeting *meeting = &block->threads[first].meeting;
-  for (int rank = 0; rank < block->thread_count; rank++) {
+  for (int rank = 0; rank < block->grid->thread_count; rank++) {
     const ww_warp *warp = &block->warps[rank / WW_WARP];
     const ww_meeting *other = &block->threads[rank].meeting;
     const unsigned lane = 1u << rank % WW_WARP;
     if (!(warp->alive & lane) && (meeting->needs_all || (warp->ran_to_end & lane)))
-      WW_FAIL_THREAD(block, first, "divergent barrier: it waits at %s for %s, which %s", meeting->call,
-                     ww_thread_name(block, rank).text, fate_of(block, rank));
+      ww_fail_thread(block, first, "divergent barrier: it waits at %s for %s, which %s", meeting->call,
+                     ww_thread_name(rank).text, fate_of(block, rank));
     if ((warp->alive & lane) && other->line != meeting->line)
-      WW_FAIL_THREAD(block, first, "divergent barrier: it waits at %s for %s, which waits at a different %s",
-                     meeting->call, ww_thread_name(block, rank).text, other->call);
+      ww_fail_thread(block, first, "divergent barrier: it waits at %s for %s, which waits at a different %s",
+                     meeting->call, ww_thread_name(rank).text, other->call);
   }
 }
 
 static void try_barrier(ww_block *block) {
   if (block->at_barrier < block->alive) return;
   check_barrier(block);
-  for (int rank = 0; rank < block->thread_count; rank++) block->threads[rank].meeting.result = (uint64_t)block->votes;
-  for (ww_warp *warp = block->warps; warp < block->warps + block->warp_count; warp++) {
+  for (int rank = 0; rank < block->grid->thread_count; rank++)
+    block->threads[rank].meeting.result = (uint64_t)block->votes;
+  for (ww_warp *warp = block->warps; warp < block->warps + block->grid->warp_count; warp++) {
     warp->ready = warp->at_barrier;
     warp->at_barrier = 0;
   }
   block->at_barrier = block->votes = 0;
-  ww_races_order_block(block);
+  if (block->is_watched) ww_order_block(block);
 }
 
 int ww_cpu_meet_block(const char *call, int line, bool vote) {
-  ww_block *block = cooperating_block(call);
+  ww_block *block = WW_CALLING_BLOCK();
+  check_cooperation(block, call);
   ww_meeting *meeting = arrive(block, &block->warps[block->rank / WW_WARP].at_barrier, call);
   meeting->line = line;
   meeting->needs_all = ww_cpu_collective != NULL;
@@ -174,12 +215,12 @@ void ww_report_deadlock(ww_block *block) {
   WW_EACH_LANE(lane, meeting->mask & warp->alive) {
     const ww_meeting *other = &block->threads[first + lane].meeting;
     if (warp->at_barrier >> lane & 1)
-      WW_FAIL_THREAD(block, rank, "the mask 0x%08x of %s names lane %u, which never arrives: it waits at %s",
+      ww_fail_thread(block, rank, "the mask 0x%08x of %s names lane %u, which never arrives: it waits at %s",
                      meeting->mask, meeting->call, lane, other->call);
     if (!is_same_collective(meeting, other))
-      WW_FAIL_THREAD(block, rank,
+      ww_fail_thread(block, rank,
                      "the mask 0x%08x of %s names lane %u, which never arrives: it waits at %s with the mask 0x%08x",
                      meeting->mask, meeting->call, lane, other->call, other->mask);
   }
-  WW_FAIL_THREAD(block, rank, "%s never completes", meeting->call);
+  ww_fail_thread(block, rank, "%s never completes", meeting->call);
 }

@@ -1,54 +1,45 @@
 /* Picks the thread that runs next. The lanes of one warp take turns, in order, for as long as any can run; then comes
- * the next warp. A warp whose lanes keep yielding loses its turn too, since it may be waiting for another. Nothing is
- * random, so a launch goes the same way every time. */
-#include "../core/host.h"
+ * the next warp. A warp whose lanes keep yielding loses its turn too, since it may be waiting for another, and so does
+ * a block. Nothing is random, so a launch goes the same way every time. */
 #include "block.h"
 
-#include <inttypes.h>
-#include <sched.h>
-#include <warpwright/launch.h>
-
 enum {
-  YIELDS_PER_TURN = 1024,
-  POLLS_PER_CLOCK_READ = 1 << 16,
-  PATIENCE_SECONDS = 3, /* a kernel on another host thread may yet write what this one waits for */
+  YIELDS_PER_TURN = 256,
+  POLLS_PER_BLOCK_TURN = 1 << 22, /* for a spin loop that watches too many words to be seen to be stuck */
 };
 
 static int next_rank(ww_block *block) {
-  const int warp = block->rank / WW_WARP, lane = block->rank % WW_WARP;
+  const int warp = block->rank / WW_WARP, lane = block->rank % WW_WARP, warp_count = block->grid->warp_count;
   const unsigned ready = block->warps[warp].ready, later = ready & ~1u << lane;
   if (later) return warp * WW_WARP + __builtin_ctz(later);
   /* While a lock is held here, other warps would only spin on it. */
   if (ready && (block->yields < YIELDS_PER_TURN || block->locks_held > 0)) return warp * WW_WARP + __builtin_ctz(ready);
   block->yields = 0;
-  for (int step = 1; step <= block->warp_count; step++) {
-    const int other = (warp + step) % block->warp_count;
+  for (int step = 1; step <= warp_count; step++) {
+    const int other = (warp + step) % warp_count;
     if (block->warps[other].ready) return other * WW_WARP + __builtin_ctz(block->warps[other].ready);
   }
   ww_report_deadlock(block);
 }
 
 static void switch_to(ww_block *block, ww_fiber *from, int rank) {
-  block->rank = rank;
-  threadIdx = block->threads[rank].index;
-  if (from != &block->threads[rank].fiber) ww_fiber_switch(from, &block->threads[rank].fiber);
+  ww_select_thread(block, rank);
+  if (from != &block->thread->fiber) ww_fiber_switch(from, &block->thread->fiber);
 }
 
 void ww_reschedule(ww_block *block) {
   const char *const collective = ww_cpu_collective;
   ww_races_settle(block);
-  switch_to(block, &block->threads[block->rank].fiber, next_rank(block));
+  switch_to(block, &block->thread->fiber, next_rank(block));
   ww_cpu_collective = collective;
 }
 
 static void end_thread(ww_block *block) {
-  ww_races_settle(block);
   ww_warp *warp = &block->warps[block->rank / WW_WARP];
   warp->alive &= ~(1u << block->rank % WW_WARP);
   warp->ready &= warp->alive;
-  block->stale_polls = 0;
   if (--block->alive == 0) {
-    ww_fiber_switch(&block->threads[block->rank].fiber, &block->host);
+    ww_fiber_switch(&block->thread->fiber, &block->host);
     return;
   }
   ww_excuse_thread(block);
@@ -57,37 +48,44 @@ static void end_thread(ww_block *block) {
 
 /* A fiber runs the thread of its rank in each block of the launch. */
 static void run_threads(void) {
-  for (ww_block *block = ww_running;; end_thread(block)) {
-    ww_cpu_collective = NULL;
-    block->entry(block->params);
-  }
+  for (ww_block *block = ww_running;; end_thread(block)) ww_run_thread(block);
 }
 
+/* A guard page splits a mapping, and a process may have too few of those for the stacks of all residents. */
 ww_status ww_start_fibers(ww_block *block) {
-  for (int rank = 0; rank < block->thread_count; rank++)
-    WW_TRY(ww_fiber_start(&block->threads[rank].fiber, run_threads));
+  const bool is_guarded = block == block->grid->home;
+  block->host.is_running = true;
+  for (int rank = 0; rank < block->grid->thread_count; rank++) {
+    block->threads[rank].gathers_at = NULL;
+    WW_TRY(ww_fiber_start(&block->threads[rank].fiber, run_threads, is_guarded));
+  }
   return WW_OK;
 }
 
 void ww_run_fibers(ww_block *block) {
-  for (int warp = 0; warp < block->warp_count; warp++) {
-    const int count = block->thread_count - warp * WW_WARP;
+  for (int warp = 0; warp < block->grid->warp_count; warp++) {
+    const int count = block->grid->thread_count - warp * WW_WARP;
     const unsigned lanes = count < WW_WARP ? (1u << count) - 1 : ~0u;
     block->warps[warp] = (ww_warp){.alive = lanes, .ready = lanes};
   }
-  block->alive = block->thread_count;
+  block->alive = block->grid->thread_count;
   block->at_barrier = block->votes = 0;
   block->yields = 0;
-  block->stale_polls = 0;
-  ww_races_begin_block(block);
+  block->polls = block->stale_polls = 0;
   switch_to(block, &block->host, 0);
 }
 
-void ww_cpu_yield(void) {
-  ww_block *block = ww_running;
-  if (!block->has_fibers) return;
+static void yield(ww_block *block) {
+  if (!block->grid->has_fibers) return;
   block->yields++;
   ww_reschedule(block);
+}
+
+void ww_cpu_yield(void) { yield(ww_running); }
+
+void ww_yield_to_warps(ww_block *block) {
+  block->yields = YIELDS_PER_TURN;
+  yield(block);
 }
 
 static bool is_news(ww_thread *thread, uint64_t poll) {
@@ -97,28 +95,45 @@ static bool is_news(ww_thread *thread, uint64_t poll) {
   return true;
 }
 
-static void check_patience(ww_block *block) {
-  const int64_t now = ww_host_nanoseconds();
-  if (block->stale_polls == POLLS_PER_CLOCK_READ) block->stale_since = now;
-  if (now - block->stale_since > PATIENCE_SECONDS * INT64_C(1000000000))
-    ww_cpu_fail("it has spun for %d s on a volatile or atomic value that no thread changes; blocks run one after "
-                "another here, so none can wait for a later one",
-                PATIENCE_SECONDS);
-  sched_yield();
+/* Each warp that can run has had a turn since the last news. */
+static bool is_stuck(const ww_block *block) {
+  if (block->stale_polls % YIELDS_PER_TURN != 0) return false;
+  uint64_t turns = 1;
+  for (int warp = 0; warp < block->grid->warp_count && block->grid->has_fibers; warp++)
+    turns += block->warps[warp].ready != 0;
+  return block->stale_polls >= turns * YIELDS_PER_TURN;
 }
 
-void ww_cpu_poll(const void *address, uint64_t seen) {
-  ww_block *block = ww_running;
-  if (is_news(&block->threads[block->rank], (uintptr_t)address * UINT64_C(0x9e3779b97f4a7c15) + seen))
+/* Threads that spin in step may keep a lock from another for ever, so now and then one loses a turn. */
+static bool stumbles(const ww_block *block) {
+  return block->stale_polls > WW_WARP && block->polls * UINT64_C(0x9e3779b97f4a7c15) >> 62 == 0;
+}
+
+void ww_poll(ww_block *block, const void *address, uint64_t seen) {
+  block->stale_polls++;
+  if (is_news(block->thread, (uintptr_t)address * UINT64_C(0x9e3779b97f4a7c15) + seen)) {
     block->stale_polls = 0;
-  else if (++block->stale_polls % POLLS_PER_CLOCK_READ == 0)
-    check_patience(block);
-  ww_cpu_yield();
-  ww_cpu_acquire();
+    block->grid->news++;
+  } else if (is_stuck(block)) {
+    block->stale_polls = 0;
+    ww_check_patience(block);
+    ww_stall_block(block);
+  }
+  if (++block->polls % POLLS_PER_BLOCK_TURN == 0) ww_stall_block(block);
+  if (stumbles(block)) yield(block);
+  yield(block);
+}
+
+void ww_cpu_poll(const void *address, uint64_t seen) { ww_poll(WW_CALLING_BLOCK(), address, seen); }
+
+void ww_cpu_progress(void) {
+  ww_running->stale_polls = 0;
+  ww_running->grid->news++;
+  yield(ww_running);
 }
 
 void ww_cpu_hold(uint32_t *lock) { // NOLINT(readability-non-const-parameter): a failed launch writes it
   ww_block *block = ww_running;
-  block->threads[block->rank].lock = lock;
+  block->thread->lock = lock;
   block->locks_held += lock ? 1 : -1;
 }

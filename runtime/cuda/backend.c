@@ -336,6 +336,12 @@ static cudaError_t enqueue(const ww_launch *launch) {
                                        launch->stream, (void **)launch->params, NULL);
 }
 
+ww_status ww_backend_note_views(const ww_arg *args, int count) {
+  (void)args;
+  (void)count;
+  return WW_OK;
+}
+
 ww_status ww_backend_launch(const ww_launch *launch) { return ww_cuda_status(enqueue(launch), "launch"); }
 
 enum { IDLE, START, STOP, EVENTS };

@@ -28,7 +28,7 @@ kernel "paths" {
   },
   args = { "int y(n)" }, range = "i < n", body = "y(i) = i + SLIP;",
 }
-kernel "crash" { args = { "int y(n)", "int64_t at" }, range = "i < n", body = "*(volatile int *)at = 1;" }
+kernel "crash" { args = { "int y(n)", "int64_t at" }, range = "i < n", body = [[ *(volatile char *)"constant" = at; ]] }
 kernel "spin" { args = { "int y(n)" }, range = "i < n", body = "for (;;) y(i) ^= 1;" }
 END
 

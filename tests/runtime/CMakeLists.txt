@@ -22,7 +22,7 @@ endfunction()
 # Static copies of the runtime, in which the linker can put mock/faults.c between it and the host's memory. Both run
 # kernels that were compiled for the CPU.
 set(runtime "${PROJECT_SOURCE_DIR}/runtime")
-file(GLOB common CONFIGURE_DEPENDS "${runtime}/core/*.c" "${runtime}/cpu/*.c")
+file(GLOB_RECURSE common CONFIGURE_DEPENDS "${runtime}/core/*.c" "${runtime}/cpu/*.c")
 list(REMOVE_ITEM common "${runtime}/cpu/backend.c")
 add_library(test-runtime-common OBJECT ${common} mock/faults.c)
 target_include_directories(test-runtime-common PUBLIC "${runtime}" "${runtime}/include")
@@ -48,7 +48,7 @@ function(pair_with_kernels copy kernels)
   target_link_libraries(${copy}-kernels INTERFACE "$<TARGET_FILE:${kernels}>" ${copy} stdc++)
 endfunction()
 
-warpwright_add_kernels(test-runtime-kernels-mock SPECS specs/plain.lua ${lock_specs} BACKEND cpu)
+warpwright_add_kernels(test-runtime-kernels-mock SPECS specs/plain.lua ${lock_specs} BACKEND cpu UNCHECKED)
 compile_for_mock(test-runtime-kernels-mock)
 pair_with_kernels(test-runtime-fallible test-runtime-kernels-cpu)
 pair_with_kernels(test-runtime-mock test-runtime-kernels-mock)

@@ -1,5 +1,5 @@
-/* One call of the compiler builds the program. For the CPU it does not optimise, since the wait for the compiler is
- * most of the time that a test takes. */
+/* Builds the test program. For the CPU it does not optimise, since the wait for the compiler is most of the time that a
+ * test takes. There it links in a step of its own, since the checker's flags would bring in a sanitizer's library. */
 #include "cli/test/program.h"
 
 #include "base/files.h"
@@ -22,15 +22,21 @@ static void add_words(Arena *arena, StringList *words, const char *text) {
   }
 }
 
-static bool add_host_compiler(Arena *arena, Command *command, const char *libraries) {
-  StringList *words = &command->arguments;
+static StringList host_compiler(Arena *arena) {
+  StringList list = {0}, *words = &list;
   const char *chosen = getenv("CXX");
   if (chosen && file_exists(chosen))
     PUSH(arena, *words, chosen);
   else
     add_words(arena, words, chosen);
   if (!words->count) PUSH(arena, *words, "c++");
-  add_words(arena, words, "-std=c++17 -pipe -w");
+  return list;
+}
+
+static bool add_host_compiler(Arena *arena, Command *command, const char *libraries) {
+  StringList *words = &command->arguments;
+  *words = host_compiler(arena);
+  add_words(arena, words, "-std=c++17 -pipe -w -gdwarf-4 -g1");
   add_words(arena, words, getenv("CXXFLAGS"));
   PUSH(arena, *words, arena_format(arena, "-L%s", libraries));
   add_words(arena, words, "-Xlinker -rpath -Xlinker");
@@ -85,22 +91,50 @@ static const char *write_sources(Arena *arena, bool gpu, ModulePlan *plan, const
   return write_or_report(arena, files, COUNT_OF(files)) ? files[0].path : NULL;
 }
 
+/* The name of a compiler says little, since c++ may be either. */
+static const char *checker_flags(Arena *arena) {
+  Command command = {.arguments = host_compiler(arena), .capture = true};
+  PUSH(arena, command.arguments, "--version");
+  const char *family = strstr(process_run(arena, &command).output, "clang") ? "clang" : "gcc";
+  return arena_format(arena, "@%s/include/warpwright/cpu/%s.flags", toolchain_prefix(arena), family);
+}
+
+static bool run_compiler(Arena *arena, const Command *command, const char *spec) {
+  const ProcessResult result = process_run(arena, command);
+  fputs(result.output, stderr);
+  if (!result.succeeded)
+    print_error("cannot compile the tests of %s: %s %s", spec, command->arguments.items[0], result.failure);
+  return result.succeeded;
+}
+
+/* Returns the path of the object, or NULL. */
+static const char *compile_with_checker(Arena *arena, const Options *options, const char *spec, const char *source,
+                                        const char *libraries) {
+  Command command = {.capture = true};
+  StringList *words = &command.arguments;
+  const char *object = workspace_file(arena, "program.o");
+  add_host_compiler(arena, &command, libraries);
+  PUSH(arena, *words, checker_flags(arena));
+  PUSH(arena, *words, source);
+  add_words(arena, words, "-c -o");
+  PUSH(arena, *words, object);
+  toolchain_add_includes(arena, words, spec, options->spec.include_folders);
+  return run_compiler(arena, &command, spec) ? object : NULL;
+}
+
 static bool compile(Arena *arena, const Options *options, const char *spec, const char *source, const char *program) {
   Command command = {.capture = true};
   StringList *words = &command.arguments;
   if (options->gpu && !toolchain_nvcc_takes(source)) return false;
   const char *backend = options->gpu ? "cuda" : "cpu", *libraries = find_runtime(arena, backend);
   if (!libraries || !(options->gpu ? add_nvcc : add_host_compiler)(arena, &command, libraries)) return false;
+  if (!options->gpu && !(source = compile_with_checker(arena, options, spec, source, libraries))) return false;
   PUSH(arena, *words, source);
   PUSH(arena, *words, "-o");
   PUSH(arena, *words, program);
   PUSH(arena, *words, arena_format(arena, "-lwarpwright-%s", backend));
-  toolchain_add_includes(arena, words, spec, options->spec.include_folders);
-
-  const ProcessResult result = process_run(arena, &command);
-  fputs(result.output, stderr);
-  if (!result.succeeded) print_error("cannot compile the tests of %s: %s %s", spec, words->items[0], result.failure);
-  return result.succeeded;
+  if (options->gpu) toolchain_add_includes(arena, words, spec, options->spec.include_folders);
+  return run_compiler(arena, &command, spec);
 }
 
 StringList program_build(Arena *arena, const Options *options, ModulePlan *plan, const char *driver) {

@@ -4,10 +4,12 @@
  *   WW_ENTRY(function)                       a kernel, as ww_kernel wants it
  *   WW_INDEX(view, dimension, index, extent) the index as an int64_t, checked on the CPU and under WW_CHECKED
  *   WW_PTX(statement)                        an asm statement; the CPU fails the launch on reaching it
- *   WW_SHARED(variable)                      shows a __shared__ variable to the race checker
- *   WW_DYNAMIC_SHARED(T, name, offset, n)    declares a pointer into dynamic shared memory, and shows it likewise
- *   WW_READ(lvalue), WW_WRITE(lvalue)        the lvalue, noted by the race checker if it is in shared memory
- *   WW_VOLATILE(lvalue)                      the lvalue; the CPU runs other threads first, so that spin loops end
+ *   WW_DYNAMIC_SHARED(T, name, offset, n)    declares a pointer into dynamic shared memory
+ *   WW_SHARED, WW_READ, WW_WRITE, WW_VOLATILE  do nothing
+ *   WW_PARALLEL_TRIP(is_first)               to the checker, the rest of the scope is one trip of a loop under #pragma
+ *                                            parallel, and races with the other trips since the latest first one
+ *   WW_UNSET(variable)                       tells the checker that a local has no value yet
+ *   ww_check_identity(name, value, combine)  the CPU fails the launch if a reduction starts from no identity
  *   WW_KERNEL_END                            tells a thread that went round a barrier from one that returned early
  *   WW_ASSUME_BLOCK(x, y, z)                 makes blockDim a constant
  *   ww_load_cached, ww_load_streaming, ww_store_streaming
@@ -33,6 +35,15 @@
 #endif
 
 #include <warpwright/vectors.cuh>
+
+#ifndef WW_CPU_HOOKS
+#define WW_PARALLEL_TRIP(is_first) ((void)0)
+#define WW_UNSET(variable) ((void)0)
+#endif
+
+#ifdef __CUDACC__
+#define ww_check_identity(...) ((void)0)
+#endif
 
 /* A __shared__ variable that the generator has moved to dynamic shared memory. */
 #define WW_DYNAMIC_VARIABLE(T, name, offset)                                                                           \

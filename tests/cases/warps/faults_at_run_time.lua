@@ -50,15 +50,9 @@ fails("poison_as_an_index", "out of bounds", [[
   if (t % 2) x(warp_shuffle(t, 0)) = 1; // expect: warning "may be absent"
 ]])
 
-kernel "poison" {
-  args = { "int is_nan(32)" }, grid = { "1" }, block = { 32 },
-  body = [[
-    if (threadIdx.x > 0) is_nan(threadIdx.x) = isnan(warp_shuffle_up(1.0f, 1)) + isnan(warp_shuffle_up(1.0, 1)); // expect: warning "may be absent"
-  ]],
-}
-test "a shuffle from an absent lane gives poison" {
-  kernel = "poison", expect = { is_nan = lib.list(32, function(t) return t == 1 and 2 or 0 end) },
-}
+fails("poison_in_a_result", "lane 0, which is absent", [[
+  if (t % 32 > 0) x(t) = isnan(warp_shuffle_up(1.0f, 1)); // expect: warning "may be absent"
+]])
 
 kernel "ordered" {
   args = { "int x(64)" }, shared = { "int stage(64)", "atomic int count()", "int flag()" }, grid = { "1" }, block = { 64 },

@@ -167,14 +167,16 @@ static void run(const CUlaunchConfig *config, const loaded_kernel *loaded, void 
   assert(config->gridDimY <= 65535 && config->gridDimZ <= 65535);
   if (mock_is_captured(config->hStream)) return;
   const ww_kernel kernel = {.name = "mock", .entry.function = loaded->entry, .traits = WW_KERNEL_COOPERATES};
-  const unsigned grid[] = {config->gridDimX, config->gridDimY, config->gridDimZ};
-  const unsigned block[] = {config->blockDimX, config->blockDimY, config->blockDimZ};
+  const ww_launch launch = {.kernel = &kernel,
+                            .grid = {config->gridDimX, config->gridDimY, config->gridDimZ},
+                            .block = {config->blockDimX, config->blockDimY, config->blockDimZ},
+                            .dynamic_shared = config->sharedMemBytes,
+                            .params = (const void **)params};
   mock_launch_carveout = config->numAttrs ? (int)config->attrs->value.sharedMemCarveout : -1;
   switch_symbols();
   faults_suspended = true;
   const int live = faults.live;
-  if (ww_cpu_execute(&kernel, grid, block, config->sharedMemBytes, (const void **)params) != WW_OK)
-    mock_cuda.sticky = cudaErrorLaunchFailure;
+  if (ww_cpu_execute(&launch) != WW_OK) mock_cuda.sticky = cudaErrorLaunchFailure;
   faults.live = live; /* what the fibers keep is not the CUDA back end's */
   faults_suspended = false;
 }

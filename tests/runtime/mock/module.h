@@ -14,6 +14,6 @@
 #include <warpwright/gpu/entry.h>
 
 #undef WW_ENTRY
-#define WW_ENTRY(function) (ww_entry{(const void *)ww_cpu_run_thread<function>, &ww_own_cudart})
+#define WW_ENTRY(function) (ww_entry{&ww_cpu_entry_of<function>, &ww_own_cudart})
 
 #endif

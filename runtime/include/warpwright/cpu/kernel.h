@@ -1,5 +1,5 @@
-/* The CPU's side of kernel.cuh, which describes it: CUDA's keywords and builtins for a host compiler, and the hooks of
- * the checker. */
+/* The CPU's side of kernel.cuh, which describes it: CUDA's keywords and builtins for a host compiler. A module is
+ * compiled in one of three ways, which ww_cpu_checks lists. */
 #ifndef WARPWRIGHT_CPU_KERNEL_H
 #define WARPWRIGHT_CPU_KERNEL_H
 
@@ -15,6 +15,21 @@
 #include <time.h>
 
 #include <warpwright/cpu/machine.h>
+
+/* The tag keeps the linker from giving a kernel the copy of an inline function that was compiled in another way. */
+#if defined(WW_CPU_HOOKS) && defined(WW_UNCHECKED)
+#error "WW_UNCHECKED turns off what the checker's flags turn on; leave out one or the other"
+#elif defined(WW_CPU_HOOKS)
+#include <warpwright/cpu/hooks.h>
+#define WW_CPU_CHECKS WW_CPU_CHECKS_ALL
+#define WW_INLINE __attribute__((abi_tag("hooked"))) inline
+#elif defined(WW_UNCHECKED)
+#define WW_CPU_CHECKS WW_CPU_CHECKS_NONE
+#define WW_INLINE __attribute__((abi_tag("unchecked"))) inline
+#else
+#define WW_CPU_CHECKS WW_CPU_CHECKS_BASIC
+#define WW_INLINE inline
+#endif
 
 /* Kernels are written for nvcc, which accepts all of this in silence. */
 #pragma GCC diagnostic ignored "-Wimplicit-fallthrough"
@@ -44,12 +59,17 @@
 #define __constant__
 #define __managed__
 #define __grid_constant__
-#define __shared__ thread_local /* a host thread runs one block at a time */
 #define __forceinline__ inline
 #define __noinline__
 #define __launch_bounds__(...)
 
-#define WW_INLINE inline
+/* A host thread runs one block at a time. */
+#ifdef WW_CPU_HOOKS
+#define __shared__ __attribute__((aligned(WW_CPU_SHARED_ALIGNMENT))) thread_local
+#else
+#define __shared__ thread_local
+#endif
+
 #define WW_UNROLL
 
 /* A builtin. As a template, it gives way to a function of the same name in a newer C library or in CUDA's headers, and
@@ -61,8 +81,13 @@
 constexpr int warpSize = 32;
 
 /* Calls `function` with what `params` points at. Each step adds one index, until there is one for each parameter. */
+#ifdef WW_CPU_HOOKS
+#define WW_CPU_UNHOOKED __attribute__((no_sanitize("thread", "undefined")))
+#else
+#define WW_CPU_UNHOOKED
+#endif
 template <auto function, size_t... index, class... Params>
-inline void ww_cpu_call(void (*signature)(Params...), const void **params) {
+WW_CPU_UNHOOKED inline void ww_cpu_call(void (*signature)(Params...), const void **params) {
   if constexpr (sizeof...(index) == sizeof...(Params))
     function(*(const Params *)params[index]...);
   else
@@ -71,51 +96,105 @@ inline void ww_cpu_call(void (*signature)(Params...), const void **params) {
 
 template <auto function> void ww_cpu_run_thread(const void **params) { ww_cpu_call<function>(function, params); }
 
-#define WW_ENTRY(function) (ww_entry{(const void *)ww_cpu_run_thread<function>, nullptr})
+/* Unchecked, a kernel whose threads never meet is inlined into the loop over them. */
+template <class Signature> struct ww_cpu_kernel;
+template <class... Params> struct ww_cpu_kernel<void (*)(Params...)> {
+  static constexpr size_t parameter_bytes[] = {sizeof(Params)..., 0};
 
-#define WW_CHECKING true
-#define WW_EXPECT(condition, message) ((condition) ? (void)0 : ww_cpu_fail("%s", message))
-#define WW_INDEX(view, dimension, index, extent) ww_checked_index(#view, dimension, index, extent)
+  template <auto function> __attribute__((flatten)) static void run_block(Params... arguments) {
+    const uint3 size = blockDim;
+    for (unsigned z = 0; z < size.z; z++) {
+      for (unsigned y = 0; y < size.y; y++) {
+        threadIdx.y = y;
+        threadIdx.z = z;
+        for (unsigned x = 0; x < size.x; x++) {
+          threadIdx.x = x;
+          function(arguments...);
+        }
+      }
+    }
+  }
+};
 
-inline int64_t ww_checked_index(const char *view, int dimension, int64_t index, int64_t extent) {
-  if (index < 0 || index >= extent)
-    ww_cpu_fail("index %d of %s is out of bounds: it is %lld, and the extent is %lld", dimension, view,
-                (long long)index, (long long)extent);
-  return index;
+template <auto function> constexpr ww_cpu_entry ww_cpu_entry_for() {
+  using Kernel = ww_cpu_kernel<decltype(function)>;
+  ww_cpu_entry entry = {ww_cpu_run_thread<function>, nullptr, Kernel::parameter_bytes, WW_CPU_CHECKS};
+  if constexpr (WW_CPU_CHECKS == WW_CPU_CHECKS_NONE)
+    entry.run_block = ww_cpu_run_thread<&Kernel::template run_block<function>>;
+  return entry;
 }
 
+template <auto function> constexpr ww_cpu_entry ww_cpu_entry_of = ww_cpu_entry_for<function>();
+
+#define WW_ENTRY(function) (ww_entry{&ww_cpu_entry_of<function>, nullptr})
+
+#ifdef WW_UNCHECKED
+#define WW_CHECKING false
+#define WW_EXPECT(condition, message) ((void)0)
+#else
+#define WW_CHECKING true
+#define WW_EXPECT(condition, message) ((condition) ? (void)0 : ww_cpu_fail("%s", message))
+#endif
+#define WW_INDEX(view, dimension, index, extent) ww_checked_index(#view, dimension, index, extent)
+
+#ifdef WW_CPU_HOOKS
+#define ww_checked_index ww_cpu_index
+#else
+WW_INLINE int64_t ww_checked_index(const char *view, int dimension, int64_t index, int64_t extent) {
+  if (WW_CHECKING && (index < 0 || index >= extent))
+    ww_cpu_fail(WW_CPU_BAD_INDEX, dimension, view, (long long)index, (long long)extent);
+  return index;
+}
+#endif
+
 #undef assert
-#define assert(...) WW_EXPECT((__VA_ARGS__), "assert(" #__VA_ARGS__ ") failed")
+#define assert(...) ((__VA_ARGS__) ? (void)0 : ww_cpu_fail("%s", "assert(" #__VA_ARGS__ ") failed"))
 #define WW_PTX(...) ww_cpu_fail("it reached inline PTX, which runs only on a GPU")
 #define __builtin_assume(...) WW_EXPECT((__VA_ARGS__), "__builtin_assume(" #__VA_ARGS__ ") is false")
 #define __builtin_unreachable() ww_cpu_fail("it reached __builtin_unreachable()")
 [[noreturn]] inline void __trap() { ww_cpu_fail("it called __trap()"); }
 inline long long clock64() { return clock(); }
 
-#define WW_SHARED(variable) ww_cpu_static_shared(#variable, (void *)&(variable), sizeof(variable))
+#define WW_SHARED(variable) ((void)0)
 #define WW_DYNAMIC_SHARED(T, name, offset, count)                                                                      \
   [[maybe_unused]] T *const name = (T *)ww_cpu_dynamic_shared(#name, offset, sizeof(T) * (count))
-#define WW_READ(...) ww_cpu_noted(WW_CPU_READ, (__VA_ARGS__))
-#define WW_WRITE(...) ww_cpu_noted(WW_CPU_WRITE, (__VA_ARGS__))
-#define WW_VOLATILE(...) ww_cpu_polled((__VA_ARGS__))
+#define WW_READ(...) (__VA_ARGS__)
+#define WW_WRITE(...) (__VA_ARGS__)
+#define WW_VOLATILE(...) (__VA_ARGS__)
 #define WW_ASSUME_BLOCK(nx, ny, nz) ((void)0)
 #define WW_KERNEL_END ww_cpu_kernel_end()
 
-template <class T> inline T &ww_cpu_noted(ww_cpu_access access, T &object) {
-  ww_cpu_note(access, (const void *)&object, sizeof object);
-  return object;
+#ifdef WW_CPU_HOOKS
+struct ww_cpu_trip {
+  explicit ww_cpu_trip(bool is_first) { ww_cpu_begin_trip(is_first); }
+  ~ww_cpu_trip() { ww_cpu_end_trip(); }
+};
+#define WW_PARALLEL_TRIP(is_first) const ww_cpu_trip ww_trip(is_first)
+#define WW_UNSET(variable) ww_cpu_unset(#variable, (void *)&(variable), sizeof(variable))
+#endif
+
+/* Each thread starts from the identity, so a result depends on their number unless two of it make one. Padding holds
+ * anything, so a struct is only compared if the compiler can clear that or it has none. */
+template <class T, class Combine> WW_INLINE void ww_check_identity(const char *name, T identity, Combine combine) {
+  if (!WW_CHECKING || threadIdx.x != 0) return;
+  T twice = combine(identity, identity);
+#if __has_builtin(__builtin_clear_padding)
+  __builtin_clear_padding(&identity);
+  __builtin_clear_padding(&twice);
+#else
+  if (ww_is_class<T> && !__has_unique_object_representations(T)) return;
+#endif
+  if (!ww_same_bits(identity, twice))
+    ww_cpu_fail("the first value of the reduction %s is no identity: combined with itself it gives another, and every "
+                "thread starts from it",
+                name);
 }
 
-template <class T> inline T &ww_cpu_polled(T &object) {
-  ww_cpu_poll((const void *)&object, ww_bit_cast<uint64_t>(object));
-  return object;
-}
-
-template <class T> inline T ww_load_cached(const T &element) { return element; }
-template <class T> inline T ww_load_streaming(const T &element) { return element; }
-template <class T> inline T ww_load_coherent(const T &element) { return element; }
-template <class T> inline void ww_store_coherent(T &element, T value) { element = value; }
-template <class T> inline T ww_store_streaming(T &element, ww_as<T> value) { return element = value; }
+template <class T> WW_INLINE T ww_load_cached(const T &element) { return element; }
+template <class T> WW_INLINE T ww_load_streaming(const T &element) { return element; }
+template <class T> WW_INLINE T ww_load_coherent(const T &element) { return element; }
+template <class T> WW_INLINE void ww_store_coherent(T &element, T value) { element = value; }
+template <class T> WW_INLINE T ww_store_streaming(T &element, ww_as<T> value) { return element = value; }
 
 #define WW_MAKE_VECTORS(stem, S)                                                                                       \
   WW_BUILTIN stem##1 make_##stem##1(S x) { return {x}; }                                                               \

@@ -12,8 +12,20 @@
 extern "C" {
 #endif
 
-/* What ww_entry.function points at: runs one thread. */
-typedef void (*ww_cpu_entry)(const void **params);
+/* What a module was compiled to check. */
+typedef enum ww_cpu_checks {
+  WW_CPU_CHECKS_NONE,  /* with WW_UNCHECKED */
+  WW_CPU_CHECKS_BASIC, /* indices, masks, barriers and promises */
+  WW_CPU_CHECKS_ALL,   /* with the checker's flags, which hook every access */
+} ww_cpu_checks;
+
+/* What ww_entry.function points at. */
+typedef struct ww_cpu_entry {
+  void (*run_thread)(const void **params);
+  void (*run_block)(const void **params); /* all the threads in turn; NULL unless it is unchecked */
+  const size_t *parameter_bytes;          /* ends with 0 */
+  ww_cpu_checks checks;
+} ww_cpu_entry;
 
 /* The initial-exec model would be faster, but dlopen fails for a library that uses it once the little room that the
  * loader keeps for such variables is taken, as it is after a few OpenMP libraries. */
@@ -25,11 +37,16 @@ extern __thread uint3 gridDim __asm__("ww_cpu_grid_size");
 /* The name given to the outermost WW_COLLECTIVE that the thread is in, or NULL. */
 extern __thread const char *ww_cpu_collective;
 
-/* A NaN as a half, a float or half of a double, and an index past most extents. */
-#define WW_CPU_POISON 0x7ffd7ffdu
-
 /* The message gets the names of the kernel and the thread in front. */
 void ww_cpu_fail(const char *format, ...) __attribute__((noreturn, cold, format(printf, 1, 2)));
+
+#define WW_CPU_BAD_INDEX "index %d of %s is out of bounds: it is %lld, and the extent is %lld"
+
+/* Gives `index`, unless it is out of bounds. */
+int64_t ww_cpu_index(const char *view, int dimension, int64_t index, int64_t extent);
+
+/* Fills a local that has no initial value with poison. */
+void ww_cpu_unset(const char *name, void *variable, size_t bytes);
 
 /* Meetings */
 
@@ -54,21 +71,42 @@ int ww_cpu_meet_block(const char *call, int line, bool vote);
 
 void ww_cpu_kernel_end(void);
 
-/* Shared memory */
+/* Lets other lanes run, and gives those that have come to the same `site` meanwhile, this one among them. */
+unsigned ww_cpu_gather(const void *site);
 
-/* Atomic updates race with plain reads and writes, but not with each other. */
-typedef enum ww_cpu_access { WW_CPU_READ, WW_CPU_UPDATE, WW_CPU_WRITE } ww_cpu_access;
+/* Memory */
 
-void ww_cpu_static_shared(const char *name, void *data, size_t bytes);
+/* The checker aligns each __shared__ variable so, which leaves a gap after most for it to catch a stray pointer in. */
+#define WW_CPU_SHARED_ALIGNMENT 4096
+
 void *ww_cpu_dynamic_shared(const char *name, size_t offset, size_t bytes);
 bool ww_cpu_is_shared(const void *address);
 
-/* Comes just before the access. Any address is allowed. */
-void ww_cpu_note(ww_cpu_access access, const void *address, size_t bytes);
+/* Those from WW_CPU_LOAD on are atomic. */
+typedef enum ww_cpu_access {
+  WW_CPU_READ,
+  WW_CPU_WRITE,
+  WW_CPU_VOLATILE_READ,
+  WW_CPU_VOLATILE_WRITE,
+  WW_CPU_LOAD,
+  WW_CPU_STORE,
+  WW_CPU_RESET,    /* a store that follows no fence; only the checker tells it from one that does */
+  WW_CPU_UPDATE,   /* combines an operand with the element, as a sum or a minimum does */
+  WW_CPU_EXCHANGE, /* any other change */
+  WW_CPU_SWAP,     /* the author's own compare-and-swap */
+  WW_CPU_BLOCK_UPDATE,
+  WW_CPU_BLOCK_SWAP,
+} ww_cpu_access;
 
-/* A fence in one thread, and then an atomic or volatile access in another, order what came before the fence. */
-void ww_cpu_fence(void);
-void ww_cpu_acquire(void);
+/* Comes just before an access that the compiler does not hook. */
+void ww_cpu_note(ww_cpu_access kind, const void *address, size_t bytes);
+
+/* A wide one is for the device, and not only for the block. */
+void ww_cpu_fence(bool is_wide);
+
+/* Round each trip of a loop under #pragma parallel. */
+void ww_cpu_begin_trip(bool is_first);
+void ww_cpu_end_trip(void);
 
 /* Contention */
 
@@ -79,11 +117,15 @@ void ww_cpu_yield(void);
  * and what it brings. A block in which nothing new is seen for seconds is stuck. */
 void ww_cpu_poll(const void *address, uint64_t seen);
 
+/* Likewise, for a thread that has changed something, and so shows that its launch is not stuck. */
+void ww_cpu_progress(void);
+
 /* Says which word of the lock array the thread holds, or NULL, so that a launch that fails can free it. */
 void ww_cpu_hold(uint32_t *lock);
 
-/* Atomically copies 16 bytes to `found`, and stores `desired`, unless that is NULL, if they equal `expected`. */
-void ww_cpu_swap_16(void *address, const void *expected, const void *desired, void *found);
+/* Atomically copies a word of up to 16 bytes to `found`, and stores `desired`, unless that is NULL, if it equals
+ * `expected`. The checker does not see this. */
+void ww_cpu_swap(void *address, size_t bytes, const void *expected, const void *desired, void *found);
 
 /* Arithmetic that the C library lacks */
 

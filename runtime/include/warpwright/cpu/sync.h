@@ -3,13 +3,17 @@
 #define WARPWRIGHT_CPU_SYNC_H
 
 struct ww_cpu_scope {
-  const char *const outer = ww_cpu_collective;
-  explicit ww_cpu_scope(const char *name) { ww_cpu_collective = outer ? outer : name; }
-  ~ww_cpu_scope() { ww_cpu_collective = outer; }
+  const char *outer;
+  WW_CPU_UNHOOKED explicit ww_cpu_scope(const char *name) : outer(ww_cpu_collective) {
+    ww_cpu_collective = outer ? outer : name;
+  }
+  WW_CPU_UNHOOKED ~ww_cpu_scope() { ww_cpu_collective = outer; }
 };
 #define WW_COLLECTIVE(name) const ww_cpu_scope ww_scope(name)
 
-inline int ww_lane() { return (int)((threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z)) % 32); }
+WW_CPU_UNHOOKED inline int ww_lane() {
+  return (int)((threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z)) % 32);
+}
 
 /* The caller's line tells one barrier from another. */
 inline void ww_block_sync(int line = __builtin_LINE()) { ww_cpu_meet_block("block_sync", line, false); }

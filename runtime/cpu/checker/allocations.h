@@ -1,0 +1,19 @@
+/* The device memory that the CPU back end has allocated and not yet freed. Any thread may call these. */
+#ifndef WARPWRIGHT_CPU_CHECKER_ALLOCATIONS_H
+#define WARPWRIGHT_CPU_CHECKER_ALLOCATIONS_H
+
+#include "regions.h"
+
+#pragma GCC visibility push(hidden)
+
+/* False if the host is out of memory. */
+bool ww_add_allocation(const void *memory, size_t bytes);
+
+/* Does nothing for memory that was not added. */
+void ww_remove_allocation(const void *memory);
+
+bool ww_find_allocation(const void *address, ww_region *found);
+
+#pragma GCC visibility pop
+
+#endif

@@ -1,0 +1,117 @@
+/* What the compiler calls before each load and store under -fsanitize=thread, and in place of each atomic builtin.
+ * cpu/hooks.h gives the calls these names. The launchers in a module call them too, with no kernel running. */
+#include "../block.h"
+
+#include <string.h>
+
+/* Most accesses that the compiler is unsure of are to the thread's own locals, and end here. */
+__attribute__((always_inline)) static inline void watch(ww_caller caller, ww_cpu_access kind, const void *address,
+                                                        size_t bytes) {
+  ww_block *block = ww_running;
+  if (!block || !block->is_watched) return;
+  ww_thread *thread = block->thread;
+  const uintptr_t floor = (uintptr_t)__builtin_frame_address(0);
+  if ((uintptr_t)address - floor < (uintptr_t)thread->first_frame - floor || bytes == 0) return;
+  thread->caller = caller;
+  ww_check_access(block, kind, address, bytes);
+}
+
+void ww_cpu_note(ww_cpu_access kind, const void *address, size_t bytes) { watch(WW_CALLER, kind, address, bytes); }
+
+void ww_cpu_nothing(void) {}
+
+/* Loads and stores */
+
+#define ACCESS(name, kind, bytes)                                                                                      \
+  void ww_cpu_##name##bytes(const void *address) { watch(WW_CALLER, kind, address, bytes); }
+#define ACCESSES(bytes)                                                                                                \
+  ACCESS(read, WW_CPU_READ, bytes)                                                                                     \
+  ACCESS(write, WW_CPU_WRITE, bytes)                                                                                   \
+  ACCESS(volatile_read, WW_CPU_VOLATILE_READ, bytes)                                                                   \
+  ACCESS(volatile_write, WW_CPU_VOLATILE_WRITE, bytes)
+ACCESSES(1)
+ACCESSES(2)
+ACCESSES(4)
+ACCESSES(8)
+ACCESSES(16)
+
+void ww_cpu_read_range(const void *address, size_t bytes) { watch(WW_CALLER, WW_CPU_READ, address, bytes); }
+void ww_cpu_write_range(const void *address, size_t bytes) { watch(WW_CALLER, WW_CPU_WRITE, address, bytes); }
+
+void *ww_cpu_memmove(void *to, const void *from, size_t bytes) {
+  watch(WW_CALLER, WW_CPU_READ, from, bytes);
+  watch(WW_CALLER, WW_CPU_WRITE, to, bytes);
+  return memmove(to, from, bytes);
+}
+
+void *ww_cpu_memset(void *to, int value, size_t bytes) {
+  watch(WW_CALLER, WW_CPU_WRITE, to, bytes);
+  return memset(to, value, bytes);
+}
+
+/* Atomic builtins, in included C++ and in the locks. An order that releases is a fence before the access. */
+
+static ww_block *watched_block(void) { return ww_running && ww_running->is_watched ? ww_running : NULL; }
+
+void ww_cpu_atomic_fence(int order) {
+  const bool releases = order == __ATOMIC_RELEASE || order == __ATOMIC_ACQ_REL || order == __ATOMIC_SEQ_CST;
+  if (releases && watched_block()) ww_order_fence(ww_running, true);
+}
+
+/* A thread that changes nothing may be waiting. */
+static void end_atomic(ww_caller caller, const void *address, uint64_t old, bool has_changed) {
+  ww_block *block = watched_block();
+  if (!block || has_changed) return;
+  block->thread->caller = caller;
+  ww_poll(block, address, old);
+}
+
+#define UPDATE(bits, name, builtin)                                                                                    \
+  uint##bits##_t ww_cpu_atomic##bits##_##name(uint##bits##_t *address, uint##bits##_t operand, int order) {            \
+    ww_cpu_atomic_fence(order);                                                                                        \
+    watch(WW_CALLER, WW_CPU_EXCHANGE, address, sizeof operand);                                                        \
+    const uint##bits##_t old = builtin(address, operand, __ATOMIC_SEQ_CST);                                            \
+    end_atomic(WW_CALLER, address, old, old != __atomic_load_n(address, __ATOMIC_RELAXED));                            \
+    return old;                                                                                                        \
+  }
+
+#define SWAP(order)                                                                                                    \
+  ww_cpu_atomic_fence(order);                                                                                          \
+  watch(WW_CALLER, WW_CPU_SWAP, address, sizeof desired);                                                              \
+  const bool is_swapped =                                                                                              \
+      __atomic_compare_exchange_n(address, expected, desired, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);              \
+  end_atomic(WW_CALLER, address, *expected, is_swapped)
+
+#define ATOMICS(bits)                                                                                                  \
+  UPDATE(bits, exchange, __atomic_exchange_n)                                                                          \
+  UPDATE(bits, fetch_add, __atomic_fetch_add)                                                                          \
+  UPDATE(bits, fetch_sub, __atomic_fetch_sub)                                                                          \
+  UPDATE(bits, fetch_and, __atomic_fetch_and)                                                                          \
+  UPDATE(bits, fetch_or, __atomic_fetch_or)                                                                            \
+  UPDATE(bits, fetch_xor, __atomic_fetch_xor)                                                                          \
+  uint##bits##_t ww_cpu_atomic##bits##_load(const uint##bits##_t *address) {                                           \
+    watch(WW_CALLER, WW_CPU_LOAD, address, sizeof *address);                                                           \
+    const uint##bits##_t value = __atomic_load_n(address, __ATOMIC_SEQ_CST);                                           \
+    end_atomic(WW_CALLER, address, value, false);                                                                      \
+    return value;                                                                                                      \
+  }                                                                                                                    \
+  void ww_cpu_atomic##bits##_store(uint##bits##_t *address, uint##bits##_t value, int order) {                         \
+    ww_cpu_atomic_fence(order);                                                                                        \
+    watch(WW_CALLER, WW_CPU_STORE, address, sizeof value);                                                             \
+    __atomic_store_n(address, value, __ATOMIC_SEQ_CST);                                                                \
+  }                                                                                                                    \
+  int ww_cpu_atomic##bits##_compare_exchange(uint##bits##_t *address, uint##bits##_t *expected,                        \
+                                             uint##bits##_t desired, int order) {                                      \
+    SWAP(order);                                                                                                       \
+    return is_swapped;                                                                                                 \
+  }                                                                                                                    \
+  uint##bits##_t ww_cpu_atomic##bits##_compare_exchange_val(uint##bits##_t *address, uint##bits##_t old,               \
+                                                            uint##bits##_t desired, int order) {                       \
+    uint##bits##_t *expected = &old;                                                                                   \
+    SWAP(order);                                                                                                       \
+    return old;                                                                                                        \
+  }
+ATOMICS(8)
+ATOMICS(16)
+ATOMICS(32)
+ATOMICS(64)

@@ -1,0 +1,79 @@
+/* Says what kind of memory an address is in, and what the spec calls it. An address that is in none is out of bounds.
+ */
+#ifndef WARPWRIGHT_CPU_CHECKER_REGIONS_H
+#define WARPWRIGHT_CPU_CHECKER_REGIONS_H
+
+#include "../../core/shape.h"
+
+#include <warpwright/launch.h>
+
+#pragma GCC visibility push(hidden)
+
+enum {
+  WW_NAME_BYTES = 48,
+  WW_NOTED_VIEWS = 512,
+  WW_KNOWN_REGIONS = 64,
+  WW_REGION_HINTS = 512,
+  WW_NAMED_DYNAMIC = 64,
+  WW_NOTED_INDICES = 64,
+};
+
+typedef enum {
+  WW_MEMORY_NONE,
+  WW_MEMORY_UNWATCHED, /* cannot race: parameters, builtin variables, constants */
+  WW_MEMORY_READ_ONLY, /* a view that nothing writes, and so needs no shadow */
+  WW_MEMORY_GLOBAL,
+  WW_MEMORY_SHARED,
+} ww_memory;
+
+typedef struct {
+  uintptr_t begin;
+  size_t bytes;
+  ww_memory memory;
+  const char *name;      /* NULL if it has none */
+  const ww_shape *shape; /* of a view */
+} ww_region;
+
+typedef struct {
+  char name[WW_NAME_BYTES];
+  ww_shape shape;
+  bool is_written;
+} ww_noted_view;
+
+typedef struct {
+  bool has_called_malloc;
+  int view_count;
+  ww_noted_view views[WW_NOTED_VIEWS];
+} ww_grid_regions;
+
+/* The latest indices of a view, which tell a report the extents of a shared one. */
+typedef struct {
+  const char *view;
+  int64_t index[WW_MAX_RANK], extent[WW_MAX_RANK];
+} ww_noted_indices;
+
+typedef struct {
+  unsigned known_count;
+  uint8_t hints[WW_REGION_HINTS]; /* for each place in the kernel, the known region that it accessed last */
+  ww_region known[WW_KNOWN_REGIONS];
+  ww_region statics; /* all the thread_local variables of the module in which one was last found */
+  int dynamic_count;
+  ww_region dynamic[WW_NAMED_DYNAMIC];
+  ww_noted_indices indices[WW_NOTED_INDICES];
+} ww_block_regions;
+
+struct ww_block;
+
+void ww_regions_note_views(ww_grid_regions *regions, const ww_arg *args, int count);
+void ww_regions_begin_launch(ww_block_regions *regions);
+void ww_regions_end_launch(ww_grid_regions *regions);
+
+/* The kind of memory that the running thread is about to access. It fails the launch if that is out of bounds. */
+ww_memory ww_memory_at(struct ww_block *block, const void *address, size_t bytes, bool writes);
+
+/* The region that holds `address`. If there is none, this gives the nearest that has a name, if any is near. */
+ww_region ww_region_at(struct ww_block *block, const void *address);
+
+#pragma GCC visibility pop
+
+#endif

@@ -1,0 +1,70 @@
+/* Sections, chunks and planes are cut from slabs, and all end with the launch. */
+#include "shadow.h"
+
+#include "../block.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { SLAB_BYTES = 1 << 20, KEPT_SLABS = 16 };
+
+typedef struct ww_slab {
+  struct ww_slab *next;
+  uint64_t room[SLAB_BYTES / sizeof(uint64_t)];
+} ww_slab;
+
+static void move_slab(ww_slab **from, ww_slab **to) {
+  ww_slab *slab = *from;
+  *from = slab->next;
+  slab->next = *to;
+  *to = slab;
+}
+
+static void *take_zeros(ww_shadow *shadow, size_t bytes) {
+  if (shadow->slab_bytes_left < bytes) {
+    if (!shadow->spare_slabs) {
+      shadow->spare_slabs = ww_need(malloc(sizeof(ww_slab)));
+      shadow->spare_slabs->next = NULL;
+    }
+    move_slab(&shadow->spare_slabs, &shadow->slabs);
+    shadow->slab_bytes_left = SLAB_BYTES;
+  }
+  char *memory = (char *)shadow->slabs->room + SLAB_BYTES - shadow->slab_bytes_left;
+  shadow->slab_bytes_left -= bytes;
+  return memset(memory, 0, bytes);
+}
+
+static ww_section *add_section(ww_shadow *shadow, uintptr_t address) {
+  ww_section *section = take_zeros(shadow, sizeof *section);
+  section->number = address / WW_SECTION_BYTES;
+  ww_section **bucket = &shadow->buckets[section->number % WW_SHADOW_BUCKETS];
+  section->next_in_bucket = *bucket;
+  section->older = shadow->newest;
+  return *bucket = shadow->newest = section;
+}
+
+ww_chunk *ww_add_chunk(ww_shadow *shadow, uintptr_t address) {
+  ww_section *section = ww_section_at(shadow, address);
+  if (!section) section = add_section(shadow, address);
+  return section->chunks[address / WW_CHUNK_BYTES % WW_SECTION_CHUNKS] = take_zeros(shadow, sizeof(ww_chunk));
+}
+
+ww_plane *ww_add_plane(ww_shadow *shadow, ww_plane *last) { return last->next = take_zeros(shadow, sizeof(ww_plane)); }
+
+static void free_slabs(ww_slab **slabs) {
+  while (*slabs) {
+    ww_slab *slab = *slabs;
+    *slabs = slab->next;
+    free(slab);
+  }
+}
+
+void ww_shadow_clear(ww_shadow *shadow) {
+  for (; shadow->newest; shadow->newest = shadow->newest->older)
+    shadow->buckets[shadow->newest->number % WW_SHADOW_BUCKETS] = NULL;
+  for (int kept = 0; kept < KEPT_SLABS && shadow->slabs; kept++) move_slab(&shadow->slabs, &shadow->spare_slabs);
+  free_slabs(&shadow->slabs);
+  shadow->slab_bytes_left = 0;
+}
+
+void ww_shadow_free(ww_shadow *shadow) { free_slabs(&shadow->spare_slabs); }

@@ -1,0 +1,64 @@
+/* Sites: the places in a kernel from which memory is accessed. A site is a whole chain of calls, since the innermost is
+ * often a function of the device headers. The shadow keeps a site's small number, and a report looks up its lines. */
+#ifndef WARPWRIGHT_CPU_CHECKER_SITES_H
+#define WARPWRIGHT_CPU_CHECKER_SITES_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#pragma GCC visibility push(hidden)
+
+enum { WW_SITE_BITS = 13, WW_MAX_SITES = 1 << WW_SITE_BITS, WW_MAX_CALLS = 16 };
+
+/* What a frame pointer points at, on x86-64 and AArch64 alike. */
+typedef struct ww_frame {
+  const struct ww_frame *outer;
+  const void *return_address;
+} ww_frame;
+
+/* The place to which a call of the back end returns, and the frame of the function there. `pc` is NULL for none. */
+typedef struct {
+  const void *pc;
+  const ww_frame *frame;
+} ww_caller;
+
+#define WW_CALLER ((ww_caller){__builtin_return_address(0), ((const ww_frame *)__builtin_frame_address(0))->outer})
+
+/* Return addresses, innermost first. */
+typedef struct {
+  int count;
+  const void *pcs[WW_MAX_CALLS];
+} ww_calls;
+
+typedef struct {
+  uint64_t hash;
+  unsigned slot;
+  bool waits;       /* a thread has been seen to spin on a volatile here */
+  bool has_delayed; /* a volatile store from here has let the other threads go first */
+  struct {
+    const void *address;
+    uint64_t records[2];
+  } suspect; /* a race that is none if the site turns out to wait; see volatiles.c */
+  ww_calls calls;
+} ww_site;
+
+/* Site 0 has no calls, and stands for all those that find no room. */
+typedef struct {
+  unsigned count; /* beside site 0 */
+  uint16_t slots[2 * WW_MAX_SITES];
+  ww_site sites[WW_MAX_SITES];
+} ww_sites;
+
+struct ww_thread;
+
+/* The calls that the thread was in when it last called the back end. Its kernel must keep frame pointers. */
+ww_calls ww_calls_of(const struct ww_thread *thread);
+
+/* The number of their site. */
+unsigned ww_site_of(ww_sites *sites, const struct ww_thread *thread);
+
+void ww_sites_clear(ww_sites *sites);
+
+#pragma GCC visibility pop
+
+#endif
