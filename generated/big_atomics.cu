@@ -12,16 +12,13 @@ static __device__ sum2 add_sum2(sum2 a, sum2 b) {
 }
 
 // add2: Adds each element as a whole: no reader sees half of an update.
-//   mapping: one thread for each i, in blocks of 256
-//   idx: streamed past L1, since each element is touched once
+//   mapping: one thread for each i
+//   idx: streamed, and so evicted first, since each element is touched once
 //   v: a compare-and-swap of 16 aligned bytes (cas128) on sm_90 and later, else a lock
 //   locks: the lock array comes as a parameter, so a launch copies nothing
-//   cache: L1 is preferred, since the kernel asks for no shared memory
-#define idx(i0, i1) idx[WW_INDEX(idx, 0, i0, n) + WW_INDEX(idx, 1, i1, m) * idx_stride1]
-#define x(i0) x[WW_INDEX(x, 0, i0, n)]
-#define v(i0) v[WW_INDEX(v, 0, i0, k)]
-static __global__ void add2_kernel(ww_locks locks, const int *__restrict__ idx, int64_t idx_stride1,
-                                   const sum2 *__restrict__ x, sum2 *v, int n, int m, int k) {
+static __global__ void add2_kernel(ww_locks locks, ww_span<const int, 2, WW_LAYOUT_LEFT> idx, ww_span<const sum2> x,
+                                   ww_span<sum2> v, int n, int m) {
+  WW_RESTRICT(idx, x);
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i >= n) return;
 
@@ -29,83 +26,22 @@ static __global__ void add2_kernel(ww_locks locks, const int *__restrict__ idx, 
   for (int j = 0; j < m; j++)
     ww_atomic_update(ww_locked(locks, v(ww_load_streaming(idx(i, j)))), WW_APPLY(add_sum2), mine);
 }
-#undef idx
-#undef x
-#undef v
-
-static ww_kernel add2_info = {
-    .name = "add2",
-    .entry = WW_ENTRY(add2_kernel),
-    .block = {256},
-    .cache = WW_CACHE_L1,
-    .traits = WW_KERNEL_OPEN_BLOCK | WW_KERNEL_COOPERATES | WW_KERNEL_CAS128,
-};
-
-ww_status add2_launch(ww_stream stream, const ww_view *idx, const ww_view *x, const ww_view *v) {
-  const ww_arg views[] = {
-      {"idx", idx, WW_I32, 2, 4, WW_ARG_LEFT},
-      {"x", x, WW_STRUCT(sum2), 1, 16, WW_ARG_RIGHT},
-      {"v", v, WW_STRUCT(sum2), 1, 16, WW_ARG_RIGHT | WW_ARG_WRITTEN},
-  };
-  WW_TRY(ww_check_views(&add2_info, views, 3));
-  const int n = (int)idx->extent[0];
-  WW_TRY(ww_check_extent(&add2_info, &views[1], 0, n, "n", "n is from idx"));
-
-  const int64_t idx_stride1 = ww_view_stride(idx, 1);
-  const int m = (int)idx->extent[1];
-  const int k = (int)v->extent[0];
-  const void *params[] = {NULL /* locks */, &idx->data, &idx_stride1, &x->data, &v->data, &n, &m, &k};
-  const ww_range range[] = {{"i", 0, n}};
-  return ww_launch_range(&add2_info, stream, range, 1, params);
-}
 
 // accumulate2: Adds field by field, which needs no lock.
-//   mapping: one thread for each i, in blocks of 256
-//   idx: streamed past L1, since each element is touched once
+//   mapping: one thread for each i
+//   idx: streamed, and so evicted first, since each element is touched once
 //   v: hardware adds to its fields, with no lock, since it is only added to
 //   v: where a whole warp adds together, its lanes trade fields, so that each element takes one request
-//   cache: L1 is preferred, since the kernel asks for no shared memory
-#define idx(i0, i1) idx[WW_INDEX(idx, 0, i0, n) + WW_INDEX(idx, 1, i1, m) * idx_stride1]
-#define x(i0) x[WW_INDEX(x, 0, i0, n)]
-#define v(i0) v[WW_INDEX(v, 0, i0, k)]
-static __global__ void accumulate2_kernel(const int *__restrict__ idx, int64_t idx_stride1, const sum2 *__restrict__ x,
-                                          sum2 *v, int n, int m, int k) {
+static __global__ void accumulate2_kernel(ww_span<const int, 2, WW_LAYOUT_LEFT> idx, ww_span<const sum2> x,
+                                          ww_span<sum2> v, int n, int m) {
+  WW_RESTRICT(idx, x);
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i >= n) return;
   const unsigned present = ww_lanes_before(i, n);
 
   const auto mine = x(i);
   for (int j = 0; j < m; j++)
-    WW_ADD_FIELDS_ACROSS(ww_live_lanes{present}, double, v(ww_load_streaming(idx(i, j))), mine);
-}
-#undef idx
-#undef x
-#undef v
-
-static ww_kernel accumulate2_info = {
-    .name = "accumulate2",
-    .entry = WW_ENTRY(accumulate2_kernel),
-    .block = {256},
-    .cache = WW_CACHE_L1,
-    .traits = WW_KERNEL_OPEN_BLOCK | WW_KERNEL_COOPERATES,
-};
-
-ww_status accumulate2_launch(ww_stream stream, const ww_view *idx, const ww_view *x, const ww_view *v) {
-  const ww_arg views[] = {
-      {"idx", idx, WW_I32, 2, 4, WW_ARG_LEFT},
-      {"x", x, WW_STRUCT(sum2), 1, 16, WW_ARG_RIGHT},
-      {"v", v, WW_STRUCT(sum2), 1, 16, WW_ARG_RIGHT | WW_ARG_WRITTEN},
-  };
-  WW_TRY(ww_check_views(&accumulate2_info, views, 3));
-  const int n = (int)idx->extent[0];
-  WW_TRY(ww_check_extent(&accumulate2_info, &views[1], 0, n, "n", "n is from idx"));
-
-  const int64_t idx_stride1 = ww_view_stride(idx, 1);
-  const int m = (int)idx->extent[1];
-  const int k = (int)v->extent[0];
-  const void *params[] = {&idx->data, &idx_stride1, &x->data, &v->data, &n, &m, &k};
-  const ww_range range[] = {{"i", 0, n}};
-  return ww_launch_range(&accumulate2_info, stream, range, 1, params);
+    ww_add_fields_across<double>(ww_live_lanes{present}, v(ww_load_streaming(idx(i, j))), mine);
 }
 
 static __device__ sum3 add_sum3(sum3 a, sum3 b) {
@@ -116,16 +52,13 @@ static __device__ sum3 add_sum3(sum3 a, sum3 b) {
 }
 
 // add3: Adds each element as a whole: no reader sees half of an update.
-//   mapping: one thread for each i, in blocks of 256
-//   idx: streamed past L1, since each element is touched once
+//   mapping: one thread for each i
+//   idx: streamed, and so evicted first, since each element is touched once
 //   v: a lock for each update, since no atomic covers 24 bytes aligned to 8
 //   locks: the lock array comes as a parameter, so a launch copies nothing
-//   cache: L1 is preferred, since the kernel asks for no shared memory
-#define idx(i0, i1) idx[WW_INDEX(idx, 0, i0, n) + WW_INDEX(idx, 1, i1, m) * idx_stride1]
-#define x(i0) x[WW_INDEX(x, 0, i0, n)]
-#define v(i0) v[WW_INDEX(v, 0, i0, k)]
-static __global__ void add3_kernel(ww_locks locks, const int *__restrict__ idx, int64_t idx_stride1,
-                                   const sum3 *__restrict__ x, sum3 *v, int n, int m, int k) {
+static __global__ void add3_kernel(ww_locks locks, ww_span<const int, 2, WW_LAYOUT_LEFT> idx, ww_span<const sum3> x,
+                                   ww_span<sum3> v, int n, int m) {
+  WW_RESTRICT(idx, x);
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i >= n) return;
 
@@ -133,83 +66,22 @@ static __global__ void add3_kernel(ww_locks locks, const int *__restrict__ idx, 
   for (int j = 0; j < m; j++)
     ww_atomic_update(ww_locked(locks, v(ww_load_streaming(idx(i, j)))), WW_APPLY(add_sum3), mine);
 }
-#undef idx
-#undef x
-#undef v
-
-static ww_kernel add3_info = {
-    .name = "add3",
-    .entry = WW_ENTRY(add3_kernel),
-    .block = {256},
-    .cache = WW_CACHE_L1,
-    .traits = WW_KERNEL_OPEN_BLOCK | WW_KERNEL_COOPERATES | WW_KERNEL_LOCKS,
-};
-
-ww_status add3_launch(ww_stream stream, const ww_view *idx, const ww_view *x, const ww_view *v) {
-  const ww_arg views[] = {
-      {"idx", idx, WW_I32, 2, 4, WW_ARG_LEFT},
-      {"x", x, WW_STRUCT(sum3), 1, 8, WW_ARG_RIGHT},
-      {"v", v, WW_STRUCT(sum3), 1, 8, WW_ARG_RIGHT | WW_ARG_WRITTEN},
-  };
-  WW_TRY(ww_check_views(&add3_info, views, 3));
-  const int n = (int)idx->extent[0];
-  WW_TRY(ww_check_extent(&add3_info, &views[1], 0, n, "n", "n is from idx"));
-
-  const int64_t idx_stride1 = ww_view_stride(idx, 1);
-  const int m = (int)idx->extent[1];
-  const int k = (int)v->extent[0];
-  const void *params[] = {NULL /* locks */, &idx->data, &idx_stride1, &x->data, &v->data, &n, &m, &k};
-  const ww_range range[] = {{"i", 0, n}};
-  return ww_launch_range(&add3_info, stream, range, 1, params);
-}
 
 // accumulate3: Adds field by field, which needs no lock.
-//   mapping: one thread for each i, in blocks of 256
-//   idx: streamed past L1, since each element is touched once
+//   mapping: one thread for each i
+//   idx: streamed, and so evicted first, since each element is touched once
 //   v: hardware adds to its fields, with no lock, since it is only added to
 //   v: where a whole warp adds together, its lanes trade fields, so that each element takes one request
-//   cache: L1 is preferred, since the kernel asks for no shared memory
-#define idx(i0, i1) idx[WW_INDEX(idx, 0, i0, n) + WW_INDEX(idx, 1, i1, m) * idx_stride1]
-#define x(i0) x[WW_INDEX(x, 0, i0, n)]
-#define v(i0) v[WW_INDEX(v, 0, i0, k)]
-static __global__ void accumulate3_kernel(const int *__restrict__ idx, int64_t idx_stride1, const sum3 *__restrict__ x,
-                                          sum3 *v, int n, int m, int k) {
+static __global__ void accumulate3_kernel(ww_span<const int, 2, WW_LAYOUT_LEFT> idx, ww_span<const sum3> x,
+                                          ww_span<sum3> v, int n, int m) {
+  WW_RESTRICT(idx, x);
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i >= n) return;
   const unsigned present = ww_lanes_before(i, n);
 
   const auto mine = x(i);
   for (int j = 0; j < m; j++)
-    WW_ADD_FIELDS_ACROSS(ww_live_lanes{present}, double, v(ww_load_streaming(idx(i, j))), mine);
-}
-#undef idx
-#undef x
-#undef v
-
-static ww_kernel accumulate3_info = {
-    .name = "accumulate3",
-    .entry = WW_ENTRY(accumulate3_kernel),
-    .block = {256},
-    .cache = WW_CACHE_L1,
-    .traits = WW_KERNEL_OPEN_BLOCK | WW_KERNEL_COOPERATES,
-};
-
-ww_status accumulate3_launch(ww_stream stream, const ww_view *idx, const ww_view *x, const ww_view *v) {
-  const ww_arg views[] = {
-      {"idx", idx, WW_I32, 2, 4, WW_ARG_LEFT},
-      {"x", x, WW_STRUCT(sum3), 1, 8, WW_ARG_RIGHT},
-      {"v", v, WW_STRUCT(sum3), 1, 8, WW_ARG_RIGHT | WW_ARG_WRITTEN},
-  };
-  WW_TRY(ww_check_views(&accumulate3_info, views, 3));
-  const int n = (int)idx->extent[0];
-  WW_TRY(ww_check_extent(&accumulate3_info, &views[1], 0, n, "n", "n is from idx"));
-
-  const int64_t idx_stride1 = ww_view_stride(idx, 1);
-  const int m = (int)idx->extent[1];
-  const int k = (int)v->extent[0];
-  const void *params[] = {&idx->data, &idx_stride1, &x->data, &v->data, &n, &m, &k};
-  const ww_range range[] = {{"i", 0, n}};
-  return ww_launch_range(&accumulate3_info, stream, range, 1, params);
+    ww_add_fields_across<double>(ww_live_lanes{present}, v(ww_load_streaming(idx(i, j))), mine);
 }
 
 static __device__ sum4 add_sum4(sum4 a, sum4 b) {
@@ -221,16 +93,13 @@ static __device__ sum4 add_sum4(sum4 a, sum4 b) {
 }
 
 // add4: Adds each element as a whole: no reader sees half of an update.
-//   mapping: one thread for each i, in blocks of 256
-//   idx: streamed past L1, since each element is touched once
+//   mapping: one thread for each i
+//   idx: streamed, and so evicted first, since each element is touched once
 //   v: a lock for each update, since no atomic covers 32 bytes aligned to 16
 //   locks: the lock array comes as a parameter, so a launch copies nothing
-//   cache: L1 is preferred, since the kernel asks for no shared memory
-#define idx(i0, i1) idx[WW_INDEX(idx, 0, i0, n) + WW_INDEX(idx, 1, i1, m) * idx_stride1]
-#define x(i0) x[WW_INDEX(x, 0, i0, n)]
-#define v(i0) v[WW_INDEX(v, 0, i0, k)]
-static __global__ void add4_kernel(ww_locks locks, const int *__restrict__ idx, int64_t idx_stride1,
-                                   const sum4 *__restrict__ x, sum4 *v, int n, int m, int k) {
+static __global__ void add4_kernel(ww_locks locks, ww_span<const int, 2, WW_LAYOUT_LEFT> idx, ww_span<const sum4> x,
+                                   ww_span<sum4> v, int n, int m) {
+  WW_RESTRICT(idx, x);
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i >= n) return;
 
@@ -238,98 +107,34 @@ static __global__ void add4_kernel(ww_locks locks, const int *__restrict__ idx, 
   for (int j = 0; j < m; j++)
     ww_atomic_update(ww_locked(locks, v(ww_load_streaming(idx(i, j)))), WW_APPLY(add_sum4), mine);
 }
-#undef idx
-#undef x
-#undef v
-
-static ww_kernel add4_info = {
-    .name = "add4",
-    .entry = WW_ENTRY(add4_kernel),
-    .block = {256},
-    .cache = WW_CACHE_L1,
-    .traits = WW_KERNEL_OPEN_BLOCK | WW_KERNEL_COOPERATES | WW_KERNEL_LOCKS,
-};
-
-ww_status add4_launch(ww_stream stream, const ww_view *idx, const ww_view *x, const ww_view *v) {
-  const ww_arg views[] = {
-      {"idx", idx, WW_I32, 2, 4, WW_ARG_LEFT},
-      {"x", x, WW_STRUCT(sum4), 1, 16, WW_ARG_RIGHT},
-      {"v", v, WW_STRUCT(sum4), 1, 16, WW_ARG_RIGHT | WW_ARG_WRITTEN},
-  };
-  WW_TRY(ww_check_views(&add4_info, views, 3));
-  const int n = (int)idx->extent[0];
-  WW_TRY(ww_check_extent(&add4_info, &views[1], 0, n, "n", "n is from idx"));
-
-  const int64_t idx_stride1 = ww_view_stride(idx, 1);
-  const int m = (int)idx->extent[1];
-  const int k = (int)v->extent[0];
-  const void *params[] = {NULL /* locks */, &idx->data, &idx_stride1, &x->data, &v->data, &n, &m, &k};
-  const ww_range range[] = {{"i", 0, n}};
-  return ww_launch_range(&add4_info, stream, range, 1, params);
-}
 
 // accumulate4: Adds field by field, which needs no lock.
-//   mapping: one thread for each i, in blocks of 256
-//   idx: streamed past L1, since each element is touched once
+//   mapping: one thread for each i
+//   idx: streamed, and so evicted first, since each element is touched once
 //   v: hardware adds to its fields, with no lock, since it is only added to
 //   v: where a whole warp adds together, its lanes trade fields, so that each element takes one request
-//   cache: L1 is preferred, since the kernel asks for no shared memory
-#define idx(i0, i1) idx[WW_INDEX(idx, 0, i0, n) + WW_INDEX(idx, 1, i1, m) * idx_stride1]
-#define x(i0) x[WW_INDEX(x, 0, i0, n)]
-#define v(i0) v[WW_INDEX(v, 0, i0, k)]
-static __global__ void accumulate4_kernel(const int *__restrict__ idx, int64_t idx_stride1, const sum4 *__restrict__ x,
-                                          sum4 *v, int n, int m, int k) {
+static __global__ void accumulate4_kernel(ww_span<const int, 2, WW_LAYOUT_LEFT> idx, ww_span<const sum4> x,
+                                          ww_span<sum4> v, int n, int m) {
+  WW_RESTRICT(idx, x);
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i >= n) return;
   const unsigned present = ww_lanes_before(i, n);
 
   const auto mine = x(i);
   for (int j = 0; j < m; j++)
-    WW_ADD_FIELDS_ACROSS(ww_live_lanes{present}, double, v(ww_load_streaming(idx(i, j))), mine);
-}
-#undef idx
-#undef x
-#undef v
-
-static ww_kernel accumulate4_info = {
-    .name = "accumulate4",
-    .entry = WW_ENTRY(accumulate4_kernel),
-    .block = {256},
-    .cache = WW_CACHE_L1,
-    .traits = WW_KERNEL_OPEN_BLOCK | WW_KERNEL_COOPERATES,
-};
-
-ww_status accumulate4_launch(ww_stream stream, const ww_view *idx, const ww_view *x, const ww_view *v) {
-  const ww_arg views[] = {
-      {"idx", idx, WW_I32, 2, 4, WW_ARG_LEFT},
-      {"x", x, WW_STRUCT(sum4), 1, 16, WW_ARG_RIGHT},
-      {"v", v, WW_STRUCT(sum4), 1, 16, WW_ARG_RIGHT | WW_ARG_WRITTEN},
-  };
-  WW_TRY(ww_check_views(&accumulate4_info, views, 3));
-  const int n = (int)idx->extent[0];
-  WW_TRY(ww_check_extent(&accumulate4_info, &views[1], 0, n, "n", "n is from idx"));
-
-  const int64_t idx_stride1 = ww_view_stride(idx, 1);
-  const int m = (int)idx->extent[1];
-  const int k = (int)v->extent[0];
-  const void *params[] = {&idx->data, &idx_stride1, &x->data, &v->data, &n, &m, &k};
-  const ww_range range[] = {{"i", 0, n}};
-  return ww_launch_range(&accumulate4_info, stream, range, 1, params);
+    ww_add_fields_across<double>(ww_live_lanes{present}, v(ww_load_streaming(idx(i, j))), mine);
 }
 
 static __device__ record greater(record old, record x) { return x.key > old.key ? x : old; }
 
 // keep_greater: Leaves in each element the record with the greatest key.
-//   mapping: one thread for each i, in blocks of 256
-//   idx: streamed past L1, since each element is touched once
+//   mapping: one thread for each i
+//   idx: streamed, and so evicted first, since each element is touched once
 //   v: a lock for each update, since no atomic covers 32 bytes aligned to 16
 //   locks: the lock array comes as a parameter, so a launch copies nothing
-//   cache: L1 is preferred, since the kernel asks for no shared memory
-#define idx(i0, i1) idx[WW_INDEX(idx, 0, i0, n) + WW_INDEX(idx, 1, i1, m) * idx_stride1]
-#define x(i0) x[WW_INDEX(x, 0, i0, n)]
-#define v(i0) v[WW_INDEX(v, 0, i0, k)]
-static __global__ void keep_greater_kernel(ww_locks locks, const int *__restrict__ idx, int64_t idx_stride1,
-                                           const record *__restrict__ x, record *v, int n, int m, int k) {
+static __global__ void keep_greater_kernel(ww_locks locks, ww_span<const int, 2, WW_LAYOUT_LEFT> idx,
+                                           ww_span<const record> x, ww_span<record> v, int n, int m) {
+  WW_RESTRICT(idx, x);
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i >= n) return;
 
@@ -337,17 +142,147 @@ static __global__ void keep_greater_kernel(ww_locks locks, const int *__restrict
   for (int j = 0; j < m; j++)
     ww_atomic_update(ww_locked(locks, v(ww_load_streaming(idx(i, j)))), WW_APPLY(greater), mine);
 }
-#undef idx
-#undef x
-#undef v
 
-static ww_kernel keep_greater_info = {
-    .name = "keep_greater",
-    .entry = WW_ENTRY(keep_greater_kernel),
-    .block = {256},
-    .cache = WW_CACHE_L1,
-    .traits = WW_KERNEL_OPEN_BLOCK | WW_KERNEL_COOPERATES | WW_KERNEL_LOCKS,
-};
+// The launchers.
+
+// add2
+//   block: 256 threads
+//   cache: L1 is preferred, since the kernel asks for no shared memory
+static ww_kernel add2_info = {.name = "add2", .entry = WW_ENTRY(add2_kernel), .block = {256}, .cache = WW_CACHE_L1,
+                              .traits = WW_KERNEL_OPEN_BLOCK | WW_KERNEL_COOPERATES | WW_KERNEL_CAS128};
+
+ww_status add2_launch(ww_stream stream, const ww_view *idx, const ww_view *x, const ww_view *v) {
+  const ww_arg views[] = {
+      {"idx", idx, WW_I32, 2, 4, WW_ARG_LEFT},
+      {"x", x, WW_STRUCT(sum2), 1, 16, WW_ARG_RIGHT},
+      {"v", v, WW_STRUCT(sum2), 1, 16, WW_ARG_RIGHT | WW_ARG_WRITTEN},
+  };
+  WW_TRY(ww_check_views("add2", views, 3));
+  const int n = (int)idx->extent[0];
+  WW_TRY(ww_check_extent("add2", "x", x, 0, n, "n", "n is from idx"));
+
+  const int m = (int)idx->extent[1];
+  const ww_range range[] = {{"i", 0, n}};
+
+  return ww_launch_range(&add2_info, stream, range, 1, WW_PARAMS(add2_kernel, WW_SUPPLIED, idx, x, v, n, m));
+}
+
+// accumulate2
+//   block: 256 threads
+//   cache: L1 is preferred, since the kernel asks for no shared memory
+static ww_kernel accumulate2_info = {.name = "accumulate2", .entry = WW_ENTRY(accumulate2_kernel), .block = {256},
+                                     .cache = WW_CACHE_L1, .traits = WW_KERNEL_OPEN_BLOCK | WW_KERNEL_COOPERATES};
+
+ww_status accumulate2_launch(ww_stream stream, const ww_view *idx, const ww_view *x, const ww_view *v) {
+  const ww_arg views[] = {
+      {"idx", idx, WW_I32, 2, 4, WW_ARG_LEFT},
+      {"x", x, WW_STRUCT(sum2), 1, 16, WW_ARG_RIGHT},
+      {"v", v, WW_STRUCT(sum2), 1, 16, WW_ARG_RIGHT | WW_ARG_WRITTEN},
+  };
+  WW_TRY(ww_check_views("accumulate2", views, 3));
+  const int n = (int)idx->extent[0];
+  WW_TRY(ww_check_extent("accumulate2", "x", x, 0, n, "n", "n is from idx"));
+
+  const int m = (int)idx->extent[1];
+  const ww_range range[] = {{"i", 0, n}};
+
+  return ww_launch_range(&accumulate2_info, stream, range, 1, WW_PARAMS(accumulate2_kernel, idx, x, v, n, m));
+}
+
+// add3
+//   block: 256 threads
+//   cache: L1 is preferred, since the kernel asks for no shared memory
+static ww_kernel add3_info = {.name = "add3", .entry = WW_ENTRY(add3_kernel), .block = {256}, .cache = WW_CACHE_L1,
+                              .traits = WW_KERNEL_OPEN_BLOCK | WW_KERNEL_COOPERATES | WW_KERNEL_LOCKS};
+
+ww_status add3_launch(ww_stream stream, const ww_view *idx, const ww_view *x, const ww_view *v) {
+  const ww_arg views[] = {
+      {"idx", idx, WW_I32, 2, 4, WW_ARG_LEFT},
+      {"x", x, WW_STRUCT(sum3), 1, 8, WW_ARG_RIGHT},
+      {"v", v, WW_STRUCT(sum3), 1, 8, WW_ARG_RIGHT | WW_ARG_WRITTEN},
+  };
+  WW_TRY(ww_check_views("add3", views, 3));
+  const int n = (int)idx->extent[0];
+  WW_TRY(ww_check_extent("add3", "x", x, 0, n, "n", "n is from idx"));
+
+  const int m = (int)idx->extent[1];
+  const ww_range range[] = {{"i", 0, n}};
+
+  return ww_launch_range(&add3_info, stream, range, 1, WW_PARAMS(add3_kernel, WW_SUPPLIED, idx, x, v, n, m));
+}
+
+// accumulate3
+//   block: 256 threads
+//   cache: L1 is preferred, since the kernel asks for no shared memory
+static ww_kernel accumulate3_info = {.name = "accumulate3", .entry = WW_ENTRY(accumulate3_kernel), .block = {256},
+                                     .cache = WW_CACHE_L1, .traits = WW_KERNEL_OPEN_BLOCK | WW_KERNEL_COOPERATES};
+
+ww_status accumulate3_launch(ww_stream stream, const ww_view *idx, const ww_view *x, const ww_view *v) {
+  const ww_arg views[] = {
+      {"idx", idx, WW_I32, 2, 4, WW_ARG_LEFT},
+      {"x", x, WW_STRUCT(sum3), 1, 8, WW_ARG_RIGHT},
+      {"v", v, WW_STRUCT(sum3), 1, 8, WW_ARG_RIGHT | WW_ARG_WRITTEN},
+  };
+  WW_TRY(ww_check_views("accumulate3", views, 3));
+  const int n = (int)idx->extent[0];
+  WW_TRY(ww_check_extent("accumulate3", "x", x, 0, n, "n", "n is from idx"));
+
+  const int m = (int)idx->extent[1];
+  const ww_range range[] = {{"i", 0, n}};
+
+  return ww_launch_range(&accumulate3_info, stream, range, 1, WW_PARAMS(accumulate3_kernel, idx, x, v, n, m));
+}
+
+// add4
+//   block: 256 threads
+//   cache: L1 is preferred, since the kernel asks for no shared memory
+static ww_kernel add4_info = {.name = "add4", .entry = WW_ENTRY(add4_kernel), .block = {256}, .cache = WW_CACHE_L1,
+                              .traits = WW_KERNEL_OPEN_BLOCK | WW_KERNEL_COOPERATES | WW_KERNEL_LOCKS};
+
+ww_status add4_launch(ww_stream stream, const ww_view *idx, const ww_view *x, const ww_view *v) {
+  const ww_arg views[] = {
+      {"idx", idx, WW_I32, 2, 4, WW_ARG_LEFT},
+      {"x", x, WW_STRUCT(sum4), 1, 16, WW_ARG_RIGHT},
+      {"v", v, WW_STRUCT(sum4), 1, 16, WW_ARG_RIGHT | WW_ARG_WRITTEN},
+  };
+  WW_TRY(ww_check_views("add4", views, 3));
+  const int n = (int)idx->extent[0];
+  WW_TRY(ww_check_extent("add4", "x", x, 0, n, "n", "n is from idx"));
+
+  const int m = (int)idx->extent[1];
+  const ww_range range[] = {{"i", 0, n}};
+
+  return ww_launch_range(&add4_info, stream, range, 1, WW_PARAMS(add4_kernel, WW_SUPPLIED, idx, x, v, n, m));
+}
+
+// accumulate4
+//   block: 256 threads
+//   cache: L1 is preferred, since the kernel asks for no shared memory
+static ww_kernel accumulate4_info = {.name = "accumulate4", .entry = WW_ENTRY(accumulate4_kernel), .block = {256},
+                                     .cache = WW_CACHE_L1, .traits = WW_KERNEL_OPEN_BLOCK | WW_KERNEL_COOPERATES};
+
+ww_status accumulate4_launch(ww_stream stream, const ww_view *idx, const ww_view *x, const ww_view *v) {
+  const ww_arg views[] = {
+      {"idx", idx, WW_I32, 2, 4, WW_ARG_LEFT},
+      {"x", x, WW_STRUCT(sum4), 1, 16, WW_ARG_RIGHT},
+      {"v", v, WW_STRUCT(sum4), 1, 16, WW_ARG_RIGHT | WW_ARG_WRITTEN},
+  };
+  WW_TRY(ww_check_views("accumulate4", views, 3));
+  const int n = (int)idx->extent[0];
+  WW_TRY(ww_check_extent("accumulate4", "x", x, 0, n, "n", "n is from idx"));
+
+  const int m = (int)idx->extent[1];
+  const ww_range range[] = {{"i", 0, n}};
+
+  return ww_launch_range(&accumulate4_info, stream, range, 1, WW_PARAMS(accumulate4_kernel, idx, x, v, n, m));
+}
+
+// keep_greater
+//   block: 256 threads
+//   cache: L1 is preferred, since the kernel asks for no shared memory
+static ww_kernel keep_greater_info = {.name = "keep_greater", .entry = WW_ENTRY(keep_greater_kernel), .block = {256},
+                                      .cache = WW_CACHE_L1,
+                                      .traits = WW_KERNEL_OPEN_BLOCK | WW_KERNEL_COOPERATES | WW_KERNEL_LOCKS};
 
 ww_status keep_greater_launch(ww_stream stream, const ww_view *idx, const ww_view *x, const ww_view *v) {
   const ww_arg views[] = {
@@ -355,19 +290,18 @@ ww_status keep_greater_launch(ww_stream stream, const ww_view *idx, const ww_vie
       {"x", x, WW_STRUCT(record), 1, 16, WW_ARG_RIGHT},
       {"v", v, WW_STRUCT(record), 1, 16, WW_ARG_RIGHT | WW_ARG_WRITTEN},
   };
-  WW_TRY(ww_check_views(&keep_greater_info, views, 3));
+  WW_TRY(ww_check_views("keep_greater", views, 3));
   const int n = (int)idx->extent[0];
-  WW_TRY(ww_check_extent(&keep_greater_info, &views[1], 0, n, "n", "n is from idx"));
+  WW_TRY(ww_check_extent("keep_greater", "x", x, 0, n, "n", "n is from idx"));
 
-  const int64_t idx_stride1 = ww_view_stride(idx, 1);
   const int m = (int)idx->extent[1];
-  const int k = (int)v->extent[0];
-  const void *params[] = {NULL /* locks */, &idx->data, &idx_stride1, &x->data, &v->data, &n, &m, &k};
   const ww_range range[] = {{"i", 0, n}};
-  return ww_launch_range(&keep_greater_info, stream, range, 1, params);
+
+  return ww_launch_range(&keep_greater_info, stream, range, 1,
+                         WW_PARAMS(keep_greater_kernel, WW_SUPPLIED, idx, x, v, n, m));
 }
 
-ww_status big_atomics_prepare(void) {
+ww_status big_atomics_prepare() {
   ww_kernel *const kernels[] = {&add2_info, &accumulate2_info, &add3_info, &accumulate3_info, &add4_info,
                                 &accumulate4_info, &keep_greater_info};
   return ww_prepare(kernels, 7);

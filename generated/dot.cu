@@ -5,14 +5,11 @@
 #include "dot.h"
 
 // dot: The dot product of x and y.
-//   mapping: one thread for each i, in blocks of 1024
+//   mapping: one thread for each i
 //   total: reduced in each block, and then by the last block to finish, always in the same order
-//   cache: L1 is preferred, since the kernel asks for no shared memory
-#define x(i0) x[WW_INDEX(x, 0, i0, n)]
-#define y(i0) y[WW_INDEX(y, 0, i0, n)]
 static __global__ __launch_bounds__(1024)
-void dot_kernel(ww_reduction reduction, const double *__restrict__ x, const double *__restrict__ y,
-                double *total_result, int n) {
+void dot_kernel(ww_reduction reduction, ww_span<const double> x, ww_span<const double> y, double *total_result, int n) {
+  WW_RESTRICT(x, y);
   double total = 0;
   for (int64_t i_position = (int64_t)blockIdx.x * blockDim.x + threadIdx.x; i_position < n;
        i_position += (int64_t)gridDim.x * blockDim.x) {
@@ -22,17 +19,14 @@ void dot_kernel(ww_reduction reduction, const double *__restrict__ x, const doub
   }
   ww_reduce(reduction, total_result, total, ww_sum);
 }
-#undef x
-#undef y
 
-static ww_kernel dot_info = {
-    .name = "dot",
-    .entry = WW_ENTRY(dot_kernel),
-    .block = {1024},
-    .cache = WW_CACHE_L1,
-    .traits = WW_KERNEL_COOPERATES,
-    .reduce_bytes = 16,
-};
+// The launchers.
+
+// dot
+//   block: 1024 threads
+//   cache: L1 is preferred, since the kernel asks for no shared memory
+static ww_kernel dot_info = {.name = "dot", .entry = WW_ENTRY(dot_kernel), .block = {1024}, .cache = WW_CACHE_L1,
+                             .traits = WW_KERNEL_COOPERATES, .reduce_bytes = 16};
 
 ww_status dot_launch(ww_stream stream, const ww_view *x, const ww_view *y, const ww_view *total) {
   const ww_arg views[] = {
@@ -40,16 +34,16 @@ ww_status dot_launch(ww_stream stream, const ww_view *x, const ww_view *y, const
       {"y", y, WW_F64, 1, 8, WW_ARG_RIGHT},
       {"total", total, WW_F64, 0, 8, WW_ARG_WRITTEN},
   };
-  WW_TRY(ww_check_views(&dot_info, views, 3));
+  WW_TRY(ww_check_views("dot", views, 3));
   const int n = (int)x->extent[0];
-  WW_TRY(ww_check_extent(&dot_info, &views[1], 0, n, "n", "n is from x"));
+  WW_TRY(ww_check_extent("dot", "y", y, 0, n, "n", "n is from x"));
 
-  const void *params[] = {NULL /* reduction */, &x->data, &y->data, &total->data, &n};
   const ww_range range[] = {{"i", 0, n}};
-  return ww_launch_range(&dot_info, stream, range, 1, params);
+
+  return ww_launch_range(&dot_info, stream, range, 1, WW_PARAMS(dot_kernel, WW_SUPPLIED, x, y, total, n));
 }
 
-ww_status dot_prepare(void) {
+ww_status dot_prepare() {
   ww_kernel *const kernels[] = {&dot_info};
   return ww_prepare(kernels, 1);
 }

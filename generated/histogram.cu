@@ -4,60 +4,57 @@
 
 #include "histogram.h"
 
+static __device__ constexpr int THREADS = 512;
+static __device__ constexpr int CHUNK = 32768;
+static __device__ constexpr int BATCH = 8;
+
 // histogram: Adds to counts the samples in each of its equal bins, from low up to high. Other samples are ignored.
 //   mapping: the spec's own grid, in blocks of 512
-//   x: streamed past L1, since each element is touched once
+//   x: streamed, and so evicted first, since each element is touched once
 //   counts: hardware adds to its fields, with no lock, since it is only added to
 //   local: native atomics, since an element is a scalar of 4 bytes
-//   cache: L1 gets all that shared memory does not need at full occupancy
-#define x(i0) x[WW_INDEX(x, 0, i0, n)]
-#define counts(i0) counts[WW_INDEX(counts, 0, i0, bins)]
-#define local(i0) local[WW_INDEX(local, 0, i0, bins)]
 static __global__ __launch_bounds__(512)
-void histogram_kernel(const float *__restrict__ x, unsigned *counts, float low, float high, int n, int bins) {
-  WW_DYNAMIC_SHARED(unsigned, local, 0, bins);
+void histogram_kernel(ww_span<const float> x, float low, float high, ww_span<unsigned> counts, int n, int bins) {
+  WW_RESTRICT(x);
+  const ww_span<unsigned> local = {"local", ww_dynamic_offset{0}, bins};
 
-  for (int bin = threadIdx.x; bin < bins; bin += 512) ww_atomic_store(local(bin), 0);
+  for (int bin = threadIdx.x; bin < bins; bin += THREADS) ww_atomic_store(local(bin), 0);
   ww_block_sync();
 
-  const int start = blockIdx.x * 32768, count = min(n - start, 32768);
+  const int start = blockIdx.x * CHUNK, count = min(n - start, CHUNK);
   const float scale = bins / (high - low);
-  for (int i = threadIdx.x; i < count; i += 512 * 8) {
+  for (int i = threadIdx.x; i < count; i += THREADS * BATCH) {
     // All of a batch's loads are in flight before the first is needed.
-    float samples[8];
+    float samples[BATCH];
     #pragma unroll
-    for (int k = 0; k < 8; k++) samples[k] = i + k * 512 < count ? ww_load_streaming(x(start + i + k * 512)) : NAN;
+    for (int k = 0; k < BATCH; k++)
+      samples[k] = i + k * THREADS < count ? ww_load_streaming(x(start + i + k * THREADS)) : NAN;
     #pragma unroll
-    for (int k = 0; k < 8; k++)
+    for (int k = 0; k < BATCH; k++)
       if (samples[k] >= low && samples[k] < high)
         ww_atomic_add(local(min(__float2int_rz((samples[k] - low) * scale), bins - 1)), 1);
   }
   ww_block_sync();
 
-  for (int bin = threadIdx.x; bin < bins; bin += 512) {
+  for (int bin = threadIdx.x; bin < bins; bin += THREADS) {
     const unsigned found = ww_atomic_load(local(bin));
     if (found != 0) ww_accumulate(counts(bin), found);
   }
-  WW_KERNEL_END;
 }
-#undef x
-#undef counts
-#undef local
 
-static ww_kernel histogram_info = {
-    .name = "histogram",
-    .entry = WW_ENTRY(histogram_kernel),
-    .block = {512},
-    .cache = WW_CACHE_FIT,
-    .traits = WW_KERNEL_COOPERATES,
-};
+// The launchers.
+
+// histogram
+//   cache: L1 gets all that shared memory does not need at full occupancy
+static ww_kernel histogram_info = {.name = "histogram", .entry = WW_ENTRY(histogram_kernel), .block = {512},
+                                   .cache = WW_CACHE_FIT, .traits = WW_KERNEL_COOPERATES};
 
 ww_status histogram_launch(ww_stream stream, const ww_view *x, float low, float high, const ww_view *counts) {
   const ww_arg views[] = {
       {"x", x, WW_F32, 1, 4, WW_ARG_RIGHT},
       {"counts", counts, WW_U32, 1, 4, WW_ARG_RIGHT | WW_ARG_WRITTEN},
   };
-  WW_TRY(ww_check_views(&histogram_info, views, 2));
+  WW_TRY(ww_check_views("histogram", views, 2));
   if (!(low < high)) return ww_refuse("histogram", "it requires low < high");
   const int bins = (int)counts->extent[0];
   if (bins <= 0) return ww_refuse("histogram", "it requires bins > 0");
@@ -65,12 +62,13 @@ ww_status histogram_launch(ww_stream stream, const ww_view *x, float low, float 
   const int n = (int)x->extent[0];
   const int64_t local_extents[] = {bins};
   const int64_t local_end = ww_shared_end(0, 4, 4, 1, local_extents);
-  const void *params[] = {&x->data, &counts->data, &low, &high, &n, &bins};
-  const int64_t grid[] = {((int64_t)n + 32768 - 1) / 32768, 1, 1};
-  return ww_launch_grid(&histogram_info, stream, grid, local_end, params);
+  const int64_t grid[] = {((int64_t)n + CHUNK - 1) / CHUNK, 1, 1};
+
+  return ww_launch_grid(&histogram_info, stream, grid, local_end,
+                        WW_PARAMS(histogram_kernel, x, low, high, counts, n, bins));
 }
 
-ww_status histogram_prepare(void) {
+ww_status histogram_prepare() {
   ww_kernel *const kernels[] = {&histogram_info};
   return ww_prepare(kernels, 1);
 }

@@ -4,15 +4,12 @@
 #include "localsum.h"
 
 // localsum: Sums a function of src over each row of idx.
-//   mapping: one thread for each i, in blocks of 256
-//   idx: streamed past L1, since each element is touched once
+//   mapping: one thread for each i
+//   idx: streamed, and so evicted first, since each element is touched once
 //   src: read-only loads, kept in L1, since it is random_access
-//   cache: L1 is preferred, since the kernel asks for no shared memory
-#define idx(i0, i1) idx[WW_INDEX(idx, 0, i0, n) + WW_INDEX(idx, 1, i1, m) * idx_stride1]
-#define src(i0) src[WW_INDEX(src, 0, i0, k)]
-#define dest(i0) dest[WW_INDEX(dest, 0, i0, n)]
-static __global__ void localsum_kernel(const int *__restrict__ idx, int64_t idx_stride1, const double *__restrict__ src,
-                                       double *__restrict__ dest, int n, int m, int k) {
+static __global__ void localsum_kernel(ww_span<const int, 2, WW_LAYOUT_LEFT> idx, ww_span<const double> src,
+                                       ww_span<double> dest, int n, int m) {
+  WW_RESTRICT(idx, src, dest);
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i >= n) return;
 
@@ -23,17 +20,14 @@ static __global__ void localsum_kernel(const int *__restrict__ idx, int64_t idx_
   }
   dest(i) = sum;
 }
-#undef idx
-#undef src
-#undef dest
 
-static ww_kernel localsum_info = {
-    .name = "localsum",
-    .entry = WW_ENTRY(localsum_kernel),
-    .block = {256},
-    .cache = WW_CACHE_L1,
-    .traits = WW_KERNEL_OPEN_BLOCK,
-};
+// The launchers.
+
+// localsum
+//   block: 256 threads
+//   cache: L1 is preferred, since the kernel asks for no shared memory
+static ww_kernel localsum_info = {.name = "localsum", .entry = WW_ENTRY(localsum_kernel), .block = {256},
+                                  .cache = WW_CACHE_L1, .traits = WW_KERNEL_OPEN_BLOCK};
 
 ww_status localsum_launch(ww_stream stream, const ww_view *idx, const ww_view *src, const ww_view *dest) {
   const ww_arg views[] = {
@@ -41,19 +35,17 @@ ww_status localsum_launch(ww_stream stream, const ww_view *idx, const ww_view *s
       {"src", src, WW_F64, 1, 8, WW_ARG_RIGHT},
       {"dest", dest, WW_F64, 1, 8, WW_ARG_RIGHT | WW_ARG_WRITTEN},
   };
-  WW_TRY(ww_check_views(&localsum_info, views, 3));
+  WW_TRY(ww_check_views("localsum", views, 3));
   const int n = (int)idx->extent[0];
-  WW_TRY(ww_check_extent(&localsum_info, &views[2], 0, n, "n", "n is from idx"));
+  WW_TRY(ww_check_extent("localsum", "dest", dest, 0, n, "n", "n is from idx"));
 
-  const int64_t idx_stride1 = ww_view_stride(idx, 1);
   const int m = (int)idx->extent[1];
-  const int k = (int)src->extent[0];
-  const void *params[] = {&idx->data, &idx_stride1, &src->data, &dest->data, &n, &m, &k};
   const ww_range range[] = {{"i", 0, n}};
-  return ww_launch_range(&localsum_info, stream, range, 1, params);
+
+  return ww_launch_range(&localsum_info, stream, range, 1, WW_PARAMS(localsum_kernel, idx, src, dest, n, m));
 }
 
-ww_status localsum_prepare(void) {
+ww_status localsum_prepare() {
   ww_kernel *const kernels[] = {&localsum_info};
   return ww_prepare(kernels, 1);
 }

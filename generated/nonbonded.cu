@@ -5,6 +5,11 @@
 
 #include "nonbonded.h"
 
+static __device__ constexpr float EWALD_SCALE = 1.63268923e-01f;
+static __device__ constexpr float EWALD_REACH = 3.5f;
+static __device__ constexpr int HALF = 4;
+static __device__ constexpr int WARPS = 2;
+
 struct Atom {
   float4 xq;
   float2 lj;
@@ -32,7 +37,7 @@ static __device__ Atom i_atom(Atom atom, float4 origin, float scale, float epsfa
 
 // Only the general arithmetic goes past the reach of the fits.
 static __device__ int end_of_kind(PairItem item, int kind, float beta_cutoff) {
-  return beta_cutoff > 3.5f ? item.end[PAIR_KINDS - 1] : item.end[kind];
+  return beta_cutoff > EWALD_REACH ? item.end[PAIR_KINDS - 1] : item.end[kind];
 }
 
 static __device__ Atom j_atom(Atom atom, unsigned word, int kind, float scale, float4 offset) {
@@ -70,7 +75,7 @@ static __device__ float interact(Atom i, Atom j, int kind, bool is_excluded, Cut
   const float inverse_r = is_excluded ? 0 : rsqrtf(r2), inverse_r2 = inverse_r * inverse_r;
 
   // Past the reach of the fits, erf is 1.
-  const bool is_fitted = kind != PAIRS_GENERAL || r2 < square(3.5f * 1.63268923e-01f);
+  const bool is_fitted = kind != PAIRS_GENERAL || r2 < square(EWALD_REACH * EWALD_SCALE);
   const float fitted_force = smooth_force(r2), qq = i.xq.w * j.xq.w;
   float force_over_r = qq * (inverse_r2 * inverse_r - (is_fitted ? fitted_force : cube(rsqrtf(r2))));
 
@@ -111,33 +116,22 @@ static __device__ void halve_sums(float3 *sums, int count, int bit) {
 //   force: hardware adds to its fields, with no lock, since it is only added to
 //   masks: full for warp_shuffle_xor and warp_sync, since each condition on the way is the same in a whole warp
 //   masks: full for warp_sync and warp_shuffle_xor, since every lane gets here
-//   cache: L1 gets all that shared memory does not need at full occupancy
-#define xq(i0) xq[WW_INDEX(xq, 0, i0, atoms)]
-#define lj(i0) lj[WW_INDEX(lj, 0, i0, atoms)]
-#define shifts(i0) shifts[WW_INDEX(shifts, 0, i0, 32)]
-#define items(i0) items[WW_INDEX(items, 0, i0, item_count)]
-#define words(i0, i1) words[WW_INDEX(words, 0, i0, batches) * words_stride0 + WW_INDEX(words, 1, i1, 32)]
-#define pairs(i0) pairs[WW_INDEX(pairs, 0, i0, batches)]
-#define exclusions(i0, i1) \
-  exclusions[WW_INDEX(exclusions, 0, i0, general_batches) * exclusions_stride0 + WW_INDEX(exclusions, 1, i1, 32)]
-#define force(i0) force[WW_INDEX(force, 0, i0, atoms)]
-#define group(i0) group[WW_INDEX(group, 0, i0, 12)]
-#define offsets(i0) offsets[WW_INDEX(offsets, 0, i0, 32)]
 static __global__ __launch_bounds__(32, WW_IF_THEY_FIT(20, 32))
-void nonbonded_gathered_kernel(const float4 *__restrict__ xq, const float2 *__restrict__ lj,
-                               const float4 *__restrict__ shifts, const PairItem *__restrict__ items,
-                               const unsigned *__restrict__ words, int64_t words_stride0,
-                               const unsigned *__restrict__ pairs, const unsigned *__restrict__ exclusions,
-                               int64_t exclusions_stride0, float4 *force, float beta, float cutoff, float epsfac,
-                               float ewald_shift, int atoms, int item_count, int batches, int general_batches) {
-  __shared__ Atom group[12];
-  WW_SHARED(group);
-  __shared__ float4 offsets[32];
-  WW_SHARED(offsets);
+void nonbonded_gathered_kernel(float beta, float cutoff, float epsfac, float ewald_shift, ww_span<const float4> xq,
+                               ww_span<const float2> lj, ww_span<const float4> shifts, ww_span<const PairItem> items,
+                               ww_span<const unsigned, 2> words, ww_span<const unsigned> pairs, ww_span<const unsigned,
+                               2> exclusions, ww_span<float4> force) {
+  constexpr int GROUP = 12;
+  constexpr int CLUSTER = 6;
+  WW_RESTRICT(xq, lj, shifts, items, words, pairs, exclusions);
+  __shared__ Atom group_data[GROUP];
+  const ww_span<Atom> group = {"group", group_data, GROUP};
+  __shared__ float4 offsets_data[32];
+  const ww_span<float4> offsets = {"offsets", offsets_data, 32};
 
   const PairItem item = items(blockIdx.x);
-  const int lane = threadIdx.x, first_i = item.group * 12, last = item.end[PAIR_KINDS - 1] - 1;
-  const float scale = beta * 1.63268923e-01f;
+  const int lane = threadIdx.x, first_i = item.group * GROUP, last = item.end[PAIR_KINDS - 1] - 1;
+  const float scale = beta * EWALD_SCALE;
   const Cutoff range = scaled_cutoff(scale * cutoff, ewald_shift / scale);
 
   // Each batch is fetched while the one before it is computed, and its words one batch earlier still.
@@ -146,11 +140,11 @@ void nonbonded_gathered_kernel(const float4 *__restrict__ xq, const float2 *__re
   Atom next = {xq(next_word / J_ATOM), lj(next_word / J_ATOM)};
 
   const float4 origin = xq(first_i);
-  WW_WRITE(offsets(lane)) = (shifts(lane) - origin) * scale;
-  if (lane < 12) WW_WRITE(group(lane)) = i_atom({xq(first_i + lane), lj(first_i + lane)}, origin, scale, epsfac);
+  offsets(lane) = (shifts(lane) - origin) * scale;
+  if (lane < GROUP) group(lane) = i_atom({xq(first_i + lane), lj(first_i + lane)}, origin, scale, epsfac);
   ww_warp_sync(WW_FULL_WARP);
 
-  float3 fi[12] = {};
+  float3 fi[GROUP] = {};
   float2 energy = {0, 0};
   int batch = item.first;
   #pragma unroll
@@ -160,7 +154,7 @@ void nonbonded_gathered_kernel(const float4 *__restrict__ xq, const float2 *__re
       const unsigned word = next_word, clusters = next_clusters;
       const bool has_exclusions = kind == PAIRS_GENERAL && batch < item.end[PAIRS_GENERAL];
       const unsigned excluded = has_exclusions ? exclusions(item.exclusions + batch - item.first, lane) : 0;
-      const Atom j = j_atom(next, word, kind, scale, WW_READ(offsets(word % J_SHIFTS)));
+      const Atom j = j_atom(next, word, kind, scale, offsets(word % J_SHIFTS));
       next_word = later_word;
       next = Atom{xq(next_word / J_ATOM), lj(next_word / J_ATOM)};
       next_clusters = pairs(min(batch + 1, last));
@@ -168,13 +162,13 @@ void nonbonded_gathered_kernel(const float4 *__restrict__ xq, const float2 *__re
 
       float3 fj = {0, 0, 0};
       #pragma unroll
-      for (int c = 0; c < 12 / 6; c++) {
+      for (int c = 0; c < GROUP / CLUSTER; c++) {
         if (!((clusters >> c) & 1)) continue;
         #pragma unroll
-        for (int k = 0; k < 6; k++) {
-          const int i = c * 6 + k;
-          const int pair_kind = kind == PAIRS_LEADING_LJ && k >= 6 / 2 ? PAIRS_CHARGES : kind;
-          interact(WW_READ(group(i)), j, pair_kind, (excluded >> i) & 1, range, fi[i], fj, energy);
+        for (int k = 0; k < CLUSTER; k++) {
+          const int i = c * CLUSTER + k;
+          const int pair_kind = kind == PAIRS_LEADING_LJ && k >= CLUSTER / 2 ? PAIRS_CHARGES : kind;
+          interact(group(i), j, pair_kind, (excluded >> i) & 1, range, fi[i], fj, energy);
         }
       }
       ww_accumulate(force(word / J_ATOM), padded(fj));
@@ -191,64 +185,6 @@ void nonbonded_gathered_kernel(const float4 *__restrict__ xq, const float2 *__re
   halve_sums(fi, 2, 1);
   fi[0] += ww_warp_shuffle_xor(WW_FULL_WARP, fi[0], 4);
   if (lane % 8 < 3) ww_accumulate(force(first_i + lane / 8 * 3 + lane % 8), padded(fi[0]));
-}
-#undef xq
-#undef lj
-#undef shifts
-#undef items
-#undef words
-#undef pairs
-#undef exclusions
-#undef force
-#undef group
-#undef offsets
-
-static ww_kernel nonbonded_gathered_info = {
-    .name = "nonbonded_gathered",
-    .entry = WW_ENTRY(nonbonded_gathered_kernel),
-    .block = {32},
-    .cache = WW_CACHE_FIT,
-    .traits = WW_KERNEL_COOPERATES,
-    .static_shared = 896,
-};
-
-static ww_status nonbonded_gathered_start(ww_stream stream, float beta, float cutoff, float epsfac, float ewald_shift,
-                                          const ww_view *xq, const ww_view *lj, const ww_view *shifts,
-                                          const ww_view *items, const ww_view *words, const ww_view *pairs,
-                                          const ww_view *exclusions, const ww_view *force,
-                                          const ww_view * /* energies */) {
-  const ww_arg views[] = {
-      {"xq", xq, WW_VECTOR(WW_F32, 4), 1, 16, WW_ARG_RIGHT},
-      {"lj", lj, WW_VECTOR(WW_F32, 2), 1, 8, WW_ARG_RIGHT},
-      {"shifts", shifts, WW_VECTOR(WW_F32, 4), 1, 16, WW_ARG_RIGHT},
-      {"items", items, WW_STRUCT(PairItem), 1, 16, WW_ARG_RIGHT},
-      {"words", words, WW_U32, 2, 4, WW_ARG_RIGHT},
-      {"pairs", pairs, WW_U32, 1, 4, WW_ARG_RIGHT},
-      {"exclusions", exclusions, WW_U32, 2, 4, WW_ARG_RIGHT},
-      {"force", force, WW_VECTOR(WW_F32, 4), 1, 16, WW_ARG_RIGHT | WW_ARG_WRITTEN},
-  };
-  WW_TRY(ww_check_views(&nonbonded_gathered_info, views, 8));
-  const int atoms = (int)xq->extent[0];
-  if (atoms % 12 != 0) return ww_refuse("nonbonded_gathered", "it requires atoms % GROUP == 0");
-  if (!(beta >= 0.05f && beta <= 1000))
-    return ww_refuse("nonbonded_gathered", "it requires beta >= 0.05f && beta <= 1000");
-  WW_TRY(ww_check_extent(&nonbonded_gathered_info, &views[1], 0, atoms, "atoms", "atoms is from xq"));
-  WW_TRY(ww_check_extent(&nonbonded_gathered_info, &views[2], 0, 32, "J_SHIFTS", NULL));
-  WW_TRY(ww_check_extent(&nonbonded_gathered_info, &views[4], 1, 32, "32", NULL));
-  const int batches = (int)words->extent[0];
-  WW_TRY(ww_check_extent(&nonbonded_gathered_info, &views[5], 0, batches, "batches", "batches is from words"));
-  WW_TRY(ww_check_extent(&nonbonded_gathered_info, &views[6], 1, 32, "32", NULL));
-  WW_TRY(ww_check_extent(&nonbonded_gathered_info, &views[7], 0, atoms, "atoms", "atoms is from xq"));
-
-  const int64_t words_stride0 = ww_view_stride(words, 0);
-  const int64_t exclusions_stride0 = ww_view_stride(exclusions, 0);
-  const int item_count = (int)items->extent[0];
-  const int general_batches = (int)exclusions->extent[0];
-  const void *params[] = {&xq->data, &lj->data, &shifts->data, &items->data, &words->data, &words_stride0, &pairs->data,
-                          &exclusions->data, &exclusions_stride0, &force->data, &beta, &cutoff, &epsfac, &ewald_shift,
-                          &atoms, &item_count, &batches, &general_batches};
-  const int64_t grid[] = {item_count, 1, 1};
-  return ww_launch_grid(&nonbonded_gathered_info, stream, grid, 0, params);
 }
 
 // Before rounding, the error is at most 9e-08 of the value at 0.
@@ -277,7 +213,7 @@ static __device__ float interact_energy(Atom i, Atom j, int kind, bool is_exclud
   const float inverse_r = is_excluded ? 0 : rsqrtf(r2), inverse_r2 = inverse_r * inverse_r;
 
   // Past the reach of the fits, erf is 1.
-  const bool is_fitted = kind != PAIRS_GENERAL || r2 < square(3.5f * 1.63268923e-01f);
+  const bool is_fitted = kind != PAIRS_GENERAL || r2 < square(EWALD_REACH * EWALD_SCALE);
   const float fitted_force = smooth_force(r2), qq = i.xq.w * j.xq.w;
   float force_over_r = qq * (inverse_r2 * inverse_r - (is_fitted ? fitted_force : cube(rsqrtf(r2))));
   const float fitted_potential = smooth_potential(r2), shift = is_excluded ? 0 : cutoff.ewald_shift;
@@ -304,43 +240,29 @@ static __device__ double2 total_energy(float2 energy, float scale) {
   return make_double2(energy.x, energy.y);
 }
 
-// nonbonded_gathered, ENERGY = true:
-// Adds the forces between groups of 12 i atoms, in two clusters of 6, and batches of 32 single j atoms, one to a lane.
-// Bit c of a batch's `pairs` says that it needs cluster c. Bit i of a lane's `exclusions` excludes the group's atom i.
+// nonbonded_gathered, ENERGY = true
 //   mapping: the spec's own grid, in blocks of 32
 //   force: hardware adds to its fields, with no lock, since it is only added to
 //   energies: hardware adds to its fields, with no lock, since it is only added to
 //   masks: full for warp_shuffle_xor and warp_sync, since each condition on the way is the same in a whole warp
 //   masks: full for warp_sum, warp_sync and warp_shuffle_xor, since every lane gets here
-//   cache: L1 gets all that shared memory does not need at full occupancy
-#define xq(i0) xq[WW_INDEX(xq, 0, i0, atoms)]
-#define lj(i0) lj[WW_INDEX(lj, 0, i0, atoms)]
-#define shifts(i0) shifts[WW_INDEX(shifts, 0, i0, 32)]
-#define items(i0) items[WW_INDEX(items, 0, i0, item_count)]
-#define words(i0, i1) words[WW_INDEX(words, 0, i0, batches) * words_stride0 + WW_INDEX(words, 1, i1, 32)]
-#define pairs(i0) pairs[WW_INDEX(pairs, 0, i0, batches)]
-#define exclusions(i0, i1) \
-  exclusions[WW_INDEX(exclusions, 0, i0, general_batches) * exclusions_stride0 + WW_INDEX(exclusions, 1, i1, 32)]
-#define force(i0) force[WW_INDEX(force, 0, i0, atoms)]
-#define energies() energies[0]
-#define group(i0) group[WW_INDEX(group, 0, i0, 12)]
-#define offsets(i0) offsets[WW_INDEX(offsets, 0, i0, 32)]
 static __global__ __launch_bounds__(32, 16)
-void nonbonded_gathered_energy_kernel(const float4 *__restrict__ xq, const float2 *__restrict__ lj,
-                                      const float4 *__restrict__ shifts, const PairItem *__restrict__ items,
-                                      const unsigned *__restrict__ words, int64_t words_stride0,
-                                      const unsigned *__restrict__ pairs, const unsigned *__restrict__ exclusions,
-                                      int64_t exclusions_stride0, float4 *force, double2 *energies, float beta,
-                                      float cutoff, float epsfac, float ewald_shift, int atoms, int item_count,
-                                      int batches, int general_batches) {
-  __shared__ Atom group[12];
-  WW_SHARED(group);
-  __shared__ float4 offsets[32];
-  WW_SHARED(offsets);
+void nonbonded_gathered_energy_kernel(float beta, float cutoff, float epsfac, float ewald_shift,
+                                      ww_span<const float4> xq, ww_span<const float2> lj, ww_span<const float4> shifts,
+                                      ww_span<const PairItem> items, ww_span<const unsigned, 2> words,
+                                      ww_span<const unsigned> pairs, ww_span<const unsigned, 2> exclusions,
+                                      ww_span<float4> force, ww_span<double2, 0> energies) {
+  constexpr int GROUP = 12;
+  constexpr int CLUSTER = 6;
+  WW_RESTRICT(xq, lj, shifts, items, words, pairs, exclusions);
+  __shared__ Atom group_data[GROUP];
+  const ww_span<Atom> group = {"group", group_data, GROUP};
+  __shared__ float4 offsets_data[32];
+  const ww_span<float4> offsets = {"offsets", offsets_data, 32};
 
   const PairItem item = items(blockIdx.x);
-  const int lane = threadIdx.x, first_i = item.group * 12, last = item.end[PAIR_KINDS - 1] - 1;
-  const float scale = beta * 1.63268923e-01f;
+  const int lane = threadIdx.x, first_i = item.group * GROUP, last = item.end[PAIR_KINDS - 1] - 1;
+  const float scale = beta * EWALD_SCALE;
   const Cutoff range = scaled_cutoff(scale * cutoff, ewald_shift / scale);
 
   // Each batch is fetched while the one before it is computed, and its words one batch earlier still.
@@ -349,11 +271,11 @@ void nonbonded_gathered_energy_kernel(const float4 *__restrict__ xq, const float
   Atom next = {xq(next_word / J_ATOM), lj(next_word / J_ATOM)};
 
   const float4 origin = xq(first_i);
-  WW_WRITE(offsets(lane)) = (shifts(lane) - origin) * scale;
-  if (lane < 12) WW_WRITE(group(lane)) = i_atom({xq(first_i + lane), lj(first_i + lane)}, origin, scale, epsfac);
+  offsets(lane) = (shifts(lane) - origin) * scale;
+  if (lane < GROUP) group(lane) = i_atom({xq(first_i + lane), lj(first_i + lane)}, origin, scale, epsfac);
   ww_warp_sync(WW_FULL_WARP);
 
-  float3 fi[12] = {};
+  float3 fi[GROUP] = {};
   float2 energy = {0, 0};
   int batch = item.first;
   #pragma unroll
@@ -363,7 +285,7 @@ void nonbonded_gathered_energy_kernel(const float4 *__restrict__ xq, const float
       const unsigned word = next_word, clusters = next_clusters;
       const bool has_exclusions = kind == PAIRS_GENERAL && batch < item.end[PAIRS_GENERAL];
       const unsigned excluded = has_exclusions ? exclusions(item.exclusions + batch - item.first, lane) : 0;
-      const Atom j = j_atom(next, word, kind, scale, WW_READ(offsets(word % J_SHIFTS)));
+      const Atom j = j_atom(next, word, kind, scale, offsets(word % J_SHIFTS));
       next_word = later_word;
       next = Atom{xq(next_word / J_ATOM), lj(next_word / J_ATOM)};
       next_clusters = pairs(min(batch + 1, last));
@@ -371,13 +293,13 @@ void nonbonded_gathered_energy_kernel(const float4 *__restrict__ xq, const float
 
       float3 fj = {0, 0, 0};
       #pragma unroll
-      for (int c = 0; c < 12 / 6; c++) {
+      for (int c = 0; c < GROUP / CLUSTER; c++) {
         if (!((clusters >> c) & 1)) continue;
         #pragma unroll
-        for (int k = 0; k < 6; k++) {
-          const int i = c * 6 + k;
-          const int pair_kind = kind == PAIRS_LEADING_LJ && k >= 6 / 2 ? PAIRS_CHARGES : kind;
-          interact_energy(WW_READ(group(i)), j, pair_kind, (excluded >> i) & 1, range, fi[i], fj, energy);
+        for (int k = 0; k < CLUSTER; k++) {
+          const int i = c * CLUSTER + k;
+          const int pair_kind = kind == PAIRS_LEADING_LJ && k >= CLUSTER / 2 ? PAIRS_CHARGES : kind;
+          interact_energy(group(i), j, pair_kind, (excluded >> i) & 1, range, fi[i], fj, energy);
         }
       }
       ww_accumulate(force(word / J_ATOM), padded(fj));
@@ -398,78 +320,6 @@ void nonbonded_gathered_energy_kernel(const float4 *__restrict__ xq, const float
   const double2 total = total_energy(energy, scale);
   if (lane == 0) ww_accumulate(energies(), total);
 }
-#undef xq
-#undef lj
-#undef shifts
-#undef items
-#undef words
-#undef pairs
-#undef exclusions
-#undef force
-#undef energies
-#undef group
-#undef offsets
-
-static ww_kernel nonbonded_gathered_energy_info = {
-    .name = "nonbonded_gathered",
-    .entry = WW_ENTRY(nonbonded_gathered_energy_kernel),
-    .block = {32},
-    .cache = WW_CACHE_FIT,
-    .traits = WW_KERNEL_COOPERATES,
-    .static_shared = 896,
-};
-
-static ww_status nonbonded_gathered_energy_start(ww_stream stream, float beta, float cutoff, float epsfac,
-                                                 float ewald_shift, const ww_view *xq, const ww_view *lj,
-                                                 const ww_view *shifts, const ww_view *items, const ww_view *words,
-                                                 const ww_view *pairs, const ww_view *exclusions, const ww_view *force,
-                                                 const ww_view *energies) {
-  const ww_arg views[] = {
-      {"xq", xq, WW_VECTOR(WW_F32, 4), 1, 16, WW_ARG_RIGHT},
-      {"lj", lj, WW_VECTOR(WW_F32, 2), 1, 8, WW_ARG_RIGHT},
-      {"shifts", shifts, WW_VECTOR(WW_F32, 4), 1, 16, WW_ARG_RIGHT},
-      {"items", items, WW_STRUCT(PairItem), 1, 16, WW_ARG_RIGHT},
-      {"words", words, WW_U32, 2, 4, WW_ARG_RIGHT},
-      {"pairs", pairs, WW_U32, 1, 4, WW_ARG_RIGHT},
-      {"exclusions", exclusions, WW_U32, 2, 4, WW_ARG_RIGHT},
-      {"force", force, WW_VECTOR(WW_F32, 4), 1, 16, WW_ARG_RIGHT | WW_ARG_WRITTEN},
-      {"energies", energies, WW_VECTOR(WW_F64, 2), 0, 16, WW_ARG_WRITTEN},
-  };
-  WW_TRY(ww_check_views(&nonbonded_gathered_energy_info, views, 9));
-  const int atoms = (int)xq->extent[0];
-  if (atoms % 12 != 0) return ww_refuse("nonbonded_gathered", "it requires atoms % GROUP == 0");
-  if (!(beta >= 0.05f && beta <= 1000))
-    return ww_refuse("nonbonded_gathered", "it requires beta >= 0.05f && beta <= 1000");
-  WW_TRY(ww_check_extent(&nonbonded_gathered_energy_info, &views[1], 0, atoms, "atoms", "atoms is from xq"));
-  WW_TRY(ww_check_extent(&nonbonded_gathered_energy_info, &views[2], 0, 32, "J_SHIFTS", NULL));
-  WW_TRY(ww_check_extent(&nonbonded_gathered_energy_info, &views[4], 1, 32, "32", NULL));
-  const int batches = (int)words->extent[0];
-  WW_TRY(ww_check_extent(&nonbonded_gathered_energy_info, &views[5], 0, batches, "batches", "batches is from words"));
-  WW_TRY(ww_check_extent(&nonbonded_gathered_energy_info, &views[6], 1, 32, "32", NULL));
-  WW_TRY(ww_check_extent(&nonbonded_gathered_energy_info, &views[7], 0, atoms, "atoms", "atoms is from xq"));
-
-  const int64_t words_stride0 = ww_view_stride(words, 0);
-  const int64_t exclusions_stride0 = ww_view_stride(exclusions, 0);
-  const int item_count = (int)items->extent[0];
-  const int general_batches = (int)exclusions->extent[0];
-  const void *params[] = {&xq->data, &lj->data, &shifts->data, &items->data, &words->data, &words_stride0, &pairs->data,
-                          &exclusions->data, &exclusions_stride0, &force->data, &energies->data, &beta, &cutoff,
-                          &epsfac, &ewald_shift, &atoms, &item_count, &batches, &general_batches};
-  const int64_t grid[] = {item_count, 1, 1};
-  return ww_launch_grid(&nonbonded_gathered_energy_info, stream, grid, 0, params);
-}
-
-ww_status nonbonded_gathered_launch(ww_stream stream, nonbonded_gathered_options options, float beta, float cutoff,
-                                    float epsfac, float ewald_shift, const ww_view *xq, const ww_view *lj,
-                                    const ww_view *shifts, const ww_view *items, const ww_view *words,
-                                    const ww_view *pairs, const ww_view *exclusions, const ww_view *force,
-                                    const ww_view *energies) {
-  if (!options.ENERGY)
-    return nonbonded_gathered_start(stream, beta, cutoff, epsfac, ewald_shift, xq, lj, shifts, items, words, pairs,
-                                    exclusions, force, energies);
-  return nonbonded_gathered_energy_start(stream, beta, cutoff, epsfac, ewald_shift, xq, lj, shifts, items, words, pairs,
-                                         exclusions, force, energies);
-}
 
 // nonbonded_clusters, ENERGY = false, PRUNE = false:
 // Adds the forces between groups of 64 i atoms, in 8 clusters of 8, and batches of 4 half clusters of j atoms. A word
@@ -479,57 +329,41 @@ ww_status nonbonded_gathered_launch(ww_stream stream, nonbonded_gathered_options
 //   mapping: the spec's own grid, in blocks of 64
 //   force: hardware adds to its fields, with no lock, since it is only added to
 //   masks: full for warp_shuffle_xor and warp_sync, since each condition on the way is the same in a whole warp
-//   cache: L1 gets all that shared memory does not need at full occupancy
-#define xq(i0) xq[WW_INDEX(xq, 0, i0, atoms)]
-#define lj(i0) lj[WW_INDEX(lj, 0, i0, atoms)]
-#define shifts(i0) shifts[WW_INDEX(shifts, 0, i0, 32)]
-#define items(i0) items[WW_INDEX(items, 0, i0, item_count)]
-#define words(i0, i1) words[WW_INDEX(words, 0, i0, batches) * words_stride0 + WW_INDEX(words, 1, i1, 4)]
-#define pairs(i0) pairs[WW_INDEX(pairs, 0, i0, batches)]
-#define exclusions(i0, i1) \
-  exclusions[WW_INDEX(exclusions, 0, i0, general_batches) * exclusions_stride0 + WW_INDEX(exclusions, 1, i1, 32)]
-#define force(i0) force[WW_INDEX(force, 0, i0, atoms)]
-#define group(i0) group[WW_INDEX(group, 0, i0, 64)]
-#define staged(i0, i1, i2) \
-  staged[WW_INDEX(staged, 0, i0, 2) * 4 * 4 + WW_INDEX(staged, 1, i1, 4) * 4 + WW_INDEX(staged, 2, i2, 4)]
-#define shares(i0, i1, i2, i3) \
-  shares[WW_INDEX(shares, 0, i0, 2) * 4 * 8 * 4 + \
-         WW_INDEX(shares, 1, i1, 4) * 4 * 8 + \
-         WW_INDEX(shares, 2, i2, 8) * 4 + \
-         WW_INDEX(shares, 3, i3, 4)]
 static __global__ __launch_bounds__(64, 16)
-void nonbonded_clusters_kernel(const float4 *__restrict__ xq, const float2 *__restrict__ lj,
-                               const float4 *__restrict__ shifts, const PairItem *__restrict__ items,
-                               const unsigned *__restrict__ words, int64_t words_stride0,
-                               const unsigned *__restrict__ pairs, const unsigned *__restrict__ exclusions,
-                               int64_t exclusions_stride0, float4 *force, float beta, float cutoff, float epsfac,
-                               float ewald_shift, int atoms, int item_count, int batches, int general_batches) {
-  __shared__ Atom group[64];
-  WW_SHARED(group);
-  __shared__ Atom staged[2 * 4 * 4];
-  WW_SHARED(staged);
-  __shared__ float4 shares[2 * 4 * 8 * 4];
-  WW_SHARED(shares);
+void nonbonded_clusters_kernel(float beta, float cutoff, float epsfac, float ewald_shift, ww_span<const float4> xq,
+                               ww_span<const float2> lj, ww_span<const float4> shifts, ww_span<const PairItem> items,
+                               ww_span<const unsigned, 2> words, ww_span<const unsigned> pairs, ww_span<const unsigned,
+                               2> exclusions, ww_span<float4> force) {
+  constexpr int GROUP = 64;
+  constexpr int WORDS = 4;
+  constexpr int CLUSTER = 8;
+  WW_RESTRICT(xq, lj, shifts, items, words, pairs, exclusions);
+  __shared__ Atom group_data[GROUP];
+  const ww_span<Atom> group = {"group", group_data, GROUP};
+  __shared__ Atom staged_data[WARPS * WORDS * HALF];
+  const ww_span<Atom, 3> staged = {"staged", staged_data, WARPS, WORDS, HALF};
+  __shared__ float4 shares_data[WARPS * WORDS * CLUSTER * HALF];
+  const ww_span<float4, 4> shares = {"shares", shares_data, WARPS, WORDS, CLUSTER, HALF};
 
   const PairItem item = items(blockIdx.x);
-  const int tj = threadIdx.x, ti = threadIdx.y, warp = ww_known_uniform(threadIdx.z), lane = ti * 4 + tj,
+  const int tj = threadIdx.x, ti = threadIdx.y, warp = ww_known_uniform(threadIdx.z), lane = ti * HALF + tj,
       thread = warp * 32 + lane;
-  const int first_i = item.group * 64;
-  const float scale = beta * 1.63268923e-01f;
+  const int first_i = item.group * GROUP;
+  const float scale = beta * EWALD_SCALE;
   const Cutoff range = scaled_cutoff(scale * cutoff, ewald_shift / scale);
 
   const float4 origin = xq(first_i);
-  WW_WRITE(group(thread)) = i_atom({xq(first_i + thread), lj(first_i + thread)}, origin, scale, epsfac);
+  group(thread) = i_atom({xq(first_i + thread), lj(first_i + thread)}, origin, scale, epsfac);
   ww_block_sync();
 
-  float3 fi[64 / 8] = {};
+  float3 fi[GROUP / CLUSTER] = {};
   float2 energy = {0, 0};
   int batch = ww_known_uniform(item.first + warp);
   #pragma unroll
   for (int kind = 0; kind < PAIR_KINDS; kind++) {
     if (kind == PAIRS_LEADING_LJ) continue;
     #pragma unroll 1
-    for (; batch < end_of_kind(item, kind, beta * cutoff); batch += 2) {
+    for (; batch < end_of_kind(item, kind, beta * cutoff); batch += WARPS) {
       unsigned wanted = pairs(batch);
       const bool has_exclusions = kind == PAIRS_GENERAL && batch < item.end[PAIRS_GENERAL];
       unsigned excluded = has_exclusions ? exclusions(item.exclusions + batch - item.first, lane) : 0;
@@ -539,27 +373,27 @@ void nonbonded_clusters_kernel(const float4 *__restrict__ xq, const float2 *__re
       const unsigned word = words(batch, own), index = word / J_ATOM + tj;
       const float4 offset = (shifts(word % J_SHIFTS) - origin) * scale;
       const Atom fetched = j_atom({xq(index), lj(index)}, word, kind, scale, offset);
-      if (twin == 0) WW_WRITE(staged(warp, own, tj)) = fetched;
+      if (twin == 0) staged(warp, own, tj) = fetched;
       ww_warp_sync(WW_FULL_WARP);
 
       #pragma unroll 1
-      for (int h = 0; h < 4; h++, wanted >>= 8, excluded >>= 8) {
-        const Atom j = WW_READ(staged(warp, h, tj));
+      for (int h = 0; h < WORDS; h++, wanted >>= 8, excluded >>= 8) {
+        const Atom j = staged(warp, h, tj);
         float3 fj = {0, 0, 0};
         #pragma unroll
-        for (int c = 0; c < 64 / 8; c++) {
+        for (int c = 0; c < GROUP / CLUSTER; c++) {
           if (!((wanted >> c) & 1)) continue;
-          const Atom i = WW_READ(group(c * 8 + ti));
+          const Atom i = group(c * CLUSTER + ti);
           interact(i, j, kind, (excluded >> c) & 1, range, fi[c], fj, energy);
         }
-        WW_WRITE(shares(warp, h, ti, tj)) = padded(fj);
+        shares(warp, h, ti, tj) = padded(fj);
       }
       ww_warp_sync(WW_FULL_WARP);
 
-      float3 fj = xyz(WW_READ(shares(warp, own, twin, tj)));
+      float3 fj = xyz(shares(warp, own, twin, tj));
       #pragma unroll
-      for (int k = 2; k < 8; k += 2) fj += xyz(WW_READ(shares(warp, own, k + twin, tj)));
-      fj += ww_warp_shuffle_xor(WW_FULL_WARP, fj, 4);
+      for (int k = 2; k < CLUSTER; k += 2) fj += xyz(shares(warp, own, k + twin, tj));
+      fj += ww_warp_shuffle_xor(WW_FULL_WARP, fj, HALF);
       if (twin == 0) ww_accumulate(force(index), padded(fj));
     }
   }
@@ -568,132 +402,51 @@ void nonbonded_clusters_kernel(const float4 *__restrict__ xq, const float2 *__re
   halve_sums(fi, 8, 2);
   halve_sums(fi, 4, 1);
   #pragma unroll
-  for (int k = 0; k < 2; k++) ww_accumulate(force(first_i + (2 * tj + k) * 8 + ti), padded(fi[k]));
-  WW_KERNEL_END;
-}
-#undef xq
-#undef lj
-#undef shifts
-#undef items
-#undef words
-#undef pairs
-#undef exclusions
-#undef force
-#undef group
-#undef staged
-#undef shares
-
-static ww_kernel nonbonded_clusters_info = {
-    .name = "nonbonded_clusters",
-    .entry = WW_ENTRY(nonbonded_clusters_kernel),
-    .block = {4, 8, 2},
-    .cache = WW_CACHE_FIT,
-    .traits = WW_KERNEL_COOPERATES,
-    .static_shared = 7168,
-};
-
-static ww_status nonbonded_clusters_start(ww_stream stream, float beta, float cutoff, float epsfac, float ewald_shift,
-                                          const ww_view *xq, const ww_view *lj, const ww_view *shifts,
-                                          const ww_view *items, const ww_view *words, const ww_view *pairs,
-                                          const ww_view *exclusions, const ww_view *force,
-                                          const ww_view * /* energies */, float /* prune_radius */,
-                                          const ww_view * /* pruned */) {
-  const ww_arg views[] = {
-      {"xq", xq, WW_VECTOR(WW_F32, 4), 1, 16, WW_ARG_RIGHT},
-      {"lj", lj, WW_VECTOR(WW_F32, 2), 1, 8, WW_ARG_RIGHT},
-      {"shifts", shifts, WW_VECTOR(WW_F32, 4), 1, 16, WW_ARG_RIGHT},
-      {"items", items, WW_STRUCT(PairItem), 1, 16, WW_ARG_RIGHT},
-      {"words", words, WW_U32, 2, 4, WW_ARG_RIGHT},
-      {"pairs", pairs, WW_U32, 1, 4, WW_ARG_RIGHT},
-      {"exclusions", exclusions, WW_U32, 2, 4, WW_ARG_RIGHT},
-      {"force", force, WW_VECTOR(WW_F32, 4), 1, 16, WW_ARG_RIGHT | WW_ARG_WRITTEN},
-  };
-  WW_TRY(ww_check_views(&nonbonded_clusters_info, views, 8));
-  const int atoms = (int)xq->extent[0];
-  if (atoms % 64 != 0) return ww_refuse("nonbonded_clusters", "it requires atoms % GROUP == 0");
-  if (!(beta >= 0.05f && beta <= 1000))
-    return ww_refuse("nonbonded_clusters", "it requires beta >= 0.05f && beta <= 1000");
-  WW_TRY(ww_check_extent(&nonbonded_clusters_info, &views[1], 0, atoms, "atoms", "atoms is from xq"));
-  WW_TRY(ww_check_extent(&nonbonded_clusters_info, &views[2], 0, 32, "J_SHIFTS", NULL));
-  WW_TRY(ww_check_extent(&nonbonded_clusters_info, &views[4], 1, 4, "4", NULL));
-  const int batches = (int)words->extent[0];
-  WW_TRY(ww_check_extent(&nonbonded_clusters_info, &views[5], 0, batches, "batches", "batches is from words"));
-  WW_TRY(ww_check_extent(&nonbonded_clusters_info, &views[6], 1, 32, "32", NULL));
-  WW_TRY(ww_check_extent(&nonbonded_clusters_info, &views[7], 0, atoms, "atoms", "atoms is from xq"));
-
-  const int64_t words_stride0 = ww_view_stride(words, 0);
-  const int64_t exclusions_stride0 = ww_view_stride(exclusions, 0);
-  const int item_count = (int)items->extent[0];
-  const int general_batches = (int)exclusions->extent[0];
-  const void *params[] = {&xq->data, &lj->data, &shifts->data, &items->data, &words->data, &words_stride0, &pairs->data,
-                          &exclusions->data, &exclusions_stride0, &force->data, &beta, &cutoff, &epsfac, &ewald_shift,
-                          &atoms, &item_count, &batches, &general_batches};
-  const int64_t grid[] = {item_count, 1, 1};
-  return ww_launch_grid(&nonbonded_clusters_info, stream, grid, 0, params);
+  for (int k = 0; k < 2; k++) ww_accumulate(force(first_i + (2 * tj + k) * CLUSTER + ti), padded(fi[k]));
 }
 
-// nonbonded_clusters, ENERGY = false, PRUNE = true:
-// Adds the forces between groups of 64 i atoms, in 8 clusters of 8, and batches of 4 half clusters of j atoms. A word
-// names the first of 4 atoms. Bit 8 h + c of a batch's `pairs` says that half cluster h needs cluster c, and the same
-// bit of `exclusions`, in column 4 i + j, excludes their atoms i and j. PRUNE writes to `pruned` the bits of `pairs`
-// that have two atoms within `prune_radius`.
+// nonbonded_clusters, ENERGY = false, PRUNE = true
 //   mapping: the spec's own grid, in blocks of 64
 //   force: hardware adds to its fields, with no lock, since it is only added to
+//   pruned: no restrict, since threads may pass data through it when they synchronise
 //   masks: full for warp_shuffle_xor, warp_sync and warp_any, since each condition on the way is the same in a whole
 //     warp
-//   cache: L1 gets all that shared memory does not need at full occupancy
-#define xq(i0) xq[WW_INDEX(xq, 0, i0, atoms)]
-#define lj(i0) lj[WW_INDEX(lj, 0, i0, atoms)]
-#define shifts(i0) shifts[WW_INDEX(shifts, 0, i0, 32)]
-#define items(i0) items[WW_INDEX(items, 0, i0, item_count)]
-#define words(i0, i1) words[WW_INDEX(words, 0, i0, batches) * words_stride0 + WW_INDEX(words, 1, i1, 4)]
-#define pairs(i0) pairs[WW_INDEX(pairs, 0, i0, batches)]
-#define exclusions(i0, i1) \
-  exclusions[WW_INDEX(exclusions, 0, i0, general_batches) * exclusions_stride0 + WW_INDEX(exclusions, 1, i1, 32)]
-#define force(i0) force[WW_INDEX(force, 0, i0, atoms)]
-#define pruned(i0) pruned[WW_INDEX(pruned, 0, i0, batches)]
-#define group(i0) group[WW_INDEX(group, 0, i0, 64)]
-#define staged(i0, i1, i2) \
-  staged[WW_INDEX(staged, 0, i0, 2) * 4 * 4 + WW_INDEX(staged, 1, i1, 4) * 4 + WW_INDEX(staged, 2, i2, 4)]
-#define shares(i0, i1, i2, i3) \
-  shares[WW_INDEX(shares, 0, i0, 2) * 4 * 8 * 4 + \
-         WW_INDEX(shares, 1, i1, 4) * 4 * 8 + \
-         WW_INDEX(shares, 2, i2, 8) * 4 + \
-         WW_INDEX(shares, 3, i3, 4)]
 static __global__ __launch_bounds__(64, 16)
-void nonbonded_clusters_prune_kernel(const float4 *__restrict__ xq, const float2 *__restrict__ lj,
-                                     const float4 *__restrict__ shifts, const PairItem *__restrict__ items,
-                                     const unsigned *__restrict__ words, int64_t words_stride0,
-                                     const unsigned *__restrict__ pairs, const unsigned *__restrict__ exclusions,
-                                     int64_t exclusions_stride0, float4 *force, unsigned *pruned, float beta,
-                                     float cutoff, float epsfac, float ewald_shift, float prune_radius, int atoms,
-                                     int item_count, int batches, int general_batches) {
-  __shared__ Atom group[64];
-  WW_SHARED(group);
-  __shared__ Atom staged[2 * 4 * 4];
-  WW_SHARED(staged);
-  __shared__ float4 shares[2 * 4 * 8 * 4];
-  WW_SHARED(shares);
+void nonbonded_clusters_prune_kernel(float beta, float cutoff, float epsfac, float ewald_shift,
+                                     ww_span<const float4> xq, ww_span<const float2> lj, ww_span<const float4> shifts,
+                                     ww_span<const PairItem> items, ww_span<const unsigned, 2> words,
+                                     ww_span<const unsigned> pairs, ww_span<const unsigned, 2> exclusions,
+                                     ww_span<float4> force, float prune_radius, ww_span<unsigned> pruned) {
+  constexpr int GROUP = 64;
+  constexpr int WORDS = 4;
+  constexpr int CLUSTER = 8;
+  WW_RESTRICT(xq, lj, shifts, items, words, pairs, exclusions);
+  __shared__ Atom group_data[GROUP];
+  const ww_span<Atom> group = {"group", group_data, GROUP};
+  __shared__ Atom staged_data[WARPS * WORDS * HALF];
+  const ww_span<Atom, 3> staged = {"staged", staged_data, WARPS, WORDS, HALF};
+  __shared__ float4 shares_data[WARPS * WORDS * CLUSTER * HALF];
+  const ww_span<float4, 4> shares = {"shares", shares_data, WARPS, WORDS, CLUSTER, HALF};
 
   const PairItem item = items(blockIdx.x);
-  const int tj = threadIdx.x, ti = threadIdx.y, warp = ww_known_uniform(threadIdx.z), lane = ti * 4 + tj,
+  const int tj = threadIdx.x, ti = threadIdx.y, warp = ww_known_uniform(threadIdx.z), lane = ti * HALF + tj,
       thread = warp * 32 + lane;
-  const int first_i = item.group * 64;
-  const float scale = beta * 1.63268923e-01f;
+  const int first_i = item.group * GROUP;
+  const float scale = beta * EWALD_SCALE;
   const Cutoff range = scaled_cutoff(scale * cutoff, ewald_shift / scale);
 
   const float4 origin = xq(first_i);
-  WW_WRITE(group(thread)) = i_atom({xq(first_i + thread), lj(first_i + thread)}, origin, scale, epsfac);
+  group(thread) = i_atom({xq(first_i + thread), lj(first_i + thread)}, origin, scale, epsfac);
   ww_block_sync();
 
-  float3 fi[64 / 8] = {};
+  float3 fi[GROUP / CLUSTER] = {};
   float2 energy = {0, 0};
   int batch = ww_known_uniform(item.first + warp);
   #pragma unroll
   for (int kind = 0; kind < PAIR_KINDS; kind++) {
     if (kind == PAIRS_LEADING_LJ) continue;
     #pragma unroll 1
-    for (; batch < end_of_kind(item, kind, beta * cutoff); batch += 2) {
+    for (; batch < end_of_kind(item, kind, beta * cutoff); batch += WARPS) {
       unsigned wanted = pairs(batch);
       unsigned kept = 0;
       const bool has_exclusions = kind == PAIRS_GENERAL && batch < item.end[PAIRS_GENERAL];
@@ -704,28 +457,28 @@ void nonbonded_clusters_prune_kernel(const float4 *__restrict__ xq, const float2
       const unsigned word = words(batch, own), index = word / J_ATOM + tj;
       const float4 offset = (shifts(word % J_SHIFTS) - origin) * scale;
       const Atom fetched = j_atom({xq(index), lj(index)}, word, kind, scale, offset);
-      if (twin == 0) WW_WRITE(staged(warp, own, tj)) = fetched;
+      if (twin == 0) staged(warp, own, tj) = fetched;
       ww_warp_sync(WW_FULL_WARP);
 
       #pragma unroll 1
-      for (int h = 0; h < 4; h++, wanted >>= 8, excluded >>= 8) {
-        const Atom j = WW_READ(staged(warp, h, tj));
+      for (int h = 0; h < WORDS; h++, wanted >>= 8, excluded >>= 8) {
+        const Atom j = staged(warp, h, tj);
         float3 fj = {0, 0, 0};
         #pragma unroll
-        for (int c = 0; c < 64 / 8; c++) {
+        for (int c = 0; c < GROUP / CLUSTER; c++) {
           if (!((wanted >> c) & 1)) continue;
-          const Atom i = WW_READ(group(c * 8 + ti));
+          const Atom i = group(c * CLUSTER + ti);
           const float r2 = interact(i, j, kind, (excluded >> c) & 1, range, fi[c], fj, energy);
           if (ww_warp_any(WW_FULL_WARP, r2 < square(scale * prune_radius))) kept |= 1u << (8 * h + c);
         }
-        WW_WRITE(shares(warp, h, ti, tj)) = padded(fj);
+        shares(warp, h, ti, tj) = padded(fj);
       }
       ww_warp_sync(WW_FULL_WARP);
 
-      float3 fj = xyz(WW_READ(shares(warp, own, twin, tj)));
+      float3 fj = xyz(shares(warp, own, twin, tj));
       #pragma unroll
-      for (int k = 2; k < 8; k += 2) fj += xyz(WW_READ(shares(warp, own, k + twin, tj)));
-      fj += ww_warp_shuffle_xor(WW_FULL_WARP, fj, 4);
+      for (int k = 2; k < CLUSTER; k += 2) fj += xyz(shares(warp, own, k + twin, tj));
+      fj += ww_warp_shuffle_xor(WW_FULL_WARP, fj, HALF);
       if (twin == 0) ww_accumulate(force(index), padded(fj));
       if (lane == 0) pruned(batch) = kept;
     }
@@ -735,136 +488,51 @@ void nonbonded_clusters_prune_kernel(const float4 *__restrict__ xq, const float2
   halve_sums(fi, 8, 2);
   halve_sums(fi, 4, 1);
   #pragma unroll
-  for (int k = 0; k < 2; k++) ww_accumulate(force(first_i + (2 * tj + k) * 8 + ti), padded(fi[k]));
-  WW_KERNEL_END;
-}
-#undef xq
-#undef lj
-#undef shifts
-#undef items
-#undef words
-#undef pairs
-#undef exclusions
-#undef force
-#undef pruned
-#undef group
-#undef staged
-#undef shares
-
-static ww_kernel nonbonded_clusters_prune_info = {
-    .name = "nonbonded_clusters",
-    .entry = WW_ENTRY(nonbonded_clusters_prune_kernel),
-    .block = {4, 8, 2},
-    .cache = WW_CACHE_FIT,
-    .traits = WW_KERNEL_COOPERATES,
-    .static_shared = 7168,
-};
-
-static ww_status nonbonded_clusters_prune_start(ww_stream stream, float beta, float cutoff, float epsfac,
-                                                float ewald_shift, const ww_view *xq, const ww_view *lj,
-                                                const ww_view *shifts, const ww_view *items, const ww_view *words,
-                                                const ww_view *pairs, const ww_view *exclusions, const ww_view *force,
-                                                const ww_view * /* energies */, float prune_radius,
-                                                const ww_view *pruned) {
-  const ww_arg views[] = {
-      {"xq", xq, WW_VECTOR(WW_F32, 4), 1, 16, WW_ARG_RIGHT},
-      {"lj", lj, WW_VECTOR(WW_F32, 2), 1, 8, WW_ARG_RIGHT},
-      {"shifts", shifts, WW_VECTOR(WW_F32, 4), 1, 16, WW_ARG_RIGHT},
-      {"items", items, WW_STRUCT(PairItem), 1, 16, WW_ARG_RIGHT},
-      {"words", words, WW_U32, 2, 4, WW_ARG_RIGHT},
-      {"pairs", pairs, WW_U32, 1, 4, WW_ARG_RIGHT},
-      {"exclusions", exclusions, WW_U32, 2, 4, WW_ARG_RIGHT},
-      {"force", force, WW_VECTOR(WW_F32, 4), 1, 16, WW_ARG_RIGHT | WW_ARG_WRITTEN},
-      {"pruned", pruned, WW_U32, 1, 4, WW_ARG_RIGHT | WW_ARG_WRITTEN},
-  };
-  WW_TRY(ww_check_views(&nonbonded_clusters_prune_info, views, 9));
-  const int atoms = (int)xq->extent[0];
-  if (atoms % 64 != 0) return ww_refuse("nonbonded_clusters", "it requires atoms % GROUP == 0");
-  if (!(beta >= 0.05f && beta <= 1000))
-    return ww_refuse("nonbonded_clusters", "it requires beta >= 0.05f && beta <= 1000");
-  WW_TRY(ww_check_extent(&nonbonded_clusters_prune_info, &views[1], 0, atoms, "atoms", "atoms is from xq"));
-  WW_TRY(ww_check_extent(&nonbonded_clusters_prune_info, &views[2], 0, 32, "J_SHIFTS", NULL));
-  WW_TRY(ww_check_extent(&nonbonded_clusters_prune_info, &views[4], 1, 4, "4", NULL));
-  const int batches = (int)words->extent[0];
-  WW_TRY(ww_check_extent(&nonbonded_clusters_prune_info, &views[5], 0, batches, "batches", "batches is from words"));
-  WW_TRY(ww_check_extent(&nonbonded_clusters_prune_info, &views[6], 1, 32, "32", NULL));
-  WW_TRY(ww_check_extent(&nonbonded_clusters_prune_info, &views[7], 0, atoms, "atoms", "atoms is from xq"));
-  WW_TRY(ww_check_extent(&nonbonded_clusters_prune_info, &views[8], 0, batches, "batches", "batches is from words"));
-
-  const int64_t words_stride0 = ww_view_stride(words, 0);
-  const int64_t exclusions_stride0 = ww_view_stride(exclusions, 0);
-  const int item_count = (int)items->extent[0];
-  const int general_batches = (int)exclusions->extent[0];
-  const void *params[] = {&xq->data, &lj->data, &shifts->data, &items->data, &words->data, &words_stride0, &pairs->data,
-                          &exclusions->data, &exclusions_stride0, &force->data, &pruned->data, &beta, &cutoff, &epsfac,
-                          &ewald_shift, &prune_radius, &atoms, &item_count, &batches, &general_batches};
-  const int64_t grid[] = {item_count, 1, 1};
-  return ww_launch_grid(&nonbonded_clusters_prune_info, stream, grid, 0, params);
+  for (int k = 0; k < 2; k++) ww_accumulate(force(first_i + (2 * tj + k) * CLUSTER + ti), padded(fi[k]));
 }
 
-// nonbonded_clusters, ENERGY = true, PRUNE = false:
-// Adds the forces between groups of 64 i atoms, in 8 clusters of 8, and batches of 4 half clusters of j atoms. A word
-// names the first of 4 atoms. Bit 8 h + c of a batch's `pairs` says that half cluster h needs cluster c, and the same
-// bit of `exclusions`, in column 4 i + j, excludes their atoms i and j. PRUNE writes to `pruned` the bits of `pairs`
-// that have two atoms within `prune_radius`.
+// nonbonded_clusters, ENERGY = true, PRUNE = false
 //   mapping: the spec's own grid, in blocks of 64
 //   force: hardware adds to its fields, with no lock, since it is only added to
 //   energies: hardware adds to its fields, with no lock, since it is only added to
 //   masks: full for warp_shuffle_xor and warp_sync, since each condition on the way is the same in a whole warp
 //   masks: full for warp_sum, since every lane gets here
-//   cache: L1 gets all that shared memory does not need at full occupancy
-#define xq(i0) xq[WW_INDEX(xq, 0, i0, atoms)]
-#define lj(i0) lj[WW_INDEX(lj, 0, i0, atoms)]
-#define shifts(i0) shifts[WW_INDEX(shifts, 0, i0, 32)]
-#define items(i0) items[WW_INDEX(items, 0, i0, item_count)]
-#define words(i0, i1) words[WW_INDEX(words, 0, i0, batches) * words_stride0 + WW_INDEX(words, 1, i1, 4)]
-#define pairs(i0) pairs[WW_INDEX(pairs, 0, i0, batches)]
-#define exclusions(i0, i1) \
-  exclusions[WW_INDEX(exclusions, 0, i0, general_batches) * exclusions_stride0 + WW_INDEX(exclusions, 1, i1, 32)]
-#define force(i0) force[WW_INDEX(force, 0, i0, atoms)]
-#define energies() energies[0]
-#define group(i0) group[WW_INDEX(group, 0, i0, 64)]
-#define staged(i0, i1, i2) \
-  staged[WW_INDEX(staged, 0, i0, 2) * 4 * 4 + WW_INDEX(staged, 1, i1, 4) * 4 + WW_INDEX(staged, 2, i2, 4)]
-#define shares(i0, i1, i2, i3) \
-  shares[WW_INDEX(shares, 0, i0, 2) * 4 * 8 * 4 + \
-         WW_INDEX(shares, 1, i1, 4) * 4 * 8 + \
-         WW_INDEX(shares, 2, i2, 8) * 4 + \
-         WW_INDEX(shares, 3, i3, 4)]
 static __global__ __launch_bounds__(64, 12)
-void nonbonded_clusters_energy_kernel(const float4 *__restrict__ xq, const float2 *__restrict__ lj,
-                                      const float4 *__restrict__ shifts, const PairItem *__restrict__ items,
-                                      const unsigned *__restrict__ words, int64_t words_stride0,
-                                      const unsigned *__restrict__ pairs, const unsigned *__restrict__ exclusions,
-                                      int64_t exclusions_stride0, float4 *force, double2 *energies, float beta,
-                                      float cutoff, float epsfac, float ewald_shift, int atoms, int item_count,
-                                      int batches, int general_batches) {
-  __shared__ Atom group[64];
-  WW_SHARED(group);
-  __shared__ Atom staged[2 * 4 * 4];
-  WW_SHARED(staged);
-  __shared__ float4 shares[2 * 4 * 8 * 4];
-  WW_SHARED(shares);
+void nonbonded_clusters_energy_kernel(float beta, float cutoff, float epsfac, float ewald_shift,
+                                      ww_span<const float4> xq, ww_span<const float2> lj, ww_span<const float4> shifts,
+                                      ww_span<const PairItem> items, ww_span<const unsigned, 2> words,
+                                      ww_span<const unsigned> pairs, ww_span<const unsigned, 2> exclusions,
+                                      ww_span<float4> force, ww_span<double2, 0> energies) {
+  constexpr int GROUP = 64;
+  constexpr int WORDS = 4;
+  constexpr int CLUSTER = 8;
+  WW_RESTRICT(xq, lj, shifts, items, words, pairs, exclusions);
+  __shared__ Atom group_data[GROUP];
+  const ww_span<Atom> group = {"group", group_data, GROUP};
+  __shared__ Atom staged_data[WARPS * WORDS * HALF];
+  const ww_span<Atom, 3> staged = {"staged", staged_data, WARPS, WORDS, HALF};
+  __shared__ float4 shares_data[WARPS * WORDS * CLUSTER * HALF];
+  const ww_span<float4, 4> shares = {"shares", shares_data, WARPS, WORDS, CLUSTER, HALF};
 
   const PairItem item = items(blockIdx.x);
-  const int tj = threadIdx.x, ti = threadIdx.y, warp = ww_known_uniform(threadIdx.z), lane = ti * 4 + tj,
+  const int tj = threadIdx.x, ti = threadIdx.y, warp = ww_known_uniform(threadIdx.z), lane = ti * HALF + tj,
       thread = warp * 32 + lane;
-  const int first_i = item.group * 64;
-  const float scale = beta * 1.63268923e-01f;
+  const int first_i = item.group * GROUP;
+  const float scale = beta * EWALD_SCALE;
   const Cutoff range = scaled_cutoff(scale * cutoff, ewald_shift / scale);
 
   const float4 origin = xq(first_i);
-  WW_WRITE(group(thread)) = i_atom({xq(first_i + thread), lj(first_i + thread)}, origin, scale, epsfac);
+  group(thread) = i_atom({xq(first_i + thread), lj(first_i + thread)}, origin, scale, epsfac);
   ww_block_sync();
 
-  float3 fi[64 / 8] = {};
+  float3 fi[GROUP / CLUSTER] = {};
   float2 energy = {0, 0};
   int batch = ww_known_uniform(item.first + warp);
   #pragma unroll
   for (int kind = 0; kind < PAIR_KINDS; kind++) {
     if (kind == PAIRS_LEADING_LJ) continue;
     #pragma unroll 1
-    for (; batch < end_of_kind(item, kind, beta * cutoff); batch += 2) {
+    for (; batch < end_of_kind(item, kind, beta * cutoff); batch += WARPS) {
       unsigned wanted = pairs(batch);
       const bool has_exclusions = kind == PAIRS_GENERAL && batch < item.end[PAIRS_GENERAL];
       unsigned excluded = has_exclusions ? exclusions(item.exclusions + batch - item.first, lane) : 0;
@@ -874,27 +542,27 @@ void nonbonded_clusters_energy_kernel(const float4 *__restrict__ xq, const float
       const unsigned word = words(batch, own), index = word / J_ATOM + tj;
       const float4 offset = (shifts(word % J_SHIFTS) - origin) * scale;
       const Atom fetched = j_atom({xq(index), lj(index)}, word, kind, scale, offset);
-      if (twin == 0) WW_WRITE(staged(warp, own, tj)) = fetched;
+      if (twin == 0) staged(warp, own, tj) = fetched;
       ww_warp_sync(WW_FULL_WARP);
 
       #pragma unroll 1
-      for (int h = 0; h < 4; h++, wanted >>= 8, excluded >>= 8) {
-        const Atom j = WW_READ(staged(warp, h, tj));
+      for (int h = 0; h < WORDS; h++, wanted >>= 8, excluded >>= 8) {
+        const Atom j = staged(warp, h, tj);
         float3 fj = {0, 0, 0};
         #pragma unroll
-        for (int c = 0; c < 64 / 8; c++) {
+        for (int c = 0; c < GROUP / CLUSTER; c++) {
           if (!((wanted >> c) & 1)) continue;
-          const Atom i = WW_READ(group(c * 8 + ti));
+          const Atom i = group(c * CLUSTER + ti);
           interact_energy(i, j, kind, (excluded >> c) & 1, range, fi[c], fj, energy);
         }
-        WW_WRITE(shares(warp, h, ti, tj)) = padded(fj);
+        shares(warp, h, ti, tj) = padded(fj);
       }
       ww_warp_sync(WW_FULL_WARP);
 
-      float3 fj = xyz(WW_READ(shares(warp, own, twin, tj)));
+      float3 fj = xyz(shares(warp, own, twin, tj));
       #pragma unroll
-      for (int k = 2; k < 8; k += 2) fj += xyz(WW_READ(shares(warp, own, k + twin, tj)));
-      fj += ww_warp_shuffle_xor(WW_FULL_WARP, fj, 4);
+      for (int k = 2; k < CLUSTER; k += 2) fj += xyz(shares(warp, own, k + twin, tj));
+      fj += ww_warp_shuffle_xor(WW_FULL_WARP, fj, HALF);
       if (twin == 0) ww_accumulate(force(index), padded(fj));
     }
   }
@@ -903,141 +571,58 @@ void nonbonded_clusters_energy_kernel(const float4 *__restrict__ xq, const float
   halve_sums(fi, 8, 2);
   halve_sums(fi, 4, 1);
   #pragma unroll
-  for (int k = 0; k < 2; k++) ww_accumulate(force(first_i + (2 * tj + k) * 8 + ti), padded(fi[k]));
+  for (int k = 0; k < 2; k++) ww_accumulate(force(first_i + (2 * tj + k) * CLUSTER + ti), padded(fi[k]));
 
   const double2 total = total_energy(energy, scale);
   if (lane == 0) ww_accumulate(energies(), total);
-  WW_KERNEL_END;
-}
-#undef xq
-#undef lj
-#undef shifts
-#undef items
-#undef words
-#undef pairs
-#undef exclusions
-#undef force
-#undef energies
-#undef group
-#undef staged
-#undef shares
-
-static ww_kernel nonbonded_clusters_energy_info = {
-    .name = "nonbonded_clusters",
-    .entry = WW_ENTRY(nonbonded_clusters_energy_kernel),
-    .block = {4, 8, 2},
-    .cache = WW_CACHE_FIT,
-    .traits = WW_KERNEL_COOPERATES,
-    .static_shared = 7168,
-};
-
-static ww_status nonbonded_clusters_energy_start(ww_stream stream, float beta, float cutoff, float epsfac,
-                                                 float ewald_shift, const ww_view *xq, const ww_view *lj,
-                                                 const ww_view *shifts, const ww_view *items, const ww_view *words,
-                                                 const ww_view *pairs, const ww_view *exclusions, const ww_view *force,
-                                                 const ww_view *energies, float /* prune_radius */,
-                                                 const ww_view * /* pruned */) {
-  const ww_arg views[] = {
-      {"xq", xq, WW_VECTOR(WW_F32, 4), 1, 16, WW_ARG_RIGHT},
-      {"lj", lj, WW_VECTOR(WW_F32, 2), 1, 8, WW_ARG_RIGHT},
-      {"shifts", shifts, WW_VECTOR(WW_F32, 4), 1, 16, WW_ARG_RIGHT},
-      {"items", items, WW_STRUCT(PairItem), 1, 16, WW_ARG_RIGHT},
-      {"words", words, WW_U32, 2, 4, WW_ARG_RIGHT},
-      {"pairs", pairs, WW_U32, 1, 4, WW_ARG_RIGHT},
-      {"exclusions", exclusions, WW_U32, 2, 4, WW_ARG_RIGHT},
-      {"force", force, WW_VECTOR(WW_F32, 4), 1, 16, WW_ARG_RIGHT | WW_ARG_WRITTEN},
-      {"energies", energies, WW_VECTOR(WW_F64, 2), 0, 16, WW_ARG_WRITTEN},
-  };
-  WW_TRY(ww_check_views(&nonbonded_clusters_energy_info, views, 9));
-  const int atoms = (int)xq->extent[0];
-  if (atoms % 64 != 0) return ww_refuse("nonbonded_clusters", "it requires atoms % GROUP == 0");
-  if (!(beta >= 0.05f && beta <= 1000))
-    return ww_refuse("nonbonded_clusters", "it requires beta >= 0.05f && beta <= 1000");
-  WW_TRY(ww_check_extent(&nonbonded_clusters_energy_info, &views[1], 0, atoms, "atoms", "atoms is from xq"));
-  WW_TRY(ww_check_extent(&nonbonded_clusters_energy_info, &views[2], 0, 32, "J_SHIFTS", NULL));
-  WW_TRY(ww_check_extent(&nonbonded_clusters_energy_info, &views[4], 1, 4, "4", NULL));
-  const int batches = (int)words->extent[0];
-  WW_TRY(ww_check_extent(&nonbonded_clusters_energy_info, &views[5], 0, batches, "batches", "batches is from words"));
-  WW_TRY(ww_check_extent(&nonbonded_clusters_energy_info, &views[6], 1, 32, "32", NULL));
-  WW_TRY(ww_check_extent(&nonbonded_clusters_energy_info, &views[7], 0, atoms, "atoms", "atoms is from xq"));
-
-  const int64_t words_stride0 = ww_view_stride(words, 0);
-  const int64_t exclusions_stride0 = ww_view_stride(exclusions, 0);
-  const int item_count = (int)items->extent[0];
-  const int general_batches = (int)exclusions->extent[0];
-  const void *params[] = {&xq->data, &lj->data, &shifts->data, &items->data, &words->data, &words_stride0, &pairs->data,
-                          &exclusions->data, &exclusions_stride0, &force->data, &energies->data, &beta, &cutoff,
-                          &epsfac, &ewald_shift, &atoms, &item_count, &batches, &general_batches};
-  const int64_t grid[] = {item_count, 1, 1};
-  return ww_launch_grid(&nonbonded_clusters_energy_info, stream, grid, 0, params);
 }
 
-// nonbonded_clusters, ENERGY = true, PRUNE = true:
-// Adds the forces between groups of 64 i atoms, in 8 clusters of 8, and batches of 4 half clusters of j atoms. A word
-// names the first of 4 atoms. Bit 8 h + c of a batch's `pairs` says that half cluster h needs cluster c, and the same
-// bit of `exclusions`, in column 4 i + j, excludes their atoms i and j. PRUNE writes to `pruned` the bits of `pairs`
-// that have two atoms within `prune_radius`.
+// nonbonded_clusters, ENERGY = true, PRUNE = true
 //   mapping: the spec's own grid, in blocks of 64
 //   force: hardware adds to its fields, with no lock, since it is only added to
 //   energies: hardware adds to its fields, with no lock, since it is only added to
+//   pruned: no restrict, since threads may pass data through it when they synchronise
 //   masks: full for warp_shuffle_xor, warp_sync and warp_any, since each condition on the way is the same in a whole
 //     warp
 //   masks: full for warp_sum, since every lane gets here
-//   cache: L1 gets all that shared memory does not need at full occupancy
-#define xq(i0) xq[WW_INDEX(xq, 0, i0, atoms)]
-#define lj(i0) lj[WW_INDEX(lj, 0, i0, atoms)]
-#define shifts(i0) shifts[WW_INDEX(shifts, 0, i0, 32)]
-#define items(i0) items[WW_INDEX(items, 0, i0, item_count)]
-#define words(i0, i1) words[WW_INDEX(words, 0, i0, batches) * words_stride0 + WW_INDEX(words, 1, i1, 4)]
-#define pairs(i0) pairs[WW_INDEX(pairs, 0, i0, batches)]
-#define exclusions(i0, i1) \
-  exclusions[WW_INDEX(exclusions, 0, i0, general_batches) * exclusions_stride0 + WW_INDEX(exclusions, 1, i1, 32)]
-#define force(i0) force[WW_INDEX(force, 0, i0, atoms)]
-#define energies() energies[0]
-#define pruned(i0) pruned[WW_INDEX(pruned, 0, i0, batches)]
-#define group(i0) group[WW_INDEX(group, 0, i0, 64)]
-#define staged(i0, i1, i2) \
-  staged[WW_INDEX(staged, 0, i0, 2) * 4 * 4 + WW_INDEX(staged, 1, i1, 4) * 4 + WW_INDEX(staged, 2, i2, 4)]
-#define shares(i0, i1, i2, i3) \
-  shares[WW_INDEX(shares, 0, i0, 2) * 4 * 8 * 4 + \
-         WW_INDEX(shares, 1, i1, 4) * 4 * 8 + \
-         WW_INDEX(shares, 2, i2, 8) * 4 + \
-         WW_INDEX(shares, 3, i3, 4)]
 static __global__ __launch_bounds__(64, 12)
-void nonbonded_clusters_energy_prune_kernel(const float4 *__restrict__ xq, const float2 *__restrict__ lj,
-                                            const float4 *__restrict__ shifts, const PairItem *__restrict__ items,
-                                            const unsigned *__restrict__ words, int64_t words_stride0,
-                                            const unsigned *__restrict__ pairs, const unsigned *__restrict__ exclusions,
-                                            int64_t exclusions_stride0, float4 *force, double2 *energies,
-                                            unsigned *pruned, float beta, float cutoff, float epsfac, float ewald_shift,
-                                            float prune_radius, int atoms, int item_count, int batches,
-                                            int general_batches) {
-  __shared__ Atom group[64];
-  WW_SHARED(group);
-  __shared__ Atom staged[2 * 4 * 4];
-  WW_SHARED(staged);
-  __shared__ float4 shares[2 * 4 * 8 * 4];
-  WW_SHARED(shares);
+void nonbonded_clusters_energy_prune_kernel(float beta, float cutoff, float epsfac, float ewald_shift,
+                                            ww_span<const float4> xq, ww_span<const float2> lj,
+                                            ww_span<const float4> shifts, ww_span<const PairItem> items,
+                                            ww_span<const unsigned, 2> words, ww_span<const unsigned> pairs,
+                                            ww_span<const unsigned, 2> exclusions, ww_span<float4> force,
+                                            ww_span<double2, 0> energies, float prune_radius,
+                                            ww_span<unsigned> pruned) {
+  constexpr int GROUP = 64;
+  constexpr int WORDS = 4;
+  constexpr int CLUSTER = 8;
+  WW_RESTRICT(xq, lj, shifts, items, words, pairs, exclusions);
+  __shared__ Atom group_data[GROUP];
+  const ww_span<Atom> group = {"group", group_data, GROUP};
+  __shared__ Atom staged_data[WARPS * WORDS * HALF];
+  const ww_span<Atom, 3> staged = {"staged", staged_data, WARPS, WORDS, HALF};
+  __shared__ float4 shares_data[WARPS * WORDS * CLUSTER * HALF];
+  const ww_span<float4, 4> shares = {"shares", shares_data, WARPS, WORDS, CLUSTER, HALF};
 
   const PairItem item = items(blockIdx.x);
-  const int tj = threadIdx.x, ti = threadIdx.y, warp = ww_known_uniform(threadIdx.z), lane = ti * 4 + tj,
+  const int tj = threadIdx.x, ti = threadIdx.y, warp = ww_known_uniform(threadIdx.z), lane = ti * HALF + tj,
       thread = warp * 32 + lane;
-  const int first_i = item.group * 64;
-  const float scale = beta * 1.63268923e-01f;
+  const int first_i = item.group * GROUP;
+  const float scale = beta * EWALD_SCALE;
   const Cutoff range = scaled_cutoff(scale * cutoff, ewald_shift / scale);
 
   const float4 origin = xq(first_i);
-  WW_WRITE(group(thread)) = i_atom({xq(first_i + thread), lj(first_i + thread)}, origin, scale, epsfac);
+  group(thread) = i_atom({xq(first_i + thread), lj(first_i + thread)}, origin, scale, epsfac);
   ww_block_sync();
 
-  float3 fi[64 / 8] = {};
+  float3 fi[GROUP / CLUSTER] = {};
   float2 energy = {0, 0};
   int batch = ww_known_uniform(item.first + warp);
   #pragma unroll
   for (int kind = 0; kind < PAIR_KINDS; kind++) {
     if (kind == PAIRS_LEADING_LJ) continue;
     #pragma unroll 1
-    for (; batch < end_of_kind(item, kind, beta * cutoff); batch += 2) {
+    for (; batch < end_of_kind(item, kind, beta * cutoff); batch += WARPS) {
       unsigned wanted = pairs(batch);
       unsigned kept = 0;
       const bool has_exclusions = kind == PAIRS_GENERAL && batch < item.end[PAIRS_GENERAL];
@@ -1048,28 +633,28 @@ void nonbonded_clusters_energy_prune_kernel(const float4 *__restrict__ xq, const
       const unsigned word = words(batch, own), index = word / J_ATOM + tj;
       const float4 offset = (shifts(word % J_SHIFTS) - origin) * scale;
       const Atom fetched = j_atom({xq(index), lj(index)}, word, kind, scale, offset);
-      if (twin == 0) WW_WRITE(staged(warp, own, tj)) = fetched;
+      if (twin == 0) staged(warp, own, tj) = fetched;
       ww_warp_sync(WW_FULL_WARP);
 
       #pragma unroll 1
-      for (int h = 0; h < 4; h++, wanted >>= 8, excluded >>= 8) {
-        const Atom j = WW_READ(staged(warp, h, tj));
+      for (int h = 0; h < WORDS; h++, wanted >>= 8, excluded >>= 8) {
+        const Atom j = staged(warp, h, tj);
         float3 fj = {0, 0, 0};
         #pragma unroll
-        for (int c = 0; c < 64 / 8; c++) {
+        for (int c = 0; c < GROUP / CLUSTER; c++) {
           if (!((wanted >> c) & 1)) continue;
-          const Atom i = WW_READ(group(c * 8 + ti));
+          const Atom i = group(c * CLUSTER + ti);
           const float r2 = interact_energy(i, j, kind, (excluded >> c) & 1, range, fi[c], fj, energy);
           if (ww_warp_any(WW_FULL_WARP, r2 < square(scale * prune_radius))) kept |= 1u << (8 * h + c);
         }
-        WW_WRITE(shares(warp, h, ti, tj)) = padded(fj);
+        shares(warp, h, ti, tj) = padded(fj);
       }
       ww_warp_sync(WW_FULL_WARP);
 
-      float3 fj = xyz(WW_READ(shares(warp, own, twin, tj)));
+      float3 fj = xyz(shares(warp, own, twin, tj));
       #pragma unroll
-      for (int k = 2; k < 8; k += 2) fj += xyz(WW_READ(shares(warp, own, k + twin, tj)));
-      fj += ww_warp_shuffle_xor(WW_FULL_WARP, fj, 4);
+      for (int k = 2; k < CLUSTER; k += 2) fj += xyz(shares(warp, own, k + twin, tj));
+      fj += ww_warp_shuffle_xor(WW_FULL_WARP, fj, HALF);
       if (twin == 0) ww_accumulate(force(index), padded(fj));
       if (lane == 0) pruned(batch) = kept;
     }
@@ -1079,42 +664,32 @@ void nonbonded_clusters_energy_prune_kernel(const float4 *__restrict__ xq, const
   halve_sums(fi, 8, 2);
   halve_sums(fi, 4, 1);
   #pragma unroll
-  for (int k = 0; k < 2; k++) ww_accumulate(force(first_i + (2 * tj + k) * 8 + ti), padded(fi[k]));
+  for (int k = 0; k < 2; k++) ww_accumulate(force(first_i + (2 * tj + k) * CLUSTER + ti), padded(fi[k]));
 
   const double2 total = total_energy(energy, scale);
   if (lane == 0) ww_accumulate(energies(), total);
-  WW_KERNEL_END;
 }
-#undef xq
-#undef lj
-#undef shifts
-#undef items
-#undef words
-#undef pairs
-#undef exclusions
-#undef force
-#undef energies
-#undef pruned
-#undef group
-#undef staged
-#undef shares
 
-static ww_kernel nonbonded_clusters_energy_prune_info = {
-    .name = "nonbonded_clusters",
-    .entry = WW_ENTRY(nonbonded_clusters_energy_prune_kernel),
-    .block = {4, 8, 2},
-    .cache = WW_CACHE_FIT,
-    .traits = WW_KERNEL_COOPERATES,
-    .static_shared = 7168,
-};
+// The launchers.
 
-static ww_status nonbonded_clusters_energy_prune_start(ww_stream stream, float beta, float cutoff, float epsfac,
-                                                       float ewald_shift, const ww_view *xq, const ww_view *lj,
-                                                       const ww_view *shifts, const ww_view *items,
-                                                       const ww_view *words, const ww_view *pairs,
-                                                       const ww_view *exclusions, const ww_view *force,
-                                                       const ww_view *energies, float prune_radius,
-                                                       const ww_view *pruned) {
+// nonbonded_gathered, ENERGY = false
+//   cache: L1 gets all that shared memory does not need at full occupancy
+static ww_kernel nonbonded_gathered_info = {.name = "nonbonded_gathered", .entry = WW_ENTRY(nonbonded_gathered_kernel),
+                                            .block = {32}, .cache = WW_CACHE_FIT, .traits = WW_KERNEL_COOPERATES,
+                                            .static_shared = 896};
+
+// nonbonded_gathered, ENERGY = true
+//   cache: L1 gets all that shared memory does not need at full occupancy
+static ww_kernel nonbonded_gathered_energy_info = {.name = "nonbonded_gathered",
+                                                   .entry = WW_ENTRY(nonbonded_gathered_energy_kernel), .block = {32},
+                                                   .cache = WW_CACHE_FIT, .traits = WW_KERNEL_COOPERATES,
+                                                   .static_shared = 896};
+
+ww_status nonbonded_gathered_launch(ww_stream stream, nonbonded_gathered_options options, float beta, float cutoff,
+                                    float epsfac, float ewald_shift, const ww_view *xq, const ww_view *lj,
+                                    const ww_view *shifts, const ww_view *items, const ww_view *words,
+                                    const ww_view *pairs, const ww_view *exclusions, const ww_view *force,
+                                    const ww_view *energies) {
   const ww_arg views[] = {
       {"xq", xq, WW_VECTOR(WW_F32, 4), 1, 16, WW_ARG_RIGHT},
       {"lj", lj, WW_VECTOR(WW_F32, 2), 1, 8, WW_ARG_RIGHT},
@@ -1124,56 +699,133 @@ static ww_status nonbonded_clusters_energy_prune_start(ww_stream stream, float b
       {"pairs", pairs, WW_U32, 1, 4, WW_ARG_RIGHT},
       {"exclusions", exclusions, WW_U32, 2, 4, WW_ARG_RIGHT},
       {"force", force, WW_VECTOR(WW_F32, 4), 1, 16, WW_ARG_RIGHT | WW_ARG_WRITTEN},
-      {"energies", energies, WW_VECTOR(WW_F64, 2), 0, 16, WW_ARG_WRITTEN},
-      {"pruned", pruned, WW_U32, 1, 4, WW_ARG_RIGHT | WW_ARG_WRITTEN},
   };
-  WW_TRY(ww_check_views(&nonbonded_clusters_energy_prune_info, views, 10));
+  WW_TRY(ww_check_views("nonbonded_gathered", views, 8));
   const int atoms = (int)xq->extent[0];
-  if (atoms % 64 != 0) return ww_refuse("nonbonded_clusters", "it requires atoms % GROUP == 0");
+  if (atoms % 12 != 0) return ww_refuse("nonbonded_gathered", "it requires atoms % GROUP == 0");
   if (!(beta >= 0.05f && beta <= 1000))
-    return ww_refuse("nonbonded_clusters", "it requires beta >= 0.05f && beta <= 1000");
-  WW_TRY(ww_check_extent(&nonbonded_clusters_energy_prune_info, &views[1], 0, atoms, "atoms", "atoms is from xq"));
-  WW_TRY(ww_check_extent(&nonbonded_clusters_energy_prune_info, &views[2], 0, 32, "J_SHIFTS", NULL));
-  WW_TRY(ww_check_extent(&nonbonded_clusters_energy_prune_info, &views[4], 1, 4, "4", NULL));
+    return ww_refuse("nonbonded_gathered", "it requires beta >= 0.05f && beta <= 1000");
+  WW_TRY(ww_check_extent("nonbonded_gathered", "lj", lj, 0, atoms, "atoms", "atoms is from xq"));
+  WW_TRY(ww_check_extent("nonbonded_gathered", "shifts", shifts, 0, 32, "J_SHIFTS", NULL));
+  WW_TRY(ww_check_extent("nonbonded_gathered", "words", words, 1, 32, "WORDS", NULL));
   const int batches = (int)words->extent[0];
-  WW_TRY(ww_check_extent(&nonbonded_clusters_energy_prune_info, &views[5], 0, batches, "batches",
-                         "batches is from words"));
-  WW_TRY(ww_check_extent(&nonbonded_clusters_energy_prune_info, &views[6], 1, 32, "32", NULL));
-  WW_TRY(ww_check_extent(&nonbonded_clusters_energy_prune_info, &views[7], 0, atoms, "atoms", "atoms is from xq"));
-  WW_TRY(ww_check_extent(&nonbonded_clusters_energy_prune_info, &views[9], 0, batches, "batches",
-                         "batches is from words"));
+  WW_TRY(ww_check_extent("nonbonded_gathered", "pairs", pairs, 0, batches, "batches", "batches is from words"));
+  WW_TRY(ww_check_extent("nonbonded_gathered", "exclusions", exclusions, 1, 32, "32", NULL));
+  WW_TRY(ww_check_extent("nonbonded_gathered", "force", force, 0, atoms, "atoms", "atoms is from xq"));
 
-  const int64_t words_stride0 = ww_view_stride(words, 0);
-  const int64_t exclusions_stride0 = ww_view_stride(exclusions, 0);
   const int item_count = (int)items->extent[0];
-  const int general_batches = (int)exclusions->extent[0];
-  const void *params[] = {&xq->data, &lj->data, &shifts->data, &items->data, &words->data, &words_stride0, &pairs->data,
-                          &exclusions->data, &exclusions_stride0, &force->data, &energies->data, &pruned->data, &beta,
-                          &cutoff, &epsfac, &ewald_shift, &prune_radius, &atoms, &item_count, &batches,
-                          &general_batches};
   const int64_t grid[] = {item_count, 1, 1};
-  return ww_launch_grid(&nonbonded_clusters_energy_prune_info, stream, grid, 0, params);
+
+  if (!options.ENERGY) {
+    return ww_launch_grid(&nonbonded_gathered_info, stream, grid, 0,
+                          WW_PARAMS(nonbonded_gathered_kernel, beta, cutoff, epsfac, ewald_shift, xq, lj, shifts, items,
+                                    words, pairs, exclusions, force));
+  } else {
+    const ww_arg more_views[] = {{"energies", energies, WW_VECTOR(WW_F64, 2), 0, 16, WW_ARG_WRITTEN}};
+    WW_TRY(ww_check_more_views("nonbonded_gathered", more_views, 1, views, 8));
+
+    return ww_launch_grid(&nonbonded_gathered_energy_info, stream, grid, 0,
+                          WW_PARAMS(nonbonded_gathered_energy_kernel, beta, cutoff, epsfac, ewald_shift, xq, lj, shifts,
+                                    items, words, pairs, exclusions, force, energies));
+  }
 }
+
+// nonbonded_clusters, ENERGY = false, PRUNE = false
+//   cache: L1 gets all that shared memory does not need at full occupancy
+static ww_kernel nonbonded_clusters_info = {.name = "nonbonded_clusters", .entry = WW_ENTRY(nonbonded_clusters_kernel),
+                                            .block = {4, 8, 2}, .cache = WW_CACHE_FIT, .traits = WW_KERNEL_COOPERATES,
+                                            .static_shared = 7168};
+
+// nonbonded_clusters, ENERGY = false, PRUNE = true
+//   cache: L1 gets all that shared memory does not need at full occupancy
+static ww_kernel nonbonded_clusters_prune_info = {.name = "nonbonded_clusters",
+                                                  .entry = WW_ENTRY(nonbonded_clusters_prune_kernel),
+                                                  .block = {4, 8, 2}, .cache = WW_CACHE_FIT,
+                                                  .traits = WW_KERNEL_COOPERATES, .static_shared = 7168};
+
+// nonbonded_clusters, ENERGY = true, PRUNE = false
+//   cache: L1 gets all that shared memory does not need at full occupancy
+static ww_kernel nonbonded_clusters_energy_info = {.name = "nonbonded_clusters",
+                                                   .entry = WW_ENTRY(nonbonded_clusters_energy_kernel),
+                                                   .block = {4, 8, 2}, .cache = WW_CACHE_FIT,
+                                                   .traits = WW_KERNEL_COOPERATES, .static_shared = 7168};
+
+// nonbonded_clusters, ENERGY = true, PRUNE = true
+//   cache: L1 gets all that shared memory does not need at full occupancy
+static ww_kernel nonbonded_clusters_energy_prune_info = {.name = "nonbonded_clusters",
+                                                         .entry = WW_ENTRY(nonbonded_clusters_energy_prune_kernel),
+                                                         .block = {4, 8, 2}, .cache = WW_CACHE_FIT,
+                                                         .traits = WW_KERNEL_COOPERATES, .static_shared = 7168};
 
 ww_status nonbonded_clusters_launch(ww_stream stream, nonbonded_clusters_options options, float beta, float cutoff,
                                     float epsfac, float ewald_shift, const ww_view *xq, const ww_view *lj,
                                     const ww_view *shifts, const ww_view *items, const ww_view *words,
                                     const ww_view *pairs, const ww_view *exclusions, const ww_view *force,
                                     const ww_view *energies, float prune_radius, const ww_view *pruned) {
-  if (!options.ENERGY && !options.PRUNE)
-    return nonbonded_clusters_start(stream, beta, cutoff, epsfac, ewald_shift, xq, lj, shifts, items, words, pairs,
-                                    exclusions, force, energies, prune_radius, pruned);
-  if (!options.ENERGY && options.PRUNE)
-    return nonbonded_clusters_prune_start(stream, beta, cutoff, epsfac, ewald_shift, xq, lj, shifts, items, words,
-                                          pairs, exclusions, force, energies, prune_radius, pruned);
-  if (options.ENERGY && !options.PRUNE)
-    return nonbonded_clusters_energy_start(stream, beta, cutoff, epsfac, ewald_shift, xq, lj, shifts, items, words,
-                                           pairs, exclusions, force, energies, prune_radius, pruned);
-  return nonbonded_clusters_energy_prune_start(stream, beta, cutoff, epsfac, ewald_shift, xq, lj, shifts, items, words,
-                                               pairs, exclusions, force, energies, prune_radius, pruned);
+  const ww_arg views[] = {
+      {"xq", xq, WW_VECTOR(WW_F32, 4), 1, 16, WW_ARG_RIGHT},
+      {"lj", lj, WW_VECTOR(WW_F32, 2), 1, 8, WW_ARG_RIGHT},
+      {"shifts", shifts, WW_VECTOR(WW_F32, 4), 1, 16, WW_ARG_RIGHT},
+      {"items", items, WW_STRUCT(PairItem), 1, 16, WW_ARG_RIGHT},
+      {"words", words, WW_U32, 2, 4, WW_ARG_RIGHT},
+      {"pairs", pairs, WW_U32, 1, 4, WW_ARG_RIGHT},
+      {"exclusions", exclusions, WW_U32, 2, 4, WW_ARG_RIGHT},
+      {"force", force, WW_VECTOR(WW_F32, 4), 1, 16, WW_ARG_RIGHT | WW_ARG_WRITTEN},
+  };
+  WW_TRY(ww_check_views("nonbonded_clusters", views, 8));
+  const int atoms = (int)xq->extent[0];
+  if (atoms % 64 != 0) return ww_refuse("nonbonded_clusters", "it requires atoms % GROUP == 0");
+  if (!(beta >= 0.05f && beta <= 1000))
+    return ww_refuse("nonbonded_clusters", "it requires beta >= 0.05f && beta <= 1000");
+  WW_TRY(ww_check_extent("nonbonded_clusters", "lj", lj, 0, atoms, "atoms", "atoms is from xq"));
+  WW_TRY(ww_check_extent("nonbonded_clusters", "shifts", shifts, 0, 32, "J_SHIFTS", NULL));
+  WW_TRY(ww_check_extent("nonbonded_clusters", "words", words, 1, 4, "WORDS", NULL));
+  const int batches = (int)words->extent[0];
+  WW_TRY(ww_check_extent("nonbonded_clusters", "pairs", pairs, 0, batches, "batches", "batches is from words"));
+  WW_TRY(ww_check_extent("nonbonded_clusters", "exclusions", exclusions, 1, 32, "32", NULL));
+  WW_TRY(ww_check_extent("nonbonded_clusters", "force", force, 0, atoms, "atoms", "atoms is from xq"));
+
+  const int item_count = (int)items->extent[0];
+  const int64_t grid[] = {item_count, 1, 1};
+
+  if (!options.ENERGY) {
+    if (!options.PRUNE) {
+      return ww_launch_grid(&nonbonded_clusters_info, stream, grid, 0,
+                            WW_PARAMS(nonbonded_clusters_kernel, beta, cutoff, epsfac, ewald_shift, xq, lj, shifts,
+                                      items, words, pairs, exclusions, force));
+    } else {
+      const ww_arg more_views[] = {{"pruned", pruned, WW_U32, 1, 4, WW_ARG_RIGHT | WW_ARG_WRITTEN}};
+      WW_TRY(ww_check_more_views("nonbonded_clusters", more_views, 1, views, 8));
+      WW_TRY(ww_check_extent("nonbonded_clusters", "pruned", pruned, 0, batches, "batches", "batches is from words"));
+
+      return ww_launch_grid(&nonbonded_clusters_prune_info, stream, grid, 0,
+                            WW_PARAMS(nonbonded_clusters_prune_kernel, beta, cutoff, epsfac, ewald_shift, xq, lj,
+                                      shifts, items, words, pairs, exclusions, force, prune_radius, pruned));
+    }
+  } else {
+    if (!options.PRUNE) {
+      const ww_arg more_views[] = {{"energies", energies, WW_VECTOR(WW_F64, 2), 0, 16, WW_ARG_WRITTEN}};
+      WW_TRY(ww_check_more_views("nonbonded_clusters", more_views, 1, views, 8));
+
+      return ww_launch_grid(&nonbonded_clusters_energy_info, stream, grid, 0,
+                            WW_PARAMS(nonbonded_clusters_energy_kernel, beta, cutoff, epsfac, ewald_shift, xq, lj,
+                                      shifts, items, words, pairs, exclusions, force, energies));
+    } else {
+      const ww_arg more_views[] = {
+          {"energies", energies, WW_VECTOR(WW_F64, 2), 0, 16, WW_ARG_WRITTEN},
+          {"pruned", pruned, WW_U32, 1, 4, WW_ARG_RIGHT | WW_ARG_WRITTEN},
+      };
+      WW_TRY(ww_check_more_views("nonbonded_clusters", more_views, 2, views, 8));
+      WW_TRY(ww_check_extent("nonbonded_clusters", "pruned", pruned, 0, batches, "batches", "batches is from words"));
+
+      return ww_launch_grid(&nonbonded_clusters_energy_prune_info, stream, grid, 0,
+                            WW_PARAMS(nonbonded_clusters_energy_prune_kernel, beta, cutoff, epsfac, ewald_shift, xq, lj,
+                                      shifts, items, words, pairs, exclusions, force, energies, prune_radius, pruned));
+    }
+  }
 }
 
-ww_status nonbonded_prepare(void) {
+ww_status nonbonded_prepare() {
   ww_kernel *const kernels[] = {&nonbonded_gathered_info, &nonbonded_gathered_energy_info, &nonbonded_clusters_info,
                                 &nonbonded_clusters_prune_info, &nonbonded_clusters_energy_info,
                                 &nonbonded_clusters_energy_prune_info};

@@ -6,173 +6,33 @@
 
 #include "pme.h"
 
-static const char *const pme_path_names[] = {"small", "large", "tiled"};
+static __device__ constexpr int THREADS = 192;
+static __device__ constexpr int DEPTH = 2;
+static __device__ constexpr int PLANES = 4;
 
-// The compute capability (0 for any other), the size above which the rule holds, and the variant.
-static const ww_variant_rule pme_path_rules[] = {
-    {0, -1, 0}, // small
-    {0, 23000, 1}, // large
-    {90, -1, 0}, // small
-    {90, 5184, 1}, // large
-    {90, 34000, 2}, // tiled
-};
-
-static const ww_variant_set pme_path_set = {"pme_path", pme_path_names, 3, pme_path_rules, 5};
-
-pme_path_variant pme_path_select(int64_t natoms) {
-  return (pme_path_variant)ww_choose_variant(&pme_path_set, natoms, NULL);
-}
-
-// pme_clear, variant small: Zeroes the grid and the counts. TILES is the number of cubes of PME_TILE points that cover
-// the grid.
-//   mapping: one thread for each i, in blocks of 256
-//   cache: L1 is preferred, since the kernel asks for no shared memory
-static __global__ void pme_clear_small_kernel(float4 *__restrict__ grid, int nx, int ny, int i_end, int grid_extent2) {
+// pme_clear, variant small; pme_clear, variant large: Zeroes the grid and the counts. TILES is the number of cubes of
+// PME_TILE points that cover the grid.
+//   mapping: one thread for each i
+static __global__ void pme_clear_small_kernel(ww_span<float4, 3> grid, int i_end) {
+  WW_RESTRICT(grid);
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i >= i_end) return;
 
-  grid[WW_INDEX(grid, 0, i, (int64_t)nx * ny * grid_extent2)] = make_float4(0, 0, 0, 0);
+  grid[i] = make_float4(0, 0, 0, 0);
 }
 
-static ww_kernel pme_clear_small_info = {
-    .name = "pme_clear",
-    .entry = WW_ENTRY(pme_clear_small_kernel),
-    .block = {256},
-    .cache = WW_CACHE_L1,
-    .traits = WW_KERNEL_OPEN_BLOCK,
-    .set = &pme_path_set,
-    .variant = 0,
-};
-
-static ww_status pme_clear_small_start(ww_stream stream, int /* natoms */, int nz, const ww_view *grid,
-                                       const ww_view * /* counts */) {
-  const ww_arg views[] = {
-      {"grid", grid, WW_VECTOR(WW_F32, 4), 3, 16, WW_ARG_RIGHT | WW_ARG_PACKED | WW_ARG_WRITTEN},
-  };
-  WW_TRY(ww_check_views(&pme_clear_small_info, views, 1));
-  const int nx = (int)grid->extent[0];
-  const int ny = (int)grid->extent[1];
-  if (!(nx >= 8 && ny >= 8 && nz >= 8)) return ww_refuse("pme_clear", "it requires nx >= 8 && ny >= 8 && nz >= 8");
-  WW_TRY(ww_check_extent(&pme_clear_small_info, &views[0], 2, ((int64_t)nz + 3) / 4, "(nz + 3) / 4", "nz is an arg"));
-
-  const char *fault = NULL;
-  const int i_end = ww_to_int(ww_multiply((int64_t)nx * ny, ((int64_t)nz + 3) / 4, &fault), &fault);
-  if (fault) return ww_refuse_value(&pme_clear_small_info, "nx * ny * ((nz + 3) / 4)", fault);
-  const int grid_extent2 = (int)grid->extent[2];
-  const void *params[] = {&grid->data, &nx, &ny, &i_end, &grid_extent2};
-  const ww_range range[] = {{"i", 0, i_end}};
-  return ww_launch_range(&pme_clear_small_info, stream, range, 1, params);
-}
-
-// pme_clear, variant large: Zeroes the grid and the counts. TILES is the number of cubes of PME_TILE points that cover
-// the grid.
-//   mapping: one thread for each i, in blocks of 256
-//   cache: L1 is preferred, since the kernel asks for no shared memory
-static __global__ void pme_clear_large_kernel(float4 *__restrict__ grid, int nx, int ny, int i_end, int grid_extent2) {
+// pme_clear, variant tiled
+//   mapping: one thread for each i
+//   counts: `counts(i)` coalesces only if its strides let it
+static __global__ void pme_clear_tiled_kernel(int nz, ww_span<float4, 3> grid, ww_span<int, 1, WW_LAYOUT_STRIDE> counts,
+                                              int nx, int ny, int i_end) {
+  WW_RESTRICT(grid, counts);
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i >= i_end) return;
 
-  grid[WW_INDEX(grid, 0, i, (int64_t)nx * ny * grid_extent2)] = make_float4(0, 0, 0, 0);
-}
-
-static ww_kernel pme_clear_large_info = {
-    .name = "pme_clear",
-    .entry = WW_ENTRY(pme_clear_large_kernel),
-    .block = {256},
-    .cache = WW_CACHE_L1,
-    .traits = WW_KERNEL_OPEN_BLOCK,
-    .set = &pme_path_set,
-    .variant = 1,
-};
-
-static ww_status pme_clear_large_start(ww_stream stream, int /* natoms */, int nz, const ww_view *grid,
-                                       const ww_view * /* counts */) {
-  const ww_arg views[] = {
-      {"grid", grid, WW_VECTOR(WW_F32, 4), 3, 16, WW_ARG_RIGHT | WW_ARG_PACKED | WW_ARG_WRITTEN},
-  };
-  WW_TRY(ww_check_views(&pme_clear_large_info, views, 1));
-  const int nx = (int)grid->extent[0];
-  const int ny = (int)grid->extent[1];
-  if (!(nx >= 8 && ny >= 8 && nz >= 8)) return ww_refuse("pme_clear", "it requires nx >= 8 && ny >= 8 && nz >= 8");
-  WW_TRY(ww_check_extent(&pme_clear_large_info, &views[0], 2, ((int64_t)nz + 3) / 4, "(nz + 3) / 4", "nz is an arg"));
-
-  const char *fault = NULL;
-  const int i_end = ww_to_int(ww_multiply((int64_t)nx * ny, ((int64_t)nz + 3) / 4, &fault), &fault);
-  if (fault) return ww_refuse_value(&pme_clear_large_info, "nx * ny * ((nz + 3) / 4)", fault);
-  const int grid_extent2 = (int)grid->extent[2];
-  const void *params[] = {&grid->data, &nx, &ny, &i_end, &grid_extent2};
-  const ww_range range[] = {{"i", 0, i_end}};
-  return ww_launch_range(&pme_clear_large_info, stream, range, 1, params);
-}
-
-// pme_clear, variant tiled: Zeroes the grid and the counts. TILES is the number of cubes of PME_TILE points that cover
-// the grid.
-//   mapping: one thread for each i, in blocks of 256
-//   cache: L1 is preferred, since the kernel asks for no shared memory
-#define counts(i0) counts[WW_INDEX(counts, 0, i0, counts_extent0) * counts_stride0]
-static __global__ void pme_clear_tiled_kernel(float4 *__restrict__ grid, int *__restrict__ counts,
-                                              int64_t counts_stride0, int nz, int nx, int ny, int i_end,
-                                              int grid_extent2, int counts_extent0) {
-  const int i = blockIdx.x * blockDim.x + threadIdx.x;
-  if (i >= i_end) return;
-
-  grid[WW_INDEX(grid, 0, i, (int64_t)nx * ny * grid_extent2)] = make_float4(0, 0, 0, 0);
+  grid[i] = make_float4(0, 0, 0, 0);
   if (i <= (nz + PME_TILE - 1) / PME_TILE * ((ny + PME_TILE - 1) / PME_TILE) * ((nx + PME_TILE - 1) / PME_TILE))
     counts(i) = 0;
-}
-#undef counts
-
-static ww_kernel pme_clear_tiled_info = {
-    .name = "pme_clear",
-    .entry = WW_ENTRY(pme_clear_tiled_kernel),
-    .block = {256},
-    .cache = WW_CACHE_L1,
-    .traits = WW_KERNEL_OPEN_BLOCK,
-    .set = &pme_path_set,
-    .variant = 2,
-};
-
-static ww_status pme_clear_tiled_start(ww_stream stream, int /* natoms */, int nz, const ww_view *grid,
-                                       const ww_view *counts) {
-  const ww_arg views[] = {
-      {"grid", grid, WW_VECTOR(WW_F32, 4), 3, 16, WW_ARG_RIGHT | WW_ARG_PACKED | WW_ARG_WRITTEN},
-      {"counts", counts, WW_I32, 1, 4, WW_ARG_WRITTEN},
-  };
-  WW_TRY(ww_check_views(&pme_clear_tiled_info, views, 2));
-  const int nx = (int)grid->extent[0];
-  const int ny = (int)grid->extent[1];
-  if (!(nx >= 8 && ny >= 8 && nz >= 8)) return ww_refuse("pme_clear", "it requires nx >= 8 && ny >= 8 && nz >= 8");
-  WW_TRY(ww_check_extent(&pme_clear_tiled_info, &views[0], 2, ((int64_t)nz + 3) / 4, "(nz + 3) / 4", "nz is an arg"));
-  const char *fault = NULL;
-  const int64_t counts_wanted0 = ww_add(ww_multiply(((int64_t)nz + 16 - 1) / 16 * (((int64_t)ny + 16 - 1) / 16),
-                                                    ((int64_t)nx + 16 - 1) / 16, &fault), 1, &fault);
-  if (fault)
-    return ww_refuse_value(&pme_clear_tiled_info,
-                           "(nz + PME_TILE - 1) / PME_TILE * ((ny + PME_TILE - 1) / PME_TILE) * ((nx + PME_TILE - 1) / "
-                           "PME_TILE) + 1", fault);
-  WW_TRY(ww_check_extent(&pme_clear_tiled_info, &views[1], 0, counts_wanted0,
-                         "(nz + PME_TILE - 1) / PME_TILE * ((ny + PME_TILE - 1) / PME_TILE) * ((nx + PME_TILE - 1) / "
-                         "PME_TILE) + 1", "nz is an arg, ny is from grid, nx is from grid"));
-
-  const int64_t counts_stride0 = ww_view_stride(counts, 0);
-  const int i_end = ww_to_int(ww_multiply((int64_t)nx * ny, ((int64_t)nz + 3) / 4, &fault), &fault);
-  if (fault) return ww_refuse_value(&pme_clear_tiled_info, "nx * ny * ((nz + 3) / 4)", fault);
-  const int grid_extent2 = (int)grid->extent[2];
-  const int counts_extent0 = (int)counts->extent[0];
-  const void *params[] = {&grid->data, &counts->data, &counts_stride0, &nz, &nx, &ny, &i_end, &grid_extent2,
-                          &counts_extent0};
-  const ww_range range[] = {{"i", 0, i_end}};
-  return ww_launch_range(&pme_clear_tiled_info, stream, range, 1, params);
-}
-
-ww_status pme_clear_launch(ww_stream stream, pme_clear_options options, int natoms, int nz, const ww_view *grid,
-                           const ww_view *counts) {
-  switch (options.variant) {
-  case pme_path_small: return pme_clear_small_start(stream, natoms, nz, grid, counts);
-  case pme_path_large: return pme_clear_large_start(stream, natoms, nz, grid, counts);
-  case pme_path_tiled: return pme_clear_tiled_start(stream, natoms, nz, grid, counts);
-  default: return ww_refuse_choice("pme_clear", &pme_path_set, options.variant);
-  }
 }
 
 // An atom touches 4 x 4 x 4 points from the corner of its cell on. `within` goes from 0 to 1 across the cell.
@@ -215,22 +75,12 @@ static __device__ pme_spline spline(float within, int i) {
 static __device__ unsigned wrap(unsigned i, unsigned n) { return i < n ? i : i - n; }
 
 // pme_spread, variant small: Adds each atom's charge to the grid.
-//   mapping: 16 adjacent lanes for each i, in blocks of 256
+//   mapping: 16 adjacent lanes for each i
 //   grid: hardware adds to its fields, with no lock, since it is only added to
-//   cache: L1 is preferred, since the kernel asks for no shared memory
-#define atoms(i0) atoms[WW_INDEX(atoms, 0, i0, natoms)]
-#define grid(i0, i1, i2) \
-  grid[WW_INDEX(grid, 0, i0, nx) * grid_stride0 + \
-       WW_INDEX(grid, 1, i1, ny) * grid_stride1 + \
-       WW_INDEX(grid, 2, i2, grid_extent2)]
-#define splines(i0, i1, i2) \
-  splines[WW_INDEX(splines, 0, i0, natoms) * splines_stride0 + \
-          WW_INDEX(splines, 1, i1, 3) * splines_stride1 + \
-          WW_INDEX(splines, 2, i2, 4)]
-static __global__ void pme_spread_small_kernel(const float4 *__restrict__ atoms, float4 *grid, int64_t grid_stride0,
-                                               int64_t grid_stride1, pme_spline *__restrict__ splines,
-                                               int64_t splines_stride0, int64_t splines_stride1, pme_axes axes, int nz,
-                                               int natoms, int nx, int ny, int grid_extent2) {
+static __global__ void pme_spread_small_kernel(ww_span<const float4> atoms, pme_axes axes, int nz, ww_span<float4,
+                                               3> grid, ww_span<pme_spline, 3> splines, int natoms, int nx, int ny) {
+  constexpr int LANES = 16;
+  WW_RESTRICT(atoms, splines);
   const int64_t position = (int64_t)blockIdx.x * blockDim.x + threadIdx.x;
   if (position >= (int64_t)natoms * 16) return;
   const int i = (int)(position / 16);
@@ -246,81 +96,23 @@ static __global__ void pme_spread_small_kernel(const float4 *__restrict__ atoms,
   const unsigned z = wrap(place.cell.z + lane % 4, nz);
   const float in_plane = atom.w * spline(place.within.z, lane % 4).weight;
   #pragma unroll
-  for (int turn = 0; turn < 16 / 16; turn++) {
+  for (int turn = 0; turn < 16 / LANES; turn++) {
     const int b = lane / 4, y = wrap(place.cell.y + b, ny);
     const float in_line = in_plane * spline(place.within.y, b).weight;
     #pragma unroll
     for (int a = 0; a < 4; a++)
-      ww_accumulate(WW_FIELD(float, grid(wrap(place.cell.x + a, nx), y, z / 4), z % 4),
+      ww_accumulate(ww_field<float>(grid(wrap(place.cell.x + a, nx), y, z / 4), z % 4),
                     in_line * spline(place.within.x, a).weight);
   }
 }
-#undef atoms
-#undef grid
-#undef splines
 
-// From the tuning file: the compute capability, the size above which the rule holds, the block and the cache split.
-static const ww_shape_rule pme_spread_small_shapes[] = {
-    {90, -1, 32, WW_CACHE_DEFAULT},
-    {90, 7775, 0, WW_CACHE_DEFAULT},
-    {90, 7776, 128, WW_CACHE_DEFAULT},
-    {90, 13000, 32, WW_CACHE_DEFAULT},
-    {90, 31103, 0, WW_CACHE_DEFAULT},
-};
-
-static ww_kernel pme_spread_small_info = {
-    .name = "pme_spread",
-    .entry = WW_ENTRY(pme_spread_small_kernel),
-    .block = {256},
-    .cache = WW_CACHE_L1,
-    .traits = WW_KERNEL_OPEN_BLOCK | WW_KERNEL_COOPERATES,
-    .lanes = 16,
-    .set = &pme_path_set,
-    .variant = 0,
-    .rules = pme_spread_small_shapes,
-    .rule_count = 5,
-};
-
-static ww_status pme_spread_small_start(ww_stream stream, const ww_view *atoms, pme_axes axes, int nz,
-                                        const ww_view *grid, const ww_view *splines) {
-  const ww_arg views[] = {
-      {"atoms", atoms, WW_VECTOR(WW_F32, 4), 1, 16, WW_ARG_RIGHT},
-      {"grid", grid, WW_VECTOR(WW_F32, 4), 3, 16, WW_ARG_RIGHT | WW_ARG_WRITTEN},
-      {"splines", splines, WW_STRUCT(pme_spline), 3, 8, WW_ARG_RIGHT | WW_ARG_WRITTEN},
-  };
-  WW_TRY(ww_check_views(&pme_spread_small_info, views, 3));
-  const int nx = (int)grid->extent[0];
-  const int ny = (int)grid->extent[1];
-  if (!(nx >= 8 && ny >= 8 && nz >= 8)) return ww_refuse("pme_spread", "it requires nx >= 8 && ny >= 8 && nz >= 8");
-  WW_TRY(ww_check_extent(&pme_spread_small_info, &views[1], 2, ((int64_t)nz + 3) / 4, "(nz + 3) / 4", "nz is an arg"));
-  const int natoms = (int)atoms->extent[0];
-  WW_TRY(ww_check_extent(&pme_spread_small_info, &views[2], 0, natoms, "natoms", "natoms is from atoms"));
-  WW_TRY(ww_check_extent(&pme_spread_small_info, &views[2], 1, 3, "3", NULL));
-  WW_TRY(ww_check_extent(&pme_spread_small_info, &views[2], 2, 4, "4", NULL));
-
-  const int64_t grid_stride0 = ww_view_stride(grid, 0);
-  const int64_t grid_stride1 = ww_view_stride(grid, 1);
-  const int64_t splines_stride0 = ww_view_stride(splines, 0);
-  const int64_t splines_stride1 = ww_view_stride(splines, 1);
-  const int grid_extent2 = (int)grid->extent[2];
-  const void *params[] = {&atoms->data, &grid->data, &grid_stride0, &grid_stride1, &splines->data, &splines_stride0,
-                          &splines_stride1, &axes, &nz, &natoms, &nx, &ny, &grid_extent2};
-  const ww_range range[] = {{"i", 0, natoms}};
-  return ww_launch_range(&pme_spread_small_info, stream, range, 1, params);
-}
-
-// pme_spread, variant large: Adds each atom's charge to the grid.
-//   mapping: 4 adjacent lanes for each i, in blocks of 256
+// pme_spread, variant large
+//   mapping: 4 adjacent lanes for each i
 //   grid: hardware adds to its fields, with no lock, since it is only added to
-//   cache: L1 is preferred, since the kernel asks for no shared memory
-#define atoms(i0) atoms[WW_INDEX(atoms, 0, i0, natoms)]
-#define grid(i0, i1, i2) \
-  grid[WW_INDEX(grid, 0, i0, nx) * grid_stride0 + \
-       WW_INDEX(grid, 1, i1, ny) * grid_stride1 + \
-       WW_INDEX(grid, 2, i2, grid_extent2)]
-static __global__ void pme_spread_large_kernel(const float4 *__restrict__ atoms, float4 *grid, int64_t grid_stride0,
-                                               int64_t grid_stride1, pme_axes axes, int nz, int natoms, int nx, int ny,
-                                               int grid_extent2) {
+static __global__ void pme_spread_large_kernel(ww_span<const float4> atoms, pme_axes axes, int nz, ww_span<float4,
+                                               3> grid, int natoms, int nx, int ny) {
+  constexpr int LANES = 4;
+  WW_RESTRICT(atoms);
   const int64_t position = (int64_t)blockIdx.x * blockDim.x + threadIdx.x;
   if (position >= (int64_t)natoms * 4) return;
   const int i = (int)(position / 4);
@@ -332,68 +124,13 @@ static __global__ void pme_spread_large_kernel(const float4 *__restrict__ atoms,
   const unsigned z = wrap(place.cell.z + lane % 4, nz);
   const float in_plane = atom.w * spline(place.within.z, lane % 4).weight;
   #pragma unroll
-  for (int turn = 0; turn < 16 / 4; turn++) {
+  for (int turn = 0; turn < 16 / LANES; turn++) {
     const int b = turn, y = wrap(place.cell.y + b, ny);
     const float in_line = in_plane * spline(place.within.y, b).weight;
     #pragma unroll
     for (int a = 0; a < 4; a++)
-      ww_accumulate(WW_FIELD(float, grid(wrap(place.cell.x + a, nx), y, z / 4), z % 4),
+      ww_accumulate(ww_field<float>(grid(wrap(place.cell.x + a, nx), y, z / 4), z % 4),
                     in_line * spline(place.within.x, a).weight);
-  }
-}
-#undef atoms
-#undef grid
-
-// From the tuning file: the compute capability, the size above which the rule holds, the block and the cache split.
-static const ww_shape_rule pme_spread_large_shapes[] = {
-    {90, -1, 32, WW_CACHE_DEFAULT},
-    {90, 15000, 64, WW_CACHE_DEFAULT},
-    {90, 34000, 32, WW_CACHE_DEFAULT},
-    {90, 250000, 0, WW_CACHE_DEFAULT},
-};
-
-static ww_kernel pme_spread_large_info = {
-    .name = "pme_spread",
-    .entry = WW_ENTRY(pme_spread_large_kernel),
-    .block = {256},
-    .cache = WW_CACHE_L1,
-    .traits = WW_KERNEL_OPEN_BLOCK | WW_KERNEL_COOPERATES,
-    .lanes = 4,
-    .set = &pme_path_set,
-    .variant = 1,
-    .rules = pme_spread_large_shapes,
-    .rule_count = 4,
-};
-
-static ww_status pme_spread_large_start(ww_stream stream, const ww_view *atoms, pme_axes axes, int nz,
-                                        const ww_view *grid, const ww_view * /* splines */) {
-  const ww_arg views[] = {
-      {"atoms", atoms, WW_VECTOR(WW_F32, 4), 1, 16, WW_ARG_RIGHT},
-      {"grid", grid, WW_VECTOR(WW_F32, 4), 3, 16, WW_ARG_RIGHT | WW_ARG_WRITTEN},
-  };
-  WW_TRY(ww_check_views(&pme_spread_large_info, views, 2));
-  const int nx = (int)grid->extent[0];
-  const int ny = (int)grid->extent[1];
-  if (!(nx >= 8 && ny >= 8 && nz >= 8)) return ww_refuse("pme_spread", "it requires nx >= 8 && ny >= 8 && nz >= 8");
-  WW_TRY(ww_check_extent(&pme_spread_large_info, &views[1], 2, ((int64_t)nz + 3) / 4, "(nz + 3) / 4", "nz is an arg"));
-
-  const int64_t grid_stride0 = ww_view_stride(grid, 0);
-  const int64_t grid_stride1 = ww_view_stride(grid, 1);
-  const int natoms = (int)atoms->extent[0];
-  const int grid_extent2 = (int)grid->extent[2];
-  const void *params[] = {&atoms->data, &grid->data, &grid_stride0, &grid_stride1, &axes, &nz, &natoms, &nx, &ny,
-                          &grid_extent2};
-  const ww_range range[] = {{"i", 0, natoms}};
-  return ww_launch_range(&pme_spread_large_info, stream, range, 1, params);
-}
-
-ww_status pme_spread_launch(ww_stream stream, pme_spread_options options, const ww_view *atoms, pme_axes axes, int nz,
-                            const ww_view *grid, const ww_view *splines) {
-  switch (options.variant) {
-  case pme_path_small: return pme_spread_small_start(stream, atoms, axes, nz, grid, splines);
-  case pme_path_large: return pme_spread_large_start(stream, atoms, axes, nz, grid, splines);
-  case pme_path_tiled: return WW_OK; // it has no part in that variant
-  default: return ww_refuse_choice("pme_spread", &pme_path_set, options.variant);
   }
 }
 
@@ -417,25 +154,14 @@ static __device__ float3 force_from(float3 gradient, float charge, pme_axes axes
 }
 
 // pme_gather, variant small: Sets each atom's force from the potential on the grid.
-//   mapping: 16 adjacent lanes for each i, in blocks of 256
+//   mapping: 16 adjacent lanes for each i
 //   grid: read-only loads, kept in L1, since it is random_access
 //   masks: computed for warp_sum, since lanes get here in whole groups of 16
-//   cache: L1 is preferred, since the kernel asks for no shared memory
-#define atoms(i0) atoms[WW_INDEX(atoms, 0, i0, natoms)]
-#define grid(i0, i1, i2) \
-  grid[WW_INDEX(grid, 0, i0, nx) * grid_stride0 + \
-       WW_INDEX(grid, 1, i1, ny) * grid_stride1 + \
-       WW_INDEX(grid, 2, i2, grid_extent2)]
-#define splines(i0, i1, i2) \
-  splines[WW_INDEX(splines, 0, i0, natoms) * splines_stride0 + \
-          WW_INDEX(splines, 1, i1, 3) * splines_stride1 + \
-          WW_INDEX(splines, 2, i2, 4)]
-#define forces(i0) forces[WW_INDEX(forces, 0, i0, natoms)]
-static __global__ void pme_gather_small_kernel(const float4 *__restrict__ atoms, const float4 *__restrict__ grid,
-                                               int64_t grid_stride0, int64_t grid_stride1,
-                                               const pme_spline *__restrict__ splines, int64_t splines_stride0,
-                                               int64_t splines_stride1, float3 *__restrict__ forces, pme_axes axes,
-                                               int nz, int natoms, int nx, int ny, int grid_extent2) {
+static __global__ void pme_gather_small_kernel(ww_span<const float4> atoms, pme_axes axes, int nz, ww_span<const float4,
+                                               3> grid, ww_span<const pme_spline, 3> splines, ww_span<float3> forces,
+                                               int natoms, int nx, int ny) {
+  constexpr int LANES = 16;
+  WW_RESTRICT(atoms, grid, splines, forces);
   const int64_t position = (int64_t)blockIdx.x * blockDim.x + threadIdx.x;
   if (position >= (int64_t)natoms * 16) return;
   const int i = (int)(position / 16);
@@ -448,88 +174,29 @@ static __global__ void pme_gather_small_kernel(const float4 *__restrict__ atoms,
   const pme_spline along_z = splines(i, 2, lane % 4);
   float3 gradient = {0, 0, 0};
   #pragma unroll
-  for (int turn = 0; turn < 16 / 16; turn++) {
+  for (int turn = 0; turn < 16 / LANES; turn++) {
     const int b = lane / 4, y = wrap(place.cell.y + b, ny);
     pme_spline line = {0, 0};
     #pragma unroll
     for (int a = 0; a < 4; a++)
       add_point(line, splines(i, 0, a),
-                ww_load_cached(WW_FIELD(float, grid(wrap(place.cell.x + a, nx), y, z / 4), z % 4)));
+                ww_load_cached(ww_field<float>(grid(wrap(place.cell.x + a, nx), y, z / 4), z % 4)));
     float3 plane = {0, 0, 0};
     add_line(plane, along_z, line);
     add_plane(gradient, splines(i, 1, b), plane);
   }
-  gradient = ww_warp_sum(WW_LIVE_GROUPS, gradient, 16);
+  gradient = ww_warp_sum(WW_LIVE_GROUPS, gradient, LANES);
   if (lane == 0) forces(i) = force_from(gradient, atom.w, axes);
 }
-#undef atoms
-#undef grid
-#undef splines
-#undef forces
 
-// From the tuning file: the compute capability, the size above which the rule holds, the block and the cache split.
-static const ww_shape_rule pme_gather_small_shapes[] = {
-    {90, -1, 128, WW_CACHE_DEFAULT},
-    {90, 23327, 0, WW_CACHE_DEFAULT},
-};
-
-static ww_kernel pme_gather_small_info = {
-    .name = "pme_gather",
-    .entry = WW_ENTRY(pme_gather_small_kernel),
-    .block = {256},
-    .cache = WW_CACHE_L1,
-    .traits = WW_KERNEL_OPEN_BLOCK | WW_KERNEL_COOPERATES,
-    .lanes = 16,
-    .set = &pme_path_set,
-    .variant = 0,
-    .rules = pme_gather_small_shapes,
-    .rule_count = 2,
-};
-
-static ww_status pme_gather_small_start(ww_stream stream, const ww_view *atoms, pme_axes axes, int nz,
-                                        const ww_view *grid, const ww_view *splines, const ww_view *forces) {
-  const ww_arg views[] = {
-      {"atoms", atoms, WW_VECTOR(WW_F32, 4), 1, 16, WW_ARG_RIGHT},
-      {"grid", grid, WW_VECTOR(WW_F32, 4), 3, 16, WW_ARG_RIGHT},
-      {"splines", splines, WW_STRUCT(pme_spline), 3, 8, WW_ARG_RIGHT},
-      {"forces", forces, WW_VECTOR(WW_F32, 3), 1, 4, WW_ARG_RIGHT | WW_ARG_WRITTEN},
-  };
-  WW_TRY(ww_check_views(&pme_gather_small_info, views, 4));
-  const int nx = (int)grid->extent[0];
-  const int ny = (int)grid->extent[1];
-  if (!(nx >= 8 && ny >= 8 && nz >= 8)) return ww_refuse("pme_gather", "it requires nx >= 8 && ny >= 8 && nz >= 8");
-  WW_TRY(ww_check_extent(&pme_gather_small_info, &views[1], 2, ((int64_t)nz + 3) / 4, "(nz + 3) / 4", "nz is an arg"));
-  const int natoms = (int)atoms->extent[0];
-  WW_TRY(ww_check_extent(&pme_gather_small_info, &views[2], 0, natoms, "natoms", "natoms is from atoms"));
-  WW_TRY(ww_check_extent(&pme_gather_small_info, &views[2], 1, 3, "3", NULL));
-  WW_TRY(ww_check_extent(&pme_gather_small_info, &views[2], 2, 4, "4", NULL));
-  WW_TRY(ww_check_extent(&pme_gather_small_info, &views[3], 0, natoms, "natoms", "natoms is from atoms"));
-
-  const int64_t grid_stride0 = ww_view_stride(grid, 0);
-  const int64_t grid_stride1 = ww_view_stride(grid, 1);
-  const int64_t splines_stride0 = ww_view_stride(splines, 0);
-  const int64_t splines_stride1 = ww_view_stride(splines, 1);
-  const int grid_extent2 = (int)grid->extent[2];
-  const void *params[] = {&atoms->data, &grid->data, &grid_stride0, &grid_stride1, &splines->data, &splines_stride0,
-                          &splines_stride1, &forces->data, &axes, &nz, &natoms, &nx, &ny, &grid_extent2};
-  const ww_range range[] = {{"i", 0, natoms}};
-  return ww_launch_range(&pme_gather_small_info, stream, range, 1, params);
-}
-
-// pme_gather, variant large: Sets each atom's force from the potential on the grid.
-//   mapping: 4 adjacent lanes for each i, in blocks of 256
+// pme_gather, variant large
+//   mapping: 4 adjacent lanes for each i
 //   grid: read-only loads, kept in L1, since it is random_access
 //   masks: computed for warp_sum, since lanes get here in whole groups of 4
-//   cache: L1 is preferred, since the kernel asks for no shared memory
-#define atoms(i0) atoms[WW_INDEX(atoms, 0, i0, natoms)]
-#define grid(i0, i1, i2) \
-  grid[WW_INDEX(grid, 0, i0, nx) * grid_stride0 + \
-       WW_INDEX(grid, 1, i1, ny) * grid_stride1 + \
-       WW_INDEX(grid, 2, i2, grid_extent2)]
-#define forces(i0) forces[WW_INDEX(forces, 0, i0, natoms)]
-static __global__ void pme_gather_large_kernel(const float4 *__restrict__ atoms, const float4 *__restrict__ grid,
-                                               int64_t grid_stride0, int64_t grid_stride1, float3 *__restrict__ forces,
-                                               pme_axes axes, int nz, int natoms, int nx, int ny, int grid_extent2) {
+static __global__ void pme_gather_large_kernel(ww_span<const float4> atoms, pme_axes axes, int nz, ww_span<const float4,
+                                               3> grid, ww_span<float3> forces, int natoms, int nx, int ny) {
+  constexpr int LANES = 4;
+  WW_RESTRICT(atoms, grid, forces);
   const int64_t position = (int64_t)blockIdx.x * blockDim.x + threadIdx.x;
   if (position >= (int64_t)natoms * 4) return;
   const int i = (int)(position / 4);
@@ -542,82 +209,29 @@ static __global__ void pme_gather_large_kernel(const float4 *__restrict__ atoms,
   const pme_spline along_z = spline(place.within.z, lane % 4);
   float3 gradient = {0, 0, 0};
   #pragma unroll
-  for (int turn = 0; turn < 16 / 4; turn++) {
+  for (int turn = 0; turn < 16 / LANES; turn++) {
     const int b = turn, y = wrap(place.cell.y + b, ny);
     pme_spline line = {0, 0};
     #pragma unroll
     for (int a = 0; a < 4; a++)
       add_point(line, spline(place.within.x, a),
-                ww_load_cached(WW_FIELD(float, grid(wrap(place.cell.x + a, nx), y, z / 4), z % 4)));
+                ww_load_cached(ww_field<float>(grid(wrap(place.cell.x + a, nx), y, z / 4), z % 4)));
     float3 plane = {0, 0, 0};
     add_line(plane, along_z, line);
     add_plane(gradient, spline(place.within.y, b), plane);
   }
-  gradient = ww_warp_sum(WW_LIVE_GROUPS, gradient, 4);
+  gradient = ww_warp_sum(WW_LIVE_GROUPS, gradient, LANES);
   if (lane == 0) forces(i) = force_from(gradient, atom.w, axes);
-}
-#undef atoms
-#undef grid
-#undef forces
-
-static ww_kernel pme_gather_large_info = {
-    .name = "pme_gather",
-    .entry = WW_ENTRY(pme_gather_large_kernel),
-    .block = {256},
-    .cache = WW_CACHE_L1,
-    .traits = WW_KERNEL_OPEN_BLOCK | WW_KERNEL_COOPERATES,
-    .lanes = 4,
-    .set = &pme_path_set,
-    .variant = 1,
-};
-
-static ww_status pme_gather_large_start(ww_stream stream, const ww_view *atoms, pme_axes axes, int nz,
-                                        const ww_view *grid, const ww_view * /* splines */, const ww_view *forces) {
-  const ww_arg views[] = {
-      {"atoms", atoms, WW_VECTOR(WW_F32, 4), 1, 16, WW_ARG_RIGHT},
-      {"grid", grid, WW_VECTOR(WW_F32, 4), 3, 16, WW_ARG_RIGHT},
-      {"forces", forces, WW_VECTOR(WW_F32, 3), 1, 4, WW_ARG_RIGHT | WW_ARG_WRITTEN},
-  };
-  WW_TRY(ww_check_views(&pme_gather_large_info, views, 3));
-  const int nx = (int)grid->extent[0];
-  const int ny = (int)grid->extent[1];
-  if (!(nx >= 8 && ny >= 8 && nz >= 8)) return ww_refuse("pme_gather", "it requires nx >= 8 && ny >= 8 && nz >= 8");
-  WW_TRY(ww_check_extent(&pme_gather_large_info, &views[1], 2, ((int64_t)nz + 3) / 4, "(nz + 3) / 4", "nz is an arg"));
-  const int natoms = (int)atoms->extent[0];
-  WW_TRY(ww_check_extent(&pme_gather_large_info, &views[2], 0, natoms, "natoms", "natoms is from atoms"));
-
-  const int64_t grid_stride0 = ww_view_stride(grid, 0);
-  const int64_t grid_stride1 = ww_view_stride(grid, 1);
-  const int grid_extent2 = (int)grid->extent[2];
-  const void *params[] = {&atoms->data, &grid->data, &grid_stride0, &grid_stride1, &forces->data, &axes, &nz, &natoms,
-                          &nx, &ny, &grid_extent2};
-  const ww_range range[] = {{"i", 0, natoms}};
-  return ww_launch_range(&pme_gather_large_info, stream, range, 1, params);
-}
-
-ww_status pme_gather_launch(ww_stream stream, pme_gather_options options, const ww_view *atoms, pme_axes axes, int nz,
-                            const ww_view *grid, const ww_view *splines, const ww_view *forces) {
-  switch (options.variant) {
-  case pme_path_small: return pme_gather_small_start(stream, atoms, axes, nz, grid, splines, forces);
-  case pme_path_large: return pme_gather_large_start(stream, atoms, axes, nz, grid, splines, forces);
-  case pme_path_tiled: return WW_OK; // it has no part in that variant
-  default: return ww_refuse_choice("pme_gather", &pme_path_set, options.variant);
-  }
 }
 
 // pme_bin, variant tiled: Puts each atom in the bin of its tile or, if that is full, on the list of those that spill.
-//   mapping: one thread for each i, in blocks of 256
+//   mapping: one thread for each i
 //   counts: native atomics, since an element is a scalar of 4 bytes
 //   masks: computed for warp_match and warp_shuffle, since only lanes past the end of the range are missing
-//   cache: L1 is preferred, since the kernel asks for no shared memory
-#define atoms(i0) atoms[WW_INDEX(atoms, 0, i0, natoms)]
-#define counts(i0) counts[WW_INDEX(counts, 0, i0, counts_extent0) * counts_stride0]
-#define bins(i0, i1) bins[WW_INDEX(bins, 0, i0, bins_extent0) * bins_stride0 + WW_INDEX(bins, 1, i1, capacity)]
-#define spill(i0) spill[WW_INDEX(spill, 0, i0, natoms)]
-static __global__ void pme_bin_tiled_kernel(const float4 *__restrict__ atoms, int *counts, int64_t counts_stride0,
-                                            int *__restrict__ bins, int64_t bins_stride0, int *__restrict__ spill,
-                                            pme_axes axes, int nx, int ny, int nz, int natoms, int capacity,
-                                            int counts_extent0, int bins_extent0) {
+static __global__ void pme_bin_kernel(ww_span<const float4> atoms, pme_axes axes, int nx, int ny, int nz, ww_span<int,
+                                      1, WW_LAYOUT_STRIDE> counts, ww_span<int, 2> bins, ww_span<int> spill, int natoms,
+                                      int capacity) {
+  WW_RESTRICT(atoms, bins, spill);
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i >= natoms) return;
   const unsigned present = ww_lanes_before(i, natoms);
@@ -635,81 +249,6 @@ static __global__ void pme_bin_tiled_kernel(const float4 *__restrict__ atoms, in
   else
     spill(ww_atomic_add(counts((nz + PME_TILE - 1) / PME_TILE * ((ny + PME_TILE - 1) / PME_TILE) *
                                ((nx + PME_TILE - 1) / PME_TILE)), 1)) = i;
-}
-#undef atoms
-#undef counts
-#undef bins
-#undef spill
-
-// From the tuning file: the compute capability, the size above which the rule holds, the block and the cache split.
-static const ww_shape_rule pme_bin_tiled_shapes[] = {
-    {90, 11664, 64, WW_CACHE_DEFAULT},
-    {90, 23327, 0, WW_CACHE_DEFAULT},
-};
-
-static ww_kernel pme_bin_tiled_info = {
-    .name = "pme_bin",
-    .entry = WW_ENTRY(pme_bin_tiled_kernel),
-    .block = {256},
-    .cache = WW_CACHE_L1,
-    .traits = WW_KERNEL_OPEN_BLOCK | WW_KERNEL_COOPERATES,
-    .set = &pme_path_set,
-    .variant = 2,
-    .rules = pme_bin_tiled_shapes,
-    .rule_count = 2,
-};
-
-static ww_status pme_bin_tiled_start(ww_stream stream, const ww_view *atoms, pme_axes axes, int nx, int ny, int nz,
-                                     const ww_view *counts, const ww_view *bins, const ww_view *spill) {
-  const ww_arg views[] = {
-      {"atoms", atoms, WW_VECTOR(WW_F32, 4), 1, 16, WW_ARG_RIGHT},
-      {"counts", counts, WW_I32, 1, 4, WW_ARG_WRITTEN},
-      {"bins", bins, WW_I32, 2, 4, WW_ARG_RIGHT | WW_ARG_WRITTEN},
-      {"spill", spill, WW_I32, 1, 4, WW_ARG_RIGHT | WW_ARG_WRITTEN},
-  };
-  WW_TRY(ww_check_views(&pme_bin_tiled_info, views, 4));
-  if (!(nx >= 8 && ny >= 8 && nz >= 8)) return ww_refuse("pme_bin", "it requires nx >= 8 && ny >= 8 && nz >= 8");
-  const char *fault = NULL;
-  const int64_t counts_wanted0 = ww_add(ww_multiply(((int64_t)nz + 16 - 1) / 16 * (((int64_t)ny + 16 - 1) / 16),
-                                                    ((int64_t)nx + 16 - 1) / 16, &fault), 1, &fault);
-  if (fault)
-    return ww_refuse_value(&pme_bin_tiled_info,
-                           "(nz + PME_TILE - 1) / PME_TILE * ((ny + PME_TILE - 1) / PME_TILE) * ((nx + PME_TILE - 1) / "
-                           "PME_TILE) + 1", fault);
-  WW_TRY(ww_check_extent(&pme_bin_tiled_info, &views[1], 0, counts_wanted0,
-                         "(nz + PME_TILE - 1) / PME_TILE * ((ny + PME_TILE - 1) / PME_TILE) * ((nx + PME_TILE - 1) / "
-                         "PME_TILE) + 1", "nz is an arg, ny is an arg, nx is an arg"));
-  const int64_t bins_wanted0 = ww_multiply(((int64_t)nz + 16 - 1) / 16 * (((int64_t)ny + 16 - 1) / 16),
-                                           ((int64_t)nx + 16 - 1) / 16, &fault);
-  if (fault)
-    return ww_refuse_value(&pme_bin_tiled_info,
-                           "(nz + PME_TILE - 1) / PME_TILE * ((ny + PME_TILE - 1) / PME_TILE) * ((nx + PME_TILE - 1) / "
-                           "PME_TILE)", fault);
-  WW_TRY(ww_check_extent(&pme_bin_tiled_info, &views[2], 0, bins_wanted0,
-                         "(nz + PME_TILE - 1) / PME_TILE * ((ny + PME_TILE - 1) / PME_TILE) * ((nx + PME_TILE - 1) / "
-                         "PME_TILE)", "nz is an arg, ny is an arg, nx is an arg"));
-  const int natoms = (int)atoms->extent[0];
-  WW_TRY(ww_check_extent(&pme_bin_tiled_info, &views[3], 0, natoms, "natoms", "natoms is from atoms"));
-
-  const int64_t counts_stride0 = ww_view_stride(counts, 0);
-  const int64_t bins_stride0 = ww_view_stride(bins, 0);
-  const int capacity = (int)bins->extent[1];
-  const int counts_extent0 = (int)counts->extent[0];
-  const int bins_extent0 = (int)bins->extent[0];
-  const void *params[] = {&atoms->data, &counts->data, &counts_stride0, &bins->data, &bins_stride0, &spill->data, &axes,
-                          &nx, &ny, &nz, &natoms, &capacity, &counts_extent0, &bins_extent0};
-  const ww_range range[] = {{"i", 0, natoms}};
-  return ww_launch_range(&pme_bin_tiled_info, stream, range, 1, params);
-}
-
-ww_status pme_bin_launch(ww_stream stream, pme_bin_options options, const ww_view *atoms, pme_axes axes, int nx, int ny,
-                         int nz, const ww_view *counts, const ww_view *bins, const ww_view *spill) {
-  switch (options.variant) {
-  case pme_path_small: return WW_OK; // it has no part in that variant
-  case pme_path_large: return WW_OK; // it has no part in that variant
-  case pme_path_tiled: return pme_bin_tiled_start(stream, atoms, axes, nx, ny, nz, counts, bins, spill);
-  default: return ww_refuse_choice("pme_bin", &pme_path_set, options.variant);
-  }
 }
 
 static __device__ constexpr int REACH = PME_TILE + 3; // the points along an edge that a tile's atoms touch
@@ -792,25 +331,15 @@ static __device__ int word_at(const Stencil &stencil, int a, int b, int c) {
 //   mapping: the spec's own grid, in blocks of 192
 //   grid: hardware adds to its fields, with no lock, since it is only added to
 //   masks: full for block_sum, since the whole block gets here
-//   cache: L1 gets all that shared memory does not need at full occupancy
-#define atoms(i0) atoms[WW_INDEX(atoms, 0, i0, natoms)]
-#define counts(i0) counts[WW_INDEX(counts, 0, i0, counts_extent0) * counts_stride0]
-#define bins(i0, i1) bins[WW_INDEX(bins, 0, i0, bins_extent0) * bins_stride0 + WW_INDEX(bins, 1, i1, capacity)]
-#define spill(i0) spill[WW_INDEX(spill, 0, i0, natoms)]
-#define grid(i0, i1, i2) \
-  grid[WW_INDEX(grid, 0, i0, nx) * grid_stride0 + \
-       WW_INDEX(grid, 1, i1, ny) * grid_stride1 + \
-       WW_INDEX(grid, 2, i2, grid_extent2)]
-#define sums(i0) sums[WW_INDEX(sums, 0, i0, 2000)]
 static __global__ __launch_bounds__(192, 5)
-void pme_spread_tiles_tiled_kernel(const float4 *__restrict__ atoms, const int *__restrict__ counts,
-                                   int64_t counts_stride0, const int *__restrict__ bins, int64_t bins_stride0,
-                                   const int *__restrict__ spill, float4 *grid, int64_t grid_stride0,
-                                   int64_t grid_stride1, pme_axes axes, int nz, int natoms, int capacity, int nx,
-                                   int ny, int counts_extent0, int bins_extent0, int grid_extent2) {
+void pme_spread_tiles_kernel(ww_span<const float4> atoms, pme_axes axes, int nz, ww_span<const int, 1,
+                             WW_LAYOUT_STRIDE> counts, ww_span<const int, 2> bins, ww_span<const int> spill,
+                             ww_span<float4, 3> grid, int capacity, int nx, int ny) {
+  constexpr int LANES = 4;
+  WW_RESTRICT(atoms, counts, bins, spill);
   WW_ASSUME_BLOCK(96, 2, 1);
-  __shared__ int4 sums[2000];
-  WW_SHARED(sums);
+  __shared__ int4 sums_data[TILE_QUADS];
+  const ww_span<int4> sums = {"sums", sums_data, TILE_QUADS};
 
   const int thread = threadIdx.y * blockDim.x + threadIdx.x;
   const int tile = (blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
@@ -824,19 +353,19 @@ void pme_spread_tiles_tiled_kernel(const float4 *__restrict__ atoms, const int *
   // 2^31; and since a batch is small, that unit is fine at any density.
   constexpr float FULL_SCALE = 7e9f;
   constexpr int TURNS = 4;
-  for (int start = 0; start < count; start += TURNS * 192) {
+  for (int start = 0; start < count; start += TURNS * THREADS) {
     float4 batch[TURNS];
     float own_charge = 0;
     #pragma unroll
     for (int turn = 0; turn < TURNS; turn++) {
-      const int slot = start + turn * 192 + thread;
+      const int slot = start + turn * THREADS + thread;
       batch[turn] = slot < count ? atoms(bins(tile, slot)) : make_float4(0, 0, 0, 0);
       own_charge += fabsf(batch[turn].w);
     }
     if (start > 0) ww_block_sync();
     #pragma unroll
-    for (int k = 0; k < TILE_QUADS; k += 192)
-      if (k + thread < TILE_QUADS) WW_WRITE(sums(k + thread)) = make_int4(0, 0, 0, 0);
+    for (int k = 0; k < TILE_QUADS; k += THREADS)
+      if (k + thread < TILE_QUADS) sums(k + thread) = make_int4(0, 0, 0, 0);
     const float charge = ww_block_sum(own_charge, 192);
     ww_block_sync();
 
@@ -849,13 +378,13 @@ void pme_spread_tiles_tiled_kernel(const float4 *__restrict__ atoms, const int *
       for (int point = 0; point < 64; point++) {
         const int a = point % 4, b = point / 16, c = point / 4 % 4;
         const float in_line = units * stencil.y.spline[b].weight * stencil.z.spline[c].weight;
-        atomicAdd((int *)sums + word_at(stencil, a, b, c), __float2int_rn(in_line * stencil.x.spline[a].weight));
+        atomicAdd((int *)sums.data + word_at(stencil, a, b, c), __float2int_rn(in_line * stencil.x.spline[a].weight));
       }
     }
     ww_block_sync();
 
-    for (int plane = threadIdx.y; column.is_used && plane < planes; plane += 2) {
-      const int4 sum = WW_READ(sums(quad_at(plane, 0, 0) + column.quad));
+    for (int plane = threadIdx.y; column.is_used && plane < planes; plane += DEPTH) {
+      const int4 sum = sums(quad_at(plane, 0, 0) + column.quad);
       const float4 value = make_float4(sum.x, sum.y, sum.z, sum.w) * (1 / FULL_SCALE) * charge;
       const int x = wrap(first_x + plane, nx);
       if (column.is_whole) {
@@ -864,139 +393,45 @@ void pme_spread_tiles_tiled_kernel(const float4 *__restrict__ atoms, const int *
         #pragma unroll
         for (int c = 0; c < 4; c++) {
           const unsigned z = wrap(column.z + c, nz);
-          ww_accumulate(WW_FIELD(float, grid(x, column.y, z / 4), z % 4), WW_FIELD(float, value, c));
+          ww_accumulate(ww_field<float>(grid(x, column.y, z / 4), z % 4), ww_field<float>(value, c));
         }
       }
     }
   }
 
-  for (int k = tile * (192 / 4) + thread / 4; k < spilled; k += tiles * (192 / 4)) {
-    const int i = spill(k), lane = thread % 4;
+  for (int k = tile * (THREADS / LANES) + thread / LANES; k < spilled; k += tiles * (THREADS / LANES)) {
+    const int i = spill(k), lane = thread % LANES;
     const float4 atom = atoms(i);
     const Place place = locate(atom, axes, nx, ny, nz);
 
     const unsigned z = wrap(place.cell.z + lane % 4, nz);
     const float in_plane = atom.w * spline(place.within.z, lane % 4).weight;
     #pragma unroll
-    for (int turn = 0; turn < 16 / 4; turn++) {
+    for (int turn = 0; turn < 16 / LANES; turn++) {
       const int b = turn, y = wrap(place.cell.y + b, ny);
       const float in_line = in_plane * spline(place.within.y, b).weight;
       #pragma unroll
       for (int a = 0; a < 4; a++)
-        ww_accumulate(WW_FIELD(float, grid(wrap(place.cell.x + a, nx), y, z / 4), z % 4),
+        ww_accumulate(ww_field<float>(grid(wrap(place.cell.x + a, nx), y, z / 4), z % 4),
                       in_line * spline(place.within.x, a).weight);
     }
-  }
-  WW_KERNEL_END;
-}
-#undef atoms
-#undef counts
-#undef bins
-#undef spill
-#undef grid
-#undef sums
-
-static ww_kernel pme_spread_tiles_tiled_info = {
-    .name = "pme_spread_tiles",
-    .entry = WW_ENTRY(pme_spread_tiles_tiled_kernel),
-    .block = {96, 2},
-    .cache = WW_CACHE_FIT,
-    .traits = WW_KERNEL_COOPERATES,
-    .static_shared = 32000,
-    .set = &pme_path_set,
-    .variant = 2,
-};
-
-static ww_status pme_spread_tiles_tiled_start(ww_stream stream, const ww_view *atoms, pme_axes axes, int nz,
-                                              const ww_view *counts, const ww_view *bins, const ww_view *spill,
-                                              const ww_view *grid) {
-  const ww_arg views[] = {
-      {"atoms", atoms, WW_VECTOR(WW_F32, 4), 1, 16, WW_ARG_RIGHT},
-      {"counts", counts, WW_I32, 1, 4, 0},
-      {"bins", bins, WW_I32, 2, 4, WW_ARG_RIGHT},
-      {"spill", spill, WW_I32, 1, 4, WW_ARG_RIGHT},
-      {"grid", grid, WW_VECTOR(WW_F32, 4), 3, 16, WW_ARG_RIGHT | WW_ARG_WRITTEN},
-  };
-  WW_TRY(ww_check_views(&pme_spread_tiles_tiled_info, views, 5));
-  const int nx = (int)grid->extent[0];
-  const int ny = (int)grid->extent[1];
-  if (!(nx >= 8 && ny >= 8 && nz >= 8))
-    return ww_refuse("pme_spread_tiles", "it requires nx >= 8 && ny >= 8 && nz >= 8");
-  const char *fault = NULL;
-  const int64_t counts_wanted0 = ww_add(ww_multiply(((int64_t)nz + 16 - 1) / 16 * (((int64_t)ny + 16 - 1) / 16),
-                                                    ((int64_t)nx + 16 - 1) / 16, &fault), 1, &fault);
-  if (fault)
-    return ww_refuse_value(&pme_spread_tiles_tiled_info,
-                           "(nz + PME_TILE - 1) / PME_TILE * ((ny + PME_TILE - 1) / PME_TILE) * ((nx + PME_TILE - 1) / "
-                           "PME_TILE) + 1", fault);
-  WW_TRY(ww_check_extent(&pme_spread_tiles_tiled_info, &views[1], 0, counts_wanted0,
-                         "(nz + PME_TILE - 1) / PME_TILE * ((ny + PME_TILE - 1) / PME_TILE) * ((nx + PME_TILE - 1) / "
-                         "PME_TILE) + 1", "nz is an arg, ny is from grid, nx is from grid"));
-  const int64_t bins_wanted0 = ww_multiply(((int64_t)nz + 16 - 1) / 16 * (((int64_t)ny + 16 - 1) / 16),
-                                           ((int64_t)nx + 16 - 1) / 16, &fault);
-  if (fault)
-    return ww_refuse_value(&pme_spread_tiles_tiled_info,
-                           "(nz + PME_TILE - 1) / PME_TILE * ((ny + PME_TILE - 1) / PME_TILE) * ((nx + PME_TILE - 1) / "
-                           "PME_TILE)", fault);
-  WW_TRY(ww_check_extent(&pme_spread_tiles_tiled_info, &views[2], 0, bins_wanted0,
-                         "(nz + PME_TILE - 1) / PME_TILE * ((ny + PME_TILE - 1) / PME_TILE) * ((nx + PME_TILE - 1) / "
-                         "PME_TILE)", "nz is an arg, ny is from grid, nx is from grid"));
-  const int natoms = (int)atoms->extent[0];
-  WW_TRY(ww_check_extent(&pme_spread_tiles_tiled_info, &views[3], 0, natoms, "natoms", "natoms is from atoms"));
-  WW_TRY(ww_check_extent(&pme_spread_tiles_tiled_info, &views[4], 2, ((int64_t)nz + 3) / 4, "(nz + 3) / 4",
-                         "nz is an arg"));
-
-  const int64_t counts_stride0 = ww_view_stride(counts, 0);
-  const int64_t bins_stride0 = ww_view_stride(bins, 0);
-  const int64_t grid_stride0 = ww_view_stride(grid, 0);
-  const int64_t grid_stride1 = ww_view_stride(grid, 1);
-  const int capacity = (int)bins->extent[1];
-  const int counts_extent0 = (int)counts->extent[0];
-  const int bins_extent0 = (int)bins->extent[0];
-  const int grid_extent2 = (int)grid->extent[2];
-  const void *params[] = {&atoms->data, &counts->data, &counts_stride0, &bins->data, &bins_stride0, &spill->data,
-                          &grid->data, &grid_stride0, &grid_stride1, &axes, &nz, &natoms, &capacity, &nx, &ny,
-                          &counts_extent0, &bins_extent0, &grid_extent2};
-  const int64_t grid_[] = {((int64_t)nz + 16 - 1) / 16, ((int64_t)ny + 16 - 1) / 16, ((int64_t)nx + 16 - 1) / 16};
-  return ww_launch_grid(&pme_spread_tiles_tiled_info, stream, grid_, 0, params);
-}
-
-ww_status pme_spread_tiles_launch(ww_stream stream, pme_spread_tiles_options options, const ww_view *atoms,
-                                  pme_axes axes, int nz, const ww_view *counts, const ww_view *bins,
-                                  const ww_view *spill, const ww_view *grid) {
-  switch (options.variant) {
-  case pme_path_small: return WW_OK; // it has no part in that variant
-  case pme_path_large: return WW_OK; // it has no part in that variant
-  case pme_path_tiled: return pme_spread_tiles_tiled_start(stream, atoms, axes, nz, counts, bins, spill, grid);
-  default: return ww_refuse_choice("pme_spread_tiles", &pme_path_set, options.variant);
   }
 }
 
 // pme_gather_tiles, variant tiled: Sets each atom's force from the potential on the grid, through a copy of each tile
 // in shared memory.
 //   mapping: the spec's own grid, in blocks of 192
+//   forces: no restrict, since threads may pass data through it when they synchronise
 //   masks: computed for warp_sum, since lanes get here in whole groups of 4
-//   cache: L1 gets all that shared memory does not need at full occupancy
-#define atoms(i0) atoms[WW_INDEX(atoms, 0, i0, natoms)]
-#define counts(i0) counts[WW_INDEX(counts, 0, i0, counts_extent0) * counts_stride0]
-#define bins(i0, i1) bins[WW_INDEX(bins, 0, i0, bins_extent0) * bins_stride0 + WW_INDEX(bins, 1, i1, capacity)]
-#define spill(i0) spill[WW_INDEX(spill, 0, i0, natoms)]
-#define grid(i0, i1, i2) \
-  grid[WW_INDEX(grid, 0, i0, nx) * grid_stride0 + \
-       WW_INDEX(grid, 1, i1, ny) * grid_stride1 + \
-       WW_INDEX(grid, 2, i2, grid_extent2)]
-#define forces(i0) forces[WW_INDEX(forces, 0, i0, natoms)]
-#define potential(i0) potential[WW_INDEX(potential, 0, i0, 2000)]
 static __global__ __launch_bounds__(192, 5)
-void pme_gather_tiles_tiled_kernel(const float4 *__restrict__ atoms, const int *__restrict__ counts,
-                                   int64_t counts_stride0, const int *__restrict__ bins, int64_t bins_stride0,
-                                   const int *__restrict__ spill, const float4 *__restrict__ grid, int64_t grid_stride0,
-                                   int64_t grid_stride1, float3 *forces, pme_axes axes, int nz, int natoms,
-                                   int capacity, int nx, int ny, int counts_extent0, int bins_extent0,
-                                   int grid_extent2) {
+void pme_gather_tiles_kernel(ww_span<const float4> atoms, pme_axes axes, int nz, ww_span<const int, 1,
+                             WW_LAYOUT_STRIDE> counts, ww_span<const int, 2> bins, ww_span<const int> spill,
+                             ww_span<const float4, 3> grid, ww_span<float3> forces, int capacity, int nx, int ny) {
+  constexpr int LANES = 4;
+  WW_RESTRICT(atoms, counts, bins, spill, grid);
   WW_ASSUME_BLOCK(96, 2, 1);
-  __shared__ float4 potential[2000];
-  WW_SHARED(potential);
+  __shared__ float4 potential_data[TILE_QUADS];
+  const ww_span<float4> potential = {"potential", potential_data, TILE_QUADS};
 
   const int thread = threadIdx.y * blockDim.x + threadIdx.x;
   const int tile = (blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
@@ -1012,29 +447,29 @@ void pme_gather_tiles_tiled_kernel(const float4 *__restrict__ atoms, const int *
   if (column.is_used && column.is_whole) {
     // With no branch among them, all of a thread's loads are in flight at once.
     #pragma unroll
-    for (int turn = 0; turn < (REACH + 1) / 2; turn++) {
-      const int plane = turn * 2 + threadIdx.y, x = wrap(first_x + min(plane, planes - 1), nx);
-      WW_WRITE(potential(quad_at(plane, 0, 0) + column.quad)) = grid(x, column.y, wrap(column.z, nz) / 4);
+    for (int turn = 0; turn < (REACH + 1) / DEPTH; turn++) {
+      const int plane = turn * DEPTH + threadIdx.y, x = wrap(first_x + min(plane, planes - 1), nx);
+      potential(quad_at(plane, 0, 0) + column.quad) = grid(x, column.y, wrap(column.z, nz) / 4);
     }
   } else if (column.is_used) {
     #pragma unroll 1
-    for (int plane = threadIdx.y; plane < planes; plane += 2) {
+    for (int plane = threadIdx.y; plane < planes; plane += DEPTH) {
       float4 value;
       #pragma unroll
       for (int c = 0; c < 4; c++) {
         const unsigned z = wrap(column.z + c, nz);
-        WW_FIELD(float, value, c) = WW_FIELD(float, grid(wrap(first_x + plane, nx), column.y, z / 4), z % 4);
+        ww_field<float>(value, c) = ww_field<float>(grid(wrap(first_x + plane, nx), column.y, z / 4), z % 4);
       }
-      WW_WRITE(potential(quad_at(plane, 0, 0) + column.quad)) = value;
+      potential(quad_at(plane, 0, 0) + column.quad) = value;
     }
   }
   ww_block_sync();
 
-  for (int slot = thread; slot < count; slot += 192) {
+  for (int slot = thread; slot < count; slot += THREADS) {
     const int i = next;
     const float4 atom = next_atom;
-    if (slot + 192 < count) {
-      next = bins(tile, slot + 192);
+    if (slot + THREADS < count) {
+      next = bins(tile, slot + THREADS);
       next_atom = atoms(next);
     }
     const Stencil stencil = stencil_of(locate(atom, axes, nx, ny, nz));
@@ -1047,7 +482,7 @@ void pme_gather_tiles_tiled_kernel(const float4 *__restrict__ atoms, const int *
         pme_spline line = {0, 0};
         #pragma unroll
         for (int a = 0; a < 4; a++)
-          add_point(line, stencil.x.spline[a], WW_READ(((float *)potential)[word_at(stencil, a, b, c)]));
+          add_point(line, stencil.x.spline[a], ((float *)potential.data)[word_at(stencil, a, b, c)]);
         add_line(plane, stencil.z.spline[c], line);
       }
       add_plane(gradient, stencil.y.spline[b], plane);
@@ -1055,8 +490,8 @@ void pme_gather_tiles_tiled_kernel(const float4 *__restrict__ atoms, const int *
     forces(i) = force_from(gradient, atom.w, axes);
   }
 
-  for (int k = tile * (192 / 4) + thread / 4; k < spilled; k += tiles * (192 / 4)) {
-    const int i = spill(k), lane = thread % 4;
+  for (int k = tile * (THREADS / LANES) + thread / LANES; k < spilled; k += tiles * (THREADS / LANES)) {
+    const int i = spill(k), lane = thread % LANES;
     const float4 atom = atoms(i);
     const Place place = locate(atom, axes, nx, ny, nz);
 
@@ -1064,104 +499,18 @@ void pme_gather_tiles_tiled_kernel(const float4 *__restrict__ atoms, const int *
     const pme_spline along_z = spline(place.within.z, lane % 4);
     float3 gradient = {0, 0, 0};
     #pragma unroll
-    for (int turn = 0; turn < 16 / 4; turn++) {
+    for (int turn = 0; turn < 16 / LANES; turn++) {
       const int b = turn, y = wrap(place.cell.y + b, ny);
       pme_spline line = {0, 0};
       #pragma unroll
       for (int a = 0; a < 4; a++)
-        add_point(line, spline(place.within.x, a), WW_FIELD(float, grid(wrap(place.cell.x + a, nx), y, z / 4), z % 4));
+        add_point(line, spline(place.within.x, a), ww_field<float>(grid(wrap(place.cell.x + a, nx), y, z / 4), z % 4));
       float3 plane = {0, 0, 0};
       add_line(plane, along_z, line);
       add_plane(gradient, spline(place.within.y, b), plane);
     }
-    gradient = ww_warp_sum(ww_group(4), gradient, 4);
+    gradient = ww_warp_sum(ww_group(4), gradient, LANES);
     if (lane == 0) forces(i) = force_from(gradient, atom.w, axes);
-  }
-  WW_KERNEL_END;
-}
-#undef atoms
-#undef counts
-#undef bins
-#undef spill
-#undef grid
-#undef forces
-#undef potential
-
-static ww_kernel pme_gather_tiles_tiled_info = {
-    .name = "pme_gather_tiles",
-    .entry = WW_ENTRY(pme_gather_tiles_tiled_kernel),
-    .block = {96, 2},
-    .cache = WW_CACHE_FIT,
-    .traits = WW_KERNEL_COOPERATES,
-    .static_shared = 32000,
-    .set = &pme_path_set,
-    .variant = 2,
-};
-
-static ww_status pme_gather_tiles_tiled_start(ww_stream stream, const ww_view *atoms, pme_axes axes, int nz,
-                                              const ww_view *counts, const ww_view *bins, const ww_view *spill,
-                                              const ww_view *grid, const ww_view *forces) {
-  const ww_arg views[] = {
-      {"atoms", atoms, WW_VECTOR(WW_F32, 4), 1, 16, WW_ARG_RIGHT},
-      {"counts", counts, WW_I32, 1, 4, 0},
-      {"bins", bins, WW_I32, 2, 4, WW_ARG_RIGHT},
-      {"spill", spill, WW_I32, 1, 4, WW_ARG_RIGHT},
-      {"grid", grid, WW_VECTOR(WW_F32, 4), 3, 16, WW_ARG_RIGHT},
-      {"forces", forces, WW_VECTOR(WW_F32, 3), 1, 4, WW_ARG_RIGHT | WW_ARG_WRITTEN},
-  };
-  WW_TRY(ww_check_views(&pme_gather_tiles_tiled_info, views, 6));
-  const int nx = (int)grid->extent[0];
-  const int ny = (int)grid->extent[1];
-  if (!(nx >= 8 && ny >= 8 && nz >= 8))
-    return ww_refuse("pme_gather_tiles", "it requires nx >= 8 && ny >= 8 && nz >= 8");
-  const char *fault = NULL;
-  const int64_t counts_wanted0 = ww_add(ww_multiply(((int64_t)nz + 16 - 1) / 16 * (((int64_t)ny + 16 - 1) / 16),
-                                                    ((int64_t)nx + 16 - 1) / 16, &fault), 1, &fault);
-  if (fault)
-    return ww_refuse_value(&pme_gather_tiles_tiled_info,
-                           "(nz + PME_TILE - 1) / PME_TILE * ((ny + PME_TILE - 1) / PME_TILE) * ((nx + PME_TILE - 1) / "
-                           "PME_TILE) + 1", fault);
-  WW_TRY(ww_check_extent(&pme_gather_tiles_tiled_info, &views[1], 0, counts_wanted0,
-                         "(nz + PME_TILE - 1) / PME_TILE * ((ny + PME_TILE - 1) / PME_TILE) * ((nx + PME_TILE - 1) / "
-                         "PME_TILE) + 1", "nz is an arg, ny is from grid, nx is from grid"));
-  const int64_t bins_wanted0 = ww_multiply(((int64_t)nz + 16 - 1) / 16 * (((int64_t)ny + 16 - 1) / 16),
-                                           ((int64_t)nx + 16 - 1) / 16, &fault);
-  if (fault)
-    return ww_refuse_value(&pme_gather_tiles_tiled_info,
-                           "(nz + PME_TILE - 1) / PME_TILE * ((ny + PME_TILE - 1) / PME_TILE) * ((nx + PME_TILE - 1) / "
-                           "PME_TILE)", fault);
-  WW_TRY(ww_check_extent(&pme_gather_tiles_tiled_info, &views[2], 0, bins_wanted0,
-                         "(nz + PME_TILE - 1) / PME_TILE * ((ny + PME_TILE - 1) / PME_TILE) * ((nx + PME_TILE - 1) / "
-                         "PME_TILE)", "nz is an arg, ny is from grid, nx is from grid"));
-  const int natoms = (int)atoms->extent[0];
-  WW_TRY(ww_check_extent(&pme_gather_tiles_tiled_info, &views[3], 0, natoms, "natoms", "natoms is from atoms"));
-  WW_TRY(ww_check_extent(&pme_gather_tiles_tiled_info, &views[4], 2, ((int64_t)nz + 3) / 4, "(nz + 3) / 4",
-                         "nz is an arg"));
-  WW_TRY(ww_check_extent(&pme_gather_tiles_tiled_info, &views[5], 0, natoms, "natoms", "natoms is from atoms"));
-
-  const int64_t counts_stride0 = ww_view_stride(counts, 0);
-  const int64_t bins_stride0 = ww_view_stride(bins, 0);
-  const int64_t grid_stride0 = ww_view_stride(grid, 0);
-  const int64_t grid_stride1 = ww_view_stride(grid, 1);
-  const int capacity = (int)bins->extent[1];
-  const int counts_extent0 = (int)counts->extent[0];
-  const int bins_extent0 = (int)bins->extent[0];
-  const int grid_extent2 = (int)grid->extent[2];
-  const void *params[] = {&atoms->data, &counts->data, &counts_stride0, &bins->data, &bins_stride0, &spill->data,
-                          &grid->data, &grid_stride0, &grid_stride1, &forces->data, &axes, &nz, &natoms, &capacity, &nx,
-                          &ny, &counts_extent0, &bins_extent0, &grid_extent2};
-  const int64_t grid_[] = {((int64_t)nz + 16 - 1) / 16, ((int64_t)ny + 16 - 1) / 16, ((int64_t)nx + 16 - 1) / 16};
-  return ww_launch_grid(&pme_gather_tiles_tiled_info, stream, grid_, 0, params);
-}
-
-ww_status pme_gather_tiles_launch(ww_stream stream, pme_gather_tiles_options options, const ww_view *atoms,
-                                  pme_axes axes, int nz, const ww_view *counts, const ww_view *bins,
-                                  const ww_view *spill, const ww_view *grid, const ww_view *forces) {
-  switch (options.variant) {
-  case pme_path_small: return WW_OK; // it has no part in that variant
-  case pme_path_large: return WW_OK; // it has no part in that variant
-  case pme_path_tiled: return pme_gather_tiles_tiled_start(stream, atoms, axes, nz, counts, bins, spill, grid, forces);
-  default: return ww_refuse_choice("pme_gather_tiles", &pme_path_set, options.variant);
   }
 }
 
@@ -1173,29 +522,24 @@ static __device__ float spline_modulus(float turns) { return (2 + __cosf(2 * (fl
 
 // pme_solve, ENERGY = false: Turns the transform of the charges into that of the potential. `scale` is epsfac / (pi *
 // the box's volume).
-//   mapping: one thread for each i, in blocks of 256
-//   cache: L1 is preferred, since the kernel asks for no shared memory
-#define spectrum(i0, i1, i2) \
-  spectrum[WW_INDEX(spectrum, 0, i0, nx) * spectrum_stride0 + \
-           WW_INDEX(spectrum, 1, i1, ny) * spectrum_stride1 + \
-           WW_INDEX(spectrum, 2, i2, spectrum_extent2)]
-static __global__ void pme_solve_kernel(float2 *__restrict__ spectrum, int64_t spectrum_stride0,
-                                        int64_t spectrum_stride1, pme_axes axes, float beta, float scale, int nz,
-                                        int nx, int ny, int i_end, int spectrum_extent2) {
+//   mapping: one thread for each i
+static __global__ void pme_solve_kernel(pme_axes axes, float beta, float scale, int nz, ww_span<float2, 3> spectrum,
+                                        int nx, int ny, int i_end) {
+  WW_RESTRICT(spectrum);
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i >= i_end) return;
 
   const int row = i / (nz / 2 + 1), slab = row / ny, ky = row % ny, kz = i % (nz / 2 + 1);
-  float2 waves[4];
+  float2 waves[PLANES];
   #pragma unroll
-  for (int k = 0; k < 4; k++) waves[k] = spectrum(min(slab * 4 + k, nx - 1), ky, kz);
+  for (int k = 0; k < PLANES; k++) waves[k] = spectrum(min(slab * PLANES + k, nx - 1), ky, kz);
 
   const float fy = frequency(ky, ny), fz = __fdividef(kz, nz);
   const float modulus_yz = spline_modulus(fy) * spline_modulus(fz);
   const float decay = __fdividef(-(float)(M_PI * M_PI), beta * beta);
   #pragma unroll
-  for (int k = 0; k < 4; k++) {
-    const int kx = slab * 4 + k;
+  for (int k = 0; k < PLANES; k++) {
+    const int kx = slab * PLANES + k;
     if (kx >= nx) break;
     const float fx = frequency(kx, nx), modulus = spline_modulus(fx) * modulus_yz;
     const float3 m = fx * axes.a + fy * axes.b + fz * axes.c;
@@ -1204,70 +548,23 @@ static __global__ void pme_solve_kernel(float2 *__restrict__ spectrum, int64_t s
     spectrum(kx, ky, kz) = influence * waves[k];
   }
 }
-#undef spectrum
 
-// From the tuning file: the compute capability, the size above which the rule holds, the block and the cache split.
-static const ww_shape_rule pme_solve_shapes[] = {
-    {90, -1, 32, WW_CACHE_DEFAULT},
-    {90, 6527, 0, WW_CACHE_DEFAULT},
-    {90, 6528, 256, WW_CACHE_DEFAULT},
-    {90, 230000, 0, WW_CACHE_DEFAULT},
-};
-
-static ww_kernel pme_solve_info = {
-    .name = "pme_solve",
-    .entry = WW_ENTRY(pme_solve_kernel),
-    .block = {256},
-    .cache = WW_CACHE_L1,
-    .traits = WW_KERNEL_OPEN_BLOCK,
-    .rules = pme_solve_shapes,
-    .rule_count = 4,
-};
-
-static ww_status pme_solve_start(ww_stream stream, pme_axes axes, float beta, float scale, int nz,
-                                 const ww_view *spectrum, const ww_view * /* energy */) {
-  const ww_arg views[] = {
-      {"spectrum", spectrum, WW_VECTOR(WW_F32, 2), 3, 8, WW_ARG_RIGHT | WW_ARG_WRITTEN},
-  };
-  WW_TRY(ww_check_views(&pme_solve_info, views, 1));
-  WW_TRY(ww_check_extent(&pme_solve_info, &views[0], 2, nz / 2 + 1, "nz / 2 + 1", "nz is an arg"));
-
-  const int64_t spectrum_stride0 = ww_view_stride(spectrum, 0);
-  const int64_t spectrum_stride1 = ww_view_stride(spectrum, 1);
-  const int nx = (int)spectrum->extent[0];
-  const int ny = (int)spectrum->extent[1];
-  const char *fault = NULL;
-  const int i_end = ww_to_int(ww_multiply(((int64_t)nx + 4 - 1) / 4 * ny, nz / 2 + 1, &fault), &fault);
-  if (fault) return ww_refuse_value(&pme_solve_info, "(nx + 4 - 1) / 4 * ny * (nz / 2 + 1)", fault);
-  const int spectrum_extent2 = (int)spectrum->extent[2];
-  const void *params[] = {&spectrum->data, &spectrum_stride0, &spectrum_stride1, &axes, &beta, &scale, &nz, &nx, &ny,
-                          &i_end, &spectrum_extent2};
-  const ww_range range[] = {{"i", 0, i_end}};
-  return ww_launch_range(&pme_solve_info, stream, range, 1, params);
-}
-
-// pme_solve, ENERGY = true: Turns the transform of the charges into that of the potential. `scale` is epsfac / (pi *
-// the box's volume).
-//   mapping: one thread for each i, in blocks of 512
+// pme_solve, ENERGY = true
+//   mapping: one thread for each i
 //   energy: reduced in each block, and then by the last block to finish, always in the same order
-//   cache: L1 is preferred, since the kernel asks for no shared memory
-#define spectrum(i0, i1, i2) \
-  spectrum[WW_INDEX(spectrum, 0, i0, nx) * spectrum_stride0 + \
-           WW_INDEX(spectrum, 1, i1, ny) * spectrum_stride1 + \
-           WW_INDEX(spectrum, 2, i2, spectrum_extent2)]
-static __global__ void pme_solve_energy_kernel(ww_reduction reduction, float2 *__restrict__ spectrum,
-                                               int64_t spectrum_stride0, int64_t spectrum_stride1,
-                                               double *energy_result, pme_axes axes, float beta, float scale, int nz,
-                                               int nx, int ny, int i_end, int spectrum_extent2) {
+static __global__ void pme_solve_energy_kernel(ww_reduction reduction, pme_axes axes, float beta, float scale, int nz,
+                                               ww_span<float2, 3> spectrum, double *energy_result, int nx, int ny,
+                                               int i_end) {
+  WW_RESTRICT(spectrum);
   double energy = 0;
   for (int64_t i_position = (int64_t)blockIdx.x * blockDim.x + threadIdx.x; i_position < i_end;
        i_position += (int64_t)gridDim.x * blockDim.x) {
     const int i = (int)i_position;
 
     const int row = i / (nz / 2 + 1), slab = row / ny, ky = row % ny, kz = i % (nz / 2 + 1);
-    float2 waves[4];
+    float2 waves[PLANES];
     #pragma unroll
-    for (int k = 0; k < 4; k++) waves[k] = spectrum(min(slab * 4 + k, nx - 1), ky, kz);
+    for (int k = 0; k < PLANES; k++) waves[k] = spectrum(min(slab * PLANES + k, nx - 1), ky, kz);
 
     const float fy = frequency(ky, ny), fz = __fdividef(kz, nz);
     const float modulus_yz = spline_modulus(fy) * spline_modulus(fz);
@@ -1275,8 +572,8 @@ static __global__ void pme_solve_energy_kernel(ww_reduction reduction, float2 *_
     // Only half of the spectrum is stored, so most waves stand for two.
     const float multiplicity = kz == 0 || 2 * kz == nz ? 1 : 2;
     #pragma unroll
-    for (int k = 0; k < 4; k++) {
-      const int kx = slab * 4 + k;
+    for (int k = 0; k < PLANES; k++) {
+      const int kx = slab * PLANES + k;
       if (kx >= nx) break;
       const float fx = frequency(kx, nx), modulus = spline_modulus(fx) * modulus_yz;
       const float3 m = fx * axes.a + fy * axes.b + fz * axes.c;
@@ -1288,57 +585,401 @@ static __global__ void pme_solve_energy_kernel(ww_reduction reduction, float2 *_
   }
   ww_reduce(reduction, energy_result, energy, ww_sum);
 }
-#undef spectrum
 
-// From the tuning file: the compute capability, the size above which the rule holds, the block and the cache split.
-static const ww_shape_rule pme_solve_energy_shapes[] = {
-    {90, -1, 32, WW_CACHE_DEFAULT},
-    {90, 6527, 0, WW_CACHE_DEFAULT},
-    {90, 6528, 256, WW_CACHE_DEFAULT},
-    {90, 230000, 0, WW_CACHE_DEFAULT},
+// The launchers. A ww_shape_rule comes from the tuning file, and has the compute capability, the size above which it
+// holds, the block and the cache split.
+
+static const char *const pme_path_names[] = {"small", "large", "tiled"};
+// The compute capability (0 for any other), the size above which the rule holds, and the variant.
+static const ww_variant_rule pme_path_rules[] = {
+    {0, -1, 0}, // small
+    {0, 23000, 1}, // large
+    {90, -1, 0}, // small
+    {90, 5184, 1}, // large
+    {90, 34000, 2}, // tiled
 };
+static const ww_variant_set pme_path_set = {"pme_path", pme_path_names, 3, pme_path_rules, 5};
 
-static ww_kernel pme_solve_energy_info = {
-    .name = "pme_solve",
-    .entry = WW_ENTRY(pme_solve_energy_kernel),
-    .block = {512},
-    .cache = WW_CACHE_L1,
-    .traits = WW_KERNEL_OPEN_BLOCK | WW_KERNEL_COOPERATES,
-    .reduce_bytes = 16,
-    .rules = pme_solve_energy_shapes,
-    .rule_count = 4,
-};
-
-static ww_status pme_solve_energy_start(ww_stream stream, pme_axes axes, float beta, float scale, int nz,
-                                        const ww_view *spectrum, const ww_view *energy) {
-  const ww_arg views[] = {
-      {"spectrum", spectrum, WW_VECTOR(WW_F32, 2), 3, 8, WW_ARG_RIGHT | WW_ARG_WRITTEN},
-      {"energy", energy, WW_F64, 0, 8, WW_ARG_WRITTEN},
-  };
-  WW_TRY(ww_check_views(&pme_solve_energy_info, views, 2));
-  WW_TRY(ww_check_extent(&pme_solve_energy_info, &views[0], 2, nz / 2 + 1, "nz / 2 + 1", "nz is an arg"));
-
-  const int64_t spectrum_stride0 = ww_view_stride(spectrum, 0);
-  const int64_t spectrum_stride1 = ww_view_stride(spectrum, 1);
-  const int nx = (int)spectrum->extent[0];
-  const int ny = (int)spectrum->extent[1];
-  const char *fault = NULL;
-  const int i_end = ww_to_int(ww_multiply(((int64_t)nx + 4 - 1) / 4 * ny, nz / 2 + 1, &fault), &fault);
-  if (fault) return ww_refuse_value(&pme_solve_energy_info, "(nx + 4 - 1) / 4 * ny * (nz / 2 + 1)", fault);
-  const int spectrum_extent2 = (int)spectrum->extent[2];
-  const void *params[] = {NULL /* reduction */, &spectrum->data, &spectrum_stride0, &spectrum_stride1, &energy->data,
-                          &axes, &beta, &scale, &nz, &nx, &ny, &i_end, &spectrum_extent2};
-  const ww_range range[] = {{"i", 0, i_end}};
-  return ww_launch_range(&pme_solve_energy_info, stream, range, 1, params);
+pme_path_variant pme_path_select(int64_t natoms) {
+  return (pme_path_variant)ww_choose_variant(&pme_path_set, natoms, NULL);
 }
+
+// pme_clear, variant small
+//   block: 256 threads
+//   cache: L1 is preferred, since the kernel asks for no shared memory
+static ww_kernel pme_clear_small_info = {.name = "pme_clear", .entry = WW_ENTRY(pme_clear_small_kernel), .block = {256},
+                                         .cache = WW_CACHE_L1, .traits = WW_KERNEL_OPEN_BLOCK | WW_KERNEL_SHARES_ENTRY,
+                                         .set = &pme_path_set, .variant = 0};
+
+// pme_clear, variant large
+//   block: 256 threads
+//   cache: L1 is preferred, since the kernel asks for no shared memory
+static ww_kernel pme_clear_large_info = {.name = "pme_clear", .entry = WW_ENTRY(pme_clear_small_kernel), .block = {256},
+                                         .cache = WW_CACHE_L1, .traits = WW_KERNEL_OPEN_BLOCK | WW_KERNEL_SHARES_ENTRY,
+                                         .set = &pme_path_set, .variant = 1};
+
+// pme_clear, variant tiled
+//   block: 256 threads
+//   cache: L1 is preferred, since the kernel asks for no shared memory
+static ww_kernel pme_clear_tiled_info = {.name = "pme_clear", .entry = WW_ENTRY(pme_clear_tiled_kernel), .block = {256},
+                                         .cache = WW_CACHE_L1, .traits = WW_KERNEL_OPEN_BLOCK, .set = &pme_path_set,
+                                         .variant = 2};
+
+ww_status pme_clear_launch(ww_stream stream, pme_clear_options options, int natoms, int nz, const ww_view *grid,
+                           const ww_view *counts) {
+  (void)natoms;
+  const ww_arg views[] = {{"grid", grid, WW_VECTOR(WW_F32, 4), 3, 16, WW_ARG_RIGHT | WW_ARG_PACKED | WW_ARG_WRITTEN}};
+  WW_TRY(ww_check_views("pme_clear", views, 1));
+  const int nx = (int)grid->extent[0];
+  const int ny = (int)grid->extent[1];
+  if (!(nx >= 8 && ny >= 8 && nz >= 8)) return ww_refuse("pme_clear", "it requires nx >= 8 && ny >= 8 && nz >= 8");
+  WW_TRY(ww_check_extent("pme_clear", "grid", grid, 2, ((int64_t)nz + 3) / 4, "(nz + 3) / 4", "nz is an arg"));
+
+  const char *fault = NULL;
+  const int i_end = ww_to_int(ww_multiply((int64_t)nx * ny, ((int64_t)nz + 3) / 4, &fault), &fault);
+  if (fault) return ww_refuse_value("pme_clear", "nx * ny * ((nz + 3) / 4)", fault);
+  const ww_range range[] = {{"i", 0, i_end}};
+
+  switch (options.variant) {
+  case pme_path_small:
+    return ww_launch_range(&pme_clear_small_info, stream, range, 1, WW_PARAMS(pme_clear_small_kernel, grid, i_end));
+  case pme_path_large:
+    return ww_launch_range(&pme_clear_large_info, stream, range, 1, WW_PARAMS(pme_clear_small_kernel, grid, i_end));
+  case pme_path_tiled: {
+    const ww_arg more_views[] = {{"counts", counts, WW_I32, 1, 4, WW_ARG_WRITTEN}};
+    WW_TRY(ww_check_more_views("pme_clear", more_views, 1, views, 1));
+    const int64_t counts_wanted0 = ww_add(ww_multiply(((int64_t)nz + 16 - 1) / 16 * (((int64_t)ny + 16 - 1) / 16),
+                                                      ((int64_t)nx + 16 - 1) / 16, &fault), 1, &fault);
+    if (fault) return ww_refuse_value("pme_clear", "TILES + 1", fault);
+    WW_TRY(ww_check_extent("pme_clear", "counts", counts, 0, counts_wanted0, "TILES + 1",
+                           "nz is an arg, ny is from grid, nx is from grid"));
+
+    return ww_launch_range(&pme_clear_tiled_info, stream, range, 1,
+                           WW_PARAMS(pme_clear_tiled_kernel, nz, grid, counts, nx, ny, i_end));
+  }
+  default:
+    return ww_refuse_choice("pme_clear", &pme_path_set, options.variant);
+  }
+}
+
+// pme_spread, variant small
+//   block: 32 or 128 threads where the tuning file says so, and else 256
+//   cache: L1 is preferred, since the kernel asks for no shared memory
+static const ww_shape_rule pme_spread_small_shapes[] = {{90, -1, 32, WW_CACHE_DEFAULT}, {90, 7775, 0, WW_CACHE_DEFAULT},
+                                                        {90, 7776, 128, WW_CACHE_DEFAULT},
+                                                        {90, 13000, 32, WW_CACHE_DEFAULT},
+                                                        {90, 31103, 0, WW_CACHE_DEFAULT}};
+static ww_kernel pme_spread_small_info = {.name = "pme_spread", .entry = WW_ENTRY(pme_spread_small_kernel),
+                                          .block = {256}, .cache = WW_CACHE_L1,
+                                          .traits = WW_KERNEL_OPEN_BLOCK | WW_KERNEL_COOPERATES, .lanes = 16,
+                                          .set = &pme_path_set, .variant = 0, .rules = pme_spread_small_shapes,
+                                          .rule_count = 5};
+
+// pme_spread, variant large
+//   block: 32 or 64 threads where the tuning file says so, and else 256
+//   cache: L1 is preferred, since the kernel asks for no shared memory
+static const ww_shape_rule pme_spread_large_shapes[] = {{90, -1, 32, WW_CACHE_DEFAULT},
+                                                        {90, 15000, 64, WW_CACHE_DEFAULT},
+                                                        {90, 34000, 32, WW_CACHE_DEFAULT},
+                                                        {90, 250000, 0, WW_CACHE_DEFAULT}};
+static ww_kernel pme_spread_large_info = {.name = "pme_spread", .entry = WW_ENTRY(pme_spread_large_kernel),
+                                          .block = {256}, .cache = WW_CACHE_L1,
+                                          .traits = WW_KERNEL_OPEN_BLOCK | WW_KERNEL_COOPERATES, .lanes = 4,
+                                          .set = &pme_path_set, .variant = 1, .rules = pme_spread_large_shapes,
+                                          .rule_count = 4};
+
+ww_status pme_spread_launch(ww_stream stream, pme_spread_options options, const ww_view *atoms, pme_axes axes, int nz,
+                            const ww_view *grid, const ww_view *splines) {
+  // It has no part in these variants.
+  if (options.variant == pme_path_tiled) return WW_OK;
+  const ww_arg views[] = {
+      {"atoms", atoms, WW_VECTOR(WW_F32, 4), 1, 16, WW_ARG_RIGHT},
+      {"grid", grid, WW_VECTOR(WW_F32, 4), 3, 16, WW_ARG_RIGHT | WW_ARG_WRITTEN},
+  };
+  WW_TRY(ww_check_views("pme_spread", views, 2));
+  const int nx = (int)grid->extent[0];
+  const int ny = (int)grid->extent[1];
+  if (!(nx >= 8 && ny >= 8 && nz >= 8)) return ww_refuse("pme_spread", "it requires nx >= 8 && ny >= 8 && nz >= 8");
+  WW_TRY(ww_check_extent("pme_spread", "grid", grid, 2, ((int64_t)nz + 3) / 4, "(nz + 3) / 4", "nz is an arg"));
+  const int natoms = (int)atoms->extent[0];
+
+  const ww_range range[] = {{"i", 0, natoms}};
+
+  switch (options.variant) {
+  case pme_path_small: {
+    const ww_arg more_views[] = {{"splines", splines, WW_STRUCT(pme_spline), 3, 8, WW_ARG_RIGHT | WW_ARG_WRITTEN}};
+    WW_TRY(ww_check_more_views("pme_spread", more_views, 1, views, 2));
+    WW_TRY(ww_check_extent("pme_spread", "splines", splines, 0, natoms, "natoms", "natoms is from atoms"));
+    WW_TRY(ww_check_extent("pme_spread", "splines", splines, 1, 3, "3", NULL));
+    WW_TRY(ww_check_extent("pme_spread", "splines", splines, 2, 4, "4", NULL));
+
+    return ww_launch_range(&pme_spread_small_info, stream, range, 1,
+                           WW_PARAMS(pme_spread_small_kernel, atoms, axes, nz, grid, splines, natoms, nx, ny));
+  }
+  case pme_path_large:
+    return ww_launch_range(&pme_spread_large_info, stream, range, 1,
+                           WW_PARAMS(pme_spread_large_kernel, atoms, axes, nz, grid, natoms, nx, ny));
+  default:
+    return ww_refuse_choice("pme_spread", &pme_path_set, options.variant);
+  }
+}
+
+// pme_gather, variant small
+//   block: 128 threads where the tuning file says so, and else 256
+//   cache: L1 is preferred, since the kernel asks for no shared memory
+static const ww_shape_rule pme_gather_small_shapes[] = {{90, -1, 128, WW_CACHE_DEFAULT},
+                                                        {90, 23327, 0, WW_CACHE_DEFAULT}};
+static ww_kernel pme_gather_small_info = {.name = "pme_gather", .entry = WW_ENTRY(pme_gather_small_kernel),
+                                          .block = {256}, .cache = WW_CACHE_L1,
+                                          .traits = WW_KERNEL_OPEN_BLOCK | WW_KERNEL_COOPERATES, .lanes = 16,
+                                          .set = &pme_path_set, .variant = 0, .rules = pme_gather_small_shapes,
+                                          .rule_count = 2};
+
+// pme_gather, variant large
+//   block: 256 threads
+//   cache: L1 is preferred, since the kernel asks for no shared memory
+static ww_kernel pme_gather_large_info = {.name = "pme_gather", .entry = WW_ENTRY(pme_gather_large_kernel),
+                                          .block = {256}, .cache = WW_CACHE_L1,
+                                          .traits = WW_KERNEL_OPEN_BLOCK | WW_KERNEL_COOPERATES, .lanes = 4,
+                                          .set = &pme_path_set, .variant = 1};
+
+ww_status pme_gather_launch(ww_stream stream, pme_gather_options options, const ww_view *atoms, pme_axes axes, int nz,
+                            const ww_view *grid, const ww_view *splines, const ww_view *forces) {
+  // It has no part in these variants.
+  if (options.variant == pme_path_tiled) return WW_OK;
+  const ww_arg views[] = {
+      {"atoms", atoms, WW_VECTOR(WW_F32, 4), 1, 16, WW_ARG_RIGHT},
+      {"grid", grid, WW_VECTOR(WW_F32, 4), 3, 16, WW_ARG_RIGHT},
+      {"forces", forces, WW_VECTOR(WW_F32, 3), 1, 4, WW_ARG_RIGHT | WW_ARG_WRITTEN},
+  };
+  WW_TRY(ww_check_views("pme_gather", views, 3));
+  const int nx = (int)grid->extent[0];
+  const int ny = (int)grid->extent[1];
+  if (!(nx >= 8 && ny >= 8 && nz >= 8)) return ww_refuse("pme_gather", "it requires nx >= 8 && ny >= 8 && nz >= 8");
+  WW_TRY(ww_check_extent("pme_gather", "grid", grid, 2, ((int64_t)nz + 3) / 4, "(nz + 3) / 4", "nz is an arg"));
+  const int natoms = (int)atoms->extent[0];
+  WW_TRY(ww_check_extent("pme_gather", "forces", forces, 0, natoms, "natoms", "natoms is from atoms"));
+
+  const ww_range range[] = {{"i", 0, natoms}};
+
+  switch (options.variant) {
+  case pme_path_small: {
+    const ww_arg more_views[] = {{"splines", splines, WW_STRUCT(pme_spline), 3, 8, WW_ARG_RIGHT}};
+    WW_TRY(ww_check_more_views("pme_gather", more_views, 1, views, 3));
+    WW_TRY(ww_check_extent("pme_gather", "splines", splines, 0, natoms, "natoms", "natoms is from atoms"));
+    WW_TRY(ww_check_extent("pme_gather", "splines", splines, 1, 3, "3", NULL));
+    WW_TRY(ww_check_extent("pme_gather", "splines", splines, 2, 4, "4", NULL));
+
+    return ww_launch_range(&pme_gather_small_info, stream, range, 1,
+                           WW_PARAMS(pme_gather_small_kernel, atoms, axes, nz, grid, splines, forces, natoms, nx, ny));
+  }
+  case pme_path_large:
+    return ww_launch_range(&pme_gather_large_info, stream, range, 1,
+                           WW_PARAMS(pme_gather_large_kernel, atoms, axes, nz, grid, forces, natoms, nx, ny));
+  default:
+    return ww_refuse_choice("pme_gather", &pme_path_set, options.variant);
+  }
+}
+
+// pme_bin, variant tiled
+//   block: 64 threads where the tuning file says so, and else 256
+//   cache: L1 is preferred, since the kernel asks for no shared memory
+static const ww_shape_rule pme_bin_tiled_shapes[] = {{90, 11664, 64, WW_CACHE_DEFAULT},
+                                                     {90, 23327, 0, WW_CACHE_DEFAULT}};
+static ww_kernel pme_bin_tiled_info = {.name = "pme_bin", .entry = WW_ENTRY(pme_bin_kernel), .block = {256},
+                                       .cache = WW_CACHE_L1, .traits = WW_KERNEL_OPEN_BLOCK | WW_KERNEL_COOPERATES,
+                                       .set = &pme_path_set, .variant = 2, .rules = pme_bin_tiled_shapes,
+                                       .rule_count = 2};
+
+ww_status pme_bin_launch(ww_stream stream, pme_bin_options options, const ww_view *atoms, pme_axes axes, int nx, int ny,
+                         int nz, const ww_view *counts, const ww_view *bins, const ww_view *spill) {
+  // It has no part in these variants.
+  if (options.variant == pme_path_small || options.variant == pme_path_large) return WW_OK;
+  const ww_arg views[] = {
+      {"atoms", atoms, WW_VECTOR(WW_F32, 4), 1, 16, WW_ARG_RIGHT},
+      {"counts", counts, WW_I32, 1, 4, WW_ARG_WRITTEN},
+      {"bins", bins, WW_I32, 2, 4, WW_ARG_RIGHT | WW_ARG_WRITTEN},
+      {"spill", spill, WW_I32, 1, 4, WW_ARG_RIGHT | WW_ARG_WRITTEN},
+  };
+  WW_TRY(ww_check_views("pme_bin", views, 4));
+  if (!(nx >= 8 && ny >= 8 && nz >= 8)) return ww_refuse("pme_bin", "it requires nx >= 8 && ny >= 8 && nz >= 8");
+  const char *fault = NULL;
+  const int64_t counts_wanted0 = ww_add(ww_multiply(((int64_t)nz + 16 - 1) / 16 * (((int64_t)ny + 16 - 1) / 16),
+                                                    ((int64_t)nx + 16 - 1) / 16, &fault), 1, &fault);
+  if (fault) return ww_refuse_value("pme_bin", "TILES + 1", fault);
+  WW_TRY(ww_check_extent("pme_bin", "counts", counts, 0, counts_wanted0, "TILES + 1",
+                         "nz is an arg, ny is an arg, nx is an arg"));
+  const int64_t bins_wanted0 = ww_multiply(((int64_t)nz + 16 - 1) / 16 * (((int64_t)ny + 16 - 1) / 16),
+                                           ((int64_t)nx + 16 - 1) / 16, &fault);
+  if (fault) return ww_refuse_value("pme_bin", "TILES", fault);
+  WW_TRY(ww_check_extent("pme_bin", "bins", bins, 0, bins_wanted0, "TILES",
+                         "nz is an arg, ny is an arg, nx is an arg"));
+  const int natoms = (int)atoms->extent[0];
+  WW_TRY(ww_check_extent("pme_bin", "spill", spill, 0, natoms, "natoms", "natoms is from atoms"));
+
+  const int capacity = (int)bins->extent[1];
+  const ww_range range[] = {{"i", 0, natoms}};
+
+  switch (options.variant) {
+  case pme_path_tiled:
+    return ww_launch_range(&pme_bin_tiled_info, stream, range, 1,
+                           WW_PARAMS(pme_bin_kernel, atoms, axes, nx, ny, nz, counts, bins, spill, natoms, capacity));
+  default:
+    return ww_refuse_choice("pme_bin", &pme_path_set, options.variant);
+  }
+}
+
+// pme_spread_tiles, variant tiled
+//   cache: L1 gets all that shared memory does not need at full occupancy
+static ww_kernel pme_spread_tiles_tiled_info = {.name = "pme_spread_tiles", .entry = WW_ENTRY(pme_spread_tiles_kernel),
+                                                .block = {96, 2}, .cache = WW_CACHE_FIT, .traits = WW_KERNEL_COOPERATES,
+                                                .static_shared = 32000, .set = &pme_path_set, .variant = 2};
+
+ww_status pme_spread_tiles_launch(ww_stream stream, pme_spread_tiles_options options, const ww_view *atoms,
+                                  pme_axes axes, int nz, const ww_view *counts, const ww_view *bins,
+                                  const ww_view *spill, const ww_view *grid) {
+  // It has no part in these variants.
+  if (options.variant == pme_path_small || options.variant == pme_path_large) return WW_OK;
+  const ww_arg views[] = {
+      {"atoms", atoms, WW_VECTOR(WW_F32, 4), 1, 16, WW_ARG_RIGHT},
+      {"counts", counts, WW_I32, 1, 4, 0},
+      {"bins", bins, WW_I32, 2, 4, WW_ARG_RIGHT},
+      {"spill", spill, WW_I32, 1, 4, WW_ARG_RIGHT},
+      {"grid", grid, WW_VECTOR(WW_F32, 4), 3, 16, WW_ARG_RIGHT | WW_ARG_WRITTEN},
+  };
+  WW_TRY(ww_check_views("pme_spread_tiles", views, 5));
+  const int nx = (int)grid->extent[0];
+  const int ny = (int)grid->extent[1];
+  if (!(nx >= 8 && ny >= 8 && nz >= 8))
+    return ww_refuse("pme_spread_tiles", "it requires nx >= 8 && ny >= 8 && nz >= 8");
+  const char *fault = NULL;
+  const int64_t counts_wanted0 = ww_add(ww_multiply(((int64_t)nz + 16 - 1) / 16 * (((int64_t)ny + 16 - 1) / 16),
+                                                    ((int64_t)nx + 16 - 1) / 16, &fault), 1, &fault);
+  if (fault) return ww_refuse_value("pme_spread_tiles", "TILES + 1", fault);
+  WW_TRY(ww_check_extent("pme_spread_tiles", "counts", counts, 0, counts_wanted0, "TILES + 1",
+                         "nz is an arg, ny is from grid, nx is from grid"));
+  const int64_t bins_wanted0 = ww_multiply(((int64_t)nz + 16 - 1) / 16 * (((int64_t)ny + 16 - 1) / 16),
+                                           ((int64_t)nx + 16 - 1) / 16, &fault);
+  if (fault) return ww_refuse_value("pme_spread_tiles", "TILES", fault);
+  WW_TRY(ww_check_extent("pme_spread_tiles", "bins", bins, 0, bins_wanted0, "TILES",
+                         "nz is an arg, ny is from grid, nx is from grid"));
+  const int natoms = (int)atoms->extent[0];
+  WW_TRY(ww_check_extent("pme_spread_tiles", "spill", spill, 0, natoms, "natoms", "natoms is from atoms"));
+  WW_TRY(ww_check_extent("pme_spread_tiles", "grid", grid, 2, ((int64_t)nz + 3) / 4, "(nz + 3) / 4", "nz is an arg"));
+
+  const int capacity = (int)bins->extent[1];
+  const int64_t grid_[] = {((int64_t)nz + 16 - 1) / 16, ((int64_t)ny + 16 - 1) / 16, ((int64_t)nx + 16 - 1) / 16};
+
+  switch (options.variant) {
+  case pme_path_tiled:
+    return ww_launch_grid(&pme_spread_tiles_tiled_info, stream, grid_, 0,
+                          WW_PARAMS(pme_spread_tiles_kernel, atoms, axes, nz, counts, bins, spill, grid, capacity, nx,
+                                    ny));
+  default:
+    return ww_refuse_choice("pme_spread_tiles", &pme_path_set, options.variant);
+  }
+}
+
+// pme_gather_tiles, variant tiled
+//   cache: L1 gets all that shared memory does not need at full occupancy
+static ww_kernel pme_gather_tiles_tiled_info = {.name = "pme_gather_tiles", .entry = WW_ENTRY(pme_gather_tiles_kernel),
+                                                .block = {96, 2}, .cache = WW_CACHE_FIT, .traits = WW_KERNEL_COOPERATES,
+                                                .static_shared = 32000, .set = &pme_path_set, .variant = 2};
+
+ww_status pme_gather_tiles_launch(ww_stream stream, pme_gather_tiles_options options, const ww_view *atoms,
+                                  pme_axes axes, int nz, const ww_view *counts, const ww_view *bins,
+                                  const ww_view *spill, const ww_view *grid, const ww_view *forces) {
+  // It has no part in these variants.
+  if (options.variant == pme_path_small || options.variant == pme_path_large) return WW_OK;
+  const ww_arg views[] = {
+      {"atoms", atoms, WW_VECTOR(WW_F32, 4), 1, 16, WW_ARG_RIGHT},
+      {"counts", counts, WW_I32, 1, 4, 0},
+      {"bins", bins, WW_I32, 2, 4, WW_ARG_RIGHT},
+      {"spill", spill, WW_I32, 1, 4, WW_ARG_RIGHT},
+      {"grid", grid, WW_VECTOR(WW_F32, 4), 3, 16, WW_ARG_RIGHT},
+      {"forces", forces, WW_VECTOR(WW_F32, 3), 1, 4, WW_ARG_RIGHT | WW_ARG_WRITTEN},
+  };
+  WW_TRY(ww_check_views("pme_gather_tiles", views, 6));
+  const int nx = (int)grid->extent[0];
+  const int ny = (int)grid->extent[1];
+  if (!(nx >= 8 && ny >= 8 && nz >= 8))
+    return ww_refuse("pme_gather_tiles", "it requires nx >= 8 && ny >= 8 && nz >= 8");
+  const char *fault = NULL;
+  const int64_t counts_wanted0 = ww_add(ww_multiply(((int64_t)nz + 16 - 1) / 16 * (((int64_t)ny + 16 - 1) / 16),
+                                                    ((int64_t)nx + 16 - 1) / 16, &fault), 1, &fault);
+  if (fault) return ww_refuse_value("pme_gather_tiles", "TILES + 1", fault);
+  WW_TRY(ww_check_extent("pme_gather_tiles", "counts", counts, 0, counts_wanted0, "TILES + 1",
+                         "nz is an arg, ny is from grid, nx is from grid"));
+  const int64_t bins_wanted0 = ww_multiply(((int64_t)nz + 16 - 1) / 16 * (((int64_t)ny + 16 - 1) / 16),
+                                           ((int64_t)nx + 16 - 1) / 16, &fault);
+  if (fault) return ww_refuse_value("pme_gather_tiles", "TILES", fault);
+  WW_TRY(ww_check_extent("pme_gather_tiles", "bins", bins, 0, bins_wanted0, "TILES",
+                         "nz is an arg, ny is from grid, nx is from grid"));
+  const int natoms = (int)atoms->extent[0];
+  WW_TRY(ww_check_extent("pme_gather_tiles", "spill", spill, 0, natoms, "natoms", "natoms is from atoms"));
+  WW_TRY(ww_check_extent("pme_gather_tiles", "grid", grid, 2, ((int64_t)nz + 3) / 4, "(nz + 3) / 4", "nz is an arg"));
+  WW_TRY(ww_check_extent("pme_gather_tiles", "forces", forces, 0, natoms, "natoms", "natoms is from atoms"));
+
+  const int capacity = (int)bins->extent[1];
+  const int64_t grid_[] = {((int64_t)nz + 16 - 1) / 16, ((int64_t)ny + 16 - 1) / 16, ((int64_t)nx + 16 - 1) / 16};
+
+  switch (options.variant) {
+  case pme_path_tiled:
+    return ww_launch_grid(&pme_gather_tiles_tiled_info, stream, grid_, 0,
+                          WW_PARAMS(pme_gather_tiles_kernel, atoms, axes, nz, counts, bins, spill, grid, forces,
+                                    capacity, nx, ny));
+  default:
+    return ww_refuse_choice("pme_gather_tiles", &pme_path_set, options.variant);
+  }
+}
+
+// pme_solve, ENERGY = false
+//   block: 32 threads where the tuning file says so, and else 256
+//   cache: L1 is preferred, since the kernel asks for no shared memory
+static const ww_shape_rule pme_solve_shapes[] = {{90, -1, 32, WW_CACHE_DEFAULT}, {90, 6527, 0, WW_CACHE_DEFAULT},
+                                                 {90, 6528, 256, WW_CACHE_DEFAULT}, {90, 230000, 0, WW_CACHE_DEFAULT}};
+static ww_kernel pme_solve_info = {.name = "pme_solve", .entry = WW_ENTRY(pme_solve_kernel), .block = {256},
+                                   .cache = WW_CACHE_L1, .traits = WW_KERNEL_OPEN_BLOCK, .rules = pme_solve_shapes,
+                                   .rule_count = 4};
+
+// pme_solve, ENERGY = true
+//   block: 32 or 256 threads where the tuning file says so, and else 512
+//   cache: L1 is preferred, since the kernel asks for no shared memory
+static const ww_shape_rule pme_solve_energy_shapes[] = {{90, -1, 32, WW_CACHE_DEFAULT}, {90, 6527, 0, WW_CACHE_DEFAULT},
+                                                        {90, 6528, 256, WW_CACHE_DEFAULT},
+                                                        {90, 230000, 0, WW_CACHE_DEFAULT}};
+static ww_kernel pme_solve_energy_info = {.name = "pme_solve", .entry = WW_ENTRY(pme_solve_energy_kernel),
+                                          .block = {512}, .cache = WW_CACHE_L1,
+                                          .traits = WW_KERNEL_OPEN_BLOCK | WW_KERNEL_COOPERATES, .reduce_bytes = 16,
+                                          .rules = pme_solve_energy_shapes, .rule_count = 4};
 
 ww_status pme_solve_launch(ww_stream stream, pme_solve_options options, pme_axes axes, float beta, float scale, int nz,
                            const ww_view *spectrum, const ww_view *energy) {
-  if (!options.ENERGY) return pme_solve_start(stream, axes, beta, scale, nz, spectrum, energy);
-  return pme_solve_energy_start(stream, axes, beta, scale, nz, spectrum, energy);
+  const ww_arg views[] = {{"spectrum", spectrum, WW_VECTOR(WW_F32, 2), 3, 8, WW_ARG_RIGHT | WW_ARG_WRITTEN}};
+  WW_TRY(ww_check_views("pme_solve", views, 1));
+  WW_TRY(ww_check_extent("pme_solve", "spectrum", spectrum, 2, nz / 2 + 1, "nz / 2 + 1", "nz is an arg"));
+
+  const int nx = (int)spectrum->extent[0];
+  const int ny = (int)spectrum->extent[1];
+  const char *fault = NULL;
+  const int i_end = ww_to_int(ww_multiply(((int64_t)nx + PLANES - 1) / PLANES * ny, nz / 2 + 1, &fault), &fault);
+  if (fault) return ww_refuse_value("pme_solve", "(nx + PLANES - 1) / PLANES * ny * (nz / 2 + 1)", fault);
+  const ww_range range[] = {{"i", 0, i_end}};
+
+  if (!options.ENERGY) {
+    return ww_launch_range(&pme_solve_info, stream, range, 1,
+                           WW_PARAMS(pme_solve_kernel, axes, beta, scale, nz, spectrum, nx, ny, i_end));
+  } else {
+    const ww_arg more_views[] = {{"energy", energy, WW_F64, 0, 8, WW_ARG_WRITTEN}};
+    WW_TRY(ww_check_more_views("pme_solve", more_views, 1, views, 1));
+
+    return ww_launch_range(&pme_solve_energy_info, stream, range, 1,
+                           WW_PARAMS(pme_solve_energy_kernel, WW_SUPPLIED, axes, beta, scale, nz, spectrum, energy, nx,
+                                     ny, i_end));
+  }
 }
 
-ww_status pme_prepare(void) {
+ww_status pme_prepare() {
   ww_kernel *const kernels[] = {&pme_clear_small_info, &pme_clear_large_info, &pme_clear_tiled_info,
                                 &pme_spread_small_info, &pme_spread_large_info, &pme_gather_small_info,
                                 &pme_gather_large_info, &pme_bin_tiled_info, &pme_spread_tiles_tiled_info,

@@ -4,71 +4,68 @@
 
 #include "softmax.h"
 
+static __device__ constexpr int THREADS = 256;
+static __device__ constexpr int HELD = 16;
+
 // softmax: The softmax of each row of x. A row's first THREADS * HELD values are read once and held in registers.
 //   mapping: the spec's own grid, in blocks of 256
+//   y: no restrict, since threads may pass data through it when they synchronise
 //   masks: full for block_max and block_sum, since the whole block gets here
-//   cache: L1 is preferred, since the kernel asks for no shared memory
-#define x(i0, i1) x[WW_INDEX(x, 0, i0, rows) * x_stride0 + WW_INDEX(x, 1, i1, columns)]
-#define y(i0, i1) y[WW_INDEX(y, 0, i0, rows) * y_stride0 + WW_INDEX(y, 1, i1, columns)]
 static __global__ __launch_bounds__(256)
-void softmax_kernel(const float *__restrict__ x, int64_t x_stride0, float *y, int64_t y_stride0, int rows,
-                    int columns) {
-  const int row = blockIdx.x, first = threadIdx.x, rest = first + 256 * 16;
+void softmax_kernel(ww_span<const float, 2> x, ww_span<float, 2> y, int columns) {
+  WW_RESTRICT(x);
 
-  float held[16];
+  const int row = blockIdx.x, first = threadIdx.x, rest = first + THREADS * HELD;
+
+  float held[HELD];
   float most = -INFINITY;
   #pragma unroll
-  for (int k = 0; k < 16; k++) {
-    held[k] = first + k * 256 < columns ? x(row, first + k * 256) : -INFINITY;
+  for (int k = 0; k < HELD; k++) {
+    held[k] = first + k * THREADS < columns ? x(row, first + k * THREADS) : -INFINITY;
     most = fmaxf(most, held[k]);
   }
-  for (int c = rest; c < columns; c += 256) most = fmaxf(most, x(row, c));
+  for (int c = rest; c < columns; c += THREADS) most = fmaxf(most, x(row, c));
   most = ww_block_max(most, 256);
 
   float sum = 0;
   #pragma unroll
-  for (int k = 0; k < 16; k++) {
+  for (int k = 0; k < HELD; k++) {
     held[k] = expf(held[k] - most);
     sum += held[k];
   }
-  for (int c = rest; c < columns; c += 256) sum += expf(x(row, c) - most);
+  for (int c = rest; c < columns; c += THREADS) sum += expf(x(row, c) - most);
   const float scale = 1 / ww_block_sum(sum, 256);
 
   #pragma unroll
-  for (int k = 0; k < 16; k++)
-    if (first + k * 256 < columns) y(row, first + k * 256) = held[k] * scale;
-  for (int c = rest; c < columns; c += 256) y(row, c) = expf(x(row, c) - most) * scale;
+  for (int k = 0; k < HELD; k++)
+    if (first + k * THREADS < columns) y(row, first + k * THREADS) = held[k] * scale;
+  for (int c = rest; c < columns; c += THREADS) y(row, c) = expf(x(row, c) - most) * scale;
 }
-#undef x
-#undef y
 
-static ww_kernel softmax_info = {
-    .name = "softmax",
-    .entry = WW_ENTRY(softmax_kernel),
-    .block = {256},
-    .cache = WW_CACHE_L1,
-    .traits = WW_KERNEL_COOPERATES,
-};
+// The launchers.
+
+// softmax
+//   cache: L1 is preferred, since the kernel asks for no shared memory
+static ww_kernel softmax_info = {.name = "softmax", .entry = WW_ENTRY(softmax_kernel), .block = {256},
+                                 .cache = WW_CACHE_L1, .traits = WW_KERNEL_COOPERATES};
 
 ww_status softmax_launch(ww_stream stream, const ww_view *x, const ww_view *y) {
   const ww_arg views[] = {
       {"x", x, WW_F32, 2, 4, WW_ARG_RIGHT},
       {"y", y, WW_F32, 2, 4, WW_ARG_RIGHT | WW_ARG_WRITTEN},
   };
-  WW_TRY(ww_check_views(&softmax_info, views, 2));
+  WW_TRY(ww_check_views("softmax", views, 2));
   const int rows = (int)x->extent[0];
-  WW_TRY(ww_check_extent(&softmax_info, &views[1], 0, rows, "rows", "rows is from x"));
+  WW_TRY(ww_check_extent("softmax", "y", y, 0, rows, "rows", "rows is from x"));
   const int columns = (int)x->extent[1];
-  WW_TRY(ww_check_extent(&softmax_info, &views[1], 1, columns, "columns", "columns is from x"));
+  WW_TRY(ww_check_extent("softmax", "y", y, 1, columns, "columns", "columns is from x"));
 
-  const int64_t x_stride0 = ww_view_stride(x, 0);
-  const int64_t y_stride0 = ww_view_stride(y, 0);
-  const void *params[] = {&x->data, &x_stride0, &y->data, &y_stride0, &rows, &columns};
   const int64_t grid[] = {rows, 1, 1};
-  return ww_launch_grid(&softmax_info, stream, grid, 0, params);
+
+  return ww_launch_grid(&softmax_info, stream, grid, 0, WW_PARAMS(softmax_kernel, x, y, columns));
 }
 
-ww_status softmax_prepare(void) {
+ww_status softmax_prepare() {
   ww_kernel *const kernels[] = {&softmax_info};
   return ww_prepare(kernels, 1);
 }

@@ -4,20 +4,17 @@
 
 #include "spmv.h"
 
+static __device__ constexpr int BATCH = 4;
+static __device__ constexpr int LANES = 8;
+
 // spmv: y = A x, for A in compressed sparse rows.
-//   mapping: 8 adjacent lanes for each row, in blocks of 512
+//   mapping: 8 adjacent lanes for each row
 //   x: read-only loads, kept in L1, since it is random_access
 //   masks: computed for warp_sum, since lanes get here in whole groups of 8
-//   cache: L1 is preferred, since the kernel asks for no shared memory
-#define rowptr(i0) rowptr[WW_INDEX(rowptr, 0, i0, rowptr_extent0)]
-#define column(i0) column[WW_INDEX(column, 0, i0, entries)]
-#define value(i0) value[WW_INDEX(value, 0, i0, entries)]
-#define x(i0) x[WW_INDEX(x, 0, i0, columns)]
-#define y(i0) y[WW_INDEX(y, 0, i0, rows)]
 static __global__ __launch_bounds__(512)
-void spmv_kernel(const int *__restrict__ rowptr, const int *__restrict__ column, const double *__restrict__ value,
-                 const double *__restrict__ x, double *__restrict__ y, int entries, int columns, int rows,
-                 int rowptr_extent0) {
+void spmv_kernel(ww_span<const int> rowptr, ww_span<const int> column, ww_span<const double> value,
+                 ww_span<const double> x, ww_span<double> y, int rows) {
+  WW_RESTRICT(rowptr, column, value, x, y);
   const int64_t position = (int64_t)blockIdx.x * blockDim.x + threadIdx.x;
   if (position >= (int64_t)rows * 8) return;
   const int row = (int)(position / 8);
@@ -25,37 +22,31 @@ void spmv_kernel(const int *__restrict__ rowptr, const int *__restrict__ column,
 
   const int end = rowptr(row + 1);
   double sum = 0;
-  for (int first = rowptr(row) + lane; first < end; first += 4 * 8) {
+  for (int first = rowptr(row) + lane; first < end; first += BATCH * LANES) {
     // All of a batch's entries are in flight before the first gather needs one.
-    int j[4];
-    double a[4];
+    int j[BATCH];
+    double a[BATCH];
     #pragma unroll
-    for (int k = 0; k < 4; k++) {
-      const bool exists = k * 8 < end - first;
-      j[k] = exists ? column(first + k * 8) : -1;
-      a[k] = exists ? value(first + k * 8) : 0;
+    for (int k = 0; k < BATCH; k++) {
+      const bool exists = k * LANES < end - first;
+      j[k] = exists ? column(first + k * LANES) : -1;
+      a[k] = exists ? value(first + k * LANES) : 0;
     }
     #pragma unroll
-    for (int k = 0; k < 4; k++)
+    for (int k = 0; k < BATCH; k++)
       if (j[k] >= 0) sum += a[k] * ww_load_cached(x(j[k]));
   }
   sum = ww_warp_sum(WW_LIVE_GROUPS, sum, 8);
   if (lane == 0) y(row) = sum;
 }
-#undef rowptr
-#undef column
-#undef value
-#undef x
-#undef y
 
-static ww_kernel spmv_info = {
-    .name = "spmv",
-    .entry = WW_ENTRY(spmv_kernel),
-    .block = {512},
-    .cache = WW_CACHE_L1,
-    .traits = WW_KERNEL_COOPERATES,
-    .lanes = 8,
-};
+// The launchers.
+
+// spmv
+//   block: 512 threads
+//   cache: L1 is preferred, since the kernel asks for no shared memory
+static ww_kernel spmv_info = {.name = "spmv", .entry = WW_ENTRY(spmv_kernel), .block = {512}, .cache = WW_CACHE_L1,
+                              .traits = WW_KERNEL_COOPERATES, .lanes = 8};
 
 ww_status spmv_launch(ww_stream stream, const ww_view *rowptr, const ww_view *column, const ww_view *value,
                       const ww_view *x, const ww_view *y) {
@@ -66,21 +57,18 @@ ww_status spmv_launch(ww_stream stream, const ww_view *rowptr, const ww_view *co
       {"x", x, WW_F64, 1, 8, WW_ARG_RIGHT},
       {"y", y, WW_F64, 1, 8, WW_ARG_RIGHT | WW_ARG_WRITTEN},
   };
-  WW_TRY(ww_check_views(&spmv_info, views, 5));
+  WW_TRY(ww_check_views("spmv", views, 5));
   const int rows = (int)y->extent[0];
-  WW_TRY(ww_check_extent(&spmv_info, &views[0], 0, (int64_t)rows + 1, "rows + 1", "rows is from y"));
+  WW_TRY(ww_check_extent("spmv", "rowptr", rowptr, 0, (int64_t)rows + 1, "rows + 1", "rows is from y"));
   const int entries = (int)column->extent[0];
-  WW_TRY(ww_check_extent(&spmv_info, &views[2], 0, entries, "entries", "entries is from column"));
+  WW_TRY(ww_check_extent("spmv", "value", value, 0, entries, "entries", "entries is from column"));
 
-  const int columns = (int)x->extent[0];
-  const int rowptr_extent0 = (int)rowptr->extent[0];
-  const void *params[] = {&rowptr->data, &column->data, &value->data, &x->data, &y->data, &entries, &columns, &rows,
-                          &rowptr_extent0};
   const ww_range range[] = {{"row", 0, rows}};
-  return ww_launch_range(&spmv_info, stream, range, 1, params);
+
+  return ww_launch_range(&spmv_info, stream, range, 1, WW_PARAMS(spmv_kernel, rowptr, column, value, x, y, rows));
 }
 
-ww_status spmv_prepare(void) {
+ww_status spmv_prepare() {
   ww_kernel *const kernels[] = {&spmv_info};
   return ww_prepare(kernels, 1);
 }

@@ -4,17 +4,11 @@
 #include "stencil.h"
 
 // stencil: Applies a 7-point stencil to the interior of u. The faces of v are left as they are.
-//   mapping: one thread for each index, in blocks of 256; x varies fastest, so that accesses coalesce
+//   mapping: one thread for each index; x varies fastest, so that accesses coalesce
 //   mapping: a thread takes 4 values of z, since they read each other's neighbours
-//   cache: L1 is preferred, since the kernel asks for no shared memory
-#define u(i0, i1, i2) \
-  u[WW_INDEX(u, 0, i0, nz) * u_stride0 + WW_INDEX(u, 1, i1, ny) * u_stride1 + WW_INDEX(u, 2, i2, nx)]
-#define v(i0, i1, i2) \
-  v[WW_INDEX(v, 0, i0, nz) * v_stride0 + WW_INDEX(v, 1, i1, ny) * v_stride1 + WW_INDEX(v, 2, i2, nx)]
-static __global__ void stencil_kernel(ww_piece piece, const double *__restrict__ u, int64_t u_stride0,
-                                      int64_t u_stride1, double *__restrict__ v, int64_t v_stride0, int64_t v_stride1,
-                                      double centre, double side, int nz, int ny, int nx, int x_end, int y_end,
-                                      int z_end) {
+static __global__ void stencil_kernel(ww_piece piece, ww_span<const double, 3> u, ww_span<double, 3> v, double centre,
+                                      double side, int x_end, int y_end, int z_end) {
+  WW_RESTRICT(u, v);
   const int64_t x_position = (int64_t)blockIdx.x * blockDim.x + threadIdx.x;
   if (x_position < 1 || x_position >= x_end) return;
   const int x = (int)x_position;
@@ -40,45 +34,38 @@ static __global__ void stencil_kernel(ww_piece piece, const double *__restrict__
     }
   }
 }
-#undef u
-#undef v
 
-static ww_kernel stencil_info = {
-    .name = "stencil",
-    .entry = WW_ENTRY(stencil_kernel),
-    .block = {256},
-    .cache = WW_CACHE_L1,
-    .traits = WW_KERNEL_OPEN_BLOCK | WW_KERNEL_PIECES,
-    .planes = 4,
-};
+// The launchers.
+
+// stencil
+//   block: 256 threads
+//   cache: L1 is preferred, since the kernel asks for no shared memory
+static ww_kernel stencil_info = {.name = "stencil", .entry = WW_ENTRY(stencil_kernel), .block = {256},
+                                 .cache = WW_CACHE_L1, .traits = WW_KERNEL_OPEN_BLOCK | WW_KERNEL_PIECES, .planes = 4};
 
 ww_status stencil_launch(ww_stream stream, const ww_view *u, const ww_view *v, double centre, double side) {
   const ww_arg views[] = {
       {"u", u, WW_F64, 3, 8, WW_ARG_RIGHT},
       {"v", v, WW_F64, 3, 8, WW_ARG_RIGHT | WW_ARG_WRITTEN},
   };
-  WW_TRY(ww_check_views(&stencil_info, views, 2));
+  WW_TRY(ww_check_views("stencil", views, 2));
   const int nz = (int)u->extent[0];
-  WW_TRY(ww_check_extent(&stencil_info, &views[1], 0, nz, "nz", "nz is from u"));
+  WW_TRY(ww_check_extent("stencil", "v", v, 0, nz, "nz", "nz is from u"));
   const int ny = (int)u->extent[1];
-  WW_TRY(ww_check_extent(&stencil_info, &views[1], 1, ny, "ny", "ny is from u"));
+  WW_TRY(ww_check_extent("stencil", "v", v, 1, ny, "ny", "ny is from u"));
   const int nx = (int)u->extent[2];
-  WW_TRY(ww_check_extent(&stencil_info, &views[1], 2, nx, "nx", "nx is from u"));
+  WW_TRY(ww_check_extent("stencil", "v", v, 2, nx, "nx", "nx is from u"));
 
-  const int64_t u_stride0 = ww_view_stride(u, 0);
-  const int64_t u_stride1 = ww_view_stride(u, 1);
-  const int64_t v_stride0 = ww_view_stride(v, 0);
-  const int64_t v_stride1 = ww_view_stride(v, 1);
   const int x_end = nx - 1;
   const int y_end = ny - 1;
   const int z_end = nz - 1;
-  const void *params[] = {NULL /* piece */, &u->data, &u_stride0, &u_stride1, &v->data, &v_stride0, &v_stride1, &centre,
-                          &side, &nz, &ny, &nx, &x_end, &y_end, &z_end};
   const ww_range range[] = {{"x", 1, x_end}, {"y", 1, y_end}, {"z", 1, z_end}};
-  return ww_launch_range(&stencil_info, stream, range, 3, params);
+
+  return ww_launch_range(&stencil_info, stream, range, 3,
+                         WW_PARAMS(stencil_kernel, WW_SUPPLIED, u, v, centre, side, x_end, y_end, z_end));
 }
 
-ww_status stencil_prepare(void) {
+ww_status stencil_prepare() {
   ww_kernel *const kernels[] = {&stencil_info};
   return ww_prepare(kernels, 1);
 }

@@ -3,68 +3,60 @@
 
 #include "transpose.h"
 
+static __device__ constexpr int TILE = 64;
+static __device__ constexpr int WARPS = 8;
+
 // transpose: b = the transpose of a. Tiles pass through shared memory, so that reads and writes both run along rows.
 //   mapping: the spec's own grid, in blocks of 256
-//   cache: L1 gets all that shared memory does not need at full occupancy
-#define a(i0, i1) a[WW_INDEX(a, 0, i0, rows) * a_stride0 + WW_INDEX(a, 1, i1, columns)]
-#define b(i0, i1) b[WW_INDEX(b, 0, i0, columns) * b_stride0 + WW_INDEX(b, 1, i1, rows)]
-#define tile(i0, i1) tile[WW_INDEX(tile, 0, i0, 64) * 65 + WW_INDEX(tile, 1, i1, 65)]
+//   b: no restrict, since threads may pass data through it when they synchronise
 static __global__ __launch_bounds__(256)
-void transpose_kernel(const float *__restrict__ a, int64_t a_stride0, float *b, int64_t b_stride0, int rows,
-                      int columns) {
-  __shared__ float tile[64 * 65];
-  WW_SHARED(tile);
+void transpose_kernel(ww_span<const float, 2> a, ww_span<float, 2> b, int rows, int columns) {
+  WW_RESTRICT(a);
+  __shared__ float tile_data[TILE * (TILE + 1)];
+  const ww_span<float, 2> tile = {"tile", tile_data, TILE, TILE + 1};
 
   // Consecutive blocks go down a, and so along the rows of b.
-  const unsigned tiles_down = (rows - 1) / 64 + 1;
-  const int top = blockIdx.x % tiles_down * 64, left = blockIdx.x / tiles_down * 64;
+  const unsigned tiles_down = (rows - 1) / TILE + 1;
+  const int top = blockIdx.x % tiles_down * TILE, left = blockIdx.x / tiles_down * TILE;
   const int height = rows - top, width = columns - left;
 
   #pragma unroll
-  for (int k = 0; k < 64 * 64 / (32 * 8); k++) {
-    const int y = threadIdx.y + k / (64 / 32) * 8, x = threadIdx.x + k % (64 / 32) * 32;
-    if (y < height && x < width) WW_WRITE(tile(y, x)) = a(top + y, left + x);
+  for (int k = 0; k < TILE * TILE / (32 * WARPS); k++) {
+    const int y = threadIdx.y + k / (TILE / 32) * WARPS, x = threadIdx.x + k % (TILE / 32) * 32;
+    if (y < height && x < width) tile(y, x) = a(top + y, left + x);
   }
   ww_block_sync();
   #pragma unroll
-  for (int k = 0; k < 64 * 64 / (32 * 8); k++) {
-    const int x = threadIdx.y + k / (64 / 32) * 8, y = threadIdx.x + k % (64 / 32) * 32;
-    if (y < height && x < width) b(left + x, top + y) = WW_READ(tile(y, x));
+  for (int k = 0; k < TILE * TILE / (32 * WARPS); k++) {
+    const int x = threadIdx.y + k / (TILE / 32) * WARPS, y = threadIdx.x + k % (TILE / 32) * 32;
+    if (y < height && x < width) b(left + x, top + y) = tile(y, x);
   }
-  WW_KERNEL_END;
 }
-#undef a
-#undef b
-#undef tile
 
-static ww_kernel transpose_info = {
-    .name = "transpose",
-    .entry = WW_ENTRY(transpose_kernel),
-    .block = {32, 8},
-    .cache = WW_CACHE_FIT,
-    .traits = WW_KERNEL_COOPERATES,
-    .static_shared = 16640,
-};
+// The launchers.
+
+// transpose
+//   cache: L1 gets all that shared memory does not need at full occupancy
+static ww_kernel transpose_info = {.name = "transpose", .entry = WW_ENTRY(transpose_kernel), .block = {32, 8},
+                                   .cache = WW_CACHE_FIT, .traits = WW_KERNEL_COOPERATES, .static_shared = 16640};
 
 ww_status transpose_launch(ww_stream stream, const ww_view *a, const ww_view *b) {
   const ww_arg views[] = {
       {"a", a, WW_F32, 2, 4, WW_ARG_RIGHT},
       {"b", b, WW_F32, 2, 4, WW_ARG_RIGHT | WW_ARG_WRITTEN},
   };
-  WW_TRY(ww_check_views(&transpose_info, views, 2));
+  WW_TRY(ww_check_views("transpose", views, 2));
   const int columns = (int)a->extent[1];
-  WW_TRY(ww_check_extent(&transpose_info, &views[1], 0, columns, "columns", "columns is from a"));
+  WW_TRY(ww_check_extent("transpose", "b", b, 0, columns, "columns", "columns is from a"));
   const int rows = (int)a->extent[0];
-  WW_TRY(ww_check_extent(&transpose_info, &views[1], 1, rows, "rows", "rows is from a"));
+  WW_TRY(ww_check_extent("transpose", "b", b, 1, rows, "rows", "rows is from a"));
 
-  const int64_t a_stride0 = ww_view_stride(a, 0);
-  const int64_t b_stride0 = ww_view_stride(b, 0);
-  const void *params[] = {&a->data, &a_stride0, &b->data, &b_stride0, &rows, &columns};
-  const int64_t grid[] = {((int64_t)rows + 64 - 1) / 64 * (((int64_t)columns + 64 - 1) / 64), 1, 1};
-  return ww_launch_grid(&transpose_info, stream, grid, 0, params);
+  const int64_t grid[] = {((int64_t)rows + TILE - 1) / TILE * (((int64_t)columns + TILE - 1) / TILE), 1, 1};
+
+  return ww_launch_grid(&transpose_info, stream, grid, 0, WW_PARAMS(transpose_kernel, a, b, rows, columns));
 }
 
-ww_status transpose_prepare(void) {
+ww_status transpose_prepare() {
   ww_kernel *const kernels[] = {&transpose_info};
   return ww_prepare(kernels, 1);
 }

@@ -4,29 +4,23 @@
 #include "triad.h"
 
 // triad: The triad of the STREAM benchmark.
-//   mapping: one thread for each i, in blocks of 256
-//   cache: L1 is preferred, since the kernel asks for no shared memory
-#define a(i0) a[WW_INDEX(a, 0, i0, n)]
-#define b(i0) b[WW_INDEX(b, 0, i0, n)]
-#define c(i0) c[WW_INDEX(c, 0, i0, n)]
-static __global__ void triad_kernel(double *__restrict__ a, const double *__restrict__ b, const double *__restrict__ c,
-                                    double scale, int n) {
+//   mapping: one thread for each i
+static __global__ void triad_kernel(ww_span<double> a, ww_span<const double> b, ww_span<const double> c, double scale,
+                                    int n) {
+  WW_RESTRICT(a, b, c);
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i >= n) return;
 
   a(i) = b(i) + scale * c(i);
 }
-#undef a
-#undef b
-#undef c
 
-static ww_kernel triad_info = {
-    .name = "triad",
-    .entry = WW_ENTRY(triad_kernel),
-    .block = {256},
-    .cache = WW_CACHE_L1,
-    .traits = WW_KERNEL_OPEN_BLOCK,
-};
+// The launchers.
+
+// triad
+//   block: 256 threads
+//   cache: L1 is preferred, since the kernel asks for no shared memory
+static ww_kernel triad_info = {.name = "triad", .entry = WW_ENTRY(triad_kernel), .block = {256}, .cache = WW_CACHE_L1,
+                               .traits = WW_KERNEL_OPEN_BLOCK};
 
 ww_status triad_launch(ww_stream stream, const ww_view *a, const ww_view *b, const ww_view *c, double scale) {
   const ww_arg views[] = {
@@ -34,17 +28,17 @@ ww_status triad_launch(ww_stream stream, const ww_view *a, const ww_view *b, con
       {"b", b, WW_F64, 1, 8, WW_ARG_RIGHT},
       {"c", c, WW_F64, 1, 8, WW_ARG_RIGHT},
   };
-  WW_TRY(ww_check_views(&triad_info, views, 3));
+  WW_TRY(ww_check_views("triad", views, 3));
   const int n = (int)a->extent[0];
-  WW_TRY(ww_check_extent(&triad_info, &views[1], 0, n, "n", "n is from a"));
-  WW_TRY(ww_check_extent(&triad_info, &views[2], 0, n, "n", "n is from a"));
+  WW_TRY(ww_check_extent("triad", "b", b, 0, n, "n", "n is from a"));
+  WW_TRY(ww_check_extent("triad", "c", c, 0, n, "n", "n is from a"));
 
-  const void *params[] = {&a->data, &b->data, &c->data, &scale, &n};
   const ww_range range[] = {{"i", 0, n}};
-  return ww_launch_range(&triad_info, stream, range, 1, params);
+
+  return ww_launch_range(&triad_info, stream, range, 1, WW_PARAMS(triad_kernel, a, b, c, scale, n));
 }
 
-ww_status triad_prepare(void) {
+ww_status triad_prepare() {
   ww_kernel *const kernels[] = {&triad_info};
   return ww_prepare(kernels, 1);
 }

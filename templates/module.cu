@@ -16,33 +16,35 @@
 % for _, file in ipairs(it.includes) do
 #include "${file}"
 % end
+% if it.constants then
+
+%   put(it.constants)
+% end
 % for _, symbol in ipairs(it.lock_symbols) do
 
 static __${symbol.space}__ ww_locks ${symbol.name};
 static ww_lock_symbol ${symbol.name}_symbol = {&${symbol.name}, NULL};
 % end
-% for _, set in ipairs(it.sets) do
+% for _, part in ipairs(it.device_code) do
 
-%   include("variants.cu", set)
-% end
-% for _, kernel in ipairs(it.kernels) do
-%   for _, instance in ipairs(kernel.instances) do
-
-%     include("kernel.cu", instance)
-
-%     include("function.cu", instance.launcher)
+%   if part.guard then
+#if ${part.guard}
 %   end
-%   for _, dispatcher in ipairs(kernel.dispatchers) do
-
-%     include("function.cu", dispatcher)
+%   put(part.heading or "")
+%   put(part.text)
+%   if it.file then
+#line ${next_line()} ${it.file}
+%   end
+%   if part.guard then
+#endif
 %   end
 % end
 
-ww_status ${it.prepare}(void) {
-% if it.descriptors[1] then
-  ww_kernel *const kernels[] = {${list(it.descriptors)}};
-  return ww_prepare(kernels, ${it.descriptor_count});
+% if it.is_tuned then
+// The launchers. A ww_shape_rule comes from the tuning file, and has the compute capability, the size above which it
+// holds, the block and the cache split.
 % else
-  return WW_OK;
+// The launchers.
 % end
-}
+
+% put(it.host_code)

@@ -54,8 +54,10 @@
 /* CUDA's own limit on the parameters of a kernel is 4 KB before sm_70 and CUDA 12.1; 200 views stay near it. */
 #define LIMIT_ARGS 200
 
-/* A kernel's args by value. CUDA allows 32,764 bytes of parameters, and 4 KB of those are left for views. */
-#define LIMIT_SCALAR_BYTES (32764 - 4096)
+/* CUDA's own limit on all of a kernel's parameters, and the part of it for args by value, which leaves 4 KB for views.
+ */
+#define LIMIT_PARAMETER_BYTES 32764
+#define LIMIT_SCALAR_BYTES (LIMIT_PARAMETER_BYTES - 4096)
 
 /* The types that one kernel reduces, each counted once. A block keeps 32 of each in CUDA's 48 KB of static shared
  * memory. */

@@ -63,7 +63,7 @@ const Node *helper_parameter(const Helper *helper, size_t index) {
 static bool is_effect(const Node *node) {
   if (node->kind == NODE_ELEMENT) return node->symbol->arg->traits & TRAIT_ATOMIC;
   if (node->kind != NODE_CALL) return tree_is_store(node) || (node->type && node->type->is_volatile);
-  return !node->builtin || node->builtin->kind > BUILTIN_LOAD;
+  return !node->builtin || builtin_has(node->builtin, BUILTIN_HAS_EFFECTS);
 }
 
 bool has_effects(const Node *expression) { return tree_contains(expression, is_effect); }
@@ -75,7 +75,7 @@ static void walk_as(const Walk *walk, Node *node, AccessKind kind) { walk_use(wa
 static void walk_discarded(const Walk *walk, Node *node) { walk_use(walk, node, (Access){.is_discarded = true}); }
 
 static AccessKind argument_use(const Node *call, size_t index) {
-  if (call->builtin) return call->builtin->kind >= BUILTIN_ATOMIC && index == 0 ? ACCESS_ATOMIC : ACCESS_READ;
+  if (call->builtin) return builtin_has(call->builtin, BUILTIN_IS_ATOMIC) && index == 0 ? ACCESS_ATOMIC : ACCESS_READ;
   if (!call->symbol || call->kind != NODE_CALL) return ACCESS_READ;
   if (call->symbol->kind != SYMBOL_FUNCTION) return ACCESS_BORROW;
   if (index >= call->symbol->helper->tree->items.count) return ACCESS_READ; /* a mask that lower/ has added */

@@ -71,6 +71,12 @@ static const struct {
     {"layout_stride", 0, LAYOUT_STRIDE},
 };
 
+const char *trait_name(Trait trait) {
+  size_t row = 0;
+  while (plain_traits[row].trait != trait) row++;
+  return plain_traits[row].name;
+}
+
 static void read_alignment(Checker *checker, Arg *arg, const TraitSyntax *trait) {
   if (!check_constant(checker, trait->argument, "the N of aligned(N)")) return;
   const int64_t bytes = trait->argument->constant, most = arg->kind == ARG_SHARED ? 128 : 256;
@@ -262,7 +268,7 @@ static bool is_unbound(Checker *checker, const Node *extent) {
   const Symbol *symbol = look_up(checker, extent->text);
   checker->uses.count = uses;
   const Builtin *builtin = builtin_find(extent->text);
-  return symbol ? symbol->kind == SYMBOL_FUNCTION : !builtin || builtin_is_function(builtin);
+  return symbol ? symbol->kind == SYMBOL_FUNCTION : !builtin || builtin_has(builtin, BUILTIN_IS_FUNCTION);
 }
 
 static void bind_extents(Checker *checker, Arg *arg) {

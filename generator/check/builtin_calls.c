@@ -45,11 +45,13 @@ static Slot read_slot(Arena *arena, const char **text) {
 
 static bool is(const Slot *slot, const char *word) { return strcmp(slot->word, word) == 0; }
 
+static bool is_const_slot(const Slot *slot) { return strncmp(slot->word, "const ", strlen("const ")) == 0; }
+
 static const Type *slot_type(const Match *match, const Slot *slot) {
   Arena *arena = match->checker->arena;
   /* The pointers of sincos and modf choose the overload. */
   if (is(slot, "real") && match->generic && match->generic->kind == TYPE_FLOAT) return match->generic;
-  const bool is_const = strncmp(slot->word, "const ", 6) == 0;
+  const bool is_const = is_const_slot(slot);
   const char *word = slot->word + (is_const ? 6 : 0);
   const Type *type = type_builtin(is(slot, "real")    ? (match->has_double ? "double" : "float")
                                   : is(slot, "width") ? "int"
@@ -119,6 +121,11 @@ bool builtin_takes_count(Checker *checker, const Builtin *builtin, size_t count)
   return count >= match.least && count <= match.most;
 }
 
+bool builtin_only_reads(Checker *checker, const Builtin *builtin, size_t parameter) {
+  const Match match = read_signature(checker, builtin);
+  return parameter < match.parameters.count && is_const_slot(&match.parameters.items[parameter]);
+}
+
 static bool has_right_count(Match *match) {
   const size_t given = match->call->items.count, least = match->least, most = match->most;
   if (given >= least && given <= most) return true;
@@ -152,10 +159,10 @@ static const Type *check_atomic(Checker *checker, Node *call) {
     check_initializer(checker, arguments[i], element);
     if (is_truncation(arguments[i]->type, element)) insert_cast(checker, arguments[i], element);
   }
-  const bool adds = strcmp(call->text, "atomic_add") == 0;
-  if (!is_opaque(element) &&
-      (adds ? !is_summable(element)
-            : !strstr(call->text, "exchange") && !type_is_scalar(element) && element->kind != TYPE_VECTOR))
+  const bool adds = builtin_has(call->builtin, BUILTIN_SUMS);
+  if (!is_opaque(element) && (adds ? !is_summable(element)
+                                   : builtin_has(call->builtin, BUILTIN_TAKES_LEAST | BUILTIN_TAKES_GREATEST) &&
+                                         !type_is_scalar(element) && element->kind != TYPE_VECTOR))
     REPORT(checker, call->at, "%s cannot take %s; use atomic_update with a helper", call->text,
            spelt(checker, element));
   else if (adds)
@@ -164,24 +171,11 @@ static const Type *check_atomic(Checker *checker, Node *call) {
   return element;
 }
 
-static bool has_pointer(const Match *match) {
-  FOR_EACH (slot, match->parameters)
-    if (slot->is_pointer && !is(slot, "const char")) return true;
-  return false;
-}
-
-/* A function of the math library that writes through a pointer changes nothing but what its caller hands it. */
-static bool is_impure(const Match *match) {
-  const Builtin *builtin = match->call->builtin;
-  if (builtin->kind != BUILTIN_EFFECT) return builtin->kind > BUILTIN_EFFECT && builtin->kind != BUILTIN_WARP_LANE;
-  return !has_pointer(match) || strncmp(builtin->name, "atomic", 6) == 0 || strncmp(builtin->name, "__st", 4) == 0;
-}
-
 static void fold_extremum(Node *call, const Type *type) {
-  const bool is_min = strcmp(call->text, "min") == 0;
-  if ((!is_min && strcmp(call->text, "max") != 0) || !call->items.items[0]->is_constant ||
-      !call->items.items[1]->is_constant)
+  if (call->builtin->kind != BUILTIN_PURE || !builtin_has(call->builtin, BUILTIN_TAKES_LEAST | BUILTIN_TAKES_GREATEST))
     return;
+  if (!call->items.items[0]->is_constant || !call->items.items[1]->is_constant) return;
+  const bool is_min = builtin_has(call->builtin, BUILTIN_TAKES_LEAST);
   const int64_t a = fold_convert(type, call->items.items[0]->constant),
                 b = fold_convert(type, call->items.items[1]->constant);
   int64_t is_less;
@@ -208,9 +202,7 @@ static void check_printed(Match *match, Node *argument) {
 }
 
 static void check_collective_sum(Checker *checker, const Node *call, const Type *type) {
-  const BuiltinKind kind = call->builtin->kind;
-  const bool reduces = kind == BUILTIN_WARP_REDUCE || kind == BUILTIN_BLOCK_REDUCE;
-  if (kind == BUILTIN_WARP_SCAN || kind == BUILTIN_BLOCK_SCAN || (reduces && strstr(call->text, "_sum")))
+  if (builtin_has(call->builtin, BUILTIN_SUMS) && builtin_has(call->builtin, BUILTIN_GETS_MASK | BUILTIN_NEEDS_BLOCK))
     refuse_going_round(checker, own_operator(checker, OP_ADD, type, type), call->at, call->text,
                        "sum the fields one by one, or apply the operator to the results of warp_shuffle_xor");
 }
@@ -218,9 +210,9 @@ static void check_collective_sum(Checker *checker, const Node *call, const Type 
 const Type *check_builtin_call(Checker *checker, Node *node) {
   Match match = read_signature(checker, node->builtin);
   match.call = node;
-  checker->is_impure |= is_impure(&match);
+  checker->is_impure |= builtin_has(node->builtin, BUILTIN_IS_IMPURE);
   if (!has_right_count(&match)) return node->builtin = NULL, type_opaque();
-  if (node->builtin->kind >= BUILTIN_ATOMIC) return check_atomic(checker, node);
+  if (builtin_has(node->builtin, BUILTIN_IS_ATOMIC)) return check_atomic(checker, node);
   FOR_EACH (argument, node->items) check_expression(checker, *argument);
   size_t count = node->items.count < match.parameters.count ? node->items.count : match.parameters.count;
   count -= count && is(&match.parameters.items[count - 1], "...");

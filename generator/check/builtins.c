@@ -4,9 +4,37 @@
 #include <string.h>
 
 /* clang-format off */
-#define CONSTANT(name, signature) {#name, BUILTIN_CONSTANT, signature}
-#define PURE(name, signature) {#name, BUILTIN_PURE, signature}
-#define EFFECT(name, signature) {#name, BUILTIN_EFFECT, signature}
+#define CONSTANT(name, signature) {#name, BUILTIN_CONSTANT, signature, 0, 0}
+#define COORDINATE(name, kind, signature) {#name, kind, signature, BUILTIN_SEES_BLOCK, 0}
+#define FUNCTION(name, kind, signature, traits, operands) {#name, kind, signature, BUILTIN_IS_FUNCTION | (traits), operands}
+#define PURE(name, signature) FUNCTION(name, BUILTIN_PURE, signature, 0, 0)
+#define PURE_AS(name, signature, trait) FUNCTION(name, BUILTIN_PURE, signature, trait, 0)
+#define EXTREMES(least, greatest, signature) \
+  PURE_AS(least, signature, BUILTIN_TAKES_LEAST), PURE_AS(greatest, signature, BUILTIN_TAKES_GREATEST)
+#define LOAD(name) FUNCTION(name, BUILTIN_LOAD, "T(const T *)", BUILTIN_READS_MEMORY | BUILTIN_MAY_WAIT, 0)
+
+/* It changes nothing but what its caller hands it, as sincosf does. */
+#define OUTPUTS(name, signature) \
+  FUNCTION(name, BUILTIN_EFFECT, signature, BUILTIN_HAS_EFFECTS | BUILTIN_READS_MEMORY | BUILTIN_WRITES_POINTERS, 0)
+
+enum {
+  IMPURE = BUILTIN_HAS_EFFECTS | BUILTIN_IS_IMPURE,
+  COMMUNICATES = IMPURE | BUILTIN_ORDERS_MEMORY | BUILTIN_MAY_WAIT,
+  IN_WARP = IMPURE | BUILTIN_MAY_WAIT | BUILTIN_SEES_WARP,
+  IN_BLOCK = COMMUNICATES | BUILTIN_SEES_BLOCK | BUILTIN_NEEDS_BLOCK,
+};
+#define EFFECT(name, signature, traits) FUNCTION(name, BUILTIN_EFFECT, signature, IMPURE | (traits), 0)
+#define STORE(name) EFFECT(name, "void(T *, T)", COMMUNICATES | BUILTIN_WRITES_POINTERS)
+#define WARP(name, kind, signature, traits, operands) \
+  FUNCTION(name, kind, signature, BUILTIN_IS_OWN | IN_WARP | BUILTIN_GETS_MASK | (traits), operands)
+#define WARP_REDUCE(name, trait) WARP(name, BUILTIN_WARP_REDUCE, "addend(addend, width?)", BUILTIN_PROMOTES | (trait), 1)
+#define SHUFFLE(name, kind) WARP(name, kind, "T(T, int, width?)", BUILTIN_IS_SHUFFLE, 2)
+#define BLOCK(name, kind, trait) \
+  FUNCTION(name, kind, "addend(addend)", BUILTIN_IS_OWN | IN_BLOCK | BUILTIN_USES_SCRATCH | BUILTIN_PROMOTES | (trait), 1)
+#define ATOMIC(name, kind, signature, trait) \
+  FUNCTION(name, kind, signature, BUILTIN_IS_OWN | IMPURE | BUILTIN_MAY_WAIT | BUILTIN_IS_ATOMIC | (trait), 0)
+#define BARRIER(name, signature) FUNCTION(name, BUILTIN_RAW_BARRIER, signature, IN_BLOCK, 0)
+#define RAW(name, kind, signature, traits) FUNCTION(name, kind, signature, IN_WARP | BUILTIN_TAKES_MASK | (traits), 0)
 
 /* sin, which C++ overloads, and sinf. */
 #define MATH1(name) PURE(name, "real(real)"), PURE(name##f, "float(float)")
@@ -21,97 +49,98 @@
 #define PACKED2(name) PURE(name##2, "unsigned(unsigned, unsigned)"), PURE(name##4, "unsigned(unsigned, unsigned)")
 #define PACKED_SIGNS(name) PACKED2(name##s), PACKED2(name##u)
 #define MAKE(stem, scalar) \
-  {"make_" #stem "1", BUILTIN_MAKE_VECTOR, #stem "1(" scalar ")"}, \
-  {"make_" #stem "2", BUILTIN_MAKE_VECTOR, #stem "2(" scalar ", " scalar ")"}, \
-  {"make_" #stem "3", BUILTIN_MAKE_VECTOR, #stem "3(" scalar ", " scalar ", " scalar ")"}, \
-  {"make_" #stem "4", BUILTIN_MAKE_VECTOR, #stem "4(" scalar ", " scalar ", " scalar ", " scalar ")"}
+  FUNCTION(make_##stem##1, BUILTIN_MAKE_VECTOR, #stem "1(" scalar ")", 0, 0), \
+  FUNCTION(make_##stem##2, BUILTIN_MAKE_VECTOR, #stem "2(" scalar ", " scalar ")", 0, 0), \
+  FUNCTION(make_##stem##3, BUILTIN_MAKE_VECTOR, #stem "3(" scalar ", " scalar ", " scalar ")", 0, 0), \
+  FUNCTION(make_##stem##4, BUILTIN_MAKE_VECTOR, #stem "4(" scalar ", " scalar ", " scalar ", " scalar ")", 0, 0)
+#define SCOPED_ATOMIC(name, signature) \
+  EFFECT(name, signature, COMMUNICATES | BUILTIN_READS_MEMORY | BUILTIN_WRITES_POINTERS | BUILTIN_IS_RAW_ATOMIC)
 #define RAW_ATOMIC(name, signature) \
-  EFFECT(name, signature), EFFECT(name##_block, signature), EFFECT(name##_system, signature)
+  SCOPED_ATOMIC(name, signature), SCOPED_ATOMIC(name##_block, signature), SCOPED_ATOMIC(name##_system, signature)
 
 static const Builtin builtins[] = {
-  {"threadIdx", BUILTIN_THREAD_INDEX, "uint3"},
-  {"blockIdx", BUILTIN_BLOCK_INDEX, "uint3"},
-  {"blockDim", BUILTIN_BLOCK_SIZE, "dim3"},
-  {"gridDim", BUILTIN_GRID_SIZE, "dim3"},
+  COORDINATE(threadIdx, BUILTIN_THREAD_INDEX, "uint3"),
+  COORDINATE(blockIdx, BUILTIN_BLOCK_INDEX, "uint3"),
+  COORDINATE(blockDim, BUILTIN_BLOCK_SIZE, "dim3"),
+  COORDINATE(gridDim, BUILTIN_GRID_SIZE, "dim3"),
   CONSTANT(warpSize, "int = 32"),
 
   /* Collectives and atomics */
-  {"warp_sum", BUILTIN_WARP_REDUCE, "addend(addend, width?)"},
-  {"warp_min", BUILTIN_WARP_REDUCE, "addend(addend, width?)"},
-  {"warp_max", BUILTIN_WARP_REDUCE, "addend(addend, width?)"},
-  {"warp_any", BUILTIN_WARP_REDUCE, "bool(bool, width?)"},
-  {"warp_all", BUILTIN_WARP_REDUCE, "bool(bool, width?)"},
-  {"warp_ballot", BUILTIN_WARP_REDUCE, "unsigned(bool, width?)"},
-  {"warp_scan", BUILTIN_WARP_SCAN, "addend(addend, width?)"},
-  {"warp_match", BUILTIN_WARP_MATCH, "unsigned(addend, width?)"},
-  {"warp_shuffle", BUILTIN_WARP_SHUFFLE, "T(T, int, width?)"},
-  {"warp_shuffle_up", BUILTIN_WARP_SHUFFLE_UP, "T(T, int, width?)"},
-  {"warp_shuffle_down", BUILTIN_WARP_SHUFFLE_DOWN, "T(T, int, width?)"},
-  {"warp_shuffle_xor", BUILTIN_WARP_SHUFFLE_XOR, "T(T, int, width?)"},
-  {"warp_sync", BUILTIN_WARP_SYNC, "void(width?)"},
-  {"warp_uniform", BUILTIN_WARP_UNIFORM, "T(T, width?)"},
-  {"warp_lane", BUILTIN_WARP_LANE, "int()"},
-  {"block_sum", BUILTIN_BLOCK_REDUCE, "addend(addend)"},
-  {"block_min", BUILTIN_BLOCK_REDUCE, "addend(addend)"},
-  {"block_max", BUILTIN_BLOCK_REDUCE, "addend(addend)"},
-  {"block_scan", BUILTIN_BLOCK_SCAN, "addend(addend)"},
-  {"block_sync", BUILTIN_BLOCK_SYNC, "void()"},
-  {"block_uniform", BUILTIN_BLOCK_UNIFORM, "T(T)"},
-  {"atomic_add", BUILTIN_ATOMIC, "T(T, T)"},
-  {"atomic_min", BUILTIN_ATOMIC, "T(T, T)"},
-  {"atomic_max", BUILTIN_ATOMIC, "T(T, T)"},
-  {"atomic_exchange", BUILTIN_ATOMIC, "T(T, T)"},
-  {"atomic_compare_exchange", BUILTIN_ATOMIC, "T(T, T, T)"},
-  {"atomic_update", BUILTIN_ATOMIC_UPDATE, "T(T, ...)"},
+  WARP_REDUCE(warp_sum, BUILTIN_SUMS),
+  WARP_REDUCE(warp_min, BUILTIN_TAKES_LEAST),
+  WARP_REDUCE(warp_max, BUILTIN_TAKES_GREATEST),
+  WARP(warp_any, BUILTIN_WARP_REDUCE, "bool(bool, width?)", 0, 1),
+  WARP(warp_all, BUILTIN_WARP_REDUCE, "bool(bool, width?)", 0, 1),
+  WARP(warp_ballot, BUILTIN_WARP_REDUCE, "unsigned(bool, width?)", BUILTIN_NAMES_LANES, 1),
+  WARP(warp_scan, BUILTIN_WARP_SCAN, "addend(addend, width?)", BUILTIN_PROMOTES | BUILTIN_SUMS, 1),
+  WARP(warp_match, BUILTIN_WARP_MATCH, "unsigned(addend, width?)", BUILTIN_PROMOTES | BUILTIN_NAMES_LANES, 1),
+  SHUFFLE(warp_shuffle, BUILTIN_WARP_SHUFFLE),
+  SHUFFLE(warp_shuffle_up, BUILTIN_WARP_SHUFFLE_UP),
+  SHUFFLE(warp_shuffle_down, BUILTIN_WARP_SHUFFLE_DOWN),
+  SHUFFLE(warp_shuffle_xor, BUILTIN_WARP_SHUFFLE_XOR),
+  WARP(warp_sync, BUILTIN_WARP_SYNC, "void(width?)", BUILTIN_ORDERS_MEMORY, 0),
+  FUNCTION(warp_uniform, BUILTIN_WARP_UNIFORM, "T(T, width?)", BUILTIN_IS_OWN | IN_WARP | BUILTIN_IS_PROMISE, 1),
+  FUNCTION(warp_lane, BUILTIN_WARP_LANE, "int()", BUILTIN_IS_OWN | BUILTIN_SEES_WARP, 0),
+  BLOCK(block_sum, BUILTIN_BLOCK_REDUCE, BUILTIN_SUMS),
+  BLOCK(block_min, BUILTIN_BLOCK_REDUCE, BUILTIN_TAKES_LEAST),
+  BLOCK(block_max, BUILTIN_BLOCK_REDUCE, BUILTIN_TAKES_GREATEST),
+  BLOCK(block_scan, BUILTIN_BLOCK_SCAN, BUILTIN_SUMS),
+  FUNCTION(block_sync, BUILTIN_BLOCK_SYNC, "void()", BUILTIN_IS_OWN | IN_BLOCK, 0),
+  FUNCTION(block_uniform, BUILTIN_BLOCK_UNIFORM, "T(T)",
+           BUILTIN_IS_OWN | IN_WARP | BUILTIN_SEES_BLOCK | BUILTIN_USES_SCRATCH | BUILTIN_IS_PROMISE, 1),
+  ATOMIC(atomic_add, BUILTIN_ATOMIC, "T(T, T)", BUILTIN_SUMS),
+  ATOMIC(atomic_min, BUILTIN_ATOMIC, "T(T, T)", BUILTIN_TAKES_LEAST),
+  ATOMIC(atomic_max, BUILTIN_ATOMIC, "T(T, T)", BUILTIN_TAKES_GREATEST),
+  ATOMIC(atomic_exchange, BUILTIN_ATOMIC, "T(T, T)", 0),
+  ATOMIC(atomic_compare_exchange, BUILTIN_ATOMIC_COMPARE, "T(T, T, T)", 0),
+  ATOMIC(atomic_update, BUILTIN_ATOMIC_UPDATE, "T(T, ...)", 0),
 
   /* CUDA's synchronisation */
-  {"__syncthreads", BUILTIN_RAW_BARRIER, "void()"},
-  {"__syncthreads_count", BUILTIN_RAW_BARRIER, "int(int)"},
-  {"__syncthreads_and", BUILTIN_RAW_BARRIER, "int(int)"},
-  {"__syncthreads_or", BUILTIN_RAW_BARRIER, "int(int)"},
-  {"__ballot_sync", BUILTIN_RAW_VOTE, "unsigned(unsigned, int)"},
-  {"__any_sync", BUILTIN_RAW_VOTE, "int(unsigned, int)"},
-  {"__all_sync", BUILTIN_RAW_VOTE, "int(unsigned, int)"},
-  {"__uni_sync", BUILTIN_RAW_VOTE, "int(unsigned, int)"},
-  {"__reduce_add_sync", BUILTIN_RAW_VOTE, "word(unsigned, word)"},
-  {"__reduce_min_sync", BUILTIN_RAW_VOTE, "word(unsigned, word)"},
-  {"__reduce_max_sync", BUILTIN_RAW_VOTE, "word(unsigned, word)"},
-  {"__reduce_and_sync", BUILTIN_RAW_VOTE, "unsigned(unsigned, unsigned)"},
-  {"__reduce_or_sync", BUILTIN_RAW_VOTE, "unsigned(unsigned, unsigned)"},
-  {"__reduce_xor_sync", BUILTIN_RAW_VOTE, "unsigned(unsigned, unsigned)"},
-  {"__shfl_sync", BUILTIN_RAW_SHUFFLE, "word(unsigned, word, int, int?)"},
-  {"__shfl_up_sync", BUILTIN_RAW_WARP, "word(unsigned, word, unsigned, int?)"},
-  {"__shfl_down_sync", BUILTIN_RAW_WARP, "word(unsigned, word, unsigned, int?)"},
-  {"__shfl_xor_sync", BUILTIN_RAW_WARP, "word(unsigned, word, int, int?)"},
-  {"__match_any_sync", BUILTIN_RAW_WARP, "unsigned(unsigned, word)"},
-  {"__match_all_sync", BUILTIN_RAW_WARP, "unsigned(unsigned, word, int *)"},
-  {"__syncwarp", BUILTIN_RAW_WARP, "void(unsigned?)"},
-  EFFECT(__activemask, "unsigned()"), EFFECT(__threadfence, "void()"), EFFECT(__threadfence_block, "void()"),
-  EFFECT(__threadfence_system, "void()"), EFFECT(__nanosleep, "void(unsigned)"),
+  BARRIER(__syncthreads, "void()"),
+  BARRIER(__syncthreads_count, "int(int)"),
+  BARRIER(__syncthreads_and, "int(int)"),
+  BARRIER(__syncthreads_or, "int(int)"),
+  RAW(__ballot_sync, BUILTIN_RAW_VOTE, "unsigned(unsigned, int)", 0),
+  RAW(__any_sync, BUILTIN_RAW_VOTE, "int(unsigned, int)", 0),
+  RAW(__all_sync, BUILTIN_RAW_VOTE, "int(unsigned, int)", 0),
+  RAW(__uni_sync, BUILTIN_RAW_VOTE, "int(unsigned, int)", 0),
+  RAW(__reduce_add_sync, BUILTIN_RAW_VOTE, "word(unsigned, word)", 0),
+  RAW(__reduce_min_sync, BUILTIN_RAW_VOTE, "word(unsigned, word)", 0),
+  RAW(__reduce_max_sync, BUILTIN_RAW_VOTE, "word(unsigned, word)", 0),
+  RAW(__reduce_and_sync, BUILTIN_RAW_VOTE, "unsigned(unsigned, unsigned)", 0),
+  RAW(__reduce_or_sync, BUILTIN_RAW_VOTE, "unsigned(unsigned, unsigned)", 0),
+  RAW(__reduce_xor_sync, BUILTIN_RAW_VOTE, "unsigned(unsigned, unsigned)", 0),
+  RAW(__shfl_sync, BUILTIN_RAW_SHUFFLE, "word(unsigned, word, int, int?)", 0),
+  RAW(__shfl_up_sync, BUILTIN_RAW_WARP, "word(unsigned, word, unsigned, int?)", 0),
+  RAW(__shfl_down_sync, BUILTIN_RAW_WARP, "word(unsigned, word, unsigned, int?)", 0),
+  RAW(__shfl_xor_sync, BUILTIN_RAW_WARP, "word(unsigned, word, int, int?)", 0),
+  RAW(__match_any_sync, BUILTIN_RAW_WARP, "unsigned(unsigned, word)", 0),
+  RAW(__match_all_sync, BUILTIN_RAW_WARP, "unsigned(unsigned, word, int *)", BUILTIN_WRITES_POINTERS),
+  RAW(__syncwarp, BUILTIN_RAW_WARP, "void(unsigned?)", BUILTIN_ORDERS_MEMORY),
+  EFFECT(__activemask, "unsigned()", IN_WARP), EFFECT(__nanosleep, "void(unsigned)", COMMUNICATES),
+  EFFECT(__threadfence, "void()", COMMUNICATES), EFFECT(__threadfence_block, "void()", COMMUNICATES),
+  EFFECT(__threadfence_system, "void()", COMMUNICATES),
 
   /* CUDA's atomics, loads and stores */
   RAW_ATOMIC(atomicAdd, "T(T *, T)"), RAW_ATOMIC(atomicSub, "T(T *, T)"), RAW_ATOMIC(atomicExch, "T(T *, T)"),
   RAW_ATOMIC(atomicMin, "T(T *, T)"), RAW_ATOMIC(atomicMax, "T(T *, T)"), RAW_ATOMIC(atomicAnd, "T(T *, T)"),
   RAW_ATOMIC(atomicOr, "T(T *, T)"), RAW_ATOMIC(atomicXor, "T(T *, T)"), RAW_ATOMIC(atomicCAS, "T(T *, T, T)"),
   RAW_ATOMIC(atomicInc, "unsigned(unsigned *, unsigned)"), RAW_ATOMIC(atomicDec, "unsigned(unsigned *, unsigned)"),
-  {"__ldg", BUILTIN_LOAD, "T(const T *)"}, {"__ldca", BUILTIN_LOAD, "T(const T *)"},
-  {"__ldcg", BUILTIN_LOAD, "T(const T *)"}, {"__ldcs", BUILTIN_LOAD, "T(const T *)"},
-  {"__ldlu", BUILTIN_LOAD, "T(const T *)"}, {"__ldcv", BUILTIN_LOAD, "T(const T *)"},
-  EFFECT(__stwb, "void(T *, T)"), EFFECT(__stcg, "void(T *, T)"), EFFECT(__stcs, "void(T *, T)"),
-  EFFECT(__stwt, "void(T *, T)"),
+  LOAD(__ldg), LOAD(__ldca), LOAD(__ldcg), LOAD(__ldcs), LOAD(__ldlu), LOAD(__ldcv),
+  STORE(__stwb), STORE(__stcg), STORE(__stcs), STORE(__stwt),
 
   /* The C library, and hints */
-  EFFECT(printf, "int(const char *, ...)"), EFFECT(assert, "void(bool)"), EFFECT(__trap, "void()"),
-  EFFECT(memcpy, "void *(void *, const void *, size_t)"), EFFECT(memset, "void *(void *, int, size_t)"),
-  EFFECT(clock, "clock_t()"), EFFECT(clock64, "long long()"), PURE(__builtin_expect, "long(long, long)"),
-  EFFECT(__builtin_assume, "void(bool)"), EFFECT(__builtin_unreachable, "void()"),
+  EFFECT(printf, "int(const char *, ...)", BUILTIN_READS_MEMORY), EFFECT(assert, "void(bool)", 0),
+  EFFECT(__trap, "void()", 0), OUTPUTS(memcpy, "void *(void *, const void *, size_t)"),
+  OUTPUTS(memset, "void *(void *, int, size_t)"), EFFECT(clock, "clock_t()", BUILTIN_MAY_WAIT),
+  EFFECT(clock64, "long long()", BUILTIN_MAY_WAIT), PURE(__builtin_expect, "long(long, long)"),
+  EFFECT(__builtin_assume, "void(bool)", 0), EFFECT(__builtin_unreachable, "void()", 0),
 
   /* The math library */
-  PURE(min, "number(number, number)"), PURE(max, "number(number, number)"), PURE(abs, "number(number)"),
-  PURE(umin, "unsigned(unsigned, unsigned)"), PURE(umax, "unsigned(unsigned, unsigned)"),
-  PURE(llmin, "long long(long long, long long)"), PURE(llmax, "long long(long long, long long)"),
-  PURE(ullmin, "unsigned long long(unsigned long long, unsigned long long)"),
-  PURE(ullmax, "unsigned long long(unsigned long long, unsigned long long)"),
+  EXTREMES(min, max, "number(number, number)"), EXTREMES(umin, umax, "unsigned(unsigned, unsigned)"),
+  EXTREMES(llmin, llmax, "long long(long long, long long)"),
+  EXTREMES(ullmin, ullmax, "unsigned long long(unsigned long long, unsigned long long)"),
+  EXTREMES(fmin, fmax, "real(real, real)"), EXTREMES(fminf, fmaxf, "float(float, float)"), PURE(abs, "number(number)"),
   PURE(labs, "long(long)"), PURE(llabs, "long long(long long)"),
   MATH1(sqrt), MATH1(rsqrt), MATH1(cbrt), MATH1(rcbrt), MATH1(fabs), MATH1(floor), MATH1(ceil), MATH1(trunc),
   MATH1(round), MATH1(rint), MATH1(nearbyint), MATH1(exp), MATH1(exp2), MATH1(exp10), MATH1(expm1), MATH1(log),
@@ -119,11 +148,11 @@ static const Builtin builtins[] = {
   MATH1(cospi), MATH1(asin), MATH1(acos), MATH1(atan), MATH1(sinh), MATH1(cosh), MATH1(tanh), MATH1(asinh),
   MATH1(acosh), MATH1(atanh), MATH1(erf), MATH1(erfc), MATH1(erfcx), MATH1(erfinv), MATH1(erfcinv), MATH1(normcdf),
   MATH1(normcdfinv), MATH1(lgamma), MATH1(tgamma), MATH1(j0), MATH1(j1), MATH1(y0), MATH1(y1),
-  MATH2(fmin), MATH2(fmax), MATH2(fdim), MATH2(fmod), MATH2(remainder), MATH2(pow), MATH2(atan2), MATH2(hypot),
+  MATH2(fdim), MATH2(fmod), MATH2(remainder), MATH2(pow), MATH2(atan2), MATH2(hypot),
   MATH2(copysign), MATH2(nextafter),
   MATH_TO(ilogb, "int"), MATH_TO(lrint, "long"), MATH_TO(lround, "long"), MATH_TO(llrint, "long long"),
   MATH_TO(llround, "long long"),
-  PURE(fma, "real(real, real, real)"), PURE(fmaf, "float(float, float, float)"),
+  PURE_AS(fma, "real(real, real, real)", BUILTIN_SUMS), PURE_AS(fmaf, "float(float, float, float)", BUILTIN_SUMS),
   PURE(ldexp, "real(real, int)"), PURE(ldexpf, "float(float, int)"),
   PURE(scalbn, "real(real, int)"), PURE(scalbnf, "float(float, int)"),
   PURE(rhypot, "double(double, double)"), PURE(rhypotf, "float(float, float)"),
@@ -135,18 +164,18 @@ static const Builtin builtins[] = {
   PURE(ynf, "float(int, float)"),
   PURE(fdividef, "float(float, float)"), PURE(nan, "double(const char *)"), PURE(nanf, "float(const char *)"),
   PURE(isnan, "bool(real)"), PURE(isinf, "bool(real)"), PURE(isfinite, "bool(real)"), PURE(signbit, "bool(real)"),
-  EFFECT(sincos, "void(real, T *, T *)"), EFFECT(sincosf, "void(float, float *, float *)"),
-  EFFECT(sincospi, "void(real, T *, T *)"), EFFECT(sincospif, "void(float, float *, float *)"),
-  EFFECT(frexp, "real(real, int *)"), EFFECT(frexpf, "float(float, int *)"),
-  EFFECT(modf, "T(real, T *)"), EFFECT(modff, "float(float, float *)"),
-  EFFECT(remquo, "real(real, real, int *)"), EFFECT(remquof, "float(float, float, int *)"),
+  OUTPUTS(sincos, "void(real, T *, T *)"), OUTPUTS(sincosf, "void(float, float *, float *)"),
+  OUTPUTS(sincospi, "void(real, T *, T *)"), OUTPUTS(sincospif, "void(float, float *, float *)"),
+  OUTPUTS(frexp, "real(real, int *)"), OUTPUTS(frexpf, "float(float, int *)"),
+  OUTPUTS(modf, "T(real, T *)"), OUTPUTS(modff, "float(float, float *)"),
+  OUTPUTS(remquo, "real(real, real, int *)"), OUTPUTS(remquof, "float(float, float, int *)"),
 
   /* Float intrinsics */
   PURE(__expf, "float(float)"), PURE(__exp10f, "float(float)"), PURE(__logf, "float(float)"),
   PURE(__log2f, "float(float)"), PURE(__log10f, "float(float)"), PURE(__sinf, "float(float)"),
   PURE(__cosf, "float(float)"), PURE(__tanf, "float(float)"), PURE(__saturatef, "float(float)"),
   PURE(__powf, "float(float, float)"), PURE(__fdividef, "float(float, float)"), PURE(__frsqrt_rn, "float(float)"),
-  EFFECT(__sincosf, "void(float, float *, float *)"),
+  OUTPUTS(__sincosf, "void(float, float *, float *)"),
   ROUNDED(__fadd, "float(float, float)"), ROUNDED(__fsub, "float(float, float)"),
   ROUNDED(__fmul, "float(float, float)"), ROUNDED(__fdiv, "float(float, float)"),
   ROUNDED(__fmaf, "float(float, float, float)"), ROUNDED(__frcp, "float(float)"), ROUNDED(__fsqrt, "float(float)"),
@@ -219,7 +248,7 @@ static const Builtin builtins[] = {
   MAKE(float, "float"), MAKE(double, "double"), MAKE(int, "int"), MAKE(uint, "unsigned"), MAKE(char, "signed char"),
   MAKE(uchar, "unsigned char"), MAKE(short, "short"), MAKE(ushort, "unsigned short"), MAKE(long, "long"),
   MAKE(ulong, "unsigned long"), MAKE(longlong, "long long"), MAKE(ulonglong, "unsigned long long"),
-  {"make_half2", BUILTIN_MAKE_VECTOR, "half2(half, half)"},
+  FUNCTION(make_half2, BUILTIN_MAKE_VECTOR, "half2(half, half)", 0, 0),
 
   /* Constants of <stddef.h>, <math.h>, <float.h>, <limits.h> and <stdint.h> */
   CONSTANT(NULL, "nullptr_t"), CONSTANT(nullptr, "nullptr_t"),
@@ -266,13 +295,11 @@ void builtin_offer_names(Speller *speller) {
   for (size_t i = 0; i < COUNT_OF(builtins); i++) speller_offer(speller, builtins[i].name);
 }
 
-bool builtin_is_function(const Builtin *builtin) { return builtin->kind >= BUILTIN_PURE; }
+bool builtin_has(const Builtin *builtin, unsigned traits) { return (builtin->traits & traits) != 0; }
 
-bool builtin_is_warp_collective(const Builtin *builtin) {
-  return builtin->kind >= BUILTIN_WARP_REDUCE && builtin->kind <= BUILTIN_WARP_SYNC;
-}
-
-bool builtin_is_block_wide(const Builtin *builtin) {
-  return (builtin->kind >= BUILTIN_BLOCK_REDUCE && builtin->kind <= BUILTIN_BLOCK_SYNC) ||
-         builtin->kind == BUILTIN_RAW_BARRIER;
+bool builtin_combines(const Builtin *builtin, ReduceOp *operation) {
+  *operation = REDUCE_SUM;
+  if (builtin_has(builtin, BUILTIN_TAKES_LEAST)) *operation = REDUCE_MIN;
+  if (builtin_has(builtin, BUILTIN_TAKES_GREATEST)) *operation = REDUCE_MAX;
+  return builtin_has(builtin, BUILTIN_SUMS | BUILTIN_TAKES_LEAST | BUILTIN_TAKES_GREATEST);
 }

@@ -1,10 +1,13 @@
 /* The one table of what a body may use without declaring it: the math library, CUDA's intrinsics and variables, and
- * warpwright's collectives and atomics. Later passes go by a builtin's kind, never by its name. */
+ * warpwright's collectives and atomics. Later stages go by the columns of a row, and never by the place of its kind
+ * in the enum or by the form of its name. */
 #ifndef CHECK_BUILTINS_H
 #define CHECK_BUILTINS_H
 
 #include "base/spelling.h"
+#include "check/module.h"
 
+/* A kind says which rule gives the uniformity of the result. */
 typedef enum {
   /* Names */
   BUILTIN_CONSTANT, /* INFINITY, INT_MAX, warpSize, NULL */
@@ -42,9 +45,38 @@ typedef enum {
   BUILTIN_RAW_WARP,    /* the other shuffles, __match_any_sync, __syncwarp */
 
   /* The first argument is an element of an `atomic` view. */
-  BUILTIN_ATOMIC,        /* atomic_add, atomic_min, atomic_max, atomic_exchange, atomic_compare_exchange */
+  BUILTIN_ATOMIC, /* atomic_add, atomic_min, atomic_max, atomic_exchange */
+  BUILTIN_ATOMIC_COMPARE,
   BUILTIN_ATOMIC_UPDATE, /* the second argument is a NODE_NAME whose symbol is the helper */
 } BuiltinKind;
+
+typedef enum {
+  BUILTIN_IS_FUNCTION = 1 << 0,
+  BUILTIN_HAS_EFFECTS = 1 << 1,     /* a call cannot be dropped, repeated or moved */
+  BUILTIN_IS_IMPURE = 1 << 2,       /* those effects reach further than the places that its arguments point at */
+  BUILTIN_READS_MEMORY = 1 << 3,    /* through a pointer */
+  BUILTIN_WRITES_POINTERS = 1 << 4, /* through each argument whose parameter does not point at const */
+  BUILTIN_ORDERS_MEMORY = 1 << 5,   /* so that one thread may see what another has written */
+  BUILTIN_MAY_WAIT = 1 << 6,        /* for another thread, at least in a loop: on the CPU it needs a fiber */
+  BUILTIN_SEES_WARP = 1 << 7,       /* it can tell which threads share a warp */
+  BUILTIN_SEES_BLOCK = 1 << 8,      /* it can tell the shape of the block or the grid */
+  BUILTIN_GETS_MASK = 1 << 9,       /* a warp collective, whose mask the generator works out */
+  BUILTIN_TAKES_MASK = 1 << 10,     /* a raw call, whose first argument is the author's mask */
+  BUILTIN_NEEDS_BLOCK = 1 << 11,    /* every thread of the block must call it */
+  BUILTIN_USES_SCRATCH = 1 << 12,   /* in shared memory */
+  BUILTIN_IS_SHUFFLE = 1 << 13,     /* its second operand picks the source lane */
+  BUILTIN_IS_PROMISE = 1 << 14,
+  BUILTIN_IS_ATOMIC = 1 << 15, /* its first argument is an element of an `atomic` view */
+  BUILTIN_IS_RAW_ATOMIC = 1 << 16,
+  BUILTIN_PROMOTES = 1 << 17,    /* it applies the integer promotions to its operand */
+  BUILTIN_NAMES_LANES = 1 << 18, /* its result has a bit for some of the lanes that call it together */
+  BUILTIN_SUMS = 1 << 19,        /* each of these three combines its operands, or what its threads bring */
+  BUILTIN_TAKES_LEAST = 1 << 20,
+  BUILTIN_TAKES_GREATEST = 1 << 21,
+  BUILTIN_IS_OWN = 1 << 22, /* it is warpwright's, and not CUDA's */
+
+  BUILTIN_SEES_MAPPING = BUILTIN_SEES_WARP | BUILTIN_SEES_BLOCK,
+} BuiltinTrait;
 
 /* A name's signature is its type, and for an integer constant its value: "int = 32". A function's is
  * "result(parameter, ...)", where `?` marks a parameter as optional and these words stand for several types:
@@ -58,6 +90,8 @@ typedef struct Builtin {
   const char *name;
   BuiltinKind kind;
   const char *signature;
+  unsigned traits; /* of BuiltinTrait */
+  int operands;    /* of a warp collective or promise, before its optional width */
 } Builtin;
 
 const Builtin *builtin_find(const char *name);
@@ -67,12 +101,10 @@ const Builtin *builtin_table(size_t *count);
 
 void builtin_offer_names(Speller *speller);
 
-bool builtin_is_function(const Builtin *builtin);
+/* Whether it has any of these traits. */
+bool builtin_has(const Builtin *builtin, unsigned traits);
 
-/* Acts over lanes of a warp and takes no mask: warp_sum up to warp_sync. */
-bool builtin_is_warp_collective(const Builtin *builtin);
-
-/* Needs every thread of the block: a barrier or a block collective. */
-bool builtin_is_block_wide(const Builtin *builtin);
+/* Whether it sums, or takes a least or greatest value; it then stores which. */
+bool builtin_combines(const Builtin *builtin, ReduceOp *operation);
 
 #endif

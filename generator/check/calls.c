@@ -129,7 +129,7 @@ static const Type *call_overloaded(Checker *checker, Node *call, SymbolList cand
   Symbol *best = best_overload(checker, candidates, call->items, &cost, &is_tied);
   if (best && best->kind == SYMBOL_OPAQUE) return call_opaque(checker, call, best);
   const Builtin *builtin = builtin_find(call->text);
-  if (builtin && builtin_is_function(builtin) && cost >= COST_OF_PROMOTION &&
+  if (builtin && builtin_has(builtin, BUILTIN_IS_FUNCTION) && cost >= COST_OF_PROMOTION &&
       (!best || builtin_takes_count(checker, builtin, call->items.count))) {
     bool takes_aggregate = false;
     FOR_EACH (argument, call->items)
@@ -152,7 +152,8 @@ const Type *check_call(Checker *checker, Node *node) {
   if (symbol && symbol->kind == SYMBOL_FUNCTION)
     return call_overloaded(checker, node, library_overloads(checker, node->text));
   const Builtin *builtin = symbol ? NULL : builtin_find(node->text);
-  if (builtin && builtin_is_function(builtin)) return node->builtin = builtin, check_builtin_call(checker, node);
+  if (builtin && builtin_has(builtin, BUILTIN_IS_FUNCTION))
+    return node->builtin = builtin, check_builtin_call(checker, node);
   if (symbol && symbol->kind == SYMBOL_REDUCTION && node->items.count == 0) {
     node->kind = NODE_NAME;
     return check_expression(checker, node);

@@ -190,6 +190,8 @@ Symbol *resolve_combiner(Checker *checker, Node *name, const Type *element, cons
 
 const Type *check_builtin_name(Node *node);
 bool builtin_takes_count(Checker *checker, const struct Builtin *builtin, size_t count);
+/* Whether that parameter points at const. */
+bool builtin_only_reads(Checker *checker, const struct Builtin *builtin, size_t parameter);
 const Type *check_builtin_call(Checker *checker, Node *node);
 
 /* overloads.c */

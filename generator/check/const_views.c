@@ -5,8 +5,6 @@
 #include "check/builtins.h"
 #include "check/checker.h"
 
-#include <string.h>
-
 typedef struct {
   Checker *checker;
   Map redirected; /* the pointers that are assigned anew */
@@ -56,12 +54,9 @@ static void refuse_write(const Aliases *aliases, const Node *writer, const Symbo
            view->name);
 }
 
-/* Of the builtins with effects, only printf and the source of memcpy merely read through a pointer. */
 static void check_builtin_writes(const Aliases *aliases, const Node *call) {
-  const size_t count = strcmp(call->text, "printf") == 0   ? 0
-                       : strcmp(call->text, "memcpy") == 0 ? 1
-                                                           : call->items.count;
-  for (size_t i = 0; i < count; i++) {
+  for (size_t i = 0; i < call->items.count; i++) {
+    if (builtin_only_reads(aliases->checker, call->builtin, i)) continue;
     const Node *argument = call->items.items[i];
     const bool is_writable = argument->type && argument->type->element && !argument->type->element->is_const;
     if (is_writable) refuse_write(aliases, call, view_pointed_at(aliases, argument));
@@ -76,7 +71,7 @@ static bool check_node(Node *node, void *context) {
   }
   if (tree_is_store(node) && node->left->type && !node->left->type->is_const)
     refuse_write(aliases, node, view_holding(aliases, node->left));
-  if (node->builtin && node->builtin->kind == BUILTIN_EFFECT) check_builtin_writes(aliases, node);
+  if (node->builtin && builtin_has(node->builtin, BUILTIN_WRITES_POINTERS)) check_builtin_writes(aliases, node);
   return true;
 }
 

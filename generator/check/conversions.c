@@ -88,7 +88,7 @@ void check_reference_binding(Checker *checker, Node *node, const Type *referent)
 void insert_cast(Checker *checker, Node *node, const Type *to) {
   const bool is_hidden = type_is_half(to) && look_up_local(checker, "half");
   const char *name = to->is_enum ? "int" : is_hidden ? "__half" : to->canonical->name;
-  Node *cast = build_cast(checker->arena, name, build_moved(checker->arena, node));
+  Node *cast = build_cast(checker->arena, name, tree_moved(checker->arena, node));
   cast->type = to->canonical;
   cast->at = node->at;
   cast->is_constant = node->is_constant && type_is_integer(to);

@@ -43,7 +43,8 @@ static const Type *check_integer(Node *node) {
 static const Type *check_name(Checker *checker, Node *node) {
   Symbol *symbol = look_up(checker, node->text);
   const Builtin *builtin = builtin_find(node->text);
-  if (!symbol && builtin && !builtin_is_function(builtin)) return node->builtin = builtin, check_builtin_name(node);
+  if (!symbol && builtin && !builtin_has(builtin, BUILTIN_IS_FUNCTION))
+    return node->builtin = builtin, check_builtin_name(node);
   if (!symbol && !builtin && !(symbol = resolve_unknown(checker, node->text, node->at))) return type_opaque();
   if (!symbol || symbol->kind == SYMBOL_FUNCTION || symbol->kind == SYMBOL_TYPE) {
     REPORT(checker, node->at, "'%s' is a %s, not a value", node->text,

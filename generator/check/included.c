@@ -81,9 +81,7 @@ static void note_declared(Node *node, void *context) {
 }
 
 static bool is_collective(const Builtin *builtin) {
-  return builtin &&
-         (builtin_is_warp_collective(builtin) || builtin_is_block_wide(builtin) || builtin->kind == BUILTIN_RAW_VOTE ||
-          builtin->kind == BUILTIN_RAW_SHUFFLE || builtin->kind == BUILTIN_RAW_WARP);
+  return builtin && builtin_has(builtin, BUILTIN_GETS_MASK | BUILTIN_TAKES_MASK | BUILTIN_NEEDS_BLOCK);
 }
 
 /* Whether the compiler could not expand a macro with this name in it, or the analysis would miss something. */
@@ -151,7 +149,7 @@ static void keep_parentheses(Node *node, void *context) {
   if (!node->parenthesized || !node->symbol || node->symbol->kind != SYMBOL_OPAQUE) return;
   if (!header_macro(checker->macros, node->text).is_defined && !headers_are_incomplete(checker->macros)) return;
   Node group = {NODE_CALL, .at = node->at, .text = "", .type = node->type, .symbol = node->symbol};
-  PUSH(checker->arena, group.items, build_moved(checker->arena, node));
+  PUSH(checker->arena, group.items, tree_moved(checker->arena, node));
   tree_replace(node, &group);
 }
 

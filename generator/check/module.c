@@ -132,6 +132,12 @@ static bool is_excluded(const Instance *instance) {
   return !is_listed;
 }
 
+bool instance_reduces(const Instance *instance) {
+  FOR_EACH (arg, instance->args)
+    if ((*arg)->exists && (*arg)->kind == ARG_REDUCTION) return true;
+  return false;
+}
+
 const char *constant_suffix(Arena *arena, const Constant *constant) {
   const char *value = constant->value.chars;
   if (constant->kind == CONSTANT_BOOLEAN && *value == 'f') return "";
@@ -294,6 +300,7 @@ Module *check_module(Arena *arena, Diagnostics *diagnostics, const ModuleSpec *s
   run_trials(spec, headers);
   Module *module = check_once(arena, diagnostics, spec, headers);
   explain_treatments(headers, diagnostics);
+  module->included_names = headers->taken;
   FOR_EACH (path, headers->paths) PUSH(arena, module->dependencies, *path);
   FOR_EACH (absent, headers->trial.assumed_absent) PUSH(arena, module->header_defines, *absent);
   FOR_EACH (passed, headers->passed) PUSH(arena, module->header_defines, *passed);

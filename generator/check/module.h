@@ -9,13 +9,14 @@
 #include "syntax/tree.h"
 
 typedef enum {
-  SYMBOL_LOCAL,     /* also a helper's parameter */
-  SYMBOL_SHARED,    /* a __shared__ variable that a body or helper declares */
-  SYMBOL_SCALAR,    /* an arg by value; the body may assign to its own copy */
-  SYMBOL_EXTENT,    /* bound by a view; const */
-  SYMBOL_INDEX,     /* of the range, or its lane; const */
-  SYMBOL_VIEW,      /* an arg or a `shared` view; `type` is the pointer that its bare name stands for */
-  SYMBOL_REDUCTION, /* the private variable of a reduce(op) arg */
+  SYMBOL_LOCAL,        /* also a helper's parameter */
+  SYMBOL_SHARED,       /* a __shared__ variable that a body or helper declares */
+  SYMBOL_SCALAR,       /* an arg by value; the body may assign to its own copy */
+  SYMBOL_EXTENT,       /* bound by a view; const */
+  SYMBOL_INDEX,        /* of the range, or its lane; const */
+  SYMBOL_VIEW,         /* an arg or a `shared` view; `type` is the pointer that its bare name stands for */
+  SYMBOL_REDUCTION,    /* the private variable of a reduce(op) arg */
+  SYMBOL_LAUNCH_VALUE, /* const: the launcher computes `value` for a scheduled instance */
   SYMBOL_ENUMERATOR,
   SYMBOL_TYPE,
   SYMBOL_GLOBAL, /* a constant or constant table in `helpers` */
@@ -38,10 +39,9 @@ typedef struct Symbol {
   double real;
   const Node *value; /* the initial value of a constexpr variable */
   Location at;
-  Arg *arg;                /* of a scalar, view or reduction; for an extent, the view that binds it */
-  int dimension;           /* of an extent, in that view */
-  const char *output_name; /* of one in `helpers`; chosen by lower/ */
-  Helper *helper;          /* the declaration in `helpers` that holds it; NULL for one in `types` or in a function */
+  Arg *arg;       /* of a scalar, view or reduction; for an extent, the view that binds it */
+  int dimension;  /* of an extent, in that view */
+  Helper *helper; /* the declaration in `helpers` that holds it; NULL for one in `types` or in a function */
 } Symbol;
 typedef LIST(Symbol *) SymbolList;
 
@@ -112,6 +112,7 @@ typedef struct {
   const VariantSpec *variant; /* or NULL */
   ArgList args, shared;       /* every instance of a kernel has the same args, and the same types for its scalars */
   SymbolList extents;         /* in the order in which they are bound */
+  SymbolList launch_values;   /* only once a schedule has been applied */
   const Type *index_type;
   LIST(Range) ranges; /* as listed; empty for a grid */
   Symbol *lane;       /* or NULL */
@@ -140,8 +141,15 @@ typedef struct {
   NodeList types; /* the declarations of `types`; a struct's declaration has that struct as its `type` */
   LIST(Kernel *) kernels;
   HeaderDefineList header_defines; /* what must hold before the spec's includes */
+  StringList included_names;       /* of the macros and top-level declarations of the headers that were read */
   StringList dependencies;         /* the spec's, and the headers that were read */
 } Module;
+
+/* As a spec writes it. */
+const char *trait_name(Trait trait);
+
+/* Whether it has a reduce(op) arg. */
+bool instance_reduces(const Instance *instance);
 
 /* What names an option's value in a symbol: "_energy", "_rf", "_tile32"; "" for false. */
 const char *constant_suffix(Arena *arena, const Constant *constant);

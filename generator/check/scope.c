@@ -40,7 +40,7 @@ static void check_hides_nothing(Checker *checker, SymbolKind kind, const char *n
   const Builtin *builtin = builtin_find(name);
   const Type *builtin_type = type_builtin(name);
   const bool is_global = !checker->library && !checker->level;
-  if (builtin && !builtin_is_function(builtin)) {
+  if (builtin && !builtin_has(builtin, BUILTIN_IS_FUNCTION)) {
     if (!isupper((unsigned char)*name)) REPORT(checker, at, "'%s' is built in, and cannot be declared", name);
   } else if (builtin_type && (is_global || (checker->level && strstr(name, "_t")))) {
     if (kind != SYMBOL_TYPE || !type_equal(builtin_type, type)) REPORT(checker, at, "'%s' is a built-in type", name);

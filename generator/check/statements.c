@@ -4,6 +4,7 @@
 #include "check/access.h"
 #include "check/checker.h"
 #include "check/fold.h"
+#include "check/make.h"
 #include "syntax/build.h"
 
 #include <inttypes.h>
@@ -274,7 +275,7 @@ static void spell_as_if(Checker *checker, Node *statement) {
   if (choice->kind != NODE_CONDITIONAL || !tree_contains(choice, is_accumulated)) return;
   Node branch = {NODE_IF, .at = choice->at, .condition = choice->condition};
   for (size_t i = 1; i <= 2; i++) {
-    Node *arm = branch.child[i] = build_statement(checker->arena, choice->child[i]);
+    Node *arm = branch.child[i] = make_statement(checker->arena, choice->child[i]);
     arm->at = arm->operand->at;
     if (arm->operand->is_constant)
       arm->kind = NODE_BLOCK, arm->operand = NULL;

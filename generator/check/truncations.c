@@ -5,6 +5,7 @@
 #include "check/access.h"
 #include "check/builtins.h"
 #include "check/checker.h"
+#include "check/make.h"
 #include "syntax/build.h"
 
 static const char WRAPPER[] = "ww_clamping";
@@ -23,7 +24,7 @@ static bool may_overflow(const Node *value, const Type *to) {
 
 /* To later passes, this is a cast that changes nothing. */
 static void wrap(Arena *arena, Node *value) {
-  Node *wrapped = build_cast(arena, WRAPPER, build_moved(arena, value));
+  Node *wrapped = build_cast(arena, WRAPPER, tree_moved(arena, value));
   wrapped->text = "";
   wrapped->at = value->at;
   wrapped->type = value->type->canonical;
@@ -38,10 +39,8 @@ static void call_intrinsic(Arena *arena, Node *value, const Type *to) {
   const char *result = to->is_signed ? (is_wide ? "long long" : "int") : (is_wide ? "unsigned long long" : "unsigned");
   const char *name = arena_format(arena, "__%s2%s%s_rz", value->type->canonical->name, to->is_signed ? "" : "u",
                                   is_wide ? "ll" : "int");
-  Node *call = BUILD_CALL(arena, name, build_moved(arena, value));
+  Node *call = make_builtin_call(arena, type_builtin(result), name, NODES(arena, tree_moved(arena, value)));
   call->at = value->at;
-  call->builtin = builtin_find(name);
-  call->type = type_builtin(result);
   tree_replace(value, call);
 }
 

@@ -36,9 +36,11 @@ struct Type {
   const Type *element;  /* of a pointer, array or vector */
   size_t length;        /* of an array or vector */
   LIST(Field) fields;
-  int depth;             /* of a record: how deep its fields nest */
-  const Type *canonical; /* the same type without qualifiers or typedef names, at the top level */
-  LIST(Type *) copies;   /* qualified or renamed while it was incomplete, and so to be completed with it */
+  int depth;               /* of a record: how deep its fields nest */
+  const Type *canonical;   /* the same type without qualifiers or typedef names, at the top level */
+  struct Node **arguments; /* of a template of the runtime, which only builders name */
+  size_t argument_count;
+  LIST(Type *) copies; /* qualified or renamed while it was incomplete, and so to be completed with it */
 };
 
 /* "int", "unsigned", "int64_t", "float3", "half" and so on; NULL for any other name. */

@@ -12,7 +12,7 @@
 static Node *declare_pointer(Checker *checker, const char *name, const Type *element, Location at) {
   Arena *arena = checker->arena;
   const Type *plain = type_is_scalar(element) && !element->is_enum ? element->canonical : element;
-  Node *declaration = build_variable(arena, plain->name, name, NULL), *declarator = declaration->items.items[0];
+  Node *declaration = build_variable(arena, plain->name, name), *declarator = declaration->items.items[0];
   Symbol *named = look_up_tag(checker, plain->name);
   declaration->specifiers->symbol = named && named->kind == SYMBOL_TYPE ? named : NULL;
   declaration->specifiers->flags =

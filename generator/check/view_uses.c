@@ -1,38 +1,34 @@
 /* Refuses every use of an `atomic` or `accumulate` view that would get round its protocol. */
 #include "check/access.h"
+#include "check/builtins.h"
 #include "check/checker.h"
-#include "syntax/printer.h"
-
-#include <string.h>
+#include "syntax/compare.h"
 
 typedef struct {
-  Arena *arena;
-  const Symbol *view;
-  const char *text;
+  const Node *element;
   bool is_found;
 } Search;
 
 static bool find_element(Node *node, void *context) {
   Search *search = context;
-  if (node->kind == NODE_ELEMENT && node->symbol == search->view)
-    search->is_found |= strcmp(print_expression(search->arena, node), search->text) == 0;
+  search->is_found |= node->symbol == search->element->symbol && tree_equal(node, search->element);
   return !search->is_found;
 }
 
 static void check_two_steps(Checker *checker, const Access *access) {
-  Search search = {checker->arena, access->root->symbol, print_expression(checker->arena, access->root), false};
+  Search search = {.element = access->root};
   tree_walk(access->user->right, find_element, &search);
   if (search.is_found)
     diag_warning(
         checker->diagnostics, access->user->at,
         "this reads and writes the atomic view '%s' in two steps, so an update in between is lost; use a compound "
         "assignment or atomic_update",
-        search.view->name);
+        access->root->symbol->name);
 }
 
 static bool only_adds(const Access *access) {
   const Node *user = access->user;
-  if (access->kind == ACCESS_ATOMIC) return strcmp(user->text, "atomic_add") == 0;
+  if (access->kind == ACCESS_ATOMIC) return builtin_has(user->builtin, BUILTIN_SUMS);
   return access->kind == ACCESS_UPDATE && (user->kind == NODE_UNARY || user->op == OP_ADD || user->op == OP_SUBTRACT);
 }
 

@@ -4,6 +4,7 @@
 #include "base/lines.h"
 #include "base/spelling.h"
 #include "cli/terminal.h"
+#include "inspect/inspect.h"
 #include "spec/tuning.h"
 
 #include <ctype.h>
@@ -27,7 +28,17 @@ static const CommandEntry commands[] = {
      "Time variants, blocks and cache splits in a program, and write NAME.tuning.lua."},
 };
 
-typedef enum { FLAG_SWITCH, FLAG_TEXT, FLAG_LIST, FLAG_REST, FLAG_COUNT, FLAG_DEFINE, FLAG_LOCKS, FLAG_MASKS } FlagKind;
+typedef enum {
+  FLAG_SWITCH,
+  FLAG_TEXT,
+  FLAG_LIST,
+  FLAG_REST,
+  FLAG_COUNT,
+  FLAG_DEFINE,
+  FLAG_LOCKS,
+  FLAG_MASKS,
+  FLAG_STAGE
+} FlagKind;
 
 typedef struct {
   const char *name, *value;
@@ -49,6 +60,8 @@ static const Flag flags[] = {
     {"--json", NULL, EXPLAIN, FLAG_SWITCH, FIELD(json), "print JSON"},
     {"--arch", "sm_NN", EXPLAIN, FLAG_TEXT, FIELD(architecture),
      "add registers, spills, shared memory and occupancy; needs nvcc"},
+    {"--dump", "STAGE", GENERATE | EXPLAIN, FLAG_STAGE, FIELD(dump),
+     "only print the result of check, accesses, schedule, apply, facts, plan or lower"},
     {"--gpu", NULL, TEST, FLAG_SWITCH, FIELD(gpu), "run on the GPU, not on the CPU back end"},
     {"--filter", "TEXT", TEST, FLAG_TEXT, FIELD(filter), "run only the tests with TEXT in their names"},
     {"--wrapper", "COMMAND", TEST, FLAG_TEXT, FIELD(wrapper), "run the tests under a tool, such as compute-sanitizer"},
@@ -124,6 +137,7 @@ static bool store(Parser *parser, const Flag *flag, const char *value) {
   case FLAG_COUNT: return store_count(field, value);
   case FLAG_DEFINE: return store_define(parser, value);
   case FLAG_LOCKS: return store_locks(field, value);
+  case FLAG_STAGE: return is_stage_name(*(const char **)field = value);
   case FLAG_MASKS: return *(bool *)field = strcmp(value, "ballot") == 0;
   default:
     PUSH(parser->arena, *(StringList *)field, value);
@@ -173,7 +187,7 @@ static bool is_architecture(const char *name) {
 static const char *what_is_missing(unsigned command, const Options *options) {
   if (!options->specs.count) return "needs a spec, which is a Lua file other than NAME.tuning.lua";
   if (command == EXPLAIN && options->specs.count > 1) return "takes one spec";
-  if (command == GENERATE && !options->output_folder) return "needs -o DIR";
+  if (command == GENERATE && !options->output_folder && !options->dump) return "needs -o DIR";
   if (command == TUNE && !options->command.count == !options->logs.count)
     return "needs either -- COMMAND or --from LOGS";
   if (options->architecture && !is_architecture(options->architecture)) return "wants an --arch such as sm_90";

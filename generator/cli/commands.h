@@ -25,6 +25,7 @@ typedef struct {
 
   /* explain */
   bool json;
+  const char *dump;         /* the name of a stage; `generate` takes it too, and then only prints */
   const char *architecture; /* "sm_90" */
 
   /* test */

@@ -6,6 +6,7 @@
 #include "cli/toolchain.h"
 #include "cli/workspace.h"
 #include "emit/emit.h"
+#include "inspect/inspect.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -48,25 +49,22 @@ static int number_before(const char *report, const char *unit) {
   return (int)strtol(digits, NULL, 10);
 }
 
-static void read_report(Arena *arena, const char *output, const InstancePlan *plan, int capability,
-                        ResourceList *resources) {
-  const char *start =
-      strstr(output, arena_format(arena, "entry function '_Z%zu%s", strlen(plan->function_name), plan->function_name));
+static void read_report(Arena *arena, const char *output, const BodyPlan *plan, int capability,
+                        Explanation *explanation) {
+  const LoweredKernel *kernel = map_get_at(&explanation->lowered->kernel_of_plan, plan);
+  const char *name = kernel->function->text;
+  const char *start = strstr(output, arena_format(arena, "entry function '_Z%zu%s", strlen(name), name));
   if (!start) return;
   const char *end = strstr(start + 1, "entry function '"),
              *report = end ? arena_string(arena, start, (size_t)(end - start)) : start;
-  KernelResources used = {plan->function_name,
-                          number_before(report, " registers"),
-                          number_before(report, " bytes spill stores"),
-                          number_before(report, " bytes stack frame"),
-                          number_before(report, " bytes smem"),
-                          0};
+  KernelResources used = {number_before(report, " registers"), number_before(report, " bytes spill stores"),
+                          number_before(report, " bytes stack frame"), number_before(report, " bytes smem"), 0};
   used.occupancy_percent = occupancy_percent(capability, &used, plan_threads(plan));
-  PUSH(arena, *resources, used);
+  map_put_at(arena, &explanation->resources, plan, arena_copy(arena, &used, sizeof used));
 }
 
 /* What ptxas printed, or NULL. */
-static const char *compile(Arena *arena, const Options *options, const char *nvcc, ModulePlan *plan) {
+static const char *compile(Arena *arena, const Options *options, const char *nvcc, const ModulePlan *plan) {
   const ModuleSpec *spec = plan->module->spec;
   const ModuleText text = emit_module(arena, plan, true);
   const File files[] = {
@@ -86,24 +84,37 @@ static const char *compile(Arena *arena, const Options *options, const char *nvc
   return NULL;
 }
 
-static bool measure(Arena *arena, const Options *options, ModulePlan *plan, ResourceList *resources) {
+/* The code for other architectures is empty there, so it has nothing to report. */
+static bool is_compiled_for(const Instance *instance, int capability) {
+  return 10 * capability >= instance->arch_from && (!instance->arch_to || 10 * capability < instance->arch_to);
+}
+
+static bool measure(Arena *arena, const Options *options, Explanation *explanation) {
   const char *nvcc = toolchain_nvcc(arena);
   if (!nvcc || !workspace_open(arena, NULL)) return false;
-  const char *output = compile(arena, options, nvcc, plan);
+  const char *output = compile(arena, options, nvcc, explanation->plan);
   workspace_close(arena);
   if (!output) return false;
+
   const int capability = (int)strtol(options->architecture + strlen("sm_"), NULL, 10);
-  FOR_EACH (kernel, plan->kernels)
-    FOR_EACH (instance, (*kernel)->instances) read_report(arena, output, *instance, capability, resources);
+  FOR_EACH (body, explanation->plan->bodies)
+    if (is_compiled_for((*body)->instance, capability)) read_report(arena, output, *body, capability, explanation);
   return true;
 }
 
 int command_explain(Arena *arena, const Options *options) {
-  ModulePlan *plan = pipeline_plan(arena, options, options->specs.items[0]);
-  ResourceList resources = {0};
-  if (!plan || (options->architecture && !measure(arena, options, plan, &resources))) return STATUS_FAULT;
+  const ModulePlan *plan = pipeline_plan(arena, options, options->specs.items[0]);
+  if (!plan) return STATUS_FAULT;
+  Explanation explanation = {plan, .lowered = lower_module(arena, plan)};
+  if (options->architecture && !measure(arena, options, &explanation)) return STATUS_FAULT;
+
   Buffer out = {.arena = arena};
-  (options->json ? explain_json : explain_text)(&out, plan, resources);
+  if (options->dump)
+    dump_stage(&out, plan, options->dump);
+  else if (options->json)
+    explain_json(&out, &explanation);
+  else
+    explain_text(&out, &explanation);
   fputs(buffer_text(&out), stdout);
   return STATUS_OK;
 }

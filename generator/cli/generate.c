@@ -7,6 +7,7 @@
 #include "cli/test/names.h"
 #include "cli/workspace.h"
 #include "emit/emit.h"
+#include "inspect/inspect.h"
 
 #include <string.h>
 
@@ -144,8 +145,14 @@ static File output_file(Arena *arena, const char *folder, const ModuleSpec *spec
 
 static bool generate_module(Run *run, Arena *arena, const char *path) {
   const Options *options = run->options;
-  ModulePlan *plan = pipeline_plan(arena, options, path);
+  const ModulePlan *plan = pipeline_plan(arena, options, path);
   if (!plan || !check_tests_and_includes(run, arena, plan->module)) return false;
+  if (options->dump) {
+    Buffer out = {.arena = arena};
+    dump_stage(&out, plan, options->dump);
+    return fputs(buffer_text(&out), stdout) != EOF;
+  }
+
   const ModuleSpec *spec = plan->module->spec;
   const ModuleText text = emit_module(arena, plan, options->line_directives);
   const File files[] = {output_file(arena, options->output_folder, spec, "cu", text.source),

@@ -6,6 +6,6 @@
 
 /* Loads, checks and plans the spec at `path`, and prints its diagnostics. Returns NULL if any was an error. The spec
  * itself is plan->module->spec. */
-ModulePlan *pipeline_plan(Arena *arena, const Options *options, const char *path);
+const ModulePlan *pipeline_plan(Arena *arena, const Options *options, const char *path);
 
 #endif

@@ -1,28 +1,36 @@
-/* The last step: the text of a module's two files, and its explanation. Both only read the plan. */
+/* The last stage: the text of a module's two files, and its explanation. */
 #ifndef EMIT_EMIT_H
 #define EMIT_EMIT_H
 
 #include "base/buffer.h"
-#include "plan/plan.h"
+#include "lower/lower.h"
+
+/* WW_ABI of the runtime for which the output is written. */
+enum { RUNTIME_ABI = 2 };
 
 typedef struct {
   const char *source; /* STEM.cu */
   const char *header; /* STEM.h */
 } ModuleText;
 
-/* Lowers the plan's trees in place, so call it once for a plan. */
-ModuleText emit_module(Arena *arena, ModulePlan *plan, bool line_directives);
+/* For a module without faults. */
+ModuleText emit_module(Arena *arena, const ModulePlan *plan, bool line_directives);
+const char *header_text(Arena *arena, const ModuleContract *contract);
 
-/* What ptxas reports for one kernel on one architecture. */
+/* What ptxas reports for one __global__ function on one architecture. */
 typedef struct {
-  const char *function; /* an InstancePlan's function_name */
   int registers, spilled_bytes, stack_bytes, shared_bytes;
   int occupancy_percent;
 } KernelResources;
-typedef LIST(KernelResources) ResourceList;
 
-/* `resources` may be empty. */
-void explain_text(Buffer *out, const ModulePlan *plan, ResourceList resources);
-void explain_json(Buffer *out, const ModulePlan *plan, ResourceList resources);
+/* What `explain` prints. */
+typedef struct {
+  const ModulePlan *plan;
+  const LoweredModule *lowered;
+  Map resources; /* from a BodyPlan to its KernelResources; it may be empty */
+} Explanation;
+
+void explain_text(Buffer *out, const Explanation *explanation);
+void explain_json(Buffer *out, const Explanation *explanation);
 
 #endif

@@ -1,6 +1,9 @@
 /* Gathers the data of STEM.h, which is C99 and valid C++. Each of the author's types has a guard of its own, so that
  * one file can include two modules that share it. */
-#include "emit/emitter.h"
+#include "base/lines.h"
+#include "check/make.h"
+#include "emit/emit.h"
+#include "emit/template.h"
 #include "syntax/print_expression.h"
 
 #include <ctype.h>
@@ -103,6 +106,12 @@ static void describe_type(Arena *arena, const Module *module, const Node *declar
   datum_set_number(size, "bytes", (int64_t)declaration->type->size);
 }
 
+static const char *parameter_declaration(Arena *arena, const Type *type, const char *name) {
+  Buffer text = {.arena = arena};
+  add_declaration(&text, make_declaration(arena, make_local(arena, type, name), NULL));
+  return buffer_text(&text);
+}
+
 static void add_parameters(Arena *arena, Datum *data, StringList declarations, ParameterList parameters) {
   FOR_EACH (parameter, parameters)
     PUSH(arena, declarations, parameter_declaration(arena, parameter->type, parameter->name));
@@ -110,16 +119,16 @@ static void add_parameters(Arena *arena, Datum *data, StringList declarations, P
   datum_set_texts(data, "parameters", declarations);
 }
 
-static void describe_shared_set(Arena *arena, const SetInterface *set, Datum *data) {
+static void describe_shared_set(Arena *arena, const SetContract *set, Datum *data) {
   datum_set_text(data, "name", set->spec->name);
-  datum_set_text(data, "type", set->type);
+  datum_set_text(data, "type", set->type->name);
   datum_set_text(data, "select", set->select);
   datum_set_text(data, "unknown", set->unknown);
   datum_set_texts(data, "enumerators", set->enumerators);
   add_parameters(arena, data, (StringList){0}, set->parameters);
 }
 
-static void describe_options(Arena *arena, const KernelInterface *kernel, Datum *data) {
+static void describe_options(Arena *arena, const KernelContract *kernel, Datum *data) {
   Datum *enums = datum_add_list(data, "enums");
   StringList fields = {0};
   FOR_EACH (option, kernel->options) {
@@ -127,19 +136,18 @@ static void describe_options(Arena *arena, const KernelInterface *kernel, Datum 
     const char *values = kind == CONSTANT_NUMBER ? arena_format(arena, " /* %s; 0 means the first */",
                                                                 enumerated(arena, option->values, " or "))
                                                  : "";
-    PUSH(arena, fields, arena_format(arena, "%s %s%s", option->type, option->spec->name, values));
+    PUSH(arena, fields, arena_format(arena, "%s %s%s", option->type->name, option->spec->name, values));
     if (kind != CONSTANT_WORD) continue;
     Datum *record = datum_add_record(enums);
-    datum_set_text(record, "type", option->type);
+    datum_set_text(record, "type", option->type->name);
     datum_set_texts(record, "values", option->values);
   }
   if (kernel->set) PUSH(arena, fields, parameter_declaration(arena, kernel->set->type, kernel->variant_field));
-  datum_set_text(data, "options_type", kernel->options_type);
+  if (kernel->options_type) datum_set_text(data, "options_type", kernel->options_type->name);
   datum_set_texts(data, "fields", fields);
 }
 
-static void describe_kernel(Arena *arena, const ModuleInterface *interface, const KernelInterface *kernel,
-                            Datum *data) {
+static void describe_kernel(Arena *arena, const ModuleContract *contract, const KernelContract *kernel, Datum *data) {
   const Instance *instance = kernel->kernel->instances.items[0];
   describe_options(arena, kernel, data);
   StringList notes = {0}, leading = {0};
@@ -153,27 +161,28 @@ static void describe_kernel(Arena *arena, const ModuleInterface *interface, cons
                                      : NULL);
   datum_set_texts(data, "notes", notes);
   datum_set_text(data, "launcher", kernel->launcher);
-  Names names = {arena, .outer = &interface->names};
+  Names names = {arena, .outer = &contract->names};
   FOR_EACH (arg, kernel->args) names_take(&names, arg->name);
-  PUSH(arena, leading, parameter_declaration(arena, "ww_stream", names_claim(&names, "stream")));
+  PUSH(arena, leading,
+       parameter_declaration(arena, type_of_runtime(arena, "ww_stream", (NodeList){0}), names_claim(&names, "stream")));
   if (kernel->options_type)
     PUSH(arena, leading, parameter_declaration(arena, kernel->options_type, names_claim(&names, "options")));
   add_parameters(arena, data, leading, kernel->args);
 }
 
-const char *header_text(Arena *arena, const ModuleInterface *interface) {
-  const Module *module = interface->module;
+const char *header_text(Arena *arena, const ModuleContract *contract) {
+  const Module *module = contract->module;
   Datum *data = datum_record(arena);
   datum_set_text(data, "stem", module->spec->stem);
   datum_set_text(data, "guard", arena_format(arena, "WW_MODULE_%s", module->spec->name));
   datum_set_number(data, "abi", RUNTIME_ABI);
-  datum_set_text(data, "prepare", interface->prepare);
+  datum_set_text(data, "prepare", contract->prepare);
   datum_set_texts(data, "headers", headers_needed(arena, module));
   Datum *types = datum_add_list(data, "types"), *sets = datum_add_list(data, "sets"),
         *kernels = datum_add_list(data, "kernels");
   FOR_EACH (declaration, module->types)
     if ((*declaration)->kind == NODE_DECLARATION) describe_type(arena, module, *declaration, datum_add_record(types));
-  FOR_EACH (set, interface->sets) describe_shared_set(arena, *set, datum_add_record(sets));
-  FOR_EACH (kernel, interface->kernels) describe_kernel(arena, interface, kernel, datum_add_record(kernels));
+  FOR_EACH (set, contract->sets) describe_shared_set(arena, *set, datum_add_record(sets));
+  FOR_EACH (kernel, contract->kernels) describe_kernel(arena, contract, kernel, datum_add_record(kernels));
   return template_fill(arena, "module.h", data);
 }

@@ -74,6 +74,7 @@ typedef struct {
   int tree_levels;
   unsigned clock;     /* This advances at each store. */
   unsigned last_fork; /* A state was last set aside then, so what is newer belongs to the running state alone. */
+  Map *nodes;         /* This is the side table of NodeFacts that is being filled. */
   Frame *frame;
 } Analysis;
 
@@ -96,6 +97,9 @@ void clobber_exposed(Analysis *analysis, const Node *origin);
 void replay_stores(Analysis *analysis, const Value *exposed, unsigned since);
 
 /* control.c */
+/* Returns the facts of a node, which are made on first use. */
+NodeFacts *facts_of(Analysis *analysis, const Node *node);
+
 Control control_here(const Analysis *analysis);
 void note_control(Analysis *analysis, Node *node);
 Reconvergence open_reconvergence(Analysis *analysis);

@@ -64,10 +64,7 @@ static Value call_with_effects(Analysis *analysis, const Node *call, Arguments a
 }
 
 static int width_of(const Analysis *analysis, const Node *call) {
-  const BuiltinKind kind = call->builtin->kind;
-  const size_t operands = kind == BUILTIN_WARP_SYNC                                          ? 0
-                          : kind >= BUILTIN_WARP_SHUFFLE && kind <= BUILTIN_WARP_SHUFFLE_XOR ? 2
-                                                                                             : 1;
+  const size_t operands = (size_t)call->builtin->operands;
   if (call->items.count > operands) return (int)call->items.items[operands]->constant;
   return analysis->instance->lane ? analysis->instance->lanes : 32;
 }
@@ -88,11 +85,11 @@ static Value likely_uniform(const Node *call, int level) {
 }
 
 static Value call_in_warp(Analysis *analysis, Node *call, Arguments arguments) {
-  NodeFacts *facts = call->facts;
+  NodeFacts *facts = facts_of(analysis, call);
   facts->width = width_of(analysis, call);
   const int level = level_of_width(facts->width);
   const BuiltinKind kind = call->builtin->kind;
-  if (kind >= BUILTIN_WARP_SHUFFLE && kind <= BUILTIN_WARP_SHUFFLE_XOR) facts->argument = &arguments.values[1];
+  if (builtin_has(call->builtin, BUILTIN_IS_SHUFFLE)) facts->argument = &arguments.values[1];
   facts->has_source = kind == BUILTIN_WARP_SHUFFLE && names_lane_here(analysis, facts->argument);
   switch (kind) {
   case BUILTIN_WARP_UNIFORM: return keep_promise(facts, call, &arguments.values[0], level);
@@ -109,7 +106,7 @@ static Value call_raw(Analysis *analysis, Node *call, Arguments arguments) {
   const Value mask = call->items.count ? value_convert(&analysis->threads, arguments.values, call->items.items[0]->type,
                                                        type_builtin("unsigned"))
                                        : full;
-  call->facts->argument = stored_copy(analysis->arena, &mask);
+  facts_of(analysis, call)->argument = stored_copy(analysis->arena, &mask);
   const Spread same_mask = spread_min(value_spread(&mask), spread_at(LEVEL_WARP, call));
   if (call->builtin->kind == BUILTIN_RAW_VOTE) return value_unknown(same_mask);
   if (call->builtin->kind == BUILTIN_RAW_WARP) {
@@ -136,9 +133,11 @@ static Value call_together(Analysis *analysis, Node *call, Arguments arguments) 
   note_control(analysis, call);
   const BuiltinKind kind = call->builtin->kind;
   if (kind == BUILTIN_WARP_SCAN || kind == BUILTIN_WARP_MATCH) return call_in_warp(analysis, call, arguments);
-  if (kind <= BUILTIN_WARP_UNIFORM) return as_likely_as(call_in_warp(analysis, call, arguments), arguments.spread);
-  if (kind >= BUILTIN_RAW_VOTE) return as_likely_as(call_raw(analysis, call, arguments), arguments.spread);
-  if (kind == BUILTIN_BLOCK_UNIFORM) return keep_promise(call->facts, call, arguments.values, LEVEL_BLOCK);
+  if (builtin_has(call->builtin, BUILTIN_GETS_MASK) || kind == BUILTIN_WARP_UNIFORM)
+    return as_likely_as(call_in_warp(analysis, call, arguments), arguments.spread);
+  if (builtin_has(call->builtin, BUILTIN_TAKES_MASK))
+    return as_likely_as(call_raw(analysis, call, arguments), arguments.spread);
+  if (kind == BUILTIN_BLOCK_UNIFORM) return keep_promise(facts_of(analysis, call), call, arguments.values, LEVEL_BLOCK);
   return value_unknown(spread_at(kind == BUILTIN_BLOCK_SCAN ? LEVEL_LANE : LEVEL_BLOCK, call));
 }
 
@@ -150,6 +149,7 @@ static Value call_by_kind(Analysis *analysis, Node *call, Arguments arguments) {
   case BUILTIN_EFFECT: return call_with_effects(analysis, call, arguments);
   case BUILTIN_WARP_LANE: return lane_of_thread(analysis, call);
   case BUILTIN_ATOMIC:
+  case BUILTIN_ATOMIC_COMPARE:
   case BUILTIN_ATOMIC_UPDATE: return value_unknown(spread_doubted(arguments.spread, call));
   default: return call_together(analysis, call, arguments);
   }

@@ -147,7 +147,7 @@ Value call_helper(Analysis *analysis, Node *call) {
   if (reaches_locals || !helper->is_pure) context.exposed = analysis->frame->state.variables[EXPOSED];
   const bool shows_exposed = context.exposed;
   const CallingContext *found = find_context(analysis, call, &context);
-  facts_of(analysis->arena, call)->callee = found->function;
+  facts_of(analysis, call)->callee = found->function;
   const unsigned since = analysis->clock;
   /* A helper that was not shown the exposed variables may still reach one, through an integer that it was given. */
   if (!found->exposed && (shows_exposed || found->has_clobbered)) clobber_exposed(analysis, call);

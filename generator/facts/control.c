@@ -4,11 +4,13 @@
  * others. */
 #include "facts/analysis.h"
 
-NodeFacts *facts_of(Arena *arena, Node *node) {
-  if (node->facts) return node->facts;
-  node->facts = NEW(arena, NodeFacts);
-  node->facts->split = spread_uniform();
-  return node->facts;
+NodeFacts *facts_of(Analysis *analysis, const Node *node) {
+  NodeFacts *facts = map_get_at(analysis->nodes, node);
+  if (facts) return facts;
+  facts = NEW(analysis->arena, NodeFacts);
+  facts->split = spread_uniform();
+  map_put_at(analysis->arena, analysis->nodes, node, facts);
+  return facts;
 }
 
 Control control_here(const Analysis *analysis) {
@@ -25,7 +27,7 @@ Control control_here(const Analysis *analysis) {
 }
 
 void note_control(Analysis *analysis, Node *node) {
-  NodeFacts *facts = facts_of(analysis->arena, node);
+  NodeFacts *facts = facts_of(analysis, node);
   if (!facts->control) facts->control = NEW(analysis->arena, Control);
   *facts->control = control_here(analysis);
 }
@@ -133,7 +135,7 @@ State diverge(Analysis *analysis, Node *node, const Value *test, const Reconverg
   keep_threads(analysis, &state->possible, test, true);
   Spread spread = threads_none(&others) || threads_none(&state->possible) ? spread_uniform() : value_spread(test);
   spread.proved.branch = spread.likely.branch = node->condition;
-  facts_of(analysis->arena, node)->split = spread;
+  facts_of(analysis, node)->split = spread;
   const bool is_sharp = test->bits == BITS_EXACT && !tree_is_loop(node);
   add_divergence(analysis, (Divergence){point->depth, spread, is_sharp ? spread_uniform() : spread, NULL});
   analysis->last_fork = analysis->clock;

@@ -8,11 +8,9 @@ Value evaluate_as(Analysis *analysis, Node *node, const Type *type) {
   return value_convert(&analysis->threads, &value, node->type, type);
 }
 
-static bool keep_promise_as_call(Node *node, void *context) {
-  (void)context;
-  const bool is_promise =
-      node->builtin && (node->builtin->kind == BUILTIN_WARP_UNIFORM || node->builtin->kind == BUILTIN_BLOCK_UNIFORM);
-  if (is_promise && node->facts && names_object(node->items.items[0])) node->facts->is_trusted = true;
+static bool keep_promise_as_call(Node *node, void *analysis) {
+  const bool is_promise = node->builtin && builtin_has(node->builtin, BUILTIN_IS_PROMISE);
+  if (is_promise && names_object(node->items.items[0])) facts_of(analysis, node)->is_trusted = true;
   if (node->kind == NODE_BINARY) return node->op == OP_COMMA;
   return is_promise || node->kind == NODE_MEMBER || node->kind == NODE_SUBSCRIPT || node->kind == NODE_CONDITIONAL ||
          node->kind == NODE_BRACES;
@@ -22,7 +20,7 @@ static bool keep_promise_as_call(Node *node, void *context) {
  * a promise counts as trusted, which keeps the call and so the copy. */
 Value evaluate_temporary(Analysis *analysis, Node *node, const Type *type) {
   const Value value = evaluate_as(analysis, node, type);
-  tree_walk(node, keep_promise_as_call, NULL);
+  tree_walk(node, keep_promise_as_call, analysis);
   return value;
 }
 

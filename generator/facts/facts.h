@@ -1,6 +1,6 @@
-/* The analysis of uniformity finds, for one instance of a kernel, which threads reach each call together, how far they
- * diverge at each condition, and where each access goes. Helpers act as if inlined, so a helper has a copy for each of
- * its calling contexts. The proofs assume only what C does: signed overflow is undefined, and all else wraps.
+/* The analysis of uniformity finds, for one instance of a kernel, which threads reach each call together, and how far
+ * they diverge at each condition. Helpers act as if inlined, so a helper has a copy for each of its calling contexts.
+ * The proofs assume only what C does: signed overflow is undefined, and all else wraps.
  *
  * Control is the domain for points in the code. At level n, in each aligned group of 2^n lanes, either all that exist
  * are at the point or none is. In a block of 64 threads, under `if (n > 0 && threadIdx.x < 40)`, `all` has level 3 and
@@ -23,7 +23,6 @@ typedef struct FunctionFacts FunctionFacts;
 
 typedef struct NodeFacts {
   Spread split;           /* A branch, loop, switch, ?:, && or || has the uniformity of its condition here. */
-  Space space;            /* The root of a place has this, if it may lie in shared memory. */
   Control *control;       /* A collective call, an update of an element or a hidden uniform has this. */
   int width;              /* A warp collective or warp_uniform spans so many lanes. */
   const Value *argument;  /* This is the source lane of a shuffle, or the mask of a raw call. */
@@ -32,7 +31,6 @@ typedef struct NodeFacts {
   bool is_hidden_uniform; /* The declarator's value is warp-uniform only because of the block's shape. */
   FunctionFacts *callee;
   struct LoopHead *loop;
-  struct LanePlan *lanes; /* This is filled in by plan/. */
 } NodeFacts;
 
 struct FunctionFacts {
@@ -43,7 +41,7 @@ struct FunctionFacts {
 
 typedef struct KernelFacts {
   LIST(FunctionFacts *) functions; /* Callees come first, so the kernel is the last. */
-  HelperList helpers;              /* These are all that it needs, called or not. */
+  Map nodes;                       /* This leads from a node of their trees to its NodeFacts. */
   int threads;            /* Tables and sets cover so many: the block, or one warp if the block's size is open. */
   int presence;           /* At this level, at most LEVEL_WARP, either all lanes of a group exist or none does. */
   int64_t most_blocks;    /* Unless it is 0, the proofs need the launcher to refuse more blocks than this along x. */
@@ -53,12 +51,19 @@ typedef struct KernelFacts {
   size_t share_bytes;     /* A block then needs so much shared memory to reduce as its threads exit. */
 } KernelFacts;
 
-KernelFacts *facts_of_kernel(Arena *arena, const Instance *instance);
+/* `helpers` are all that the instance needs. */
+const KernelFacts *facts_of_kernel(Arena *arena, const Instance *instance, HelperList helpers);
+
+/* Returns the copy of the kernel's body that the facts are of. */
+Node *facts_body(const KernelFacts *facts);
 
 /* Tells whether every lane of a warp that has not exited is at `control` if any is, given one index a thread. */
 bool facts_live_lanes_meet(const KernelFacts *facts, const Control *control);
 
-/* Returns the facts of a node, which are made on first use. */
-NodeFacts *facts_of(Arena *arena, Node *node);
+/* Returns the facts of a node of those trees, or of a copy of one; NULL if it has none. */
+const NodeFacts *facts_at(const KernelFacts *facts, const Node *node);
+
+/* Returns the control at a call that threads make together; NULL for any other node. */
+const Control *facts_of_collective(const KernelFacts *facts, const Node *node);
 
 #endif

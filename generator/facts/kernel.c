@@ -2,14 +2,14 @@
 #include "check/builtins.h"
 #include "facts/analysis.h"
 
-static void collect_helpers(Arena *arena, Map *seen, HelperList uses, HelperList *all) {
-  FOR_EACH (helper, uses) {
-    if (map_get_at(seen, *helper)) continue;
-    map_put_at(arena, seen, *helper, *helper);
-    collect_helpers(arena, seen, (*helper)->uses, all);
-    PUSH(arena, *all, *helper);
-  }
+const NodeFacts *facts_at(const KernelFacts *facts, const Node *node) { return tree_note(&facts->nodes, node); }
+
+const Control *facts_of_collective(const KernelFacts *facts, const Node *node) {
+  const NodeFacts *own = node->kind == NODE_CALL && node->builtin ? facts_at(facts, node) : NULL;
+  return own ? own->control : NULL;
 }
+
+Node *facts_body(const KernelFacts *facts) { return facts->functions.items[facts->functions.count - 1]->tree; }
 
 typedef struct {
   Arena *arena;
@@ -18,9 +18,10 @@ typedef struct {
 
 static void list_function(Listing *listing, FunctionFacts *function);
 
-static bool list_callee(Node *node, void *listing) {
-  if (node->facts && node->facts->callee && !node->facts->callee->is_listed)
-    list_function(listing, node->facts->callee);
+static bool list_callee(Node *node, void *context) {
+  Listing *listing = context;
+  const NodeFacts *facts = node->kind == NODE_CALL ? facts_at(listing->facts, node) : NULL;
+  if (facts && facts->callee && !facts->callee->is_listed) list_function(listing, facts->callee);
   return true;
 }
 
@@ -34,11 +35,13 @@ static bool is_return(const Node *node) { return node->kind == NODE_RETURN; }
 
 static bool find_outlasting(Node *node, void *context) {
   KernelFacts *facts = context;
-  if (node->kind != NODE_CALL || !node->builtin || !node->facts || !node->facts->control) return true;
-  const Control *control = node->facts->control;
+  const Control *control = facts_of_collective(facts, node);
+  if (!control) return true;
   const int level = control->all.proved.level;
-  const bool is_raw = node->builtin->kind >= BUILTIN_RAW_VOTE && value_is_constant(node->facts->argument);
-  if (builtin_is_block_wide(node->builtin) ? level < level_of_width(facts->threads) : is_raw && level < LEVEL_WARP)
+  const bool is_raw =
+      builtin_has(node->builtin, BUILTIN_TAKES_MASK) && value_is_constant(facts_at(facts, node)->argument);
+  if (builtin_has(node->builtin, BUILTIN_NEEDS_BLOCK) ? level < level_of_width(facts->threads)
+                                                      : is_raw && level < LEVEL_WARP)
     facts->outlasting = node;
   return true;
 }
@@ -55,22 +58,23 @@ bool facts_live_lanes_meet(const KernelFacts *facts, const Control *control) {
   return !facts->reduces && control->living.proved.level >= LEVEL_WARP;
 }
 
-static KernelFacts *analyse(Arena *arena, const Instance *instance, int64_t most_blocks, Interval *blocks) {
+static KernelFacts *analyse(Arena *arena, const Instance *instance, HelperList helpers, int64_t most_blocks,
+                            Interval *blocks) {
   KernelFacts *facts = NEW(arena, KernelFacts);
   const int *block = instance->block;
   facts->threads = block[0] && instance->ranges.count < 2 ? block[0] * block[1] * block[2] : 32;
-  FOR_EACH (arg, instance->args) facts->reduces |= (*arg)->exists && (*arg)->kind == ARG_REDUCTION;
-  collect_helpers(arena, &(Map){0}, instance->uses, &facts->helpers);
+  facts->reduces = instance_reduces(instance);
 
   Frame frame = {.entry = {spread_uniform(), spread_uniform(), .blurred = spread_uniform()},
                  .returns.depth = DEPTH_KERNEL,
                  .depth = DEPTH_HELPER};
-  Analysis analysis = {arena, instance, {.arena = arena, .count = facts->threads}, .frame = &frame};
+  Analysis analysis = {
+      arena, instance, {.arena = arena, .count = facts->threads}, .nodes = &facts->nodes, .frame = &frame};
   for (int axis = 0; axis < 3 && !instance->ranges.count; axis++) analysis.block[axis] = block[axis];
   if (block[0] && instance->ranges.count == 1) /* The mapping lays such a block out along x. */
     analysis.block[0] = facts->threads, analysis.block[1] = analysis.block[2] = 1;
   frame.state.possible = frame.entry.possible = threads_all(&analysis.threads);
-  number_variables(&analysis, facts->helpers);
+  number_variables(&analysis, helpers);
   bound_grid(&analysis, most_blocks);
   *blocks = analysis.grid[0];
   find_presence(&analysis, facts);
@@ -85,15 +89,17 @@ static KernelFacts *analyse(Arena *arena, const Instance *instance, int64_t most
 }
 
 typedef struct {
-  int threads;
+  const KernelFacts *facts;
   int64_t levels;
 } Shortfall;
 
 static bool add_shortfall(Node *node, void *context) {
   Shortfall *shortfall = context;
-  if (node->kind != NODE_CALL || !node->builtin || !node->facts || !node->facts->control) return true;
-  const int needed = builtin_is_block_wide(node->builtin) ? level_of_width(shortfall->threads) : LEVEL_WARP;
-  const int levels[] = {node->facts->control->all.proved.level, node->facts->control->living.proved.level};
+  const Control *control = facts_of_collective(shortfall->facts, node);
+  if (!control) return true;
+  const int needed =
+      builtin_has(node->builtin, BUILTIN_NEEDS_BLOCK) ? level_of_width(shortfall->facts->threads) : LEVEL_WARP;
+  const int levels[] = {control->all.proved.level, control->living.proved.level};
   for (size_t i = 0; i < COUNT_OF(levels); i++)
     if (levels[i] < needed) shortfall->levels += needed - levels[i];
   return true;
@@ -101,7 +107,7 @@ static bool add_shortfall(Node *node, void *context) {
 
 /* Returns by how many levels the proofs at all collectives and barriers fall short of a whole warp or block. */
 static int64_t shortfall_of(const KernelFacts *facts) {
-  Shortfall shortfall = {.threads = facts->threads};
+  Shortfall shortfall = {.facts = facts};
   FOR_EACH (function, facts->functions) tree_walk((*function)->tree, add_shortfall, &shortfall);
   return shortfall.levels;
 }
@@ -109,14 +115,14 @@ static int64_t shortfall_of(const KernelFacts *facts) {
 /* `int i = blockIdx.x * blockDim.x + threadIdx.x` turns negative in a grid of more than 2^31 threads, and `i / 32` then
  * differs within a warp. So a kernel whose grid could be that large is analysed again with a limit on it. The limit is
  * kept only if it proves more. */
-KernelFacts *facts_of_kernel(Arena *arena, const Instance *instance) {
+const KernelFacts *facts_of_kernel(Arena *arena, const Instance *instance, HelperList helpers) {
   Interval blocks;
-  KernelFacts *unlimited = analyse(arena, instance, INT32_MAX, &blocks);
+  KernelFacts *unlimited = analyse(arena, instance, helpers, INT32_MAX, &blocks);
   const int64_t limit = INT32_MAX / unlimited->threads;
   if (instance->ranges.count || blocks.greatest <= limit || blocks.least > limit) return unlimited;
   const int64_t shortfall = shortfall_of(unlimited);
   if (!shortfall) return unlimited;
-  KernelFacts *limited = analyse(arena, instance, limit, &blocks);
+  KernelFacts *limited = analyse(arena, instance, helpers, limit, &blocks);
   limited->most_blocks = limit;
   return shortfall_of(limited) < shortfall ? limited : unlimited;
 }

@@ -39,6 +39,7 @@ void bind_args(Analysis *analysis) {
   FOR_EACH (arg, analysis->instance->args)
     if ((*arg)->exists && (*arg)->kind != ARG_VIEW) bind(analysis, (*arg)->symbol);
   FOR_EACH (extent, analysis->instance->extents) bind(analysis, *extent);
+  FOR_EACH (value, analysis->instance->launch_values) bind(analysis, *value);
 }
 
 static Value either(Analysis *analysis, const Node *a, const Node *b) {

@@ -16,8 +16,7 @@ static const void *region_here(const Analysis *analysis) {
 static bool is_call_of(const Node *call, const char *name) { return strcmp(call->builtin->name, name) == 0; }
 
 Peers peers_of_call(const Analysis *analysis, const Node *call, const Value *arguments) {
-  if (is_call_of(call, "warp_ballot") || is_call_of(call, "warp_match"))
-    return (Peers){PEERS_BITS, region_here(analysis)};
+  if (builtin_has(call->builtin, BUILTIN_NAMES_LANES)) return (Peers){PEERS_BITS, region_here(analysis)};
   if (!call->items.count || arguments->peers.form != PEERS_BITS) return (Peers){0};
   if (is_call_of(call, "__ffs")) return (Peers){PEERS_FROM_ONE, arguments->peers.region};
   return is_call_of(call, "__clz") ? (Peers){PEERS_FROM_TOP, arguments->peers.region} : (Peers){0};

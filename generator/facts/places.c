@@ -115,7 +115,7 @@ static Value locate_temporary(Analysis *analysis, Node *node) {
   return address_in(node->type->kind == TYPE_OPAQUE ? SPACE_UNKNOWN : SPACE_READ_ONLY, value_spread(&value));
 }
 
-static Value locate_any(Analysis *analysis, Node *node) {
+Value locate(Analysis *analysis, Node *node) {
   if (node->kind == NODE_MEMBER) return locate_member(analysis, node);
   if (node->kind == NODE_SUBSCRIPT) return locate_subscript(analysis, node);
   if (!names_object(node)) return locate_temporary(analysis, node);
@@ -138,12 +138,6 @@ static Value locate_any(Analysis *analysis, Node *node) {
   }
   default: return evaluate(analysis, node->operand);
   }
-}
-
-Value locate(Analysis *analysis, Node *place) {
-  const Value address = locate_any(analysis, place);
-  if (address.target.space >= SPACE_SHARED) facts_of(analysis->arena, place)->space = address.target.space;
-  return address;
 }
 
 static bool is_dim3(const Type *type) { return type->kind == TYPE_VECTOR && strcmp(type->name, "dim3") == 0; }

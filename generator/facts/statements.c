@@ -51,7 +51,7 @@ static Value initial_value(Analysis *analysis, Node *declarator) {
   const Value value = evaluate_as(analysis, declarator->init, type);
   if (is_hidden_uniform(analysis, declarator, &value)) {
     note_control(analysis, declarator);
-    declarator->facts->is_hidden_uniform = true;
+    facts_of(analysis, declarator)->is_hidden_uniform = true;
   }
   return value;
 }
@@ -147,7 +147,7 @@ static void give_up_on_written(Analysis *analysis, State *state, const Node *loo
 
 /* Returns whether another trip from the new head could show more. */
 static bool remember_head(Analysis *analysis, Node *loop, const State *head, State next, unsigned since) {
-  NodeFacts *facts = facts_of(analysis->arena, loop);
+  NodeFacts *facts = facts_of(analysis, loop);
   if (!facts->loop) facts->loop = NEW(analysis->arena, LoopHead);
   LoopHead *memory = facts->loop;
   const bool has_grown = !state_equal(&next, head), gives_up = memory->changes >= PATIENT_TRIPS;
@@ -162,7 +162,7 @@ static bool remember_head(Analysis *analysis, Node *loop, const State *head, Sta
 static void visit_loop(Analysis *analysis, Node *loop) {
   Frame *frame = analysis->frame;
   Reconvergence *const breaks = frame->breaks, *const continues = frame->continues;
-  const LoopHead *memory = facts_of(analysis->arena, loop)->loop;
+  const LoopHead *memory = facts_of(analysis, loop)->loop;
   if (memory && is_alive(&frame->state)) frame->state = state_join(analysis, &frame->state, &memory->head);
   const State head = frame->state;
   Reconvergence end = open_reconvergence(analysis);
@@ -236,7 +236,7 @@ static void run_switch(Analysis *analysis, Node *node) {
     frame->state = falls ? state_join(analysis, &entry, &frame->state) : (arrive(analysis, &end, &frame->state), entry);
     for (size_t i = 0; falls && i < COUNT_OF(entry.variables); i++)
       frame->state.variables[i] =
-          stored_reconverged(analysis->arena, frame->state.variables[i], end.since, node->facts->split);
+          stored_reconverged(analysis->arena, frame->state.variables[i], end.since, facts_of(analysis, node)->split);
   }
   arrive(analysis, &end, &frame->state);
   if (!has_default) arrive(analysis, &end, &entry);

@@ -60,6 +60,7 @@ void number_variables(Analysis *analysis, HelperList helpers) {
   FOR_EACH (arg, instance->args)
     if ((*arg)->exists && (*arg)->kind != ARG_VIEW) number_symbol(analysis, (*arg)->symbol);
   FOR_EACH (extent, instance->extents) number_symbol(analysis, *extent);
+  FOR_EACH (value, instance->launch_values) number_symbol(analysis, *value);
   number_function(analysis, instance->body);
   FOR_EACH (helper, helpers)
     if ((*helper)->tree->kind == NODE_FUNCTION) number_function(analysis, (*helper)->tree);

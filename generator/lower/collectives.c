@@ -1,107 +1,135 @@
 /* Turns the language's collectives and promises into calls of collectives.cuh, with the masks that the plan chose, and
- * hands masks on to the helpers that need them. */
+ * hands masks on to the helpers that need them:
+ *
+ *     warp_sum(x, 8)    ->  ww_warp_sum(WW_LIVE_GROUPS, x, 8)
+ *     block_max(x)      ->  ww_block_max(x, 256)
+ *     helper(x)         ->  helper_masked(x, branch_mask) */
 #include "check/builtins.h"
 #include "lower/lowering.h"
 
 #include <string.h>
 
+Node *make_full_warp(Arena *arena) { return make_foreign_name(arena, type_unsigned(), "WW_FULL_WARP"); }
+
+Node *make_group_mask(Arena *arena, int width) {
+  return MAKE_CALL(arena, type_unsigned(), "ww_group", make_integer(arena, width));
+}
+
+/* The lanes that exist, as one of the types by which collectives.cuh knows what has been proved of them. */
+static Node *present_as(const Function *function, const char *type) {
+  Arena *arena = function->arena;
+  return make_compound(arena, type_of_runtime(arena, type, (NodeList){0}),
+                       NODES(arena, make_name(arena, function->present)));
+}
+
 static Node *computed_mask(const Function *function, const Node *node) {
   Arena *arena = function->arena;
-  const LanePlan *lanes = plan_lanes(node);
-  const NodeFacts *facts = node->facts;
-  const InstancePlan *plan = function->lowering->plan;
-  const bool all_meet = plan->mapping.planes == 1 && facts_live_lanes_meet(plan->facts, facts->control);
-  if (all_meet && lanes->is_group) return build_name(arena, "WW_LIVE_GROUPS");
-  const bool warp_meets = facts->control->all.proved.level >= LEVEL_WARP && plan->mapping.axes.count < 2;
-  if (lanes->is_group && warp_meets) return build_name(arena, "ww_whole_groups{%s}", function->present);
-  if (lanes->is_group) return build_name(arena, "ww_group(%d)", facts->width);
-  if (!warp_meets) return build_name(arena, "(%s & ww_group(%d))", function->present, facts->width);
-  return build_name(arena, all_meet ? "ww_live_lanes{%s}" : "%s", function->present);
+  const BodyPlan *plan = function->plan;
+  const LanePlan *lanes = lanes_at(function, node);
+  const Control *control = facts_at(plan->facts, node)->control;
+  const bool all_meet = !body_repeats(plan->body) && facts_live_lanes_meet(plan->facts, control);
+  const bool warp_meets = control->all.proved.level >= LEVEL_WARP && plan->instance->ranges.count < 2;
+  if (lanes->is_group) {
+    if (all_meet) return make_foreign_name(arena, type_unsigned(), "WW_LIVE_GROUPS");
+    return warp_meets ? present_as(function, "ww_whole_groups") : make_group_mask(arena, lanes->width);
+  }
+  if (!warp_meets)
+    return make_binary(arena, make_name(arena, function->present), OP_BIT_AND, make_group_mask(arena, lanes->width));
+  return all_meet ? present_as(function, "ww_live_lanes") : make_name(arena, function->present);
 }
 
-Node *mask_argument(const Function *function, const Node *node, const char *mask) {
-  const MaskKind kind = plan_lanes(node)->mask;
-  if (kind == MASK_COMPUTED) return computed_mask(function, node);
-  return build_name(function->arena, "%s", kind == MASK_FULL ? "WW_FULL_WARP" : mask);
-}
-
-static size_t operand_count(BuiltinKind kind) {
-  return kind == BUILTIN_WARP_SYNC ? 0 : kind >= BUILTIN_WARP_SHUFFLE && kind <= BUILTIN_WARP_SHUFFLE_XOR ? 2 : 1;
+Node *mask_argument(const Function *function, const Node *node, const Node *mask) {
+  switch (lanes_at(function, node)->mask) {
+  case MASK_FULL: return make_full_warp(function->arena);
+  case MASK_COMPUTED: return computed_mask(function, node);
+  default: return tree_copy(function->arena, mask);
+  }
 }
 
 /* The header's templates take the type of their argument as it is. */
 static void promote_operand(Arena *arena, Node *call) {
+  if (!builtin_has(call->builtin, BUILTIN_PROMOTES)) return;
   Node **operand = &call->items.items[0];
   const Type *type = (*operand)->type;
-  if (!type_is_integer(type) || (type->size >= sizeof(int) && !type->is_enum) ||
-      !strstr(call->builtin->signature, "addend"))
-    return;
-  *operand = build_cast(arena, "int", *operand);
+  if (type_is_integer(type) && (type->size < sizeof(int) || type->is_enum))
+    *operand = make_cast(arena, type_int(), *operand);
 }
 
-static void lower_warp_call(Function *function, Node *call, const char *mask) {
+static void lower_warp_call(Function *function, Node *call, const Node *mask) {
   Arena *arena = function->arena;
-  const BuiltinKind kind = call->builtin->kind;
-  const int width = call->facts && call->facts->width ? call->facts->width : WARP;
-  call->items.count = operand_count(kind);
-  if (kind <= BUILTIN_WARP_MATCH) promote_operand(arena, call);
+  const int width = lanes_at(function, call)->has_mask ? lanes_at(function, call)->width : WARP;
+  const size_t operands = (size_t)call->builtin->operands;
+  Node *written_width = call->items.count > operands ? call->items.items[operands] : NULL;
+  call->items.count = operands;
+  promote_operand(arena, call);
   list_prepend(arena, &call->items, mask_argument(function, call, mask));
-  if (width != WARP) PUSH(arena, call->items, build_integer(arena, width));
+  if (width != WARP) PUSH(arena, call->items, written_width ? written_width : make_integer(arena, width));
 }
 
-/* A promise that is proved leaves only its value. Returns whether a call remains. */
-static bool lower_promise(Function *function, Node *call, const char *mask) {
-  if (!call->facts || !call->facts->is_trusted) {
+/* A promise that is proved leaves only its value. */
+static void lower_promise(Function *function, Node *call, const Node *mask) {
+  const NodeFacts *facts = facts_at(function->plan->facts, call);
+  if (!facts || !facts->is_trusted) {
     become(call, call->items.items[0]);
-    return false;
-  }
-  if (plan_lanes(call)->has_mask) {
-    lower_warp_call(function, call, mask);
-    if (call->builtin->kind == BUILTIN_BLOCK_UNIFORM) call->text = "block_uniform_in_warp";
-  }
-  return true;
-}
-
-static void lower_builtin(Function *function, Node *call, const char *mask) {
-  Lowering *lowering = function->lowering;
-  const BuiltinKind kind = call->builtin->kind;
-  lowering->has_raw_meeting |= kind == BUILTIN_BLOCK_SYNC || (kind >= BUILTIN_RAW_BARRIER && kind <= BUILTIN_RAW_WARP);
-  if (lowering->plan->facts->outlasting && (kind == BUILTIN_BLOCK_SYNC || kind == BUILTIN_RAW_BARRIER)) {
-    const char *stem = kind == BUILTIN_BLOCK_SYNC ? "syncthreads" : call->text + strlen("__");
-    call->text = arena_format(function->arena, "ww_live_%s", stem);
     return;
   }
-  if (kind < BUILTIN_WARP_REDUCE || kind > BUILTIN_BLOCK_UNIFORM) return;
-  if (builtin_is_warp_collective(call->builtin)) lower_warp_call(function, call, mask);
-  if ((kind == BUILTIN_WARP_UNIFORM || kind == BUILTIN_BLOCK_UNIFORM) && !lower_promise(function, call, mask)) return;
-  if (kind == BUILTIN_BLOCK_REDUCE || kind == BUILTIN_BLOCK_SCAN) {
-    promote_operand(function->arena, call);
-    PUSH(function->arena, call->items, build_integer(function->arena, plan_threads(lowering->plan)));
-  }
-  call->text = kind == BUILTIN_WARP_LANE ? "ww_lane" : arena_format(function->arena, "ww_%s", call->text);
-  lowering->module->needs[HEADER_COLLECTIVES] |= kind != BUILTIN_WARP_LANE && kind != BUILTIN_BLOCK_SYNC;
+  const bool is_in_warp = lanes_at(function, call)->has_mask;
+  if (is_in_warp) lower_warp_call(function, call, mask);
+  const bool is_part_of_block = is_in_warp && call->builtin->kind == BUILTIN_BLOCK_UNIFORM;
+  call->text = is_part_of_block ? "ww_block_uniform_in_warp" : arena_format(function->arena, "ww_%s", call->text);
+  function->lowering->module->needs[HEADER_COLLECTIVES] = true;
 }
 
-void lower_call(Function *function, Node *call, const char *mask) {
+/* See reduce_on_exit.cuh. */
+static void lower_barrier(const Function *function, Node *call) {
+  const bool is_own = call->builtin->kind == BUILTIN_BLOCK_SYNC;
+  if (function->plan->facts->outlasting)
+    call->text = arena_format(function->arena, "ww_live_%s", is_own ? "syncthreads" : call->text + strlen("__"));
+  else if (is_own)
+    call->text = "ww_block_sync";
+}
+
+static void lower_builtin(Function *function, Node *call, const Node *mask) {
+  Arena *arena = function->arena;
+  const Builtin *builtin = call->builtin;
+  if (builtin_has(builtin, BUILTIN_IS_PROMISE)) {
+    lower_promise(function, call, mask);
+  } else if (builtin->kind == BUILTIN_BLOCK_SYNC || builtin->kind == BUILTIN_RAW_BARRIER) {
+    lower_barrier(function, call);
+  } else if (builtin->kind == BUILTIN_WARP_LANE) {
+    call->text = "ww_lane";
+  } else if (builtin_has(builtin, BUILTIN_GETS_MASK | BUILTIN_NEEDS_BLOCK)) {
+    if (builtin_has(builtin, BUILTIN_GETS_MASK)) {
+      lower_warp_call(function, call, mask);
+    } else {
+      promote_operand(arena, call);
+      PUSH(arena, call->items, make_integer(arena, plan_threads(function->plan)));
+    }
+    call->text = arena_format(arena, "ww_%s", call->text);
+    function->lowering->module->needs[HEADER_COLLECTIVES] = true;
+  }
+}
+
+void lower_call(Function *function, Node *call, const Node *mask) {
   Arena *arena = function->arena;
   if (call->builtin) {
     lower_builtin(function, call, mask);
     return;
   }
-  function->lowering->has_raw_meeting |= call->symbol && call->symbol->kind == SYMBOL_OPAQUE;
-  if (!call->facts || !call->facts->callee) return;
-  const LanePlan *callee = plan_lanes(call->facts->callee->tree);
-  if (callee->uses_ballot) PUSH(arena, call->items, build_name(arena, "%s", mask));
-  if (callee->uses_present) PUSH(arena, call->items, build_name(arena, "%s", function->present));
+  const NodeFacts *facts = facts_at(function->plan->facts, call);
+  if (!facts || !facts->callee) return;
+  const LanePlan *callee = plan_lanes(function->plan, facts->callee->tree);
+  if (callee->uses_ballot) PUSH(arena, call->items, tree_copy(arena, mask));
+  if (callee->uses_present) PUSH(arena, call->items, make_name(arena, function->present));
 }
 
+/* `int warp = threadIdx.x / 32` becomes `int warp = ww_known_uniform(threadIdx.x / 32)`. */
 void lower_declarator(Function *function, Node *declarator) {
-  const InstancePlan *plan = function->lowering->plan;
-  const NodeFacts *facts = declarator->facts;
+  const BodyPlan *plan = function->plan;
+  const NodeFacts *facts = facts_at(plan->facts, declarator);
   if (!facts || !facts->is_hidden_uniform || !plan->helps_compiler || declarator->symbol->is_reference) return;
-  if (facts->control->all.proved.level < LEVEL_WARP || plan->facts->presence < LEVEL_WARP ||
-      declarator->init->kind == NODE_BRACES)
-    return;
-  if (!declarator->init->type || declarator->init->type->kind != TYPE_INTEGER) return;
-  wrap_in_call(function->arena, declarator->init, "ww_known_uniform");
+  if (facts->control->all.proved.level < LEVEL_WARP || plan->facts->presence < LEVEL_WARP) return;
+  const Node *init = declarator->init;
+  if (init->kind != NODE_BRACES && init->type && init->type->kind == TYPE_INTEGER)
+    wrap_in_call(function->arena, declarator->init, "ww_known_uniform");
 }

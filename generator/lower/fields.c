@@ -1,4 +1,6 @@
-/* Writes the functions that add or compare two structs, field by field, which C does not do by itself. */
+/* Writes the functions that add or compare two structs, field by field, which C does not do by itself:
+ *
+ *     static __device__ pair add_pair(pair a, pair b) { a.x += b.x; a.y += b.y; return a; } */
 #include "lower/lowering.h"
 
 #include <string.h>
@@ -8,67 +10,81 @@ typedef struct {
   FieldFunction kind;
 } Writer;
 
-static Node *leaf_statement(const Writer *writer, const Type *type, const char *path) {
+static Node *leaf_statement(const Writer *writer, Node *a, Node *b) {
+  Arena *arena = writer->arena;
+  const Type *type = a->type;
   if (writer->kind == FIELDS_SAME)
-    return build_line(writer->arena, "if (!ww_same_bits(a%s, b%s)) return false", path, path);
-  if (writer->kind == FIELDS_ACCUMULATE) return build_line(writer->arena, "ww_accumulate(a%s, b%s)", path, path);
-  const char *sign = writer->kind == FIELDS_ADD ? "+" : "-";
-  if (type->kind == TYPE_VECTOR)
-    return build_line(writer->arena, "a%s = WW_OPERATOR(%s)(a%s, b%s)", path, sign, path, path);
-  if (type->is_enum)
-    return build_line(writer->arena, "a%s = (decltype(a%s))(a%s %s b%s)", path, path, path, sign, path);
-  return build_line(writer->arena, "a%s %s= b%s", path, sign, path);
+    return make_if(arena, make_unary(arena, OP_NOT, MAKE_CALL(arena, type_bool(), "ww_same_bits", a, b)),
+                   make_return(arena, make_bool(arena, false)), NULL);
+  if (writer->kind == FIELDS_ACCUMULATE)
+    return make_statement(arena, MAKE_CALL(arena, type_void(), "ww_accumulate", a, b));
+
+  /* The author may have an operator on vectors with another meaning. */
+  const Operator op = writer->kind == FIELDS_ADD ? OP_ADD : OP_SUBTRACT;
+  if (type->kind != TYPE_VECTOR) return make_statement(arena, make_assignment(arena, a, op, b));
+  Node *operand = op == OP_ADD ? b : MAKE_CALL(arena, type, "ww_negated", b);
+  return make_statement(
+      arena, make_assignment(arena, a, OP_NONE, MAKE_CALL(arena, type, "ww_sum", tree_copy(arena, a), operand)));
 }
 
-static void add_fields(const Writer *writer, Node *block, const Type *type, const char *path, int loops) {
+static void add_fields(const Writer *writer, Node *block, Node *a, Node *b, int loops);
+
+static void add_elements(const Writer *writer, Node *block, Node *a, Node *b, int loops) {
   Arena *arena = writer->arena;
-  if (type->kind == TYPE_STRUCT) {
-    FOR_EACH (field, type->canonical->fields)
-      add_fields(writer, block, field->type, arena_format(arena, "%s.%s", path, field->name), loops);
-  } else if (type->kind == TYPE_ARRAY) {
-    const char *index = loops ? arena_format(arena, "k%d", loops) : "k";
-    Node *loop = tree_new(arena, NODE_FOR, (Location){0});
-    loop->init = build_variable(arena, "int", index, build_integer(arena, 0));
-    loop->condition = build_name(arena, "%s < %zu", index, type->length);
-    loop->step = build_name(arena, "%s++", index);
-    loop->body = BUILD_BLOCK(arena, NULL);
-    add_fields(writer, loop->body, type->element, arena_format(arena, "%s[%s]", path, index), loops + 1);
-    if (loop->body->items.count == 1) loop->body = loop->body->items.items[0];
-    PUSH(arena, block->items, loop);
+  Symbol *index = make_local(arena, type_int(), loops ? arena_format(arena, "k%d", loops) : "k");
+  Node *body = make_block(arena, (NodeList){0});
+  add_fields(writer, body, make_subscript(arena, a, make_name(arena, index)),
+             make_subscript(arena, b, make_name(arena, index)), loops + 1);
+  if (body->items.count == 1) body = body->items.items[0];
+  append(arena, block,
+         make_counted_loop(arena, index, make_integer(arena, 0), make_integer(arena, (int64_t)a->type->length), body));
+}
+
+static void add_fields(const Writer *writer, Node *block, Node *a, Node *b, int loops) {
+  Arena *arena = writer->arena;
+  if (a->type->kind == TYPE_STRUCT) {
+    FOR_EACH (field, a->type->canonical->fields)
+      add_fields(writer, block, make_member(arena, tree_copy(arena, a), field->name, field->type),
+                 make_member(arena, tree_copy(arena, b), field->name, field->type), loops);
+  } else if (a->type->kind == TYPE_ARRAY) {
+    add_elements(writer, block, a, b, loops);
   } else {
-    PUSH(arena, block->items, leaf_statement(writer, type, path));
+    append(arena, block, leaf_statement(writer, a, b));
   }
 }
 
 static Node *write_function(Arena *arena, FieldFunction kind, const Type *type, const char *type_name) {
-  const bool in_place = kind == FIELDS_ACCUMULATE;
-  Node *function = tree_new(arena, NODE_FUNCTION, (Location){0});
-  function->specifiers =
-      arena_copy(arena,
-                 &(Specifiers){SPECIFIER_STATIC | SPECIFIER_DEVICE, .name = in_place              ? "void"
-                                                                            : kind == FIELDS_SAME ? "bool"
-                                                                                                  : type_name},
-                 sizeof(Specifiers));
   /* The first parameter would hide a type of its own name. */
-  const char *second_type = strcmp(type_name, "a") == 0 ? "::a" : type_name;
-  PUSH(arena, function->items, build_variable(arena, type_name, in_place ? "&a" : "a", NULL));
-  PUSH(arena, function->items, build_variable(arena, second_type, "b", NULL));
-  function->body = BUILD_BLOCK(arena, NULL);
-  add_fields(&(Writer){arena, kind}, function->body, type, "", 0);
-  if (!in_place) PUSH(arena, function->body->items, build_line(arena, "return %s", kind == FIELDS_SAME ? "true" : "a"));
-  return function;
+  Symbol *a = make_local(arena, type, strcmp(type_name, "a") == 0 ? "a_" : "a"), *b = make_local(arena, type, "b");
+  a->is_reference = kind == FIELDS_ACCUMULATE;
+  Node *body = make_block(arena, (NodeList){0});
+  add_fields(&(Writer){arena, kind}, body, make_name(arena, a), make_name(arena, b), 0);
+
+  const Type *result = type_void();
+  if (kind != FIELDS_ACCUMULATE) {
+    Node *value = kind == FIELDS_SAME ? make_bool(arena, true) : make_name(arena, a);
+    result = value->type;
+    append(arena, body, make_return(arena, value));
+  }
+  return make_function(arena, SPECIFIER_STATIC | SPECIFIER_DEVICE, result, NULL,
+                       NODES(arena, make_declaration(arena, a, NULL), make_declaration(arena, b, NULL)), body);
 }
 
 const char *field_function(Lowering *lowering, FieldFunction kind, const Type *type) {
   static const char *const verbs[] = {"add", "subtract", "accumulate", "same"};
   Arena *arena = lowering->arena;
+  type = type_unqualified(arena, type);
   const char *type_name = spell_type(lowering, type), *tag_end = strchr(type_name, ' ');
   const char *stem = arena_format(arena, "%s_%s", verbs[kind], tag_end ? tag_end + 1 : type_name);
-  const char *known = map_get(&lowering->module->emitted, stem);
-  if (known) return known;
-  Node *function = write_function(arena, kind, type, type_name);
-  function->text = claim_global(lowering, stem);
-  map_put(arena, &lowering->module->emitted, stem, function->text);
-  PUSH(arena, lowering->kernel->helpers, function);
-  return function->text;
+
+  Emitted *emitted = map_get(&lowering->module->field_functions, stem);
+  if (!emitted) {
+    Node *function = write_function(arena, kind, type, type_name);
+    lower_symbols(lowering, function);
+    emitted = emit_tree(lowering, function);
+    emitted->name = function->text = claim_global(lowering, stem);
+    map_put(arena, &lowering->module->field_functions, stem, emitted);
+  }
+  reuse(lowering, emitted);
+  return emitted->name;
 }

@@ -1,10 +1,11 @@
-/* Lowers each instance in turn, and holds the small tools that all the passes use. */
+/* Lowers each body in turn, keeps one of those that come out equal, and holds the small tools that the passes use. */
 #include "lower/lowering.h"
 
-const char *fresh_name(Function *function, const char *stem) {
+Symbol *fresh_variable(Function *function, const Type *type, const char *stem) {
   int *count = map_get(&function->counts, stem);
   if (!count) map_put(function->arena, &function->counts, stem, count = NEW(function->arena, int));
-  return ++*count == 1 ? names_claim(function->names, "%s", stem) : names_claim(function->names, "%s%d", stem, *count);
+  const char *name = ++*count == 1 ? stem : arena_format(function->arena, "%s%d", stem, *count);
+  return make_local(function->arena, type, names_claim(&function->names, "%s", name));
 }
 
 void become(Node *node, const Node *replacement) {
@@ -16,32 +17,26 @@ void become(Node *node, const Node *replacement) {
 }
 
 void wrap_in_call(Arena *arena, Node *node, const char *name) {
-  become(node, BUILD_CALL(arena, name, build_moved(arena, node)));
+  become(node, MAKE_CALL(arena, node->type, name, tree_moved(arena, node)));
 }
 
-Node *build_line(Arena *arena, const char *format, ...) {
-  va_list args;
-  va_start(args, format);
-  const char *text = arena_vformat(arena, format, args);
-  va_end(args);
-  return build_statement(arena, build_name(arena, "%s", text));
+Node *make_applied(Arena *arena, const char *name) {
+  return MAKE_CALL(arena, type_opaque(), "WW_APPLY", make_foreign_name(arena, type_opaque(), name));
 }
 
-Node *set_apart(Arena *arena, Node *statement) {
-  Trivia trivia = statement->trivia ? *statement->trivia : (Trivia){0};
-  const StringList comments = trivia.before;
-  trivia.before = (StringList){0};
-  PUSH(arena, trivia.before, "");
-  FOR_EACH (comment, comments) PUSH(arena, trivia.before, *comment);
-  statement->trivia = arena_copy(arena, &trivia, sizeof trivia);
-  return statement;
+Node *make_operator(Arena *arena, Operator op) {
+  return MAKE_CALL(arena, type_opaque(), "WW_OPERATOR", make_foreign_name(arena, type_opaque(), operator_spelling(op)));
 }
 
-void lower_code(Function *function, Node *tree, const char *mask) {
+const LanePlan *lanes_at(const Function *function, const Node *node) {
+  const LanePlan *own = node ? map_get_at(&function->lowering->lanes, node) : NULL;
+  return own ? own : plan_lanes(function->plan, node);
+}
+
+void lower_code(Function *function, Node *tree, const Node *mask) {
   lower_masks(function, tree, mask);
   lower_accesses(function, tree);
   lower_shared_variables(function, tree);
-  lower_symbols(function->lowering, tree);
 }
 
 static StringList list_headers(Arena *arena, const ModuleLowering *module) {
@@ -53,20 +48,54 @@ static StringList list_headers(Arena *arena, const ModuleLowering *module) {
   return headers;
 }
 
-LoweredModule *lower_module(Arena *arena, ModulePlan *plan) {
-  LoweredModule *lowered = NEW(arena, LoweredModule);
-  ModuleLowering module = {.plan = plan};
+static bool are_for_same_architectures(const BodyPlan *a, const BodyPlan *b) {
+  return a->instance->arch_from == b->instance->arch_from && a->instance->arch_to == b->instance->arch_to;
+}
+
+/* `known` holds the functions of the same kernel so far. One that equals an earlier one has no helpers of its own. */
+static void lower_body(Arena *arena, ModuleLowering *module, const BodyPlan *plan, TreeMap *known) {
+  Lowering lowering = {arena, module, plan, .kernel = NEW(arena, LoweredKernel)};
+  Node *function = lower_kernel(&lowering);
+  LoweredKernel *kernel = tree_map_get(known, function);
+  if (!kernel || !are_for_same_architectures(kernel->plans.items[0], plan)) {
+    kernel = lowering.kernel;
+    kernel->function = arena_copy(arena, function, sizeof *function);
+    tree_map_put(arena, known, function, kernel);
+    PUSH(arena, module->result->kernels, kernel);
+  }
+  PUSH(arena, kernel->plans, plan);
+  map_put_at(arena, &module->result->kernel_of_plan, plan, kernel);
+}
+
+/* A kernel's only function has the kernel's plain name, however many instances share it. */
+static void name_functions(ModuleLowering *module, size_t first) {
+  LoweredModule *result = module->result;
+  for (size_t i = first; i < result->kernels.count; i++) {
+    const LoweredKernel *kernel = result->kernels.items[i];
+    const Instance *instance = kernel->plans.items[0]->instance;
+    const char *stem = result->kernels.count == first + 1 ? instance->spec->name : instance->name;
+    kernel->function->text = names_claim(&result->names, "%s_kernel", stem);
+    names_take(&module->globals, kernel->function->text);
+  }
+}
+
+const LoweredModule *lower_module(Arena *arena, const ModulePlan *plan) {
+  LoweredModule *result = NEW(arena, LoweredModule);
+  ModuleLowering module = {plan, result, .globals = {arena, .outer = &plan->contract->taken}};
+  result->names = (Names){arena, .outer = &plan->contract->taken};
+  FOR_EACH (body, plan->bodies) take_written_names((*body)->accesses, &result->names);
+
   /* What an included file does with half is out of sight. */
   module.needs[HEADER_HALF] = plan->module->spec->includes.count > 0;
-  FOR_EACH (kernel, plan->kernels)
-    FOR_EACH (instance, (*kernel)->instances) note_shared_sites(arena, &module, *instance);
+  declare_module_constants(arena, &module);
+
   FOR_EACH (kernel, plan->kernels) {
-    FOR_EACH (instance, (*kernel)->instances) {
-      Lowering lowering = {arena, &module, *instance, .kernel = NEW(arena, LoweredKernel)};
-      lower_kernel(&lowering);
-      PUSH(arena, lowered->kernels, lowering.kernel);
-    }
+    const size_t first = result->kernels.count;
+    TreeMap known = {0};
+    FOR_EACH (instance, (*kernel)->instances)
+      FOR_EACH (body, (*instance)->bodies) lower_body(arena, &module, *body, &known);
+    name_functions(&module, first);
   }
-  lowered->headers = list_headers(arena, &module);
-  return lowered;
+  result->headers = list_headers(arena, &module);
+  return result;
 }

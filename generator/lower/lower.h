@@ -1,34 +1,43 @@
-/* Applies a plan to the trees: the result is the device code of a module, ready for the printer. */
+/* Carries a plan out on copies of the trees. The result is the device code of a module, ready for the printer. */
 #ifndef LOWER_LOWER_H
 #define LOWER_LOWER_H
 
 #include "plan/plan.h"
 
-/* The symbol from which a kernel with LOCKS_DEVICE or LOCKS_CONSTANT reads the lock array. emit/ declares it. */
-const char *lock_symbol(LockStorage storage);
-
-/* #define name(parameters) body */
+/* The values of __CUDA_ARCH__ for which some code is compiled: from <= it < to. Zero leaves that end open. */
 typedef struct {
-  const char *name;
-  StringList parameters;
-  StringList terms; /* the body is name[the sum of these]; a long one breaks between them */
-} Accessor;
+  int from, to;
+} Architectures;
 
+/* A function, constant or type of `helpers`, or a function that lowering wrote. */
 typedef struct {
-  const InstancePlan *plan;
-  NodeList helpers;         /* functions, constants and types that this is the first kernel to need; callees first */
-  LIST(Accessor) accessors; /* defined before the kernel and undefined after it */
-  const char *attributes;   /* "__launch_bounds__(64, 16)", or NULL */
-  StringList parameters;    /* the declaration of each of plan->params: "const int *__restrict__ idx" */
-  Node *body;               /* a block */
+  Node *tree;
+  Architectures architectures;
+} LoweredHelper;
+
+/* A __global__ function. Bodies that come out equal share one. */
+typedef struct {
+  Node *function;
+  LIST(const BodyPlan *) plans;
+  LIST(const LoweredHelper *) helpers; /* that it is the first to need; callees first */
 } LoweredKernel;
 
 typedef struct {
-  StringList headers;            /* of the runtime, such as "warpwright/kernel.cuh" */
-  LIST(LoweredKernel *) kernels; /* every instance of every kernel, in the plan's order */
+  StringList headers; /* of the runtime, such as "warpwright/kernel.cuh" */
+  NodeList constants; /* the declarations of defines and options that have one value throughout the module */
+  LIST(const LoweredKernel *) kernels;
+  Map kernel_of_plan;
+  Map constant_of_name; /* from the name of each of `constants` to the expression that it stands for */
+  Names names;          /* that are taken at the top level of STEM.cu, or that the author uses anywhere */
 } LoweredModule;
 
-/* Rewrites the plan's trees in place, so call it once for a plan, and only if no pass reported an error. */
-LoweredModule *lower_module(Arena *arena, ModulePlan *plan);
+/* For a module without faults. */
+const LoweredModule *lower_module(Arena *arena, const ModulePlan *plan);
+
+/* The name of the file's constant that has the value of `node`, which came from a macro; or NULL. */
+const char *constant_name(const LoweredModule *module, const Node *node);
+
+/* The symbol from which a kernel with LOCKS_DEVICE or LOCKS_CONSTANT reads the lock array. */
+const char *lock_symbol(LockStorage storage);
 
 #endif

@@ -1,229 +1,254 @@
-/* Writes the kernel's side of the mapping from threads to indices; ww_launch_range describes the grid's side. Positions
- * are 64 bits wide wherever the last block, or a stride, could carry them past the end of an int. */
-#include "base/lines.h"
+/* Writes the kernel's side of a direct schedule; ww_launch_range describes the grid's side. Positions are 64 bits wide
+ * wherever the last block, or a stride, could carry them past the end of an int. `range = "1 <= i < n"` becomes
+ *
+ *     const int64_t i_position = 1 + (int64_t)blockIdx.x * blockDim.x + threadIdx.x;
+ *     if (i_position >= n) return;
+ *     const int i = (int)i_position;
+ *
+ * and in a kernel that reduces, a loop over the positions that are a whole grid apart. */
 #include "lower/lowering.h"
-
-#include <inttypes.h>
-#include <string.h>
 
 typedef struct {
   Function *function;
   Arena *arena;
-  const InstancePlan *plan;
-  const Mapping *mapping;
-  const char *index_type;
+  const BodyPlan *plan;
+  const Instance *instance;
   Node *block;     /* the innermost so far */
   NodeList bodies; /* other blocks that need a copy of the body */
 } Mapper;
 
-#define TEXT(mapper, ...) arena_format((mapper)->arena, __VA_ARGS__)
+static Symbol *index_of(const Mapper *mapper, size_t axis) { return mapper->instance->ranges.items[axis].index; }
 
-static void add(Mapper *mapper, Node *statement) { PUSH(mapper->arena, mapper->block->items, statement); }
+static Node *begin_of(const Mapper *mapper, size_t axis) {
+  return body_value(mapper->arena, mapper->plan->body, mapper->instance->ranges.items[axis].begin);
+}
 
-static Node *code(const Mapper *mapper, const char *text) { return build_name(mapper->arena, "%s", text); }
+static Node *end_of(const Mapper *mapper, size_t axis) {
+  return body_value(mapper->arena, mapper->plan->body, mapper->instance->ranges.items[axis].end);
+}
 
+static bool starts_at_zero(const Mapper *mapper, size_t axis) {
+  const Node *begin = mapper->instance->ranges.items[axis].begin;
+  return begin->is_constant && begin->constant == 0;
+}
+
+static Node *widened(const Mapper *mapper, Node *value) { return make_converted(mapper->arena, type_int64(), value); }
+
+static Node *count_of(const Mapper *mapper, size_t axis) {
+  return make_difference(mapper->arena, widened(mapper, end_of(mapper, axis)), begin_of(mapper, axis));
+}
+
+static Symbol *new_variable(const Mapper *mapper, const Type *type, const char *stem, const char *suffix) {
+  return make_local(mapper->arena, type, names_claim(&mapper->function->names, "%s%s", stem, suffix));
+}
+
+static void declare(Mapper *mapper, Symbol *symbol, Node *value) {
+  append(mapper->arena, mapper->block, make_declaration(mapper->arena, symbol, value));
+}
+
+static void declare_index(Mapper *mapper, size_t axis, Node *value) {
+  declare(mapper, index_of(mapper, axis), make_converted(mapper->arena, mapper->instance->index_type, value));
+}
+
+/* The statement's body becomes the block that later code goes in. */
 static void enter(Mapper *mapper, Node *statement) {
-  Node *inner = statement->body = BUILD_BLOCK(mapper->arena, NULL);
-  add(mapper, statement);
-  mapper->block = inner;
+  append(mapper->arena, mapper->block, statement);
+  mapper->block = statement->body = make_block(mapper->arena, (NodeList){0});
 }
 
-static Node *enter_loop(Mapper *mapper, Node *counter, const char *condition, const char *step) {
-  Node *loop = tree_new(mapper->arena, NODE_FOR, (Location){0});
-  loop->init = counter;
-  loop->condition = code(mapper, condition);
-  loop->step = code(mapper, step);
-  enter(mapper, loop);
-  return loop;
+static void skip_if(Mapper *mapper, Node *condition) {
+  Node *jump = make_jump(mapper->arena, mapper->plan->reduce_bytes ? NODE_CONTINUE : NODE_RETURN);
+  append(mapper->arena, mapper->block, make_if(mapper->arena, condition, jump, NULL));
 }
 
-static void skip_if(Mapper *mapper, const char *condition, NodeKind jump) {
-  add(mapper, build_if(mapper->arena, code(mapper, condition), tree_new(mapper->arena, jump, (Location){0})));
-}
-
-/* Follows `cover`, and joins its test if it has one. */
-static void skip_also(Mapper *mapper, const char *condition) {
-  if (mapper->plan->reduce_bytes) {
-    skip_if(mapper, condition, NODE_CONTINUE);
-    return;
-  }
-  Node *guard = mapper->block->items.items[mapper->block->items.count - 1];
-  guard->condition = build_binary(mapper->arena, code(mapper, condition), OP_OR, guard->condition);
-}
-
-static bool is_zero(const char *bound) { return strcmp(bound, "0") == 0; }
-
-static const char *offset_by(const Mapper *mapper, const char *begin, const char *offset) {
-  return is_zero(begin) ? offset : TEXT(mapper, "%s + %s", begin, offset);
-}
-
-/* Fit to be multiplied. */
-static const char *count_of(const Mapper *mapper, size_t axis) {
-  const char *begin = mapper->mapping->begins.items[axis], *end = mapper->mapping->ends.items[axis];
-  return is_zero(begin) ? TEXT(mapper, "(int64_t)%s", end) : TEXT(mapper, "((int64_t)%s - %s)", end, begin);
-}
-
-static const char *position_name(const Mapper *mapper, size_t axis) {
-  return names_claim(mapper->function->names, "%s_position", mapper->mapping->axes.items[axis]->index->name);
-}
-
-static void declare_index(Mapper *mapper, const Symbol *index, const char *value) {
-  add(mapper, build_line(mapper->arena, "const %s %s = %s", mapper->index_type, index->name, value));
-}
-
-static const char *narrowed(const Mapper *mapper, const char *value) {
-  if (mapper->plan->instance->spec->wide_index) return value;
-  return TEXT(mapper, strchr(value, ' ') ? "(int)(%s)" : "(int)%s", value);
+static Node *lanes_before(Arena *arena, Node *position, Node *end) {
+  return MAKE_CALL(arena, type_unsigned(), "ww_lanes_before", position, end);
 }
 
 /* `position` and `end` count threads; both are NULL for a grid. */
-static void declare_present(Mapper *mapper, const char *position, const char *end) {
-  const int threads = plan_threads(mapper->plan);
-  StringList masks = {0};
+static void declare_present(Mapper *mapper, const Symbol *position, Node *end) {
+  Arena *arena = mapper->arena;
   if (!mapper->function->present) return;
-  if (mapper->mapping->axes.count > 1) {
-    PUSH(mapper->arena, masks, TEXT(mapper, "ww_group(%d)", mapper->plan->instance->lanes));
+  const int threads = plan_threads(mapper->plan);
+  Node *mask = NULL;
+  if (mapper->instance->ranges.count > 1) {
+    mask = make_group_mask(arena, mapper->instance->lanes);
   } else {
-    if (position) PUSH(mapper->arena, masks, TEXT(mapper, "ww_lanes_before(%s, %s)", position, end));
-    if (threads % WARP) PUSH(mapper->arena, masks, TEXT(mapper, "ww_lanes_before(ww_thread_rank(), %d)", threads));
+    if (position) mask = lanes_before(arena, make_name(arena, position), end);
+    Node *rank = MAKE_CALL(arena, type_unsigned(), "ww_thread_rank", NULL);
+    if (threads % WARP)
+      mask = make_joined(arena, mask, OP_BIT_AND, lanes_before(arena, rank, make_integer(arena, threads)));
   }
-  add(mapper, build_line(mapper->arena, "const unsigned %s = %s", mapper->function->present,
-                         joined(mapper->arena, masks, " & ")));
+  declare(mapper, (Symbol *)mapper->function->present, mask);
 }
 
-static const char *block_index(const Mapper *mapper, char axis) {
-  const KernelParam *piece = plan_param(mapper->plan, PARAM_PIECE, NULL);
-  return piece && axis != 'x' ? TEXT(mapper, "(%s.%c + blockIdx.%c)", piece->name, axis, axis)
-                              : TEXT(mapper, "(int64_t)blockIdx.%c", axis);
+static Node *block_index(const Mapper *mapper, int axis) {
+  Arena *arena = mapper->arena;
+  Node *own = make_coordinate(arena, "blockIdx", axis);
+  const Symbol *piece = plan_param(mapper->plan, PARAM_PIECE, NULL);
+  if (!piece || axis == 0) return widened(mapper, own);
+  return make_sum(arena, make_member(arena, make_name(arena, piece), own->text, type_int64()), own);
 }
 
-/* Gives the thread its position along an axis of the grid, or in a kernel that reduces, each of its positions. A block
- * covers `block_size` of them; NULL stands for blockDim's. */
-static void cover(Mapper *mapper, char axis, const char *position, const char *start, const char *end,
-                  const char *block_size) {
-  const char *scale = !block_size                    ? TEXT(mapper, " * blockDim.%c", axis)
-                      : strcmp(block_size, "1") == 0 ? ""
-                                                     : TEXT(mapper, " * %s", block_size);
-  const char *own = block_size ? "" : TEXT(mapper, " + threadIdx.%c", axis);
-  const char *first = offset_by(mapper, start, TEXT(mapper, "%s%s%s", block_index(mapper, axis), scale, own));
-  if (mapper->plan->reduce_bytes) {
-    enter_loop(mapper, build_variable(mapper->arena, "int64_t", position, code(mapper, first)),
-               TEXT(mapper, "%s < %s", position, end),
-               TEXT(mapper, "%s += (int64_t)gridDim.%c%s", position, axis, scale));
-    return;
+/* Declares the thread's position along an axis of the grid or, in a kernel that reduces, loops over its positions. A
+ * block covers `per_block` of them, or with 0 one for each of its threads along the axis. */
+static const Symbol *cover(Mapper *mapper, int axis, const char *stem, Node *start, Node *end, int per_block) {
+  Arena *arena = mapper->arena;
+  Node *size = per_block ? make_integer(arena, per_block) : make_coordinate(arena, "blockDim", axis);
+  Node *first = make_sum(arena, start, make_product(arena, block_index(mapper, axis), size));
+  if (!per_block) first = make_sum(arena, first, make_coordinate(arena, "threadIdx", axis));
+
+  if (!mapper->plan->reduce_bytes) {
+    Symbol *position = new_variable(mapper, type_const(arena, type_int64()), stem, "");
+    declare(mapper, position, first);
+    if (!per_block) skip_if(mapper, make_binary(arena, make_name(arena, position), OP_GREATER_EQUAL, end));
+    return position;
   }
-  add(mapper, build_line(mapper->arena, "const int64_t %s = %s", position, first));
-  if (!block_size) skip_if(mapper, TEXT(mapper, "%s >= %s", position, end), NODE_RETURN);
+  Symbol *position = new_variable(mapper, type_int64(), stem, "");
+  Node *stride = make_product(arena, widened(mapper, make_coordinate(arena, "gridDim", axis)), tree_copy(arena, size));
+  enter(mapper, make_for(arena, make_declaration(arena, position, first),
+                         make_binary(arena, make_name(arena, position), OP_LESS, end),
+                         make_assignment(arena, make_name(arena, position), OP_ADD, stride), NULL));
+  return position;
+}
+
+static const Symbol *cover_axis(Mapper *mapper, size_t axis, Node *start, int per_block) {
+  const char *stem = arena_format(mapper->arena, "%s_position", index_of(mapper, axis)->name);
+  return cover(mapper, (int)axis, stem, start, end_of(mapper, axis), per_block);
 }
 
 /* A block that is a power of two divides 2^31, so no thread's index overflows. */
 static bool fits_int(const Mapper *mapper) {
   const int threads = plan_threads(mapper->plan);
-  return mapper->mapping->axes.count == 1 && !mapper->plan->reduce_bytes && !mapper->plan->instance->spec->wide_index &&
-         is_zero(mapper->mapping->begins.items[0]) && !(threads & (threads - 1));
+  return mapper->instance->ranges.count == 1 && !mapper->plan->reduce_bytes && !mapper->instance->spec->wide_index &&
+         starts_at_zero(mapper, 0) && !(threads & (threads - 1));
 }
 
-/* Rows start on a multiple of 32, so that warps are aligned with the rows of a view. */
-static const char *row_start(const Mapper *mapper) {
-  const Node *begin = mapper->mapping->axes.items[0]->begin;
-  if (mapper->mapping->axes.count == 1) return mapper->mapping->begins.items[0];
-  return begin->is_constant ? TEXT(mapper, "%" PRId64, begin->constant & ~(int64_t)(WARP - 1))
-                            : TEXT(mapper, "(%s & ~31)", mapper->mapping->begins.items[0]);
+/* Among several axes, the first starts on a multiple of 32, so that warps are aligned with the rows of a view. This is
+ * that start, or NULL if it is the axis's own. */
+static Node *aligned_start(const Mapper *mapper) {
+  Arena *arena = mapper->arena;
+  Node *begin = begin_of(mapper, 0);
+  if (mapper->instance->ranges.count == 1 || (begin->is_constant && begin->constant % WARP == 0)) return NULL;
+  if (begin->is_constant) return make_integer(arena, begin->constant & ~(int64_t)(WARP - 1));
+  return make_binary(arena, begin, OP_BIT_AND, make_unary(arena, OP_COMPLEMENT, make_integer(arena, WARP - 1)));
+}
+
+static void skip_before_begin(Mapper *mapper, const Symbol *position) {
+  Arena *arena = mapper->arena;
+  Node *is_early = make_binary(arena, make_name(arena, position), OP_LESS, begin_of(mapper, 0));
+  if (mapper->plan->reduce_bytes) {
+    skip_if(mapper, is_early);
+    return;
+  }
+  Node *guard = mapper->block->items.items[mapper->block->items.count - 1];
+  guard->condition = make_binary(arena, is_early, OP_OR, guard->condition);
 }
 
 static void map_threads(Mapper *mapper) {
-  const Symbol *index = mapper->mapping->axes.items[0]->index;
-  const char *begin = mapper->mapping->begins.items[0], *end = mapper->mapping->ends.items[0], *position = index->name;
+  Arena *arena = mapper->arena;
+  const Symbol *position = index_of(mapper, 0);
   if (fits_int(mapper)) {
-    add(mapper, build_line(mapper->arena, "const int %s = blockIdx.x * blockDim.x + threadIdx.x", position));
-    skip_if(mapper, TEXT(mapper, "%s >= %s", position, end), NODE_RETURN);
+    Node *first = make_product(arena, make_coordinate(arena, "blockIdx", 0), make_coordinate(arena, "blockDim", 0));
+    declare(mapper, index_of(mapper, 0), make_sum(arena, first, make_coordinate(arena, "threadIdx", 0)));
+    skip_if(mapper, make_binary(arena, make_name(arena, position), OP_GREATER_EQUAL, end_of(mapper, 0)));
   } else {
-    const char *start = row_start(mapper);
-    cover(mapper, 'x', position = position_name(mapper, 0), start, end, NULL);
-    if (strcmp(start, begin) != 0) skip_also(mapper, TEXT(mapper, "%s < %s", position, begin));
-    declare_index(mapper, index, narrowed(mapper, position));
+    Node *start = aligned_start(mapper);
+    position = cover_axis(mapper, 0, start ? start : begin_of(mapper, 0), 0);
+    if (start) skip_before_begin(mapper, position);
+    declare_index(mapper, 0, make_name(arena, position));
   }
-  if (mapper->plan->instance->lane) declare_index(mapper, mapper->plan->instance->lane, "0");
-  declare_present(mapper, position, end);
+  if (mapper->instance->lane) declare(mapper, mapper->instance->lane, make_integer(arena, 0));
+  declare_present(mapper, position, end_of(mapper, 0));
 }
 
 static void map_lanes(Mapper *mapper) {
-  const Instance *instance = mapper->plan->instance;
-  const char *position = names_claim(mapper->function->names, "position"),
-             *end = TEXT(mapper, "%s * %d", count_of(mapper, 0), instance->lanes);
-  cover(mapper, 'x', position, "0", end, NULL);
-  const char *index =
-      offset_by(mapper, mapper->mapping->begins.items[0], TEXT(mapper, "%s / %d", position, instance->lanes));
-  declare_index(mapper, mapper->mapping->axes.items[0]->index, narrowed(mapper, index));
-  declare_index(mapper, instance->lane, TEXT(mapper, "threadIdx.x %% %d", instance->lanes));
-  declare_present(mapper, position, end);
+  Arena *arena = mapper->arena;
+  const int lanes = mapper->instance->lanes;
+  Node *end = make_product(arena, count_of(mapper, 0), make_integer(arena, lanes));
+  const Symbol *position = cover(mapper, 0, "position", make_integer(arena, 0), end, 0);
+  Node *offset = make_binary(arena, make_name(arena, position), OP_DIVIDE, make_integer(arena, lanes));
+  declare_index(mapper, 0, make_sum(arena, begin_of(mapper, 0), offset));
+  declare(mapper, mapper->instance->lane,
+          make_binary(arena, make_coordinate(arena, "threadIdx", 0), OP_REMAINDER, make_integer(arena, lanes)));
+  declare_present(mapper, position, tree_copy(arena, end));
 }
 
-static void map_rows(Mapper *mapper) {
-  const char *position = position_name(mapper, 1);
-  cover(mapper, 'y', position, mapper->mapping->begins.items[1], mapper->mapping->ends.items[1], NULL);
-  declare_index(mapper, mapper->mapping->axes.items[1]->index, narrowed(mapper, position));
-}
+/* The body stands twice: unrolled for a whole run of planes, and in a loop for the last few. */
+static void map_planes(Mapper *mapper, const Symbol *position) {
+  Arena *arena = mapper->arena;
+  const int planes = mapper->plan->body->schedule->planes;
+  const Type *type = mapper->instance->index_type;
+  const char *name = index_of(mapper, 2)->name;
+  Symbol *first = new_variable(mapper, type_const(arena, type), name, "_first");
+  declare(mapper, first, make_converted(arena, type, make_name(arena, position)));
 
-static void map_planes(Mapper *mapper) {
-  const int planes = mapper->mapping->planes;
-  const char *position = position_name(mapper, 2), *end = mapper->mapping->ends.items[2];
-  cover(mapper, 'z', position, mapper->mapping->begins.items[2], end, TEXT(mapper, "%d", planes));
-  const Symbol *index = mapper->mapping->axes.items[2]->index;
-  if (planes == 1) {
-    declare_index(mapper, index, narrowed(mapper, position));
-    return;
-  }
-  const char *first = names_claim(mapper->function->names, "%s_first", index->name);
-  add(mapper, build_line(mapper->arena, "const %s %s = %s", mapper->index_type, first, narrowed(mapper, position)));
-  Node *choice = build_if(mapper->arena, code(mapper, TEXT(mapper, "%s - %s >= %d", end, first, planes)), NULL);
+  Node *left = make_difference(arena, end_of(mapper, 2), make_name(arena, first));
+  Node *choice = make_if(arena, make_binary(arena, left, OP_GREATER_EQUAL, make_integer(arena, planes)), NULL, NULL);
   enter(mapper, choice);
-  const char *plane = names_claim(mapper->function->names, "plane");
-  Node *whole = enter_loop(mapper, build_variable(mapper->arena, "int", plane, build_integer(mapper->arena, 0)),
-                           TEXT(mapper, "%s < %d", plane, planes), TEXT(mapper, "%s++", plane));
-  whole->trivia = arena_copy(mapper->arena, &(Trivia){.pragma = "unroll"}, sizeof(Trivia));
-  PUSH(mapper->arena, whole->trivia->before,
-       "// With no test between the planes, their loads are all in flight together.");
-  declare_index(mapper, index, TEXT(mapper, "%s + %s", first, plane));
-  PUSH(mapper->arena, mapper->bodies, mapper->block);
+  Symbol *plane = new_variable(mapper, type_int(), "plane", "");
+  Node *whole = make_counted_loop(arena, plane, make_integer(arena, 0), make_integer(arena, planes), NULL);
+  with_comment(arena, with_unrolling(arena, whole, 0),
+               "With no test between the planes, their loads are all in flight together.");
+  enter(mapper, whole);
+  declare_index(mapper, 2, make_sum(arena, make_name(arena, first), make_name(arena, plane)));
+  PUSH(arena, mapper->bodies, mapper->block);
 
-  mapper->block = choice->otherwise = BUILD_BLOCK(mapper->arena, NULL);
-  Node *rest = enter_loop(mapper, build_variable(mapper->arena, mapper->index_type, index->name, code(mapper, first)),
-                          TEXT(mapper, "%s < %s", index->name, end), TEXT(mapper, "%s++", index->name));
-  rest->trivia = arena_copy(
-      mapper->arena, &(Trivia){.pragma = "unroll", .pragma_count = build_integer(mapper->arena, 1)}, sizeof(Trivia));
+  mapper->block = choice->otherwise = make_block(arena, (NodeList){0});
+  Node *rest =
+      make_counted_loop(arena, make_local(arena, type, name), make_name(arena, first), end_of(mapper, 2), NULL);
+  enter(mapper, with_unrolling(arena, rest, 1));
+}
+
+static void map_third_axis(Mapper *mapper) {
+  const int planes = mapper->plan->body->schedule->planes;
+  const Symbol *position = cover_axis(mapper, 2, begin_of(mapper, 2), planes);
+  if (planes == 1)
+    declare_index(mapper, 2, make_name(mapper->arena, position));
+  else
+    map_planes(mapper, position);
 }
 
 /* Beyond three axes, z counts through all but the first two. */
 static void map_slabs(Mapper *mapper) {
-  const Mapping *mapping = mapper->mapping;
-  const char *slab = names_claim(mapper->function->names, "slab"), *quotient = slab;
-  StringList counts = {0};
-  for (size_t axis = 2; axis < mapping->axes.count; axis++) PUSH(mapper->arena, counts, count_of(mapper, axis));
-  cover(mapper, 'z', slab, "0", joined(mapper->arena, counts, " * "), "1");
-  for (size_t axis = 2; axis < mapping->axes.count; axis++) {
-    const char *count = counts.items[axis - 2],
-               *digit = axis + 1 < mapping->axes.count ? TEXT(mapper, "%s %% %s", quotient, count) : quotient;
-    declare_index(mapper, mapping->axes.items[axis]->index,
-                  narrowed(mapper, offset_by(mapper, mapping->begins.items[axis], digit)));
-    quotient = TEXT(mapper, "%s / %s", quotient, count);
+  Arena *arena = mapper->arena;
+  const size_t rank = mapper->instance->ranges.count;
+  Node *slabs = NULL;
+  for (size_t axis = 2; axis < rank; axis++) slabs = make_joined(arena, slabs, OP_MULTIPLY, count_of(mapper, axis));
+  Node *quotient = make_name(arena, cover(mapper, 2, "slab", make_integer(arena, 0), slabs, 1));
+  for (size_t axis = 2; axis < rank; axis++) {
+    Node *digit = tree_copy_all(arena, quotient);
+    if (axis + 1 < rank) digit = make_binary(arena, digit, OP_REMAINDER, count_of(mapper, axis));
+    declare_index(mapper, axis, make_sum(arena, begin_of(mapper, axis), digit));
+    quotient = make_binary(arena, quotient, OP_DIVIDE, count_of(mapper, axis));
   }
 }
 
+/* One block runs even if there is nothing to reduce. Only a lone int range is sure to give it no index by itself. */
+static void skip_empty_launch(Mapper *mapper) {
+  Arena *arena = mapper->arena;
+  const Instance *instance = mapper->instance;
+  if (!mapper->plan->reduce_bytes || (instance->ranges.count == 1 && !instance->spec->wide_index)) return;
+  Node *reduction = make_name(arena, plan_param(mapper->plan, PARAM_REDUCTION, NULL));
+  enter(mapper,
+        make_if(arena, make_unary(arena, OP_NOT, make_member(arena, reduction, "empty", type_bool())), NULL, NULL));
+}
+
 NodeList open_mapping(Function *function, Node *kernel_block) {
-  const InstancePlan *plan = function->lowering->plan;
-  const size_t rank = plan->mapping.axes.count;
-  const bool is_wide = plan->instance->spec->wide_index;
-  Mapper mapper = {function, function->arena, plan, &plan->mapping, is_wide ? "int64_t" : "int", .block = kernel_block};
-  /* One block runs even if there is nothing to reduce. Only a lone int range is sure to give it no index by itself. */
-  if (plan->reduce_bytes && (rank != 1 || is_wide))
-    enter(&mapper,
-          build_if(mapper.arena, build_name(mapper.arena, "!%s.empty", plan_param(plan, PARAM_REDUCTION, NULL)->name),
-                   NULL));
-  if (rank == 0) declare_present(&mapper, NULL, NULL);
-  if (rank > 0) (plan->instance->lanes > 1 ? map_lanes : map_threads)(&mapper);
-  if (rank > 1) map_rows(&mapper);
-  if (rank > 2) (rank == 3 ? map_planes : map_slabs)(&mapper);
+  const Instance *instance = function->plan->instance;
+  const size_t rank = instance->ranges.count;
+  Mapper mapper = {function, function->arena, function->plan, instance, .block = kernel_block};
+  skip_empty_launch(&mapper);
+
+  if (rank == 0)
+    declare_present(&mapper, NULL, NULL);
+  else if (instance->lanes > 1)
+    map_lanes(&mapper);
+  else
+    map_threads(&mapper);
+  if (rank > 1) declare_index(&mapper, 1, make_name(mapper.arena, cover_axis(&mapper, 1, begin_of(&mapper, 1), 0)));
+  if (rank == 3) map_third_axis(&mapper);
+  if (rank > 3) map_slabs(&mapper);
   PUSH(mapper.arena, mapper.bodies, mapper.block);
   return mapper.bodies;
 }

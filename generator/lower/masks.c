@@ -1,17 +1,22 @@
 /* Keeps track, in variables of the output, of the lanes that are together, on the way to each collective that needs a
  * ballot and nowhere else. The rule is that `mask` is exact on entry to any node that uses a ballot.
  *
- * Where lanes part, ww_split gives each the mask of its own side. Where they rejoin, the older variable is simply used
- * again. That fails only if some have jumped away meanwhile, so there a roll is called: those that arrive vote with
- * ww_stay, and those that jump vote with ww_leave. Since sm_70, votes with one mask meet from different call sites. */
+ * Where lanes diverge, ww_split gives each the mask of its own side:
+ *
+ *     if (x > 0) y = warp_sum(x);   ->   unsigned branch_mask;
+ *                                        if (ww_split(mask, x > 0, &branch_mask)) y = ww_warp_sum(branch_mask, x);
+ *
+ * Where they reconverge, the older variable is simply used again. That fails only if some have jumped away meanwhile.
+ * There the mask is found again by a vote: lanes that arrive call ww_stay, and those that jump call ww_leave. Since
+ * sm_70, votes with one mask meet from different call sites. */
 #include "check/builtins.h"
 #include "lower/lowering.h"
 
 /* A statement that a jump may leave. */
 typedef struct Exit {
   unsigned ends;    /* the jumps that go no further */
-  unsigned absent;  /* the jumps that miss its roll call */
-  const char *roll; /* the mask of that call, or NULL */
+  unsigned absent;  /* the jumps that miss the vote at its end */
+  const Node *vote; /* the mask of that vote, or NULL */
   const struct Exit *outer;
 } Exit;
 
@@ -25,33 +30,40 @@ typedef struct {
 
 enum { ANY_JUMP = JUMP_BREAK | JUMP_CONTINUE | JUMP_RETURN };
 
-static void track(Tracker *tracker, Node *node, const char *mask, const Exit *exits);
+static void track(Tracker *tracker, Node *node, const Node *mask, const Exit *exits);
 
-static Node *named(const Tracker *tracker, const char *name) { return build_name(tracker->arena, "%s", name); }
+static Node *copy_of(const Tracker *tracker, const Node *mask) { return tree_copy(tracker->arena, mask); }
 
-static bool uses_ballot(const Node *node) { return plan_lanes(node)->uses_ballot; }
+static const LanePlan *lanes(const Tracker *tracker, const Node *node) { return lanes_at(tracker->function, node); }
 
-static void split_into(const Tracker *tracker, Node *condition, const char *mask, const char *side) {
+static bool uses_ballot(const Tracker *tracker, const Node *node) { return lanes(tracker, node)->uses_ballot; }
+
+static void split_into(const Tracker *tracker, Node *condition, const Node *mask, const Node *side) {
   Arena *arena = tracker->arena;
-  become(condition, BUILD_CALL(arena, "ww_split", named(tracker, mask), build_moved(arena, condition),
-                               build_name(arena, "&%s", side)));
+  become(condition, MAKE_CALL(arena, type_bool(), "ww_split", copy_of(tracker, mask), tree_moved(arena, condition),
+                              make_unary(arena, OP_ADDRESS, copy_of(tracker, side))));
 }
 
 /* Returns the variable that holds each lane's side. */
-static const char *split(Tracker *tracker, Node *condition, const char *mask, const char *stem) {
-  const char *side = fresh_name(tracker->function, stem);
-  PUSH(tracker->arena, *tracker->declarations, build_variable(tracker->arena, "unsigned", side, NULL));
+static const Node *split(Tracker *tracker, Node *condition, const Node *mask, const char *stem) {
+  Symbol *variable = fresh_variable(tracker->function, type_unsigned(), stem);
+  PUSH(tracker->arena, *tracker->declarations, make_declaration(tracker->arena, variable, NULL));
+  const Node *side = make_name(tracker->arena, variable);
   split_into(tracker, condition, mask, side);
   return side;
 }
 
 /* if, ?:, && and ||, whose first child decides which of the others run. */
-static void track_branch(Tracker *tracker, Node *node, const char *mask, const Exit *exits) {
+static void track_branch(Tracker *tracker, Node *node, const Node *mask, const Exit *exits) {
   track(tracker, node->condition, mask, exits);
-  if (plan_lanes(node)->splits && (uses_ballot(node->then) || uses_ballot(node->otherwise)))
+  if (lanes(tracker, node)->diverges && (uses_ballot(tracker, node->then) || uses_ballot(tracker, node->otherwise)))
     mask = split(tracker, node->condition, mask, "branch_mask");
   track(tracker, node->then, mask, exits);
   track(tracker, node->otherwise, mask, exits);
+}
+
+static Node *make_stay(const Tracker *tracker, const Node *mask) {
+  return MAKE_CALL(tracker->arena, type_unsigned(), "ww_stay", copy_of(tracker, mask));
 }
 
 static bool always_jumps(const Node *node) {
@@ -59,21 +71,20 @@ static bool always_jumps(const Node *node) {
   return tree_is_jump(node);
 }
 
-/* For an item that loses lanes. Returns the mask of those that go on, and may set `*roll_call` to its declaration. */
-static const char *track_loss(Tracker *tracker, Node *item, const char *mask, const Exit *exits, Node **roll_call) {
+/* For an item that loses lanes. Returns the mask of those that go on, and may set `*vote` to its declaration. */
+static const Node *track_loss(Tracker *tracker, Node *item, const Node *mask, const Exit *exits, Node **vote) {
   const bool is_guard =
-      item->kind == NODE_IF && !item->otherwise && plan_lanes(item)->splits && always_jumps(item->then);
+      item->kind == NODE_IF && !item->otherwise && lanes(tracker, item)->diverges && always_jumps(item->then);
   if (is_guard) {
     track(tracker, item->condition, mask, exits);
     mask = split(tracker, item->condition, mask, "rest_mask");
     track(tracker, item->then, mask, exits);
     return mask;
   }
-  track(tracker, item, mask, &(Exit){.absent = ANY_JUMP, .roll = mask, .outer = exits});
-  const char *rest = fresh_name(tracker->function, "rest_mask");
-  *roll_call = build_variable(tracker->arena, "const unsigned", rest,
-                              BUILD_CALL(tracker->arena, "ww_stay", named(tracker, mask)));
-  return rest;
+  track(tracker, item, mask, &(Exit){.absent = ANY_JUMP, .vote = mask, .outer = exits});
+  Symbol *rest = fresh_variable(tracker->function, type_const(tracker->arena, type_unsigned()), "rest_mask");
+  *vote = make_declaration(tracker->arena, rest, make_stay(tracker, mask));
+  return make_name(tracker->arena, rest);
 }
 
 /* The comments above a statement stay above what is declared for it. */
@@ -86,27 +97,27 @@ static void move_comments(Arena *arena, Node *from, Node *to) {
 
 static bool is_case(const Node *node) { return node->kind == NODE_CASE && node->operand; }
 
-static void track_block(const Tracker *outer, Node *block, const char *mask, const Exit *exits) {
+static void track_block(const Tracker *outer, Node *block, const Node *mask, const Exit *exits) {
   const NodeList items = block->items;
   size_t last_use = 0;
   bool has_cases = false;
   for (size_t i = 0; i < items.count; i++) {
-    if (uses_ballot(items.items[i])) last_use = i;
+    if (uses_ballot(outer, items.items[i])) last_use = i;
     has_cases |= is_case(items.items[i]);
   }
   block->items = (NodeList){0};
   for (size_t i = 0; i < items.count; i++) {
-    Node *item = items.items[i], *roll_call = NULL;
+    Node *item = items.items[i], *vote = NULL;
     NodeList declarations = {0};
     Tracker tracker = {outer->function, outer->arena, outer->tree, &declarations, has_cases ? NULL : item};
-    if (i < last_use && plan_lanes(item)->loses_lanes)
-      mask = track_loss(&tracker, item, mask, exits, &roll_call);
+    if (i < last_use && lanes(outer, item)->loses_lanes)
+      mask = track_loss(&tracker, item, mask, exits, &vote);
     else
       track(&tracker, item, mask, exits);
     if (declarations.count) move_comments(outer->arena, item, declarations.items[0]);
     FOR_EACH (declaration, declarations) PUSH(outer->arena, block->items, *declaration);
     PUSH(outer->arena, block->items, item);
-    if (roll_call) PUSH(outer->arena, block->items, roll_call);
+    if (vote) PUSH(outer->arena, block->items, vote);
   }
 }
 
@@ -122,39 +133,40 @@ static Node *declare_before(Tracker *tracker, Node *statement, NodeList declarat
   return moved;
 }
 
-static void call_roll_each_trip(const Tracker *tracker, Node *loop, const char *mask) {
+static void vote_each_trip(const Tracker *tracker, Node *loop, const Node *mask) {
   Arena *arena = tracker->arena;
-  Node *call = build_assign(arena, named(tracker, mask), OP_NONE, BUILD_CALL(arena, "ww_stay", named(tracker, mask)));
+  Node *call = make_assignment(arena, copy_of(tracker, mask), OP_NONE, make_stay(tracker, mask));
   if (loop->kind == NODE_WHILE) loop->kind = NODE_FOR;
   Node **next = loop->kind == NODE_DO ? &loop->condition : &loop->step;
-  *next = *next ? build_binary(arena, call, OP_COMMA, *next) : call;
+  *next = make_joined(arena, call, OP_COMMA, *next);
 }
 
-static void track_loop(Tracker *tracker, Node *loop, const char *mask, const Exit *exits) {
-  const LanePlan *body = plan_lanes(loop->body);
-  const bool repeats_use = body->uses_ballot || uses_ballot(loop->condition) || uses_ballot(loop->step);
-  const bool splits = repeats_use && plan_lanes(loop)->splits;
+static void track_loop(Tracker *tracker, Node *loop, const Node *mask, const Exit *exits) {
+  const LanePlan *body = lanes(tracker, loop->body);
+  const bool repeats_use =
+      body->uses_ballot || uses_ballot(tracker, loop->condition) || uses_ballot(tracker, loop->step);
+  const bool diverges = repeats_use && lanes(tracker, loop)->diverges;
   const bool escapes = repeats_use && body->loses_lanes && (body->jumps & (JUMP_BREAK | JUMP_RETURN));
   track(tracker, loop->init, mask, exits);
-  if (splits || escapes) {
-    const char *looping = fresh_name(tracker->function, "loop_mask");
+  if (diverges || escapes) {
+    Symbol *looping = fresh_variable(tracker->function, type_unsigned(), "loop_mask");
     NodeList declarations = {0};
-    PUSH(tracker->arena, declarations, build_variable(tracker->arena, "unsigned", looping, named(tracker, mask)));
+    PUSH(tracker->arena, declarations, make_declaration(tracker->arena, looping, copy_of(tracker, mask)));
     loop = declare_before(tracker, loop, declarations);
-    mask = looping;
+    mask = make_name(tracker->arena, looping);
   }
   track(tracker, loop->condition, mask, exits);
   track(tracker, loop->step, mask, exits);
   track(tracker, loop->body, mask,
         &(Exit){JUMP_BREAK | JUMP_CONTINUE, JUMP_BREAK | JUMP_RETURN, escapes ? mask : NULL, exits});
-  if (splits) split_into(tracker, loop->condition, mask, mask);
-  if (escapes) call_roll_each_trip(tracker, loop, mask);
+  if (diverges) split_into(tracker, loop->condition, mask, mask);
+  if (escapes) vote_each_trip(tracker, loop, mask);
 }
 
-static void track_switch(Tracker *tracker, Node *statement, const char *mask, const Exit *exits) {
-  const LanePlan *body = plan_lanes(statement->body);
+static void track_switch(Tracker *tracker, Node *statement, const Node *mask, const Exit *exits) {
+  const LanePlan *body = lanes(tracker, statement->body);
   track(tracker, statement->condition, mask, exits);
-  if (body->uses_ballot && (plan_lanes(statement)->splits || body->loses_lanes)) {
+  if (body->uses_ballot && (lanes(tracker, statement)->diverges || body->loses_lanes)) {
     NodeList declarations = {0};
     unfold_switch(tracker->function, statement, &declarations);
     statement = declare_before(tracker, statement, declarations);
@@ -163,39 +175,40 @@ static void track_switch(Tracker *tracker, Node *statement, const char *mask, co
 }
 
 static bool may_meet(const Node *node) {
-  return node->kind == NODE_CALL && (!node->builtin || node->builtin->kind > BUILTIN_LOAD);
+  return node->kind == NODE_CALL && (!node->builtin || builtin_has(node->builtin, BUILTIN_HAS_EFFECTS));
 }
 
-/* A lane must be done with its collectives before it answers a roll call. */
+/* A lane must be done with its collectives before it votes that it is leaving. */
 static Node *keep_result(const Tracker *tracker, Node *jump) {
   Arena *arena = tracker->arena;
   const Type *type = tracker->tree->symbol ? tracker->tree->symbol->type : NULL;
   Node *value = jump->operand;
   jump->operand = NULL;
-  if (!type || type->kind == TYPE_VOID) return build_statement(arena, value);
-  jump->operand = named(tracker, fresh_name(tracker->function, "result"));
-  Node *declaration = build_variable(arena, "", jump->operand->text, value);
+  if (!type || type->kind == TYPE_VOID) return make_statement(arena, value);
+
+  /* Its type is spelt as the function's is, which may be a name that only the author's code knows. */
+  Symbol *result = fresh_variable(tracker->function, type, "result");
+  jump->operand = make_name(arena, result);
+  Node *declaration = make_declaration(arena, result, value);
   *declaration->specifiers = *tracker->tree->specifiers;
   declaration->specifiers->flags &= SPECIFIER_CONST | SPECIFIER_VOLATILE;
   declaration->items.items[0]->derived = tracker->tree->derived;
   return declaration;
 }
 
-static void track_jump(Tracker *tracker, Node *jump, const char *mask, const Exit *exits) {
+static void track_jump(Tracker *tracker, Node *jump, const Node *mask, const Exit *exits) {
   Arena *arena = tracker->arena;
-  const unsigned kind = jump->kind == NODE_BREAK      ? JUMP_BREAK
-                        : jump->kind == NODE_CONTINUE ? JUMP_CONTINUE
-                                                      : JUMP_RETURN;
+  const unsigned kind = jump_of(jump);
   track(tracker, jump->operand, mask, exits);
   /* CUDA counts a thread that has exited as absent from any vote. */
   if (kind == JUMP_RETURN && tracker->function->returns_exit) return;
-  NodeList farewells = {0};
+  NodeList votes = {0};
   for (const Exit *exit = exits; exit; exit = exit->ends & kind ? NULL : exit->outer)
-    if (exit->roll && (exit->absent & kind))
-      PUSH(arena, farewells, build_statement(arena, BUILD_CALL(arena, "ww_leave", named(tracker, exit->roll))));
-  if (farewells.count && tree_contains(jump->operand, may_meet))
-    list_prepend(arena, &farewells, keep_result(tracker, jump));
-  if (farewells.count) declare_before(tracker, jump, farewells);
+    if (exit->vote && (exit->absent & kind))
+      PUSH(arena, votes,
+           make_statement(arena, MAKE_CALL(arena, type_void(), "ww_leave", copy_of(tracker, exit->vote))));
+  if (votes.count && tree_contains(jump->operand, may_meet)) list_prepend(arena, &votes, keep_result(tracker, jump));
+  if (votes.count) declare_before(tracker, jump, votes);
 }
 
 static bool is_branch(const Node *node) {
@@ -203,7 +216,7 @@ static bool is_branch(const Node *node) {
          (node->kind == NODE_BINARY && (node->op == OP_AND || node->op == OP_OR));
 }
 
-static void track(Tracker *tracker, Node *node, const char *mask, const Exit *exits) {
+static void track(Tracker *tracker, Node *node, const Node *mask, const Exit *exits) {
   if (!node) return;
   if (node->kind == NODE_BLOCK) {
     track_block(tracker, node, mask, exits);
@@ -223,7 +236,7 @@ static void track(Tracker *tracker, Node *node, const char *mask, const Exit *ex
   }
 }
 
-void lower_masks(Function *function, Node *tree, const char *mask) {
+void lower_masks(Function *function, Node *tree, const Node *mask) {
   Tracker tracker = {function, function->arena, tree, NULL, NULL};
   track(&tracker, tree->kind == NODE_FUNCTION ? tree->body : tree, mask, NULL);
 }

@@ -1,111 +1,143 @@
 /* Writes the code round a body that gives each reduce(op) arg its private variable, and combines them in the end. A
- * thread may take many indices. If the body only adds to the variable, one serves them all; otherwise each index starts
- * afresh, as the language promises. */
+ * thread may take many indices. If the body only contributes to the variable, one serves them all. Otherwise each index
+ * starts afresh, as the language promises:
+ *
+ *     float top_so_far = WW_LOWEST(float);
+ *     for (each index) { float top = WW_LOWEST(float); BODY; top_so_far = ww_max(top_so_far, top); }
+ *     ww_reduce(reduction, top_result, top_so_far, ww_max); */
 #include "lower/lowering.h"
 
 #include <string.h>
 
-/* The body's own copy of a scalar does not exist yet. */
-static bool use_parameter(Node *node, void *plan) {
-  const KernelParam *param = node->kind == NODE_NAME && node->symbol ? plan_param_of(plan, node->symbol) : NULL;
-  if (param) node->text = param->name;
-  return true;
-}
+/* One reduce(op) arg, as the calls of reduce.cuh need it. */
+typedef struct {
+  const ViewPlan *view;
+  const char *combiner;
+  bool is_applied; /* the combiner is a function, and not one of the header's objects */
+  const Symbol *total, *result;
+} Reduction;
 
-static Node *identity_of(Lowering *lowering, const Arg *arg) {
-  Arena *arena = lowering->arena;
-  const char *type = spell_type(lowering, arg->type);
-  const bool is_number = type_is_scalar(arg->type) && !type_is_half(arg->type) && !arg->type->is_enum;
-  if (arg->identity) {
-    Node *identity = tree_copy(arena, arg->identity);
-    tree_walk(identity, use_parameter, lowering->plan);
-    lower_symbols(lowering, identity);
-    return identity;
+static Node *identity_of(Arena *arena, const Arg *arg) {
+  const Type *type = arg->type;
+  const bool is_number = type_is_scalar(type) && !type_is_half(type) && !type->is_enum;
+  switch (arg->reduce) {
+  case REDUCE_HELPER: return tree_copy_all(arena, arg->identity);
+  case REDUCE_MIN: return MAKE_CALL(arena, type, "WW_HIGHEST", make_type_argument(arena, type));
+  case REDUCE_MAX: return MAKE_CALL(arena, type, "WW_LOWEST", make_type_argument(arena, type));
+  case REDUCE_SUM: return is_number ? make_integer(arena, 0) : make_braces(arena, type, (NodeList){0});
+  default:
+    if (is_number) return make_integer(arena, 1);
+    return with_template_arguments(arena, MAKE_CALL(arena, type, "ww_spread", make_integer(arena, 1)),
+                                   NODES(arena, make_type_argument(arena, type)));
   }
-  if (arg->reduce == REDUCE_MIN || arg->reduce == REDUCE_MAX)
-    return build_name(arena, "WW_%s(%s)", arg->reduce == REDUCE_MIN ? "HIGHEST" : "LOWEST", type);
-  if (arg->reduce == REDUCE_PRODUCT)
-    return is_number ? build_integer(arena, 1) : build_name(arena, "WW_SPREAD(%s, 1)", type);
-  return build_name(arena, is_number ? "0" : "{}");
 }
 
-/* `*passed` is how it is given to another function. */
-static const char *combiner_of(Lowering *lowering, const Arg *arg, const char **passed) {
+static void find_combiner(Lowering *lowering, Reduction *reduction) {
   static const char *const operations[] = {"ww_sum", "ww_product", "ww_min", "ww_max"};
-  if (arg->reduce != REDUCE_HELPER && !type_is_record(arg->type)) return *passed = operations[arg->reduce];
-  const char *name = arg->reduce == REDUCE_HELPER ? emit_function(lowering, arg->combiner->helper, NULL)
-                                                  : field_function(lowering, FIELDS_ADD, arg->type);
+  const Arg *arg = reduction->view->arg;
+  reduction->is_applied = arg->reduce == REDUCE_HELPER || type_is_record(arg->type);
+  if (arg->reduce == REDUCE_HELPER)
+    reduction->combiner = emit_function(lowering, arg->combiner->helper, NULL);
+  else
+    reduction->combiner =
+        reduction->is_applied ? field_function(lowering, FIELDS_ADD, arg->type) : operations[arg->reduce];
+
+  /* An arg may hide the function. */
   FOR_EACH (other, lowering->plan->instance->args)
-    if (strcmp((*other)->name, name) == 0) name = arena_format(lowering->arena, "::%s", name);
-  *passed = arena_format(lowering->arena, "WW_APPLY(%s)", name);
-  return name;
+    if (strcmp((*other)->name, reduction->combiner) == 0)
+      reduction->combiner = arena_format(lowering->arena, "::%s", reduction->combiner);
 }
 
-/* Returns the variable that holds the thread's whole contribution. */
-static const char *declare_variables(Function *function, const ViewPlan *view, const char *combiner,
-                                     ReductionCode *code) {
+static Node *combiner_of(Arena *arena, const Reduction *reduction) {
+  if (reduction->is_applied) return make_applied(arena, reduction->combiner);
+  return make_foreign_name(arena, type_opaque(), reduction->combiner);
+}
+
+static Reduction declare_reduction(Function *function, const ViewPlan *view, ReductionCode *code) {
   Arena *arena = function->arena;
   const Arg *arg = view->arg;
-  const char *type = spell_type(function->lowering, arg->type);
-  const bool is_per_index = view->is_changed && function->lowering->plan->mapping.axes.count;
-  const char *total = is_per_index ? names_claim(function->names, "%s_so_far", arg->name) : arg->name;
-  PUSH(arena, code->before_all, build_variable(arena, type, total, identity_of(function->lowering, arg)));
-  if (!is_per_index) return total;
-  PUSH(arena, code->before_index, build_variable(arena, type, arg->name, identity_of(function->lowering, arg)));
-  PUSH(arena, code->after_index, build_line(arena, "%s = %s(%s, %s)", total, combiner, total, arg->name));
-  return total;
+  Reduction reduction = {view, .result = plan_param(function->plan, PARAM_RESULT, arg)};
+  find_combiner(function->lowering, &reduction);
+
+  Symbol *total = arg->symbol;
+  if (view->is_per_index) total = make_local(arena, arg->type, names_claim(&function->names, "%s_so_far", arg->name));
+  reduction.total = total;
+  PUSH(arena, code->before_all, make_declaration(arena, total, identity_of(arena, arg)));
+  if (!view->is_per_index) return reduction;
+
+  PUSH(arena, code->before_index, make_declaration(arena, arg->symbol, identity_of(arena, arg)));
+  Node *both = MAKE_CALL(arena, arg->type, reduction.combiner, make_name(arena, total), make_name(arena, arg->symbol));
+  PUSH(arena, code->after_index, make_statement(arena, make_assignment(arena, make_name(arena, total), OP_NONE, both)));
+  return reduction;
+}
+
+#define CALL_STATEMENT(arena, name, ...) make_statement(arena, MAKE_CALL(arena, type_void(), name, __VA_ARGS__))
+
+static Node *slot_of(Arena *arena, const Reduction *reduction) {
+  return make_integer(arena, (int64_t)reduction->view->slot_offset);
 }
 
 /* See reduce_on_exit.cuh. */
-static ReductionCode reduce_on_exit(Function *function) {
+static void reduce_on_exit(Function *function, const Reduction *reductions, size_t count, ReductionCode *code) {
   Arena *arena = function->arena;
-  const InstancePlan *plan = function->lowering->plan;
-  const char *reduction = plan_param(plan, PARAM_REDUCTION, NULL)->name;
-  const int threads = plan_threads(plan);
-  ReductionCode code = {0};
-  NodeList of_block = {0};
-  Node *of_grid = BUILD_BLOCK(arena, NULL);
+  const Symbol *scratch = plan_param(function->plan, PARAM_REDUCTION, NULL);
+  const int threads = plan_threads(function->plan);
   function->lowering->module->needs[HEADER_REDUCE_ON_EXIT] = true;
-  PUSH(arena, code.before_all, build_line(arena, "ww_begin_counting_exits()"));
-  FOR_EACH (view, plan->views) {
-    if (view->arg->kind != ARG_REDUCTION) continue;
-    const char *passed,
-        *total = declare_variables(function, view, combiner_of(function->lowering, view->arg, &passed), &code);
-    const char *arguments =
-        arena_format(arena, "%s, %s, %s", reduction, plan_param(plan, PARAM_DATA, view->arg)->name, passed);
-    PUSH(arena, code.after_all, build_line(arena, "WW_LEAVE_SHARE(%zu, %d, %s)", view->slot_offset, threads, total));
-    PUSH(arena, of_block, build_line(arena, "WW_FOLD_SHARES(%zu, %d, %s)", view->slot_offset, threads, arguments));
-    PUSH(arena, of_grid->items, build_line(arena, "WW_FOLD_PARTIALS(%zu, %s)", view->slot_offset, arguments));
+  list_prepend(arena, &code->before_all, CALL_STATEMENT(arena, "ww_begin_counting_exits", NULL));
+
+  NodeList of_block = {0}, of_grid = {0};
+  for (const Reduction *each = reductions; each != reductions + count; each++) {
+    PUSH(arena, code->after_all,
+         CALL_STATEMENT(arena, "WW_LEAVE_SHARE", slot_of(arena, each), make_integer(arena, threads),
+                        make_name(arena, each->total)));
+    PUSH(arena, of_block,
+         CALL_STATEMENT(arena, "WW_FOLD_SHARES", slot_of(arena, each), make_integer(arena, threads),
+                        make_name(arena, scratch), make_name(arena, each->result), combiner_of(arena, each)));
+    PUSH(arena, of_grid,
+         CALL_STATEMENT(arena, "WW_FOLD_PARTIALS", slot_of(arena, each), make_name(arena, scratch),
+                        make_name(arena, each->result), combiner_of(arena, each)));
   }
-  PUSH(arena, code.after_all, build_line(arena, "if (!ww_is_last_of_block()) return"));
-  FOR_EACH (line, of_block) PUSH(arena, code.after_all, *line);
-  PUSH(arena, code.after_all, build_if(arena, build_name(arena, "ww_is_last_of_grid(%s)", reduction), of_grid));
-  return code;
+  Node *is_last_of_block = MAKE_CALL(arena, type_bool(), "ww_is_last_of_block", NULL);
+  PUSH(arena, code->after_all,
+       make_if(arena, make_unary(arena, OP_NOT, is_last_of_block), make_return(arena, NULL), NULL));
+  FOR_EACH (statement, of_block) PUSH(arena, code->after_all, *statement);
+  Node *is_last_of_grid = MAKE_CALL(arena, type_bool(), "ww_is_last_of_grid", make_name(arena, scratch));
+  PUSH(arena, code->after_all, make_if(arena, is_last_of_grid, make_block(arena, of_grid), NULL));
+}
+
+/* See reduce.cuh. */
+static void reduce_at_end(Function *function, const Reduction *reductions, size_t count, ReductionCode *code) {
+  Arena *arena = function->arena;
+  const Symbol *scratch = plan_param(function->plan, PARAM_REDUCTION, NULL);
+  function->lowering->module->needs[HEADER_REDUCE] = true;
+  if (count == 1) {
+    PUSH(arena, code->after_all,
+         CALL_STATEMENT(arena, "ww_reduce", make_name(arena, scratch), make_name(arena, reductions->result),
+                        make_name(arena, reductions->total), combiner_of(arena, reductions)));
+    return;
+  }
+  NodeList finish = {0};
+  for (const Reduction *each = reductions; each != reductions + count; each++) {
+    PUSH(arena, code->after_all,
+         CALL_STATEMENT(arena, "ww_reduce_block", make_name(arena, scratch), slot_of(arena, each),
+                        make_name(arena, each->total), combiner_of(arena, each)));
+    PUSH(arena, finish,
+         CALL_STATEMENT(arena, "ww_reduce_finish", make_name(arena, scratch), slot_of(arena, each),
+                        make_name(arena, each->result), combiner_of(arena, each)));
+  }
+  Node *is_last = MAKE_CALL(arena, type_bool(), "ww_reduce_is_last", make_name(arena, scratch));
+  PUSH(arena, code->after_all, make_if(arena, is_last, make_block(arena, finish), NULL));
 }
 
 ReductionCode lower_reductions(Function *function) {
-  Arena *arena = function->arena;
-  const InstancePlan *plan = function->lowering->plan;
+  const BodyPlan *plan = function->plan;
   ReductionCode code = {0};
-  if (!plan->reduce_bytes) return code;
-  if (plan->facts->outlasting) return reduce_on_exit(function);
-  function->lowering->module->needs[HEADER_REDUCE] = true;
-  const char *reduction = plan_param(plan, PARAM_REDUCTION, NULL)->name;
-  Node *finish = BUILD_BLOCK(arena, NULL);
-  FOR_EACH (view, plan->views) {
-    if (view->arg->kind != ARG_REDUCTION) continue;
-    const char *passed,
-        *total = declare_variables(function, view, combiner_of(function->lowering, view->arg, &passed), &code);
-    const char *result = plan_param(plan, PARAM_DATA, view->arg)->name;
-    if (view->slot_bytes == plan->reduce_bytes) {
-      PUSH(arena, code.after_all, build_line(arena, "ww_reduce(%s, %s, %s, %s)", reduction, result, total, passed));
-      return code;
-    }
-    PUSH(arena, code.after_all,
-         build_line(arena, "ww_reduce_block(%s, %zu, %s, %s)", reduction, view->slot_offset, total, passed));
-    PUSH(arena, finish->items,
-         build_line(arena, "ww_reduce_finish(%s, %zu, %s, %s)", reduction, view->slot_offset, result, passed));
-  }
-  PUSH(arena, code.after_all, build_if(arena, build_name(arena, "ww_reduce_is_last(%s)", reduction), finish));
+  LIST(Reduction) reductions = {0};
+  FOR_EACH (view, plan->views)
+    if (view->arg->kind == ARG_REDUCTION) PUSH(function->arena, reductions, declare_reduction(function, view, &code));
+  if (reductions.count && plan->facts->outlasting)
+    reduce_on_exit(function, reductions.items, reductions.count, &code);
+  else if (reductions.count)
+    reduce_at_end(function, reductions.items, reductions.count, &code);
   return code;
 }

@@ -1,7 +1,5 @@
-/* Points each use of something in `helpers` at its copy in the output, which is emitted on first use. Types and array
- * lengths are shared between the copies of a tree; renaming in them is safe, as a constant or type has only one name.
- */
-#include "check/builtins.h"
+/* Points each use of something in `helpers` at its copy in the output, which is emitted on first use, and spells the
+ * types of the nodes that builders made. */
 #include "lower/lowering.h"
 #include "syntax/operators.h"
 
@@ -14,8 +12,7 @@ static bool is_half_type(const Type *type) {
 
 const char *spell_type(const Lowering *lowering, const Type *type) {
   lowering->module->needs[HEADER_HALF] |= is_half_type(type);
-  if (!type->name) return type_spelling(lowering->arena, type);
-  const char *name = interface_type_name(lowering->module->plan->interface, type), *tag_end = strchr(name, ' ');
+  const char *name = contract_public_type(lowering->module->plan->contract, type)->name, *tag_end = strchr(name, ' ');
   const char *renamed = map_get(&lowering->type_names, tag_end && type_is_record(type) ? tag_end + 1 : name);
   return renamed ? renamed : name;
 }
@@ -34,22 +31,25 @@ static void restore_operator(Node *call) {
 }
 
 static void rename_function(Lowering *lowering, Node *use) {
-  use->text = emit_function(lowering, use->symbol->helper, use->facts ? use->facts->callee : NULL);
+  const NodeFacts *facts = facts_at(lowering->plan->facts, use);
+  use->text = emit_function(lowering, use->symbol->helper, facts ? facts->callee : NULL);
   if (use->kind == NODE_CALL && is_operator_name(use->text)) restore_operator(use);
 }
 
 static const char *output_name(Lowering *lowering, const Symbol *symbol, const char *written) {
   if (!symbol || !symbol->helper) return written;
   emit_declaration(lowering, symbol->helper);
-  return symbol->output_name ? symbol->output_name : written;
+  const char *name = map_get_at(&lowering->module->output_names, symbol);
+  return name ? name : written;
 }
 
 static void rename_node(Node *node, void *context) {
   Lowering *lowering = context;
   lowering->module->needs[HEADER_HALF] |= is_half_type(node->type);
-  lowering->reads_block_size |= node->builtin && node->builtin->kind == BUILTIN_BLOCK_SIZE;
   Specifiers *specifiers = node->specifiers;
-  if (specifiers && specifiers->name) {
+  if (specifiers && specifiers->type) {
+    specifiers->name = spell_type(lowering, specifiers->type);
+  } else if (specifiers && specifiers->name) {
     lowering->module->needs[HEADER_HALF] |= is_half_type(type_builtin(specifiers->name));
     specifiers->name = output_name(lowering, specifiers->symbol, specifiers->name);
   }

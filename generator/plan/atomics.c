@@ -1,6 +1,7 @@
 /* Chooses the protocol of each `atomic` and `accumulate` view, and where a kernel finds the lock array. A protocol
  * follows from the element's type alone, so that all kernels that update the same data agree on it. atomics.cuh makes
  * the same choice from the same rule. */
+#include "accesses/queries.h"
 #include "plan/planner.h"
 
 static bool is_word_size(size_t size) { return size == 1 || size == 2 || size == 4 || size == 8; }
@@ -11,9 +12,18 @@ static Protocol protocol_of(const Type *type) {
   return is_word_size(type->size) ? ATOMIC_CAS : type->size == 16 ? ATOMIC_CAS128 : ATOMIC_LOCK;
 }
 
+static bool is_only_added_to(const ViewUse *use) {
+  FOR_EACH (access, use->accesses) {
+    ReduceOp operation;
+    if (!(*access)->use.is_discarded || !access_combines(&(*access)->use, &operation) || operation != REDUCE_SUM)
+      return false;
+  }
+  return true;
+}
+
 static const char *hint_for(Planner *planner, const ViewPlan *view) {
   const Type *type = view->arg->type;
-  if (!view->is_changed && !type_is_scalar(type))
+  if (is_only_added_to(view->use) && !type_is_scalar(type))
     return "it is only added to, so `accumulate` would do, with hardware adds and no lock";
   if (view->protocol != ATOMIC_LOCK || type->size > 16) return NULL;
   size_t size = 2;
@@ -22,7 +32,7 @@ static const char *hint_for(Planner *planner, const ViewPlan *view) {
                       size);
 }
 
-static void note_locks(InstancePlan *plan, const ViewPlan *view) {
+static void note_locks(BodyPlan *plan, const ViewPlan *view) {
   if (view->arg->kind == ARG_SHARED) {
     plan->locks_shared |= view->protocol == ATOMIC_LOCK || view->protocol == ATOMIC_CAS128;
   } else {
@@ -40,35 +50,40 @@ void plan_protocol(Planner *planner, ViewPlan *view) {
   planner->plan->cooperates = true;
   switch (view->protocol) {
   case ATOMIC_NATIVE:
-    decide(planner, arg->name, hint, "%s atomics, since an element is a scalar of %zu bytes", name, type->size);
+    decide(planner->decisions, arg->name, hint, "%s atomics, since an element is a scalar of %zu bytes", name,
+           type->size);
     break;
   case ATOMIC_CAS:
-    decide(planner, arg->name, hint, "a compare-and-swap loop (%s), since an element fits an aligned word", name);
-    break;
-  case ATOMIC_CAS128:
-    decide(planner, arg->name, hint, "a compare-and-swap of 16 aligned bytes (%s) on sm_90 and later, else a lock",
+    decide(planner->decisions, arg->name, hint, "a compare-and-swap loop (%s), since an element fits an aligned word",
            name);
     break;
+  case ATOMIC_CAS128:
+    decide(planner->decisions, arg->name, hint,
+           "a compare-and-swap of 16 aligned bytes (%s) on sm_90 and later, else a lock", name);
+    break;
   case ATOMIC_LOCK:
-    decide(planner, arg->name, hint, "a %s for each update, since no atomic covers %zu bytes aligned to %zu", name,
-           type->size, type->alignment);
+    decide(planner->decisions, arg->name, hint, "a %s for each update, since no atomic covers %zu bytes aligned to %zu",
+           name, type->size, type->alignment);
     break;
   default:
-    decide(planner, arg->name, hint, "hardware adds to its %s, with no lock, since it is only added to", name);
+    decide(planner->decisions, arg->name, hint, "hardware adds to its %s, with no lock, since it is only added to",
+           name);
     break;
   }
-  if (view->is_indexed) note_locks(planner->plan, view);
+  if (view->use->is_named) note_locks(planner->plan, view);
 }
 
 void plan_locks(Planner *planner) {
-  InstancePlan *plan = planner->plan;
-  if (plan->locks_shared) decide(planner, "locks", NULL, "those of shared views are in each block's shared memory");
+  BodyPlan *plan = planner->plan;
+  if (plan->locks_shared)
+    decide(planner->decisions, "locks", NULL, "those of shared views are in each block's shared memory");
   if (!plan->always_locks && !plan->uses_cas128) return;
   const LockStorage own = planner->instance->spec->locks;
   plan->locks = own ? own : planner->options.locks ? planner->options.locks : LOCKS_PARAM;
   if (plan->locks == LOCKS_PARAM)
-    decide(planner, "locks", NULL, "the lock array comes as a parameter, so a launch copies nothing");
+    decide(planner->decisions, "locks", NULL, "the lock array comes as a parameter, so a launch copies nothing");
   else
-    decide(planner, "locks", NULL, "the lock array is in a __%s__ symbol, which is written once for each device",
+    decide(planner->decisions, "locks", NULL,
+           "the lock array is in a __%s__ symbol, which is written once for each device",
            lock_storage_name(plan->locks));
 }

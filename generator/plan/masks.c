@@ -5,76 +5,80 @@
 #include "check/access.h"
 #include "check/builtins.h"
 #include "plan/planner.h"
-#include "syntax/printer.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-const LanePlan *plan_lanes(const Node *node) {
+const LanePlan *plan_lanes(const BodyPlan *plan, const Node *node) {
   static const LanePlan nothing;
-  return node && node->facts && node->facts->lanes ? node->facts->lanes : &nothing;
+  const LanePlan *lanes = tree_note(&plan->lanes, node);
+  return lanes ? lanes : &nothing;
 }
 
-static LanePlan *lanes_of(Arena *arena, Node *node) {
-  NodeFacts *facts = facts_of(arena, node);
-  if (!facts->lanes) facts->lanes = NEW(arena, LanePlan);
-  return facts->lanes;
+static void set_lanes(Planner *planner, const Node *node, LanePlan lanes) {
+  map_put_at(planner->arena, &planner->plan->lanes, node, arena_copy(planner->arena, &lanes, sizeof lanes));
 }
 
 static LanePlan choose_mask(const Planner *planner, const Control *control, int width) {
-  const int together = control->all.proved.level, presence = planner->plan->facts->presence,
-            needed = level_of_width(width);
+  const int together = control->all.proved.level, presence = planner->facts->presence, needed = level_of_width(width);
   if (together < needed || (planner->options.ballot_masks && control->is_conditional))
-    return (LanePlan){true, MASK_BALLOT, .uses_ballot = true};
-  if (together >= LEVEL_WARP && presence >= LEVEL_WARP) return (LanePlan){true, .mask = MASK_FULL};
+    return (LanePlan){true, MASK_BALLOT, width, .uses_ballot = true};
+  if (together >= LEVEL_WARP && presence >= LEVEL_WARP) return (LanePlan){true, MASK_FULL, .width = width};
   /* A mask that the whole warp shares is quicker than one for each group. */
-  const bool is_shared = together >= LEVEL_WARP && planner->instance->ranges.count < 2 &&
-                         !facts_live_lanes_meet(planner->plan->facts, control);
-  return (LanePlan){true, MASK_COMPUTED, .is_group = presence >= needed,
+  const bool is_shared =
+      together >= LEVEL_WARP && planner->instance->ranges.count < 2 && !facts_live_lanes_meet(planner->facts, control);
+  return (LanePlan){true, MASK_COMPUTED, width, .is_group = presence >= needed,
                     .uses_present = presence < needed || is_shared};
 }
 
-static const char *reason_for(const Planner *planner, const Control *control, const LanePlan *lanes, int width) {
+static const char *reason_for(const Planner *planner, const Control *control, const LanePlan *lanes) {
   Arena *arena = planner->arena;
   const Bound bound = control->all.proved;
   if (lanes->mask == MASK_FULL)
     return control->is_conditional ? "each condition on the way is the same in a whole warp" : "every lane gets here";
-  if (lanes->is_group) return arena_format(arena, "lanes get here in whole groups of %d", width);
+  if (lanes->is_group) return arena_format(arena, "lanes get here in whole groups of %d", lanes->width);
   if (lanes->mask == MASK_COMPUTED)
-    return planner->plan->facts->has_ragged_range ? "only lanes past the end of the range are missing"
-                                                  : "only lanes past the end of the block are missing";
+    return planner->facts->has_ragged_range ? "only lanes past the end of the range are missing"
+                                            : "only lanes past the end of the block are missing";
   if (planner->options.ballot_masks) return "--masks ballot turns the proofs off";
   return origin_words(arena, bound);
 }
 
-static void list_collective(Planner *planner, const Node *call, MaskKind mask, const char *reason) {
-  PUSH(planner->arena, planner->plan->collectives, (CollectivePlan){call->at, call->text, mask, reason});
-}
+/* The lanes over which a call needs a mask; 0 if it needs none. */
+static int width_of(const Planner *planner, const Node *call, const NodeFacts *facts) {
+  if (builtin_has(call->builtin, BUILTIN_GETS_MASK)) return facts->width;
+  if (!facts->is_trusted) return 0;
+  if (call->builtin->kind == BUILTIN_WARP_UNIFORM) return facts->width;
 
-static void plan_call(Planner *planner, Node *call) {
-  InstancePlan *plan = planner->plan;
-  const NodeFacts *facts = call->facts;
-  const BuiltinKind kind = call->builtin->kind;
-  if (facts->is_trusted)
-    PUSH(planner->arena, plan->trusted, (TrustedPromise){call->at, print_expression(planner->arena, call)});
-  if (kind == BUILTIN_BLOCK_REDUCE || kind == BUILTIN_BLOCK_SCAN)
-    list_collective(planner, call, MASK_FULL, "the whole block gets here");
-  const bool is_collective = builtin_is_warp_collective(call->builtin);
   /* Where a block cannot meet to check its promise, each warp checks its part. */
-  const Spread meeting = plan->facts->reduces ? facts->control->all : facts->control->living;
-  const bool block_can_meet = !planner->instance->ranges.count && meeting.proved.level >= LEVEL_BLOCK;
-  if (kind == BUILTIN_BLOCK_UNIFORM && !block_can_meet) call->facts->width = 32;
-  if (!is_collective && !(facts->is_trusted && facts->width)) return;
-  LanePlan *lanes = lanes_of(planner->arena, call);
-  *lanes = choose_mask(planner, facts->control, facts->width);
-  if (lanes->uses_ballot) plan->span = planner->instance->ranges.count > 1 ? planner->instance->lanes : 32;
-  plan->helps_compiler |= lanes->mask == MASK_FULL && facts->control->all.proved.level == LEVEL_WARP;
-  if (is_collective)
-    list_collective(planner, call, lanes->mask, reason_for(planner, facts->control, lanes, facts->width));
+  const Spread meeting = planner->facts->reduces ? facts->control->all : facts->control->living;
+  return !planner->instance->ranges.count && meeting.proved.level >= LEVEL_BLOCK ? 0 : 32;
 }
 
-static bool plan_node(Node *node, void *planner) {
-  if (node->kind == NODE_CALL && node->builtin && node->facts && node->facts->control) plan_call(planner, node);
+static bool plan_call(Node *call, void *context) {
+  Planner *planner = context;
+  BodyPlan *plan = planner->plan;
+  const Control *control = facts_of_collective(planner->facts, call);
+  if (!control) return true;
+  const NodeFacts *facts = facts_at(planner->facts, call);
+  if (facts->is_trusted)
+    PUSH(planner->arena, plan->trusted, (TrustedPromise){call->at, text_as_in_spec(planner->arena, call)});
+  if (call->builtin->kind == BUILTIN_BLOCK_REDUCE || call->builtin->kind == BUILTIN_BLOCK_SCAN)
+    PUSH(planner->arena, plan->collectives,
+         (CollectivePlan){call->at, call->text, MASK_FULL, "the whole block gets here", false});
+
+  const int width = width_of(planner, call, facts);
+  if (!width) return true;
+  const LanePlan lanes = choose_mask(planner, control, width);
+  set_lanes(planner, call, lanes);
+  if (lanes.uses_ballot) plan->span = planner->instance->ranges.count > 1 ? planner->instance->lanes : 32;
+  plan->helps_compiler |= lanes.mask == MASK_FULL && control->all.proved.level == LEVEL_WARP;
+  if (!builtin_has(call->builtin, BUILTIN_GETS_MASK)) return true;
+
+  const bool is_unproved = lanes.mask == MASK_BALLOT && !planner->options.ballot_masks;
+  PUSH(planner->arena, plan->collectives,
+       (CollectivePlan){call->at, call->text, lanes.mask, reason_for(planner, control, &lanes),
+                        is_unproved && could_be_promised(control->all.proved)});
   return true;
 }
 
@@ -93,61 +97,60 @@ static void plan_trade(const Access *access, void *context) {
   if (!view || view->kind == ARG_SHARED || !(view->traits & TRAIT_ACCUMULATE) ||
       !gains_from_trading(access->place->type))
     return;
-  if (!access->root->facts || planner->instance->ranges.count > 1) return;
-  const LanePlan lanes = choose_mask(planner, access->root->facts->control, 32);
+  const NodeFacts *facts = facts_at(planner->facts, access->root);
+  if (!facts || planner->instance->ranges.count > 1) return;
+  const LanePlan lanes = choose_mask(planner, facts->control, 32);
   if (lanes.mask == MASK_BALLOT) return;
-  *lanes_of(planner->arena, access->root) = lanes;
+  set_lanes(planner, access->root, lanes);
   planner->plan->cooperates = true;
-  decide(planner, view->name, NULL,
+  decide(planner->decisions, view->name, NULL,
          "where a whole warp adds together, its lanes trade fields, so that each element takes one request");
 }
 
-static void note_child(LanePlan *lanes, const LanePlan *child) {
-  lanes->uses_ballot |= child->uses_ballot;
-  lanes->uses_present |= child->uses_present;
-  lanes->jumps |= child->jumps;
-  lanes->loses_lanes |= child->loses_lanes;
-}
-
-static bool has_condition(const Node *node) {
-  if (node->kind == NODE_BINARY) return node->op == OP_AND || node->op == OP_OR;
-  return node->kind == NODE_CONDITIONAL || node->kind == NODE_IF || node->kind == NODE_SWITCH ||
-         (tree_is_loop(node) && node->condition);
+static void note_child(LanePlan *lanes, LanePlan child) {
+  lanes->uses_ballot |= child.uses_ballot;
+  lanes->uses_present |= child.uses_present;
+  lanes->jumps |= child.jumps;
+  lanes->loses_lanes |= child.loses_lanes;
 }
 
 /* A ballot in its condition would keep a loop from being unrolled, so there --masks ballot leaves a proof alone. */
-static bool splits_span(const Planner *planner, const Node *node) {
-  const int level = node->facts->split.proved.level;
+static bool diverges_in_span(const Planner *planner, const Node *node, const NodeFacts *facts) {
+  const int level = facts->split.proved.level;
   const Trivia *trivia = tree_is_loop(node) ? node->trivia : NULL;
   const bool is_unrolled = trivia && trivia->pragma && !trivia->pragma_count && level == LEVEL_BLOCK;
   return planner->options.ballot_masks ? !is_unrolled : level < level_of_width(planner->plan->span);
 }
 
-static const LanePlan *summarise(Planner *planner, Node *node) {
-  if (!node) return plan_lanes(NULL);
-  LanePlan lanes = *plan_lanes(node);
+/* The jumps that go on past the end of a node. */
+static unsigned jumps_through(const Node *node) {
+  if (node->kind == NODE_FUNCTION) return 0;
+  if (tree_is_loop(node)) return JUMP_RETURN;
+  return node->kind == NODE_SWITCH ? ~(unsigned)JUMP_BREAK : ~0U;
+}
+
+static LanePlan summarise(Planner *planner, const Node *node) {
+  if (!node) return (LanePlan){0};
+  const NodeFacts *facts = map_get_at(&planner->facts->nodes, node);
+  const LanePlan *own = map_get_at(&planner->plan->lanes, node);
+  LanePlan lanes = own ? *own : (LanePlan){.jumps = jump_of(node)};
   for (size_t i = 0; i < COUNT_OF(node->child); i++) note_child(&lanes, summarise(planner, node->child[i]));
   FOR_EACH (item, node->items) note_child(&lanes, summarise(planner, *item));
-  if (node->facts && node->facts->callee) note_child(&lanes, plan_lanes(node->facts->callee->tree));
-  if (has_condition(node) && node->facts && !node->condition->is_constant) lanes.splits = splits_span(planner, node);
-  if (tree_is_jump(node))
-    lanes.jumps = node->kind == NODE_BREAK ? JUMP_BREAK : node->kind == NODE_CONTINUE ? JUMP_CONTINUE : JUMP_RETURN;
-  lanes.jumps &= node->kind == NODE_FUNCTION ? 0
-                 : tree_is_loop(node)        ? JUMP_RETURN
-                 : node->kind == NODE_SWITCH ? ~(unsigned)JUMP_BREAK
-                                             : ~0U;
-  lanes.loses_lanes = lanes.jumps && (lanes.loses_lanes || lanes.splits);
-  if (lanes.uses_ballot || lanes.uses_present || lanes.jumps || lanes.splits) *lanes_of(planner->arena, node) = lanes;
-  return plan_lanes(node);
+  if (facts && facts->callee) note_child(&lanes, *plan_lanes(planner->plan, facts->callee->tree));
+
+  if (facts && tree_has_condition(node) && !node->condition->is_constant)
+    lanes.diverges = diverges_in_span(planner, node, facts);
+  lanes.jumps &= jumps_through(node);
+  lanes.loses_lanes = lanes.jumps && (lanes.loses_lanes || lanes.diverges);
+  if (lanes.uses_ballot || lanes.uses_present || lanes.jumps || lanes.diverges) set_lanes(planner, node, lanes);
+  return lanes;
 }
 
 static int compare_collectives(const void *left, const void *right) {
   const CollectivePlan *a = left, *b = right;
   const int places = location_compare(a->at, b->at), calls = strcmp(a->call, b->call);
-  return places               ? places
-         : calls              ? calls
-         : a->mask != b->mask ? (int)a->mask - (int)b->mask
-                              : strcmp(a->reason, b->reason);
+  if (places || calls) return places ? places : calls;
+  return a->mask != b->mask ? (int)a->mask - (int)b->mask : strcmp(a->reason, b->reason);
 }
 
 static int compare_promises(const void *left, const void *right) {
@@ -178,20 +181,21 @@ static void explain_masks(Planner *planner) {
     map_put(arena, &seen, key, key);
   }
   FOR_EACH (collective, planner->plan->collectives) {
-    const bool could_promise = strstr(collective->reason, " may ") && !strstr(collective->reason, " between groups ");
-    decide(planner, "masks", could_promise ? "if it is the same in a whole warp, say so with warp_uniform" : NULL,
+    decide(planner->decisions, "masks",
+           collective->could_be_promised ? "if it is the same in a whole warp, say so with warp_uniform" : NULL,
            "%s for %s, since %s", mask_kind_name(collective->mask),
            enumerated(arena, *(StringList *)map_get(&calls_of_reason, collective->reason), " and "),
            collective->reason);
   }
   FOR_EACH (promise, planner->plan->trusted)
-    decide(planner, "trusted", NULL, "`%s`, which the CPU back end and WW_CHECKED builds check", promise->text);
+    decide(planner->decisions, "trusted", NULL, "`%s`, which the CPU back end and WW_CHECKED builds check",
+           promise->text);
 }
 
 void plan_masks(Planner *planner) {
-  InstancePlan *plan = planner->plan;
-  FOR_EACH (function, plan->facts->functions) tree_walk((*function)->tree, plan_node, planner);
-  access_walk(plan_body(plan), plan_trade, planner);
+  BodyPlan *plan = planner->plan;
+  FOR_EACH (function, plan->facts->functions) tree_walk((*function)->tree, plan_call, planner);
+  access_walk(facts_body(plan->facts), plan_trade, planner);
   FOR_EACH (function, plan->facts->functions) summarise(planner, (*function)->tree);
   plan->helps_compiler &= !planner->options.ballot_masks;
   plan->collectives.count =

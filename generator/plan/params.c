@@ -1,149 +1,119 @@
-/* Lists the parameters of the __global__ function: only what its code names. An extent or a bound that is more than a
- * name is computed once by the launcher, which can tell when it overflows, and passed in. */
-#include "check/access.h"
+/* Lists the parameters of the __global__ function: those that the runtime supplies, and then only what the code names,
+ * in the spec's order. */
+#include "base/limits.h"
+#include "check/make.h"
 #include "plan/planner.h"
-#include "syntax/build.h"
-#include "syntax/printer.h"
+
+const Symbol *plan_param(const BodyPlan *plan, ParamKind kind, const Arg *arg) {
+  FOR_EACH (param, plan->params)
+    if (param->kind == kind && param->arg == arg) return param->symbol;
+  return NULL;
+}
+
+const Type *span_type(Arena *arena, const Arg *view) {
+  const size_t rank = view->extents.count;
+  const bool has_layout = rank && view->layout != LAYOUT_RIGHT && (rank > 1 || view->layout == LAYOUT_STRIDE);
+  const char *layout = view->layout == LAYOUT_LEFT ? "WW_LAYOUT_LEFT" : "WW_LAYOUT_STRIDE";
+  return type_of_runtime(arena, "ww_span",
+                         NODES(arena, make_type_argument(arena, view->symbol->type->element),
+                               rank != 1 || has_layout ? make_integer(arena, (int64_t)rank) : NULL,
+                               has_layout ? make_foreign_name(arena, type_int(), layout) : NULL));
+}
 
 typedef struct {
-  Planner *planner;
-  Map named;     /* symbols that the kernel names */
-  Map unsteady;  /* names that the body declares again or assigns to */
-  Map spellings; /* of launch expressions that have a parameter */
-  LIST(KernelParam) values;
-} Params;
-
-const KernelParam *plan_param(const InstancePlan *plan, ParamKind kind, const Arg *arg) {
-  FOR_EACH (param, plan->params)
-    if (param->kind == kind && param->arg == arg) return param;
-  return NULL;
-}
-
-const KernelParam *plan_param_of(const InstancePlan *plan, const Symbol *symbol) {
-  if (symbol->kind == SYMBOL_SCALAR) return plan_param(plan, PARAM_SCALAR, symbol->arg);
-  FOR_EACH (param, plan->params)
-    if (param->kind == PARAM_VALUE && param->value->kind == NODE_NAME && param->value->symbol == symbol) return param;
-  return NULL;
-}
+  Arena *arena;
+  Map symbols;
+} Named;
 
 static void note_name(Node *node, void *context) {
-  Params *params = context;
-  if (node->symbol) map_put_at(params->planner->arena, &params->named, node->symbol, node);
-  if (node->kind == NODE_DECLARATOR && node->text) map_put(params->planner->arena, &params->unsteady, node->text, node);
-  if (node->specifiers && node->specifiers->defines && node->specifiers->name)
-    map_put(params->planner->arena, &params->unsteady, node->specifiers->name, node);
+  Named *named = context;
+  if (node->symbol) map_put_at(named->arena, &named->symbols, node->symbol, node);
 }
 
-static void note_store(const Access *access, void *context) {
-  Params *params = context;
-  const Node *root = access->root;
-  if (root->kind == NODE_NAME && root->symbol->kind == SYMBOL_SCALAR && !root->symbol->type->is_const &&
-      access->kind != ACCESS_READ && access->kind != ACCESS_BORROW)
-    map_put(params->planner->arena, &params->unsteady, root->text, root);
-}
-
-static const char *name_of(Params *params, const Symbol *symbol) {
-  Arena *arena = params->planner->arena;
-  map_put_at(arena, &params->named, symbol, symbol);
-  if (!map_get(&params->unsteady, symbol->name)) return symbol->name;
-  if (!map_get(&params->spellings, symbol->name))
-    map_put(arena, &params->spellings, symbol->name,
-            names_claim(&params->planner->plan->names, "%s_given", symbol->name));
-  return map_get(&params->spellings, symbol->name);
-}
-
-/* A constant, a parameter of the index type or narrower, or a new parameter called `stem`. */
-static const char *spell(Params *params, const Node *value, const char *stem) {
-  Arena *arena = params->planner->arena;
-  const Type *index = params->planner->instance->index_type;
-  if (value->is_constant) return build_integer(arena, value->constant)->text;
-  if (value->kind == NODE_NAME && value->symbol && value->type->is_signed && value->type->size <= index->size)
-    return name_of(params, value->symbol);
-  const char *key = arena_format(arena, "(%s)", print_expression(arena, value));
-  if (!map_get(&params->spellings, key)) {
-    const char *name = names_claim(&params->planner->plan->names, "%s", stem);
-    map_put(arena, &params->spellings, key, name);
-    PUSH(arena, params->values, (KernelParam){PARAM_VALUE, name, .value = value});
+static Named find_names(const Planner *planner) {
+  const Instance *instance = planner->instance;
+  const Map *in_kernel = &planner->plan->body->in_kernel;
+  Named named = {.arena = planner->arena};
+  tree_walk_all(instance->body, note_name, &named);
+  FOR_EACH (arg, instance->args) tree_walk_all((*arg)->identity, note_name, &named);
+  FOR_EACH (range, instance->ranges) {
+    tree_walk_all(map_get_at(in_kernel, range->begin), note_name, &named);
+    tree_walk_all(map_get_at(in_kernel, range->end), note_name, &named);
   }
-  return map_get(&params->spellings, key);
+  FOR_EACH (view, instance->shared)
+    FOR_EACH (extent, (*view)->extents) tree_walk_all(map_get_at(in_kernel, *extent), note_name, &named);
+  return named;
 }
 
-static void spell_bounds(Params *params) {
-  Arena *arena = params->planner->arena;
-  Mapping *mapping = &params->planner->plan->mapping;
-  FOR_EACH (axis, mapping->axes) {
-    PUSH(arena, mapping->begins, spell(params, (*axis)->begin, arena_format(arena, "%s_begin", (*axis)->index->name)));
-    PUSH(arena, mapping->ends, spell(params, (*axis)->end, arena_format(arena, "%s_end", (*axis)->index->name)));
+static void add_param(Planner *planner, ParamKind kind, Symbol *symbol, const Arg *arg) {
+  PUSH(planner->arena, planner->plan->params, (KernelParam){kind, symbol, arg});
+}
+
+static Symbol *new_symbol(Planner *planner, const Type *type, const char *stem, const char *suffix) {
+  return make_local(planner->arena, type, names_claim(&planner->plan->names, "%s%s", stem, suffix));
+}
+
+static void add_supplied(Planner *planner, ParamKind kind, const char *type, const char *name) {
+  add_param(planner, kind, new_symbol(planner, type_of_runtime(planner->arena, type, (NodeList){0}), name, ""), NULL);
+}
+
+static void add_arg(Planner *planner, const Named *named, const Arg *arg) {
+  Arena *arena = planner->arena;
+  if (arg->kind == ARG_REDUCTION)
+    add_param(planner, PARAM_RESULT, new_symbol(planner, type_pointer(arena, arg->type), arg->name, "_result"), arg);
+  else if (!map_get_at(&named->symbols, arg->symbol))
+    return;
+  else if (arg->kind == ARG_VIEW)
+    add_param(planner, PARAM_VIEW, make_local(arena, span_type(arena, arg), arg->name), arg);
+  else
+    add_param(planner, PARAM_VALUE, arg->symbol, arg);
+}
+
+static void add_values(Planner *planner, const Named *named, SymbolList symbols) {
+  FOR_EACH (symbol, symbols)
+    if (map_get_at(&named->symbols, *symbol)) add_param(planner, PARAM_VALUE, *symbol, NULL);
+}
+
+static void add_shared_offsets(Planner *planner) {
+  bool follows_another = false;
+  FOR_EACH (view, planner->plan->views) {
+    if (view->is_dynamic && follows_another)
+      add_param(planner, PARAM_SHARED_OFFSET, new_symbol(planner, type_int(), view->arg->name, "_offset"), view->arg);
+    follows_another |= view->is_dynamic;
   }
 }
 
-static void add_param(Params *params, KernelParam param) {
-  PUSH(params->planner->arena, params->planner->plan->params, param);
-}
-
-/* Shared views have no gaps. */
-static const char *packed_stride(Arena *arena, const ViewPlan *view, size_t dimension) {
-  const char *product = NULL;
-  for (size_t distance = 0; dimension_from_fastest(view->arg, distance) != dimension; distance++) {
-    const char *extent = view->extents.items[dimension_from_fastest(view->arg, distance)];
-    product = product ? arena_format(arena, "%s * %s", product, extent) : extent;
-  }
-  return product;
-}
-
-static void spell_shape(Params *params, ViewPlan *view) {
-  Arena *arena = params->planner->arena;
-  const Arg *arg = view->arg;
-  const size_t rank = arg->extents.count;
-  for (size_t d = 0; d < rank; d++)
-    PUSH(arena, view->extents, spell(params, arg->extents.items[d], arena_format(arena, "%s_extent%zu", arg->name, d)));
-  for (size_t d = 0; d < rank && view->is_indexed; d++) {
-    const char *stride = arg->kind == ARG_SHARED ? packed_stride(arena, view, d) : NULL;
-    if (arg->kind != ARG_SHARED && (arg->layout == LAYOUT_STRIDE || d != dimension_from_fastest(arg, 0))) {
-      stride = names_claim(&params->planner->plan->names, "%s_stride%zu", arg->name, d);
-      add_param(params, (KernelParam){PARAM_STRIDE, stride, arg, (int)d, NULL});
+/* What the runtime supplies takes three words at most. */
+static void check_param_bytes(const Planner *planner) {
+  enum { WORD = 8 };
+  size_t bytes = 0;
+  FOR_EACH (param, planner->plan->params) {
+    const Type *type = param->symbol->type;
+    size_t size = type->size, alignment = type->alignment;
+    if (type->kind == TYPE_OPAQUE) {
+      size = WORD * (param->kind == PARAM_VIEW ? param->arg->extents.count + 1 : 3);
+      alignment = WORD;
     }
-    PUSH(arena, view->strides, stride);
+    bytes = (bytes + alignment - 1) / alignment * alignment + size;
   }
-}
-
-static void add_view_params(Params *params) {
-  InstancePlan *plan = params->planner->plan;
-  bool follows_dynamic = false;
-  FOR_EACH (view, plan->views) {
-    const Arg *arg = view->arg;
-    if (arg->kind == ARG_REDUCTION)
-      add_param(params, (KernelParam){PARAM_DATA, names_claim(&plan->names, "%s_result", arg->name), .arg = arg});
-    if (arg->kind == ARG_VIEW && (view->is_indexed || view->is_pointer))
-      add_param(params, (KernelParam){PARAM_DATA, arg->name, .arg = arg});
-    if (view->is_dynamic && follows_dynamic)
-      add_param(params,
-                (KernelParam){PARAM_SHARED_OFFSET, names_claim(&plan->names, "%s_offset", arg->name), .arg = arg});
-    follows_dynamic |= view->is_dynamic;
-    if (view->is_indexed || view->is_subscripted || arg->kind == ARG_SHARED) spell_shape(params, view);
-  }
+  if (bytes > LIMIT_PARAMETER_BYTES)
+    diag_error(planner->diagnostics, planner->instance->spec->at,
+               "the parameters of '%s' take %zu bytes, and CUDA allows %d; pass a large struct as a view of rank 0",
+               planner->instance->spec->name, bytes, LIMIT_PARAMETER_BYTES);
 }
 
 void plan_params(Planner *planner) {
-  InstancePlan *plan = planner->plan;
-  Params params = {.planner = planner};
-  tree_walk_all(plan_body(plan), note_name, &params);
-  FOR_EACH (arg, planner->instance->args) tree_walk_all((*arg)->identity, note_name, &params);
-  access_walk(plan_body(plan), note_store, &params);
-  if (plan->locks == LOCKS_PARAM)
-    add_param(&params, (KernelParam){PARAM_LOCKS, .name = names_claim(&plan->names, "locks")});
-  if (plan->reduce_bytes)
-    add_param(&params, (KernelParam){PARAM_REDUCTION, .name = names_claim(&plan->names, "reduction")});
-  if (!plan->reduce_bytes && plan->mapping.axes.count > 1)
-    add_param(&params, (KernelParam){PARAM_PIECE, .name = names_claim(&plan->names, "piece")});
-  spell_bounds(&params);
-  add_view_params(&params);
-  FOR_EACH (arg, planner->instance->args)
-    if ((*arg)->kind == ARG_SCALAR && map_get_at(&params.named, (*arg)->symbol))
-      add_param(&params, (KernelParam){PARAM_SCALAR, name_of(&params, (*arg)->symbol), .arg = *arg});
-  FOR_EACH (extent, planner->instance->extents)
-    if (map_get_at(&params.named, *extent))
-      add_param(&params, (KernelParam){PARAM_VALUE, name_of(&params, *extent),
-                                       .value = (*extent)->arg->extents.items[(*extent)->dimension]});
-  FOR_EACH (value, params.values) add_param(&params, *value);
+  const BodyPlan *plan = planner->plan;
+  const Instance *instance = planner->instance;
+  if (plan->locks == LOCKS_PARAM) add_supplied(planner, PARAM_LOCKS, "ww_locks", "locks");
+  if (plan->reduce_bytes) add_supplied(planner, PARAM_REDUCTION, "ww_reduction", "reduction");
+  if (!plan->reduce_bytes && instance->ranges.count > 1) add_supplied(planner, PARAM_PIECE, "ww_piece", "piece");
+
+  const Named named = find_names(planner);
+  FOR_EACH (arg, instance->args)
+    if ((*arg)->exists) add_arg(planner, &named, *arg);
+  add_values(planner, &named, instance->extents);
+  add_values(planner, &named, instance->launch_values);
+  add_shared_offsets(planner);
+  check_param_bytes(planner);
 }

@@ -1,30 +1,30 @@
-/* Every decision about a module, each with its reason. lower/ and emit/ carry the plan out and decide nothing, so
- * `explain` and the comments in the output cannot disagree with the code. */
+/* Every decision about a module, as data, each with its reason in words beside it. lower/ and launcher/ carry the data
+ * out and decide nothing, and `explain` prints the words. A plan does not change once it is made. */
 #ifndef PLAN_PLAN_H
 #define PLAN_PLAN_H
 
+#include "contract/contract.h"
 #include "facts/facts.h"
-#include "plan/interface.h"
+#include "schedule/apply.h"
 
-typedef enum { LOAD_PLAIN, LOAD_CACHED, LOAD_STREAMING /* stores too */ } LoadPath;
+typedef enum {
+  LOAD_PLAIN,
+  LOAD_CACHED,    /* ld.global.nc */
+  LOAD_STREAMING, /* ld.global.cs, and st.global.cs for stores: first to be evicted from the caches */
+} LoadPath;
+
 typedef enum { ATOMIC_NONE, ATOMIC_NATIVE, ATOMIC_CAS, ATOMIC_CAS128, ATOMIC_LOCK, ATOMIC_FIELDS } Protocol;
 
 /* An arg or shared view that exists and is no scalar. */
 typedef struct {
   const Arg *arg;
-  bool is_indexed;     /* the body names an element */
-  bool is_pointer;     /* the body uses the bare name, so the data must have no gaps */
-  bool is_subscripted; /* as in name[k], and the body never moves that pointer: the index can be checked */
-  bool is_written;     /* may be written, and so may not overlap another view */
-  bool is_dynamic;     /* a shared view in dynamic shared memory; these lie in the order of `shared` */
-  bool is_changed;     /* the body does more to an element than add to it */
-  bool is_updated;     /* the body changes an element in place, or through a pointer */
+  const ViewUse *use;
   bool is_restrict;
-  size_t alignment;               /* that the data and each row need */
+  bool is_dynamic;                /* a shared view in dynamic shared memory; these lie in the order of `shared` */
+  bool is_per_index;              /* a reduction whose variable must start afresh for each index of the range */
   size_t slot_offset, slot_bytes; /* of a reduction, in each block's share of the scratch */
   LoadPath load;
   Protocol protocol;
-  StringList extents, strides; /* of one that is indexed, as the kernel spells them; a stride of 1 is NULL */
 } ViewPlan;
 
 typedef enum { MASK_FULL, MASK_COMPUTED, MASK_BALLOT } MaskKind;
@@ -35,18 +35,18 @@ typedef struct {
   const char *call;
   MaskKind mask;
   const char *reason;
+  bool could_be_promised; /* a value is merely not proved to be the same in a warp */
 } CollectivePlan;
 
-enum { JUMP_BREAK = 1 << 0, JUMP_CONTINUE = 1 << 1, JUMP_RETURN = 1 << 2 };
-
 /* What a node, and all under it, needs to know of its warp's lanes. */
-typedef struct LanePlan {
+typedef struct {
   bool has_mask; /* it is itself a collective, or an update that trades fields across lanes */
   MaskKind mask;
+  int width;         /* of such a collective */
   bool is_group;     /* the computed mask is the whole group, and not just its lanes that exist */
   bool uses_ballot;  /* needs the lanes that are together on reaching it */
   bool uses_present; /* needs the lanes that exist */
-  bool splits;       /* its own condition may part a span */
+  bool diverges;     /* its own condition may differ within a span */
   unsigned jumps;    /* that leave it */
   bool loses_lanes;  /* and may take only a part of a span with them */
 } LanePlan;
@@ -63,81 +63,77 @@ typedef struct {
   const char *text; /* "warp_uniform(x(t))" */
 } TrustedPromise;
 
-/* A decision in words, without line numbers: "cache", "L1 is preferred, since the kernel has no shared memory". */
-typedef struct {
-  const char *topic; /* "mapping", "cache", "locks", "masks", or the name of a view */
-  const char *text;
-  const char *hint; /* how to get something faster, for `explain` alone; or NULL */
-} Decision;
-
 typedef enum {
   PARAM_LOCKS,         /* ww_locks; the runtime supplies it */
   PARAM_REDUCTION,     /* ww_reduction; the runtime supplies it */
   PARAM_PIECE,         /* ww_piece; the runtime supplies it */
-  PARAM_DATA,          /* the pointer of the view or reduction `arg` */
-  PARAM_STRIDE,        /* int64_t: the stride of `arg` in `dimension`, in elements */
-  PARAM_SCALAR,        /* the scalar `arg` */
-  PARAM_VALUE,         /* the launch expression `value`, in the index type: an extent or a bound */
-  PARAM_SHARED_OFFSET, /* int: where the dynamic shared view `arg` starts, in bytes; the first has none */
+  PARAM_VIEW,          /* the ww_span of `arg` */
+  PARAM_RESULT,        /* the pointer to the result of the reduction `arg` */
+  PARAM_VALUE,         /* a scalar, an extent or a launch value, which is `symbol` itself */
+  PARAM_SHARED_OFFSET, /* where the dynamic shared view `arg` starts, in bytes; the first has none */
 } ParamKind;
 
 /* A parameter of the __global__ function. */
 typedef struct {
   ParamKind kind;
-  const char *name; /* in the kernel */
+  Symbol *symbol;
   const Arg *arg;
-  int dimension;
-  const Node *value;
 } KernelParam;
 
 typedef enum { SPLIT_L1, SPLIT_FIT, SPLIT_SHARED, SPLIT_PERCENT } CacheSplit;
 
-/* How a range's indices are given to threads; see ww_launch_range. */
+/* The plan of one __global__ function. */
 typedef struct {
-  LIST(const Range *) axes; /* fastest first; empty for a grid */
-  int block[3];             /* all at least 1 */
-  bool open_block;          /* the code works with other sizes too */
-  int planes;
-  StringList begins, ends; /* of each axis, as the kernel spells them */
-} Mapping;
+  const Body *body;
+  const Instance *instance; /* that of `body` */
+  const AccessTable *accesses;
+  const KernelFacts *facts;
+  Names names; /* that are taken inside the kernel */
+  Decisions decisions;
 
-typedef struct {
-  const Instance *instance;
-  const char *function_name; /* of the __global__ function, which has C++ linkage and is static */
-  Mapping mapping;
-  LIST(ViewPlan) views; /* the args, then the shared views */
+  LIST(ViewPlan) views; /* one for each of accesses->views */
+  Map paths;            /* from the root of each place that does not take LOAD_PLAIN to its ViewPlan */
   LIST(KernelParam) params;
-  CacheSplit cache;
-  int cache_percent;
-  LockStorage locks; /* LOCKS_UNSET for a kernel that needs none */
+  size_t reduce_bytes;
+
+  LockStorage locks; /* LOCKS_UNSET for a kernel that needs no lock array */
   bool always_locks; /* has an arg with ATOMIC_LOCK */
   bool uses_cas128;  /* has an arg with ATOMIC_CAS128 */
   bool locks_shared; /* has a shared view with either, and so locks of its own in each block */
-  bool cooperates;   /* see WW_KERNEL_COOPERATES */
-  size_t static_shared, reduce_bytes;
+
+  Map lanes;                        /* from a node of the facts' trees to its LanePlan */
   LIST(CollectivePlan) collectives; /* in the order of the source; block collectives too, as MASK_FULL */
   LIST(TrustedPromise) trusted;
-  LIST(Decision) decisions;
+  int span;              /* ballots are taken in groups of this many lanes; 0 if there are none */
+  bool helps_compiler;   /* values that a warp shares by the block's shape are shown to nvcc as such */
+  bool cooperates;       /* see WW_KERNEL_COOPERATES */
+  bool may_skip_barrier; /* it is not proved that a thread which misses a barrier or a raw call has returned */
+
+  bool has_shared; /* memory of the author's or the schedule's */
+  size_t static_shared;
   LIST(DynamicVariable) dynamic_variables;
   size_t dynamic_start; /* of the first dynamic view, after those variables */
-  bool has_shared;      /* of the author's */
-  int span;             /* ballots are taken in groups of this many lanes; 0 if there are none */
-  bool helps_compiler;  /* values that a warp shares by the block's shape are shown to nvcc as such */
-  KernelFacts *facts;
-  Names names; /* that are taken inside the kernel */
+  CacheSplit cache;
+  int cache_percent;
+  LIST(ShapeTuning) tuning; /* the rules of the tuning file that hold for it */
+} BodyPlan;
+
+typedef struct {
+  const Instance *instance;
+  const AccessTable *accesses;
+  LIST(const BodyPlan *) bodies; /* one for each schedule */
 } InstancePlan;
 
 typedef struct {
   const Kernel *kernel;
-  LIST(InstancePlan *) instances; /* one for each of kernel->instances */
+  LIST(const InstancePlan *) instances; /* one for each of kernel->instances */
 } KernelPlan;
 
 typedef struct {
   const Module *module;
-  const ModuleInterface *interface;
-  LIST(KernelPlan *) kernels;
-  Names names;   /* that are taken at the top level of STEM.cu */
-  Names written; /* that the author uses anywhere */
+  const ModuleContract *contract; /* NULL if check/ found a fault; the plan then serves only for its diagnostics */
+  LIST(const KernelPlan *) kernels;
+  LIST(const BodyPlan *) bodies; /* of all of them */
 } ModulePlan;
 
 typedef struct {
@@ -145,26 +141,23 @@ typedef struct {
   bool ballot_masks; /* --masks ballot */
 } PlanOptions;
 
-/* Analyses and plans every instance that check/ found sound, and reports faulty synchronisation. */
-ModulePlan *plan_module(Arena *arena, Diagnostics *diagnostics, const Module *module, PlanOptions options);
+/* Takes each instance that check/ found sound through the stages from its accesses to its plans, and reports faulty
+ * synchronisation. */
+const ModulePlan *plan_module(Arena *arena, Diagnostics *diagnostics, const Module *module, PlanOptions options);
 
 /* The plan of an arg or shared view; NULL for a scalar, or for one that does not exist. */
-const ViewPlan *plan_view(const InstancePlan *plan, const Arg *arg);
-
-/* The view in `name[k]`, or NULL for any other place. */
-const Arg *subscripted_view(const Node *root);
+const ViewPlan *plan_view(const BodyPlan *plan, const Arg *arg);
 
 /* Or NULL. `arg` is NULL for the parameters that the runtime supplies. */
-const KernelParam *plan_param(const InstancePlan *plan, ParamKind kind, const Arg *arg);
-
-/* The parameter that holds a scalar or an extent, or NULL. It has another name if the body hides or changes it. */
-const KernelParam *plan_param_of(const InstancePlan *plan, const Symbol *symbol);
+const Symbol *plan_param(const BodyPlan *plan, ParamKind kind, const Arg *arg);
 
 /* All zeros for a node that needs nothing. */
-const LanePlan *plan_lanes(const Node *node);
+const LanePlan *plan_lanes(const BodyPlan *plan, const Node *node);
 
-Node *plan_body(const InstancePlan *plan);
-int plan_threads(const InstancePlan *plan);
+/* The type of a view's parameter, or of the variable that stands for a shared one: ww_span<const float, 2>. */
+const Type *span_type(Arena *arena, const Arg *view);
+
+int plan_threads(const BodyPlan *plan);
 
 /* The words that `explain --json` uses. */
 const char *mask_kind_name(MaskKind mask);

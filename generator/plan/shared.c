@@ -1,30 +1,37 @@
-/* Lays out shared memory, and chooses the split between it and L1. What has a fixed size is static for as long as it
- * fits CUDA's limit on that; the rest is dynamic. Scratch that the generator adds has no say in the split. */
+/* Lays out shared memory. What has a fixed size is static for as long as it fits CUDA's limit on that, beside the
+ * scratch of collectives and reductions; the rest is dynamic. */
 #include "check/builtins.h"
 #include "plan/planner.h"
 
 enum {
   MOST_STATIC_BYTES = 48 << 10,
-  COLLECTIVE_SCRATCH_BYTES = 4 << 10, /* a value for each warp, for several types */
-  BLOCK_LOCK_BYTES = 128,             /* of ww_block_locks, in locks.cuh */
+  MOST_WARPS = 32,
+  UNKNOWN_TYPE_BYTES = 128, /* allowed for a type from an included file */
+  BLOCK_LOCK_BYTES = 128,   /* of ww_block_locks, in locks.cuh */
   DYNAMIC_ALIGNMENT = 128,
 };
 
 typedef struct {
   Planner *planner;
   SymbolList variables;
+  Map scratch_types;
   size_t scratch;
 } Demand;
 
 static size_t aligned_up(size_t size, size_t alignment) { return (size + alignment - 1) / alignment * alignment; }
 
+/* Block collectives keep a value for each warp, in one array for each type. */
+static void note_scratch(Demand *demand, const Type *type) {
+  if (map_get_at(&demand->scratch_types, type->canonical)) return;
+  map_put_at(demand->planner->arena, &demand->scratch_types, type->canonical, type);
+  demand->scratch += MOST_WARPS * aligned_up(type->kind == TYPE_OPAQUE ? UNKNOWN_TYPE_BYTES : type->size, 16);
+}
+
 static bool note_demand(Node *node, void *context) {
   Demand *demand = context;
   if (node->kind == NODE_DECLARATOR && node->symbol && node->symbol->kind == SYMBOL_SHARED)
     PUSH(demand->planner->arena, demand->variables, node->symbol);
-  if (node->builtin && node->builtin->kind >= BUILTIN_BLOCK_REDUCE && node->builtin->kind <= BUILTIN_BLOCK_UNIFORM &&
-      node->builtin->kind != BUILTIN_BLOCK_SYNC)
-    demand->scratch = COLLECTIVE_SCRATCH_BYTES;
+  if (node->builtin && builtin_has(node->builtin, BUILTIN_USES_SCRATCH)) note_scratch(demand, node->type);
   return true;
 }
 
@@ -66,7 +73,7 @@ static Map copied_variables(Planner *planner) {
 }
 
 static void place_variable(Planner *planner, StaticRoom *room, const Map *copied, const Symbol *variable) {
-  InstancePlan *plan = planner->plan;
+  BodyPlan *plan = planner->plan;
   const Type *type = variable->type;
   plan->has_shared = true;
   if (!map_get_at(copied, variable) && take_static(room, type->size, type->alignment)) return;
@@ -78,8 +85,8 @@ static void place_variable(Planner *planner, StaticRoom *room, const Map *copied
   plan->dynamic_start += aligned_up(type->size, DYNAMIC_ALIGNMENT);
 }
 
-static void lay_out(Planner *planner) {
-  InstancePlan *plan = planner->plan;
+void plan_shared(Planner *planner) {
+  BodyPlan *plan = planner->plan;
   Demand demand = {.planner = planner};
   walk_code(planner, note_demand, &demand);
   const Map copied = demand.variables.count ? copied_variables(planner) : (Map){0};
@@ -92,32 +99,8 @@ static void lay_out(Planner *planner) {
   FOR_EACH (view, plan->views) {
     if (view->arg->kind != ARG_SHARED) continue;
     plan->has_shared = true;
-    view->is_dynamic = !take_static(&room, fixed_bytes(view->arg), view->alignment);
+    view->is_dynamic = !take_static(&room, fixed_bytes(view->arg), view_alignment(view->arg));
   }
   plan->static_shared = room.used;
   plan->cooperates |= plan->has_shared;
-}
-
-void plan_shared(Planner *planner) {
-  lay_out(planner);
-  InstancePlan *plan = planner->plan;
-  const CacheSpec cache = planner->instance->spec->cache;
-  plan->cache_percent = cache.percent;
-  switch (cache.kind) {
-  case CACHE_AUTO:
-    plan->cache = plan->has_shared ? SPLIT_FIT : SPLIT_L1;
-    decide(planner, "cache", NULL,
-           plan->has_shared ? "L1 gets all that shared memory does not need at full occupancy"
-                            : "L1 is preferred, since the kernel asks for no shared memory");
-    break;
-  case CACHE_PERCENT:
-    plan->cache = SPLIT_PERCENT;
-    decide(planner, "cache", NULL, "%d%% goes to shared memory, as the spec asks", cache.percent);
-    break;
-  default:
-    plan->cache = cache.kind == CACHE_L1 ? SPLIT_L1 : SPLIT_SHARED;
-    decide(planner, "cache", NULL, "%s is preferred, as the spec asks",
-           cache.kind == CACHE_L1 ? "L1" : "shared memory");
-    break;
-  }
 }

@@ -4,15 +4,16 @@
 #include "plan/planner.h"
 
 static void add_notes(const Planner *planner, Bound bound) {
-  if (bound.branch) diag_note(planner->diagnostics, bound.branch->at, "threads part at this condition");
+  if (bound.branch) diag_note(planner->diagnostics, bound.branch->at, "threads diverge at this condition");
   if (!bound.origin) return;
   const Bound cause = {bound.level, bound.origin, NULL};
   diag_note(planner->diagnostics, bound.origin->at, "%s", origin_words(planner->arena, cause));
 }
 
 static void check_barrier(const Planner *planner, const Node *call, const Control *control) {
-  const int needed = level_of_width(planner->plan->facts->threads);
+  const int needed = level_of_width(planner->facts->threads);
   const Spread living = control->living;
+  planner->plan->may_skip_barrier |= living.proved.level < needed;
   if (living.likely.level < needed) {
     diag_error(planner->diagnostics, call->at, "%s needs every thread of the block, but only some get here",
                call->text);
@@ -30,7 +31,7 @@ static void check_barrier(const Planner *planner, const Node *call, const Contro
   }
 }
 
-static bool exists(const Planner *planner, int thread) { return thread < planner->plan->facts->threads; }
+static bool exists(const Planner *planner, int thread) { return thread < planner->facts->threads; }
 
 static bool names_absent_lane(const Planner *planner, const Control *control, const Value *mask) {
   for (int t = 0; exists(planner, t); t++) {
@@ -45,12 +46,13 @@ static bool names_absent_lane(const Planner *planner, const Control *control, co
 }
 
 static void check_raw_mask(const Planner *planner, const Node *call, const Control *control) {
-  const Value *mask = call->facts->argument;
+  const Value *mask = facts_at(planner->facts, call)->argument;
+  planner->plan->may_skip_barrier |= control->living.proved.level < LEVEL_WARP;
   if (!value_is_constant(mask) || !mask->constant) return;
   const unsigned lanes = (unsigned)mask->constant;
   const int needed = level_of_width((__builtin_ctz(lanes) ^ (31 - __builtin_clz(lanes))) + 1);
   const bool is_absent = names_absent_lane(planner, control, mask), is_group = __builtin_popcount(lanes) == 1 << needed;
-  const KernelFacts *facts = planner->plan->facts;
+  const KernelFacts *facts = planner->facts;
   if (control->all.proved.level >= needed || (control->blurred.proved.level >= needed && !is_absent)) {
     if (facts->has_ragged_range && facts->presence < needed)
       diag_warning(
@@ -69,9 +71,9 @@ static void check_raw_mask(const Planner *planner, const Node *call, const Contr
   }
 }
 
-static int source_of(const Node *call, int thread) {
-  const int width = call->facts->width, first = thread & -width,
-            n = (int)(value_low(call->facts->argument, thread) & 31);
+static int source_of(const Planner *planner, const Node *call, int thread) {
+  const int width = facts_at(planner->facts, call)->width, first = thread & -width,
+            n = (int)(value_low(facts_at(planner->facts, call)->argument, thread) & 31);
   const BuiltinKind kind = call->builtin->kind;
   if (kind == BUILTIN_WARP_SHUFFLE) return first + n % width;
   const int source = kind == BUILTIN_WARP_SHUFFLE_UP     ? thread - n
@@ -89,12 +91,13 @@ typedef struct {
 } Sources;
 
 static Sources sources_of(const Planner *planner, const Node *call, const Control *control) {
-  if (call->facts->argument->bits < LEVEL_WARP)
-    return (Sources){level_of_width(call->facts->width), .is_below = call->builtin->kind == BUILTIN_WARP_SHUFFLE_UP};
+  if (facts_at(planner->facts, call)->argument->bits < LEVEL_WARP)
+    return (Sources){level_of_width(facts_at(planner->facts, call)->width),
+                     .is_below = call->builtin->kind == BUILTIN_WARP_SHUFFLE_UP};
   Sources sources = {LEVEL_LANE, true, true, true};
   for (int t = 0; exists(planner, t); t++) {
     if (!threads_has(&control->possible, t)) continue;
-    const int source = source_of(call, t), level = level_of_width((source ^ t) + 1);
+    const int source = source_of(planner, call, t), level = level_of_width((source ^ t) + 1);
     if (level > sources.level) sources.level = level;
     sources.is_below &= source <= t;
     sources.can_exist &= exists(planner, source);
@@ -104,7 +107,7 @@ static Sources sources_of(const Planner *planner, const Node *call, const Contro
 }
 
 static void check_shuffle(const Planner *planner, const Node *call, const Control *control) {
-  const KernelFacts *facts = planner->plan->facts;
+  const KernelFacts *facts = planner->facts;
   const Sources sources = sources_of(planner, call, control);
   if (control->all.proved.level < sources.level &&
       !(sources.can_be_here && control->blurred.proved.level >= sources.level)) {
@@ -120,14 +123,14 @@ static void check_shuffle(const Planner *planner, const Node *call, const Contro
 static bool fits_range(const Planner *planner, const Node *call) {
   const Instance *instance = planner->instance;
   const BuiltinKind kind = call->builtin->kind;
-  if (builtin_is_block_wide(call->builtin) || kind == BUILTIN_BLOCK_UNIFORM)
+  if (builtin_has(call->builtin, BUILTIN_NEEDS_BLOCK) || kind == BUILTIN_BLOCK_UNIFORM)
     diag_error(planner->diagnostics, call->at, "%s needs a kernel with 'grid' and 'block', and '%s' has a 'range'",
                call->text, instance->spec->name);
-  else if (instance->ranges.count > 1 && kind <= BUILTIN_WARP_UNIFORM && call->facts->width > instance->lanes)
+  else if (instance->ranges.count > 1 && facts_at(planner->facts, call)->width > instance->lanes)
     diag_error(planner->diagnostics, call->at,
                "in a range of several dimensions only the 'lanes' of one index are known to share a warp, but %s spans "
                "%d lanes",
-               call->text, call->facts->width);
+               call->text, facts_at(planner->facts, call)->width);
   else
     return true;
   return false;
@@ -141,14 +144,14 @@ static bool check_node(Node *node, void *context) {
   if (has_range && is_shared && node->kind == (node->symbol->helper ? NODE_NAME : NODE_DECLARATOR))
     diag_error(planner->diagnostics, node->at,
                "'%s' is shared, which needs a kernel with 'grid' and 'block', not a 'range'", node->text);
-  if (node->kind != NODE_CALL || !node->builtin || !node->facts || !node->facts->control) return true;
-  const Control *control = node->facts->control;
+  const Control *control = facts_of_collective(planner->facts, node);
+  if (!control) return true;
   if ((has_range && !fits_range(planner, node)) || threads_none(&control->possible)) return true;
-  if (builtin_is_block_wide(node->builtin))
+  if (builtin_has(node->builtin, BUILTIN_NEEDS_BLOCK))
     check_barrier(planner, node, control);
-  else if (node->builtin->kind >= BUILTIN_RAW_VOTE)
+  else if (builtin_has(node->builtin, BUILTIN_TAKES_MASK))
     check_raw_mask(planner, node, control);
-  else if (node->facts->argument && !node->facts->has_source)
+  else if (builtin_has(node->builtin, BUILTIN_IS_SHUFFLE) && !facts_at(planner->facts, node)->has_source)
     check_shuffle(planner, node, control);
   return true;
 }
@@ -156,7 +159,7 @@ static bool check_node(Node *node, void *context) {
 /* The shares are static, and CUDA allows 48 KB of that. */
 static void check_shares(const Planner *planner) {
   enum { MOST_BYTES = 32 << 10 };
-  const KernelFacts *facts = planner->plan->facts;
+  const KernelFacts *facts = planner->facts;
   if (facts->share_bytes <= MOST_BYTES) return;
   diag_error(planner->diagnostics, facts->outlasting->at,
              "threads that return before this %s must leave their reductions in shared memory, which would take %zu "
@@ -166,5 +169,6 @@ static void check_shares(const Planner *planner) {
 
 void check_synchronisation(Planner *planner) {
   check_shares(planner);
-  FOR_EACH (function, planner->plan->facts->functions) tree_walk((*function)->tree, check_node, planner);
+  planner->plan->may_skip_barrier = planner->plan->accesses->has_opaque;
+  FOR_EACH (function, planner->facts->functions) tree_walk((*function)->tree, check_node, planner);
 }

@@ -1,169 +1,149 @@
-/* Finds how the body uses each view, and chooses the path of its loads and stores. */
-#include "check/access.h"
+/* Chooses, from the table of accesses, the path of each view's loads and stores, and whether it is `restrict`. */
+#include "accesses/queries.h"
+#include "accesses/reductions.h"
 #include "check/builtins.h"
 #include "plan/planner.h"
 
-#include <string.h>
-
-typedef struct {
-  Planner *planner;
-  int *sites;        /* for each view: the elements that the body names */
-  bool *is_in_order; /* whether the last of them walks through the view once, along its contiguous dimension */
-  NodeList loops;    /* round the node in hand */
-} Census;
-
-const ViewPlan *plan_view(const InstancePlan *plan, const Arg *arg) {
+const ViewPlan *plan_view(const BodyPlan *plan, const Arg *arg) {
   FOR_EACH (view, plan->views)
     if (view->arg == arg) return view;
   return NULL;
 }
 
-const Arg *subscripted_view(const Node *root) {
-  const Symbol *symbol = root->kind == NODE_SUBSCRIPT && root->left->kind == NODE_NAME ? root->left->symbol : NULL;
-  return symbol && symbol->kind == SYMBOL_VIEW ? symbol->arg : NULL;
+/* Whether adjacent lanes read adjacent elements, and no index or trip reads one that another does. */
+static bool is_read_once_in_order(const Planner *planner, const ViewUse *use) {
+  const AccessTable *table = planner->plan->accesses;
+  const size_t rank = planner->instance->ranges.count;
+  if (!rank || planner->instance->lanes > 1 || use->accesses.count != 1) return false;
+  const ViewAccess *access = use->accesses.items[0];
+  if (!stride_is_unit(access_stride(planner->arena, access, table->indices[0]))) return false;
+
+  for (size_t axis = 0; axis < rank; axis++)
+    if (!access_is_injective(planner->arena, access, table->indices[axis])) return false;
+  for (const Loop *loop = access->scope ? access->scope->loop : NULL; loop; loop = loop->outer)
+    if (!access_is_injective(planner->arena, access, loop->trip)) return false;
+  return true;
 }
 
-static bool is_in_order(const Planner *planner, const Node *element) {
-  const Arg *view = element->symbol->arg;
-  const Mapping *mapping = &planner->plan->mapping;
-  if (!mapping->axes.count || planner->instance->lanes > 1 || !element->items.count || view->layout == LAYOUT_STRIDE)
-    return false;
-  const Node *index = element->items.items[dimension_from_fastest(view, 0)];
-  return index->kind == NODE_NAME && index->symbol == mapping->axes.items[0]->index;
-}
-
-static bool has_index(const Node *element, const Symbol *symbol) {
-  FOR_EACH (index, element->items)
-    if ((*index)->kind == NODE_NAME && (*index)->symbol == symbol) return true;
+static bool has_gather(const AccessTable *table) {
+  FOR_EACH (use, table->views)
+    if ((use->arg->traits & TRAIT_RANDOM_ACCESS) && use->is_named) return true;
   return false;
 }
 
-/* Whether each index of the range, and each trip of each loop, names another element. */
-static bool never_repeats(const Census *census, const Node *element) {
-  FOR_EACH (range, census->planner->instance->ranges)
-    if (!has_index(element, range->index)) return false;
-  FOR_EACH (loop, census->loops) {
-    const Node *init = (*loop)->init;
-    if (!init || init->kind != NODE_DECLARATION || !init->items.count ||
-        !has_index(element, init->items.items[0]->symbol))
-      return false;
-  }
-  return true;
+static bool is_updated_in_place(const ViewUse *use) {
+  FOR_EACH (access, use->accesses)
+    if ((*access)->use.kind == ACCESS_UPDATE || (*access)->use.kind == ACCESS_ADDRESS) return true;
+  return false;
 }
 
-static bool count_use(Node *node, void *context) {
-  Census *census = context;
-  if (tree_is_loop(node)) {
-    PUSH(census->planner->arena, census->loops, node);
-    for (size_t i = 0; i < COUNT_OF(node->child); i++) tree_walk(node->child[i], count_use, census);
-    census->loops.count--;
-    return false;
-  }
-  if (!node->symbol || node->symbol->kind != SYMBOL_VIEW) return true;
-  ViewPlan *view = (ViewPlan *)plan_view(census->planner->plan, node->symbol->arg);
-  const ptrdiff_t place = view - census->planner->plan->views.items;
-  view->is_pointer |= node->kind == NODE_NAME;
-  if (node->kind != NODE_ELEMENT) return true;
-  view->is_indexed = true;
-  census->sites[place]++;
-  census->is_in_order[place] = is_in_order(census->planner, node) && never_repeats(census, node);
-  return true;
-}
-
-static void note_change(const Access *access, void *plan) {
-  const Symbol *symbol = access->root->symbol;
-  if (!symbol || !symbol->arg || (symbol->kind != SYMBOL_VIEW && symbol->kind != SYMBOL_REDUCTION)) return;
-  const Node *user = access->user;
-  const Operator own = symbol->kind == SYMBOL_VIEW || symbol->arg->reduce == REDUCE_SUM ? OP_ADD
-                       : symbol->arg->reduce == REDUCE_PRODUCT                          ? OP_MULTIPLY
-                                                                                        : OP_COMMA;
-  const bool adds =
-      access->kind == ACCESS_ATOMIC
-          ? strcmp(user->text, "atomic_add") == 0
-          : access->kind == ACCESS_UPDATE &&
-                (user->op == own || (own == OP_ADD && (user->kind == NODE_UNARY || user->op == OP_SUBTRACT)));
-  /* An integer that is given floats is rounded at each step, so the sum so far would matter. */
-  const bool rounds = access->kind == ACCESS_UPDATE && user->right && user->right->type &&
-                      type_is_integer(access->place->type) && !type_is_integer(user->right->type);
-  ViewPlan *view = (ViewPlan *)plan_view(plan, symbol->arg);
-  view->is_changed |= !adds || rounds || !access->is_discarded;
-  view->is_updated |= access->kind == ACCESS_UPDATE || access->kind == ACCESS_ADDRESS || view->is_pointer;
-}
-
-static void note_subscript(const Access *access, void *plan) {
-  const Arg *arg = subscripted_view(access->root);
-  if (arg && access->kind != ACCESS_ADDRESS) ((ViewPlan *)plan_view(plan, arg))->is_subscripted = true;
-}
-
-static void note_moved_pointer(const Access *access, void *plan) {
-  const Symbol *symbol = access->root->kind == NODE_NAME ? access->root->symbol : NULL;
-  if (symbol && symbol->kind == SYMBOL_VIEW && access->kind != ACCESS_READ && access->kind != ACCESS_BORROW)
-    ((ViewPlan *)plan_view(plan, symbol->arg))->is_subscripted = false;
-}
-
-static void plan_loads(Planner *planner, ViewPlan *view, bool is_read_once, bool has_gather) {
+static LoadPath wanted_path(Planner *planner, const ViewPlan *view) {
   const Arg *arg = view->arg;
-  const bool is_const = arg->traits & TRAIT_CONST;
-  if (arg->symbol->type->element->is_volatile) return;
-  /* Under restrict, a compiler may keep an element in a register while other threads have their turn. */
-  view->is_restrict = !(arg->traits & TRAIT_MAY_ALIAS) && (is_const || !planner->shares_writes);
-  if (arg->traits & TRAIT_MAY_ALIAS) {
-    decide(planner, arg->name, NULL, "no restrict and no read-only loads, since it may overlap another view");
-  } else if (arg->traits & TRAIT_RANDOM_ACCESS) {
-    view->load = LOAD_CACHED;
-    decide(planner, arg->name, NULL, "read-only loads, kept in L1, since it is random_access");
-  } else if ((arg->traits & TRAIT_STREAMING) && !is_const && view->is_updated) {
-    decide(planner, arg->name, "read an element once and assign it once",
-           "not streamed, since nvcc may move a streaming load across an update in place");
-  } else if (arg->traits & TRAIT_STREAMING) {
-    view->load = LOAD_STREAMING;
-    decide(planner, arg->name, NULL, "streamed past L1, since each element is touched once");
-  } else if (is_const && is_read_once && has_gather) {
-    view->load = LOAD_STREAMING;
-    decide(planner, arg->name, NULL, "streamed past L1, since it is read in order, and the gathers need the room");
+  if (arg->traits & TRAIT_RANDOM_ACCESS) return LOAD_CACHED;
+  if (!(arg->traits & TRAIT_STREAMING)) {
+    const bool gives_way = (arg->traits & TRAIT_CONST) && has_gather(planner->plan->accesses);
+    return gives_way && is_read_once_in_order(planner, view->use) ? LOAD_STREAMING : LOAD_PLAIN;
   }
+  if ((arg->traits & TRAIT_CONST) || !is_updated_in_place(view->use)) return LOAD_STREAMING;
+  decide(planner->decisions, arg->name, "read an element once and assign it once",
+         "not streamed, since nvcc may move a streaming load across %s",
+         view->use->escapes ? "a store through a pointer that cannot be followed" : "an update in place");
+  return LOAD_PLAIN;
 }
+
+static void plan_loads(Planner *planner, ViewPlan *view) {
+  const Arg *arg = view->arg;
+  if (arg->symbol->type->element->is_volatile || !view->use->is_named) return;
+  if (arg->traits & TRAIT_MAY_ALIAS) {
+    decide(planner->decisions, arg->name, NULL,
+           "no restrict and no read-only loads, since it may overlap another view");
+    return;
+  }
+  view->load = wanted_path(planner, view);
+
+  /* Under restrict, a compiler may keep an element in a register while other threads have their turn. */
+  const AccessTable *table = planner->plan->accesses;
+  view->is_restrict = view->use->is_read_only || !(table->has_opaque || (table->traits & BUILTIN_ORDERS_MEMORY));
+  if (!view->is_restrict)
+    decide(planner->decisions, arg->name, NULL, "no restrict, since threads may pass data through it %s",
+           table->traits & BUILTIN_ORDERS_MEMORY ? "when they synchronise" : "in code that is out of sight");
+}
+
+/* Sites */
+
+static bool takes_path(const ViewAccess *access, LoadPath path) {
+  const AccessKind kind = access->use.kind;
+  return kind == ACCESS_READ || (kind == ACCESS_WRITE && path == LOAD_STREAMING);
+}
+
+/* The code of a helper serves all its calls, and the table lists only those that it could follow. So a site there gets
+ * a path only if the helper has one call. */
+static bool count_call(Node *node, void *context) {
+  Planner *planner = context;
+  if (!node->symbol || node->symbol->kind != SYMBOL_FUNCTION || node->kind == NODE_FUNCTION) return true;
+  Map *calls = &planner->helper_calls;
+  map_put_at(planner->arena, calls, node->symbol->helper,
+             map_get_at(calls, node->symbol->helper) ? (void *)calls : node);
+  return true;
+}
+
+static bool serves_one_view(const Planner *planner, const ViewAccess *access) {
+  for (const CallSite *call = access->call; call; call = call->caller)
+    if (map_get_at(&planner->helper_calls, call->node->symbol->helper) != call->node) return false;
+  return true;
+}
+
+static void explain_path(Planner *planner, const ViewPlan *view, bool is_partial) {
+  const char *path = "read-only loads, kept in L1, since it is random_access";
+  if (view->load == LOAD_STREAMING && (view->arg->traits & TRAIT_STREAMING))
+    path = "streamed, and so evicted first, since each element is touched once";
+  else if (view->load == LOAD_STREAMING)
+    path = "streamed, and so evicted first, since it is read in order and the gathers need the room";
+  decide(planner->decisions, view->arg->name, NULL, "%s%s", path,
+         is_partial ? "; but not through pointers that cannot be followed" : "");
+}
+
+static void plan_sites(Planner *planner, ViewPlan *view) {
+  size_t taken = 0;
+  FOR_EACH (access, view->use->accesses) {
+    if (!takes_path(*access, view->load) || !serves_one_view(planner, *access)) continue;
+    map_put_at(planner->arena, &planner->plan->paths, (*access)->use.root, view);
+    taken++;
+  }
+  if (taken) {
+    explain_path(planner, view, taken < view->use->accesses.count);
+    return;
+  }
+  decide(planner->decisions, view->arg->name, "index it by its name",
+         "the usual loads, since it is only reached through pointers that cannot be followed");
+  view->load = LOAD_PLAIN;
+}
+
+/* Reductions */
 
 static void plan_reduction(Planner *planner, ViewPlan *view) {
   enum { SLOT_ALIGNMENT = 16 };
-  view->slot_offset = planner->plan->reduce_bytes;
+  BodyPlan *plan = planner->plan;
+  view->is_per_index = planner->instance->ranges.count && !only_contributes(planner->instance->body, view->arg);
+  view->slot_offset = plan->reduce_bytes;
   view->slot_bytes = (view->arg->type->size + SLOT_ALIGNMENT - 1) / SLOT_ALIGNMENT * SLOT_ALIGNMENT;
-  planner->plan->reduce_bytes += view->slot_bytes;
-  planner->plan->cooperates = true;
-  decide(planner, view->arg->name, NULL,
+  plan->reduce_bytes += view->slot_bytes;
+  plan->cooperates = true;
+  decide(planner->decisions, view->arg->name, NULL,
          "reduced in each block, and then by the last block to finish, always in the same order");
 }
 
-static void add_views(Planner *planner, ArgList args) {
-  FOR_EACH (each, args) {
-    const Arg *arg = *each;
-    if (!arg->exists || arg->kind == ARG_SCALAR) continue;
-    const size_t alignment = arg->alignment > arg->type->alignment ? arg->alignment : arg->type->alignment;
-    PUSH(planner->arena, planner->plan->views,
-         (ViewPlan){arg, .is_written = !(arg->traits & TRAIT_CONST), .alignment = alignment});
-  }
-}
-
 void plan_views(Planner *planner) {
-  InstancePlan *plan = planner->plan;
-  add_views(planner, planner->instance->args);
-  add_views(planner, planner->instance->shared);
-  Census census = {planner, NEW_ARRAY(planner->arena, int, plan->views.count),
-                   .is_in_order = NEW_ARRAY(planner->arena, bool, plan->views.count)};
-  tree_walk(plan_body(plan), count_use, &census);
-  access_walk(plan_body(plan), note_change, plan);
-  access_walk(plan_body(plan), note_subscript, plan);
-  access_walk(plan_body(plan), note_moved_pointer, plan);
-  bool has_gather = false;
-  FOR_EACH (view, plan->views)
-    has_gather |= (view->arg->traits & TRAIT_RANDOM_ACCESS) && (view->is_indexed || view->is_pointer);
-  for (size_t i = 0; i < plan->views.count; i++) {
-    ViewPlan *view = &plan->views.items[i];
+  BodyPlan *plan = planner->plan;
+  walk_code(planner, count_call, planner);
+  FOR_EACH (use, plan->accesses->views) PUSH(planner->arena, plan->views, (ViewPlan){use->arg, .use = use});
+  FOR_EACH (view, plan->views) {
     if (view->arg->kind == ARG_REDUCTION)
       plan_reduction(planner, view);
     else if (view->arg->traits & (TRAIT_ATOMIC | TRAIT_ACCUMULATE))
       plan_protocol(planner, view);
     else if (view->arg->kind == ARG_VIEW)
-      plan_loads(planner, view, census.sites[i] == 1 && census.is_in_order[i] && !view->is_pointer, has_gather);
+      plan_loads(planner, view);
+    if (view->load != LOAD_PLAIN) plan_sites(planner, view);
   }
 }

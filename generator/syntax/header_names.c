@@ -7,13 +7,16 @@
 #include <string.h>
 
 /* Roles in this file only. */
-enum { NAME_FOLLOWED = NAME_GLOBAL << 1 };
+enum { NAME_FOLLOWED = NAME_MACRO << 1 };
 
 void headers_note_name(Headers *headers, const char *name, unsigned roles) {
   unsigned *known = map_get(&headers->roles, name);
   if (!known)
     map_put(headers->arena, &headers->roles, arena_format(headers->arena, "%s", name),
             known = NEW(headers->arena, unsigned));
+  const unsigned taking = NAME_GLOBAL | NAME_MACRO;
+  if ((roles & taking) && !(*known & taking))
+    PUSH(headers->arena, headers->taken, arena_format(headers->arena, "%s", name));
   *known |= roles;
 }
 

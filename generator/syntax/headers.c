@@ -113,6 +113,7 @@ static bool may_go_otherwise(const Reading *reading) {
 static void define(Reading *reading, const Directive *directive, const char *doubt) {
   Macro macro;
   if (!read_definition(&reading->directives, directive, &macro)) return;
+  headers_note_name(reading->headers, macro.name, NAME_MACRO);
   const Macro *old = macros_entry(reading->macros, macro.name);
   const bool was_defined = old && !old->is_undefined;
   macro.depends = from_header(reading, macro.depends);

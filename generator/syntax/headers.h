@@ -31,6 +31,7 @@ typedef enum {
   NAME_USED = 1 << 1,     /* code mentions it likewise */
   NAME_DECLARED = 1 << 2, /* code seems to declare it, in any scope */
   NAME_GLOBAL = 1 << 3,   /* the same, outside any function or class */
+  NAME_MACRO = 1 << 4,    /* a header defines it */
 } NameRole;
 
 /* A macro that the output must define, or find undefined, before it includes the headers. */
@@ -57,8 +58,9 @@ typedef struct Headers {
   Map files; /* by resolved path */
   StringList paths;
   size_t bytes;
-  Map roles;      /* from a name to its NameRole bits */
-  Map treatments; /* of the macros that have been moved on */
+  Map roles;        /* from a name to its NameRole bits */
+  StringList taken; /* the names with NAME_GLOBAL or NAME_MACRO */
+  Map treatments;   /* of the macros that have been moved on */
   HeaderDefineList passed;
   bool has_changed; /* so that another trial is due */
   Trial trial;

@@ -42,13 +42,12 @@ static void add_list(Buffer *out, const char *open, NodeList items, const char *
 static const struct {
   unsigned flag;
   const char *word;
-} specifier_words[] = {{SPECIFIER_TYPEDEF, "typedef"},       {SPECIFIER_EXTERN, "extern"},
-                       {SPECIFIER_STATIC, "static"},         {SPECIFIER_HOST, "__host__"},
-                       {SPECIFIER_DEVICE, "__device__"},     {SPECIFIER_CONSTANT, "__constant__"},
-                       {SPECIFIER_SHARED, "__shared__"},     {SPECIFIER_FORCEINLINE, "__forceinline__"},
-                       {SPECIFIER_NOINLINE, "__noinline__"}, {SPECIFIER_INLINE, "inline"},
-                       {SPECIFIER_CONSTEXPR, "constexpr"},   {SPECIFIER_CONST, "const"},
-                       {SPECIFIER_VOLATILE, "volatile"},     {SPECIFIER_RESTRICT, "__restrict__"}};
+} specifier_words[] = {
+    {SPECIFIER_TYPEDEF, "typedef"},       {SPECIFIER_EXTERN, "extern"},     {SPECIFIER_STATIC, "static"},
+    {SPECIFIER_GLOBAL, "__global__"},     {SPECIFIER_HOST, "__host__"},     {SPECIFIER_DEVICE, "__device__"},
+    {SPECIFIER_CONSTANT, "__constant__"}, {SPECIFIER_SHARED, "__shared__"}, {SPECIFIER_FORCEINLINE, "__forceinline__"},
+    {SPECIFIER_NOINLINE, "__noinline__"}, {SPECIFIER_INLINE, "inline"},     {SPECIFIER_CONSTEXPR, "constexpr"},
+    {SPECIFIER_CONST, "const"},           {SPECIFIER_VOLATILE, "volatile"}, {SPECIFIER_RESTRICT, "__restrict__"}};
 
 const char *specifier_spelling(Specifier flag) {
   size_t i = 0;
@@ -68,12 +67,17 @@ static void add_alignment(Buffer *out, const char *before, const Node *alignment
   buffer_format(out, ")%s", after);
 }
 
+static void add_template_arguments(Buffer *out, const Specifiers *specifiers) {
+  if (specifiers && specifiers->arguments.count) add_list(out, "<", specifiers->arguments, ">");
+}
+
 void add_specifiers(Buffer *out, const Specifiers *specifiers) {
   add_qualifiers(out, specifiers->flags & ~SPECIFIER_RESTRICT);
   if (!specifiers->defines) add_alignment(out, "", specifiers->alignment, " ");
   buffer_add(out, tag_spelling(specifiers->tag));
   if (specifiers->defines) add_alignment(out, " ", specifiers->alignment, "");
   if (specifiers->name) buffer_format(out, "%s%s", specifiers->tag ? " " : "", specifiers->name);
+  add_template_arguments(out, specifiers);
 }
 
 static void drop_trailing_space(Buffer *out) {
@@ -176,6 +180,23 @@ static void add_unary(Buffer *out, const Node *node) {
 
 static bool is_braces(const Node *node) { return node->kind == NODE_BRACES; }
 
+static void add_call(Buffer *out, const Node *node) {
+  NodeList arguments = node->items;
+  if (node->is_method) {
+    add_expression(out, arguments.items[0], PRECEDENCE_POSTFIX);
+    buffer_add(out, ".");
+    arguments = (NodeList){arguments.items + 1, arguments.count - 1, 0};
+  }
+  buffer_add(out, node->text);
+  add_template_arguments(out, node->specifiers);
+
+  /* The macro would split its argument at a comma in the braces. */
+  if (strcmp(node->text, "assert") == 0 && arguments.count == 1 && tree_contains(node, is_braces))
+    add_list(out, "((", arguments, "))");
+  else
+    add_list(out, "(", arguments, ")");
+}
+
 static void add_bare(Buffer *out, const Node *node) {
   const Precedence own = precedence_of(node);
   switch (node->kind) {
@@ -198,13 +219,8 @@ static void add_bare(Buffer *out, const Node *node) {
     add_operand(out, node->otherwise, own, own);
     break;
   case NODE_CALL:
-  case NODE_ELEMENT:
-    buffer_add(out, node->text);
-    if (strcmp(node->text, "assert") == 0 && node->items.count == 1 && tree_contains(node, is_braces))
-      add_list(out, "((", node->items, "))"); /* the macro would split its argument at a comma in the braces */
-    else
-      add_list(out, "(", node->items, ")");
-    break;
+  case NODE_ELEMENT: add_call(out, node); break;
+  case NODE_TYPE: add_type_name(out, "", node, ""); break;
   case NODE_SUBSCRIPT:
     add_expression(out, node->left, PRECEDENCE_POSTFIX);
     add_list(out, "[", (NodeList){(Node **)&node->right, 1, 1}, "]");

@@ -78,9 +78,17 @@ static void print_leading(Printer *printer, const Node *statement) {
   printer->after = trivia ? trivia->after : NULL;
 }
 
+static bool print_short_case(Printer *printer, const Node *label, const Node *next);
+
 static void print_block_items(Printer *printer, const Node *block) {
   printer->is_first = true;
-  FOR_EACH (item, block->items) print_any(printer, *item);
+  const NodeList items = block->items;
+  for (size_t i = 0; i < items.count; i++) {
+    if (i + 1 < items.count && print_short_case(printer, items.items[i], items.items[i + 1]))
+      i++;
+    else
+      print_any(printer, items.items[i]);
+  }
   StringList closing = block->trivia ? block->trivia->closing : (StringList){0};
   while (closing.count && !*closing.items[closing.count - 1]) closing.count--;
   print_comments(printer, closing);
@@ -224,12 +232,32 @@ static void print_for(Printer *printer, const Node *node) {
   print_controlled(printer, node->body, true);
 }
 
+static void add_label(Printer *printer, const Node *node) {
+  Buffer *line = begin_line(printer);
+  if (node->kind == NODE_LABEL)
+    buffer_add(line, node->text);
+  else
+    buffer_add(line, node->operand ? "case " : "default");
+  if (node->operand) add_expression(line, node->operand, PRECEDENCE_CONDITIONAL);
+  buffer_add(line, ":");
+}
+
 static void print_label(Printer *printer, const Node *node) {
   printer->style.depth--;
-  buffer_add(begin_line(printer), node->kind == NODE_LABEL ? node->text : node->operand ? "case " : "default");
-  if (node->operand) add_expression(&printer->line, node->operand, PRECEDENCE_CONDITIONAL);
-  end_line(printer, node->kind == NODE_LABEL ? ":;" : ":");
+  add_label(printer, node);
+  end_line(printer, node->kind == NODE_LABEL ? ";" : "");
   printer->style.depth++;
+}
+
+/* A block opens on the line of its case. False, with nothing printed, for any other pair of statements. */
+static bool print_short_case(Printer *printer, const Node *label, const Node *next) {
+  if (label->kind != NODE_CASE || next->kind != NODE_BLOCK || label->trivia || next->trivia) return false;
+  printer->style.depth--;
+  add_label(printer, label);
+  print_braced(printer, " {", next);
+  end_line(printer, "");
+  printer->style.depth++;
+  return true;
 }
 
 static bool fits_one_line(const Specifiers *specifiers) {
@@ -238,8 +266,33 @@ static bool fits_one_line(const Specifiers *specifiers) {
   return specifiers->tag == TAG_ENUM && specifiers->members.count <= 4;
 }
 
+static bool declares_table(const Node *node) {
+  const Node *init = node->items.count == 1 ? node->items.items[0]->init : NULL;
+  return init && init->is_table;
+}
+
+static void print_table(Printer *printer, const Node *node) {
+  const Node *declarator = node->items.items[0];
+  add_specifiers(begin_line(printer), node->specifiers);
+  buffer_add(&printer->line, " ");
+  add_declarator(&printer->line, declarator->text, declarator->derived);
+  end_line(printer, " = {");
+  printer->style.depth += 2;
+  FOR_EACH (row, declarator->init->items) {
+    add_expression(begin_line(printer), *row, PRECEDENCE_ASSIGN);
+    printer->after = (*row)->trivia ? (*row)->trivia->after : NULL;
+    end_line(printer, ",");
+  }
+  printer->style.depth -= 2;
+  end_line(printer, "};");
+}
+
 static void print_declaration(Printer *printer, const Node *node) {
   const Specifiers *specifiers = node->specifiers;
+  if (declares_table(node)) {
+    print_table(printer, node);
+    return;
+  }
   add_specifiers(begin_line(printer), specifiers);
   if (specifiers->defines && !fits_one_line(specifiers))
     print_braced(printer, " {", &(Node){NODE_BLOCK, .items = specifiers->members});
@@ -249,9 +302,31 @@ static void print_declaration(Printer *printer, const Node *node) {
   end_line(printer, ";");
 }
 
+/* Launch bounds end the first line, so that the kernel's name starts near the margin. */
+static void add_function_specifiers(Printer *printer, const Node *node) {
+  Specifiers specifiers = *node->specifiers;
+  if (node->init) {
+    add_specifiers(begin_line(printer), &(Specifiers){.flags = specifiers.flags});
+    add_expression(&printer->line, node->init, PRECEDENCE_ASSIGN);
+    end_line(printer, "");
+    specifiers.flags = 0;
+  }
+  add_specifiers(begin_line(printer), &specifiers);
+}
+
+static void print_guarded_body(Printer *printer, const Node *body) {
+  end_line(printer, " {");
+  buffer_format(printer->out, "#if %s\n", printer->style.guard);
+  printer->style.depth++;
+  print_block_items(printer, body);
+  printer->style.depth--;
+  buffer_add(printer->out, "#endif\n");
+  end_line(printer, "}");
+}
+
 static void print_function(Printer *printer, const Node *node) {
-  Buffer *line = begin_line(printer);
-  add_specifiers(line, node->specifiers);
+  add_function_specifiers(printer, node);
+  Buffer *line = &printer->line;
   buffer_add(line, " ");
   add_declarator(line, node->text, node->derived);
   buffer_add(line, "(");
@@ -260,6 +335,11 @@ static void print_function(Printer *printer, const Node *node) {
     add_declaration(line, *parameter);
   }
   buffer_add(line, ")");
+  if (printer->style.guard) {
+    print_guarded_body(printer, node->body);
+    return;
+  }
+
   const size_t head = line->length;
   const Node *only = node->body->items.count == 1 ? node->body->items.items[0] : NULL;
   buffer_add(line, " { ");

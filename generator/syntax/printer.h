@@ -1,6 +1,6 @@
 /* Turns a tree into C as a careful person would lay it out: two-space indents, lines of at most 120 columns, the
  * author's comments and blank lines, and only the parentheses and braces that meaning or clarity needs. It reads
- * nothing that check/ fills in, so lower/ may hand it nodes without types. */
+ * nothing that check/ fills in. */
 #ifndef SYNTAX_PRINTER_H
 #define SYNTAX_PRINTER_H
 
@@ -10,6 +10,7 @@
 typedef struct {
   int depth;            /* levels of indentation */
   bool line_directives; /* #line before each statement that has a location */
+  const char *guard;    /* the condition of an #if round a function's statements, or NULL */
 } PrintStyle;
 
 const char *specifier_spelling(Specifier flag);

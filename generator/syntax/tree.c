@@ -2,6 +2,8 @@
  * later passes may recurse. */
 #include "syntax/tree.h"
 
+#include <string.h>
+
 Node *tree_new(Arena *arena, NodeKind kind, Location at) {
   Node *node = NEW(arena, Node);
   node->kind = kind;
@@ -9,14 +11,50 @@ Node *tree_new(Arena *arena, NodeKind kind, Location at) {
   return node;
 }
 
-Node *tree_copy(Arena *arena, const Node *node) {
-  if (!node) return NULL;
-  Node *copy = arena_copy(arena, node, sizeof *node);
-  for (size_t i = 0; i < COUNT_OF(node->child); i++) copy->child[i] = tree_copy(arena, node->child[i]);
-  copy->items.capacity = node->items.count;
-  copy->items.items = node->items.count ? NEW_ARRAY(arena, Node *, node->items.count) : NULL;
-  for (size_t i = 0; i < node->items.count; i++) copy->items.items[i] = tree_copy(arena, node->items.items[i]);
+typedef Node *(*Copier)(Arena *arena, const Node *node);
+
+static NodeList copy_list(Arena *arena, NodeList list, Copier copy_node) {
+  NodeList copy = {list.count ? NEW_ARRAY(arena, Node *, list.count) : NULL, list.count, list.count};
+  for (size_t i = 0; i < list.count; i++) copy.items[i] = copy_node(arena, list.items[i]);
   return copy;
+}
+
+static Node *copy_with(Arena *arena, const Node *node, Copier copy_node) {
+  Node *copy = arena_copy(arena, node, sizeof *node);
+  copy->copied_from = node;
+  for (size_t i = 0; i < COUNT_OF(node->child); i++) copy->child[i] = copy_node(arena, node->child[i]);
+  copy->items = copy_list(arena, node->items, copy_node);
+  return copy;
+}
+
+Node *tree_copy(Arena *arena, const Node *node) { return node ? copy_with(arena, node, tree_copy) : NULL; }
+
+Node *tree_copy_all(Arena *arena, const Node *node) {
+  if (!node) return NULL;
+  Node *copy = copy_with(arena, node, tree_copy_all);
+  for (Derived **step = &copy->derived; *step; step = &(*step)->next) {
+    *step = arena_copy(arena, *step, sizeof **step);
+    (*step)->length = tree_copy_all(arena, (*step)->length);
+  }
+  if (node->trivia) {
+    copy->trivia = arena_copy(arena, node->trivia, sizeof *node->trivia);
+    copy->trivia->pragma_count = tree_copy_all(arena, node->trivia->pragma_count);
+  }
+  if (node->specifiers) {
+    Specifiers *specifiers = copy->specifiers = arena_copy(arena, node->specifiers, sizeof *node->specifiers);
+    specifiers->alignment = tree_copy_all(arena, specifiers->alignment);
+    specifiers->members = copy_list(arena, specifiers->members, tree_copy_all);
+    specifiers->arguments = copy_list(arena, specifiers->arguments, tree_copy_all);
+  }
+  return copy;
+}
+
+void *tree_note(const Map *table, const Node *node) {
+  for (; node; node = node->copied_from) {
+    void *note = map_get_at(table, node);
+    if (note) return note;
+  }
+  return NULL;
 }
 
 void tree_walk(Node *node, bool (*visit)(Node *node, void *context), void *context) {
@@ -29,6 +67,12 @@ bool tree_is_loop(const Node *node) {
   return node->kind == NODE_FOR || node->kind == NODE_WHILE || node->kind == NODE_DO;
 }
 
+bool tree_has_condition(const Node *node) {
+  if (node->kind == NODE_BINARY) return node->op == OP_AND || node->op == OP_OR;
+  return node->kind == NODE_CONDITIONAL || node->kind == NODE_IF || node->kind == NODE_SWITCH ||
+         (tree_is_loop(node) && node->condition);
+}
+
 void tree_walk_all(Node *node, void (*visit)(Node *node, void *context), void *context) {
   if (!node) return;
   visit(node, context);
@@ -39,6 +83,7 @@ void tree_walk_all(Node *node, void (*visit)(Node *node, void *context), void *c
   if (!node->specifiers) return;
   tree_walk_all(node->specifiers->alignment, visit, context);
   FOR_EACH (member, node->specifiers->members) tree_walk_all(*member, visit, context);
+  FOR_EACH (argument, node->specifiers->arguments) tree_walk_all(*argument, visit, context);
 }
 
 bool tree_contains(const Node *node, bool (*test)(const Node *node)) {
@@ -56,13 +101,40 @@ void tree_replace(Node *node, const Node *replacement) {
   if (trivia) node->trivia = trivia;
 }
 
+Node *tree_moved(Arena *arena, const Node *node) {
+  Node *moved = arena_copy(arena, node, sizeof *node);
+  moved->trivia = NULL;
+  moved->parenthesized = false;
+  return moved;
+}
+
+void list_prepend(Arena *arena, NodeList *list, Node *first) {
+  PUSH(arena, *list, first);
+  memmove(list->items + 1, list->items, (list->count - 1) * sizeof *list->items);
+  list->items[0] = first;
+}
+
+/* ORDER NodeKind: the expressions come first. */
+bool tree_is_expression(const Node *node) { return node->kind < NODE_EXPRESSION; }
+
+/* ORDER Operator: the increments and decrements are adjacent. */
 bool tree_is_store(const Node *node) {
   return node->kind == NODE_ASSIGN ||
          (node->kind == NODE_UNARY && node->op >= OP_PRE_INCREMENT && node->op <= OP_POST_DECREMENT);
 }
 
-bool tree_is_jump(const Node *node) {
-  return node->kind == NODE_BREAK || node->kind == NODE_CONTINUE || node->kind == NODE_RETURN;
+unsigned jump_of(const Node *node) {
+  switch (node->kind) {
+  case NODE_BREAK: return JUMP_BREAK;
+  case NODE_CONTINUE: return JUMP_CONTINUE;
+  case NODE_RETURN: return JUMP_RETURN;
+  default: return 0;
+  }
 }
+
+bool tree_is_jump(const Node *node) { return jump_of(node) != 0; }
+
+/* ORDER Operator: the comparisons are adjacent. */
+bool operator_compares(Operator op) { return op >= OP_LESS && op <= OP_NOT_EQUAL; }
 
 const char *tag_spelling(TagKind tag) { return (const char *[]){"", "struct", "union", "enum"}[tag]; }

@@ -1,14 +1,17 @@
-/* The tree of a kernel body, helper, type or launch expression. The parser builds it, check/ fills in `type`,
- * `symbol` and `constant`, lower/ rewrites copies of it, and the printer turns it back into C. Expressions and
- * statements share one struct, so that one function can walk or copy any of it. Implicit conversions have no nodes. */
+/* The tree of a kernel body, helper, type or launch expression. The parser builds it, and check/ fills in `type`,
+ * `symbol` and `constant`. From then on it does not change: later stages keep what they learn in side tables, and
+ * rewrite copies. The printer turns it back into C. Expressions and statements share one struct, so that one function
+ * can walk or copy any of it. Implicit conversions have no nodes. */
 #ifndef SYNTAX_TREE_H
 #define SYNTAX_TREE_H
 
+#include "base/map.h"
 #include "base/source.h"
 
 typedef struct Node Node;
 typedef LIST(Node *) NodeList;
 
+/* Code that relies on the order of this enum, or of Operator, is marked with the word ORDER. */
 typedef enum {
   /* Expressions */
   NODE_INTEGER,     /* text, as spelt; also characters, true and false */
@@ -19,7 +22,7 @@ typedef enum {
   NODE_BINARY,      /* left op right; also && || and the comma */
   NODE_ASSIGN,      /* left op= right; op is OP_NONE for plain = */
   NODE_CONDITIONAL, /* condition ? then : otherwise */
-  NODE_CALL,        /* text(items) */
+  NODE_CALL,        /* text(items); see also `is_method`, and `arguments` among the specifiers */
   NODE_ELEMENT,     /* text(items), where check/ found that the name is a view's */
   NODE_SUBSCRIPT,   /* left[right] */
   NODE_MEMBER,      /* operand.text, or operand->text when op is OP_ARROW */
@@ -27,6 +30,7 @@ typedef enum {
   NODE_SIZEOF,      /* text(type_name) or text(operand), where text is "sizeof", "alignof" or "offsetof" */
   NODE_BRACES,      /* {items}; with a type_name, a compound literal */
   NODE_DESIGNATED,  /* .text = operand or [right] = operand, among braces; check/ puts these in order */
+  NODE_TYPE,        /* type_name, as an argument of a template; only builders make it */
 
   /* Statements */
   NODE_EXPRESSION,  /* operand; */
@@ -50,7 +54,8 @@ typedef enum {
   /* Parts */
   NODE_DECLARATOR,  /* derived text = init; also an enumerator, and text is NULL for an unnamed parameter */
   NODE_ASM_OPERAND, /* text(operand), where text is the constraint with its quotes */
-  NODE_FUNCTION,    /* specifiers derived text(items) body; each item declares one parameter; no body in a prototype */
+  NODE_FUNCTION,    /* specifiers derived text(items) body; each item declares one parameter; a prototype has no body,
+                     * and a kernel may have its launch bounds in `init` */
   NODE_FAULTY,      /* stands for a statement or expression whose fault has been reported */
 } NodeKind;
 
@@ -103,6 +108,7 @@ typedef enum {
   SPECIFIER_HOST = 1 << 11,
   SPECIFIER_SHARED = 1 << 12,
   SPECIFIER_CONSTANT = 1 << 13,
+  SPECIFIER_GLOBAL = 1 << 14, /* only builders use it */
 } Specifier;
 
 typedef enum { TAG_NONE, TAG_STRUCT, TAG_UNION, TAG_ENUM } TagKind;
@@ -117,6 +123,10 @@ typedef struct {
   Node *alignment;  /* __align__(alignment) */
   Location at;
   struct Symbol *symbol; /* that `name` stands for, if the author declared it; filled in by check/ */
+
+  /* Only builders set these. */
+  const struct Type *type; /* that `name` spells */
+  NodeList arguments;      /* of a template: name<arguments>, or in a call text<arguments>(items) */
 } Specifiers;
 
 typedef enum { DERIVED_POINTER, DERIVED_REFERENCE, DERIVED_ARRAY } DerivedKind;
@@ -173,6 +183,9 @@ struct Node {
   bool from_macro;    /* a literal that a macro supplied */
   const char *macro;  /* the outermost of the spec's object-like macros whose whole expansion this is, or NULL */
 
+  bool is_method; /* a call that is written items[0].text(the other items) */
+  bool is_table;  /* braces with each item on a line of its own */
+
   /* Filled in by check/. */
   bool is_constant; /* an integer expression whose value is `constant`, as its type holds it */
   int64_t constant;
@@ -180,14 +193,19 @@ struct Node {
   struct Symbol *symbol;         /* of a name, element, declarator or call of a helper */
   const struct Builtin *builtin; /* of a call of a builtin, or a name such as threadIdx */
 
-  /* Filled in by facts/, on its own copy of each function. */
-  struct NodeFacts *facts;
+  const Node *copied_from; /* by tree_copy; side tables follow it */
 };
 
 Node *tree_new(Arena *arena, NodeKind kind, Location at);
 
 /* Copies the nodes under child[] and items. Specifiers, derived, trivia and what check/ filled in are shared. */
 Node *tree_copy(Arena *arena, const Node *node);
+
+/* The same, but with the nodes in types and pragmas copied too, so that nothing that can be rewritten is shared. */
+Node *tree_copy_all(Arena *arena, const Node *node);
+
+/* What a side table holds for the node or, failing that, for the nearest node of which it is a copy; or NULL. */
+void *tree_note(const Map *table, const Node *node);
 
 /* Calls `visit` on the node and, where that returns true, on its child[] and items. NULL is skipped. */
 void tree_walk(Node *node, bool (*visit)(Node *node, void *context), void *context);
@@ -201,10 +219,29 @@ bool tree_contains(const Node *node, bool (*test)(const Node *node));
 /* Makes `node` into `replacement`, but keeps its comments. */
 void tree_replace(Node *node, const Node *replacement);
 
+/* A new node with the contents of `node` but not its comments, for wrapping `node` in place. */
+Node *tree_moved(Arena *arena, const Node *node);
+
+void list_prepend(Arena *arena, NodeList *list, Node *first);
+
+bool tree_is_expression(const Node *node);
+
 /* An assignment, ++ or --. */
 bool tree_is_store(const Node *node);
 bool tree_is_jump(const Node *node);
+
+enum { JUMP_BREAK = 1 << 0, JUMP_CONTINUE = 1 << 1, JUMP_RETURN = 1 << 2 };
+
+/* One of those bits for a break, continue or return, and else 0. */
+unsigned jump_of(const Node *node);
+
 bool tree_is_loop(const Node *node);
+
+/* Whether `condition` decides which of its other children run, or how often. */
+bool tree_has_condition(const Node *node);
+/* <, <=, >, >=, == or != */
+bool operator_compares(Operator op);
+
 const char *operator_spelling(Operator op);
 const char *tag_spelling(TagKind tag);
 

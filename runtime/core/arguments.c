@@ -20,8 +20,8 @@ typedef struct bounds {
   uintptr_t begin, end;
 } bounds;
 
-ww_status ww_refuse_value(const ww_kernel *kernel, const char *expression, const char *fault) {
-  return ww_fail(WW_ERROR_ARGUMENT, "%s: with these args, %s %s", kernel->name, expression, fault);
+ww_status ww_refuse_value(const char *kernel, const char *expression, const char *fault) {
+  return ww_fail(WW_ERROR_ARGUMENT, "%s: with these args, %s %s", kernel, expression, fault);
 }
 
 ww_status ww_refuse(const char *kernel, const char *reason) {
@@ -29,7 +29,7 @@ ww_status ww_refuse(const char *kernel, const char *reason) {
 }
 
 /* "KERNEL: ARG (labelled "LABEL") REASON" */
-__attribute__((cold, format(printf, 3, 4))) static ww_status refuse(const ww_kernel *kernel, const ww_arg *arg,
+__attribute__((cold, format(printf, 3, 4))) static ww_status refuse(const char *kernel, const ww_arg *arg,
                                                                     const char *format, ...) {
   char reason[512];
   va_list arguments;
@@ -38,11 +38,11 @@ __attribute__((cold, format(printf, 3, 4))) static ww_status refuse(const ww_ker
   va_end(arguments);
   const char *label = arg->view ? arg->view->label : NULL;
   if (label && strcmp(label, arg->name) != 0)
-    return ww_fail(WW_ERROR_ARGUMENT, "%s: %s (labelled \"%.200s\") %s", kernel->name, arg->name, label, reason);
-  return ww_fail(WW_ERROR_ARGUMENT, "%s: %s %s", kernel->name, arg->name, reason);
+    return ww_fail(WW_ERROR_ARGUMENT, "%s: %s (labelled \"%.200s\") %s", kernel, arg->name, label, reason);
+  return ww_fail(WW_ERROR_ARGUMENT, "%s: %s %s", kernel, arg->name, reason);
 }
 
-static ww_status check_kind(const ww_kernel *kernel, const ww_arg *arg) {
+static ww_status check_kind(const char *kernel, const ww_arg *arg) {
   const ww_view *view = arg->view;
   if (view->type != arg->type)
     return refuse(kernel, arg, "has the wrong element type: %s, where the kernel takes %s",
@@ -51,7 +51,7 @@ static ww_status check_kind(const ww_kernel *kernel, const ww_arg *arg) {
     return refuse(kernel, arg, "has rank %d, where the kernel takes rank %d", view->rank, arg->rank);
   if (view->space == WW_SPACE_HOST)
     return refuse(kernel, arg, "is in the host's memory space, where the kernel takes the device's");
-  if (kernel->traits & WW_KERNEL_WIDE_INDEX) return WW_OK;
+  if (arg->traits & WW_ARG_WIDE) return WW_OK;
   for (int d = 0; d < view->rank; d++)
     if (view->extent[d] > INT_MAX)
       return refuse(kernel, arg,
@@ -82,7 +82,7 @@ static bool has_no_gaps(const ww_arg *arg, const ww_shape *shape) {
 }
 
 /* Goes by the strides, not by the view's `layout`: a single row or column is in either order. */
-static ww_status check_layout(const ww_kernel *kernel, const ww_arg *arg, const ww_shape *shape) {
+static ww_status check_layout(const char *kernel, const ww_arg *arg, const ww_shape *shape) {
   const int d = contiguous_dimension(arg);
   if (d >= 0 && shape->extent[d] > 1 && shape->stride[d] != 1)
     return refuse(kernel, arg, "has the wrong layout: the kernel takes %s, but its stride is %" PRId64,
@@ -96,7 +96,7 @@ static ww_status check_layout(const ww_kernel *kernel, const ww_arg *arg, const 
   return WW_OK;
 }
 
-static ww_status check_alignment(const ww_kernel *kernel, const ww_arg *arg, const ww_shape *shape) {
+static ww_status check_alignment(const char *kernel, const ww_arg *arg, const ww_shape *shape) {
   if (arg->alignment <= 1) return WW_OK;
   const uint64_t low_bits = arg->alignment - 1;
   if ((uintptr_t)shape->data & low_bits)
@@ -132,7 +132,7 @@ static bool is_plainly_sound(const ww_arg *arg, bounds *bytes) {
   return span <= INT64_MAX / 2;
 }
 
-__attribute__((noinline)) static ww_status check_view(const ww_kernel *kernel, const ww_arg *arg, bounds *bytes) {
+__attribute__((noinline)) static ww_status check_view(const char *kernel, const ww_arg *arg, bounds *bytes) {
   if (arg->view) WW_TRY(check_kind(kernel, arg));
   ww_shape shape;
   const char *problem = ww_shape_of_data(arg->view, &shape);
@@ -143,8 +143,11 @@ __attribute__((noinline)) static ww_status check_view(const ww_kernel *kernel, c
   return check_alignment(kernel, arg, &shape);
 }
 
+/* For a view that has passed its checks. */
+static bool bounds_meet(bounds a, bounds b) { return a.begin < b.end && b.begin < a.end; }
+
 /* For two sound views whose bounds meet. */
-static ww_status check_overlap(const ww_kernel *kernel, const ww_arg *a, const ww_arg *b) {
+static ww_status check_overlap(const char *kernel, const ww_arg *a, const ww_arg *b) {
   if (!((a->traits | b->traits) & WW_ARG_WRITTEN) || a->traits & b->traits & WW_ARG_MAY_ALIAS) return WW_OK;
   ww_shape a_shape;
   ww_shape b_shape;
@@ -156,26 +159,39 @@ static ww_status check_overlap(const ww_kernel *kernel, const ww_arg *a, const w
                 (written == a ? b : a)->name);
 }
 
-ww_status ww_check_views(const ww_kernel *kernel, const ww_arg *args, int count) {
-  if (count > MAX_VIEWS) return ww_fail(WW_ERROR_ARGUMENT, "%s: has more than %d views", kernel->name, MAX_VIEWS);
+static ww_status refuse_count(const char *kernel) {
+  return ww_fail(WW_ERROR_ARGUMENT, "%s: has more than %d views", kernel, MAX_VIEWS);
+}
+
+ww_status ww_check_views(const char *kernel, const ww_arg *args, int count) {
+  if (count > MAX_VIEWS) return refuse_count(kernel);
   bounds bytes[MAX_VIEWS];
   for (int i = 0; i < count; i++)
     if (!is_plainly_sound(&args[i], &bytes[i])) WW_TRY(check_view(kernel, &args[i], &bytes[i]));
   for (int i = 1; i < count; i++)
     for (int j = 0; j < i; j++)
-      if (bytes[i].begin < bytes[j].end && bytes[j].begin < bytes[i].end)
-        WW_TRY(check_overlap(kernel, &args[i], &args[j]));
+      if (bounds_meet(bytes[i], bytes[j])) WW_TRY(check_overlap(kernel, &args[i], &args[j]));
   return ww_backend_note_views(args, count);
 }
 
-ww_status ww_check_extent(const ww_kernel *kernel, const ww_arg *arg, int dimension, int64_t wanted,
+ww_status ww_check_more_views(const char *kernel, const ww_arg *args, int count, const ww_arg *checked,
+                              int checked_count) {
+  if (checked_count + count > MAX_VIEWS) return refuse_count(kernel);
+  ww_arg all[MAX_VIEWS];
+  memcpy(all, checked, (size_t)checked_count * sizeof *all);
+  memcpy(all + checked_count, args, (size_t)count * sizeof *all);
+  return ww_check_views(kernel, all, checked_count + count);
+}
+
+ww_status ww_check_extent(const char *kernel, const char *name, const ww_view *view, int dimension, int64_t wanted,
                           const char *expression, const char *origin) {
-  const int64_t extent = arg->view->extent[dimension];
+  const int64_t extent = view->extent[dimension];
   if (extent == wanted) return WW_OK;
+  const ww_arg arg = {name, .view = view};
   if (!origin)
-    return refuse(kernel, arg, "has extent %" PRId64 " in dimension %d, where the kernel takes %" PRId64, extent,
+    return refuse(kernel, &arg, "has extent %" PRId64 " in dimension %d, where the kernel takes %" PRId64, extent,
                   dimension, wanted);
-  return refuse(kernel, arg, "has extent %" PRId64 " in dimension %d, where the kernel takes %s = %" PRId64 " (%s)",
+  return refuse(kernel, &arg, "has extent %" PRId64 " in dimension %d, where the kernel takes %s = %" PRId64 " (%s)",
                 extent, dimension, expression, wanted, origin);
 }
 

@@ -161,6 +161,7 @@ ww_status ww_binding_configure(ww_binding *binding, ww_launch *launch, int carve
     pthread_mutex_unlock(&ww_setup_mutex);
     WW_TRY(status);
   }
-  launch->carveout = carveout == binding->carveout ? WW_OWN_CARVEOUT : carveout;
+  const bool is_own = carveout == binding->carveout && !(launch->kernel->traits & WW_KERNEL_SHARES_ENTRY);
+  launch->carveout = is_own ? WW_OWN_CARVEOUT : carveout;
   return WW_OK;
 }

@@ -66,7 +66,8 @@ ww_status ww_cover_range(ww_launch *launch, const ww_range *axes, int rank, int6
   const int lanes = (int)ww_larger(launch->kernel->lanes, 1);
   const int64_t start = row_start(axes, rank, lanes);
   const int64_t row_threads = ww_saturated_product(axes[0].end - start, lanes);
-  if (rank > 1) fold_block(launch->block, row_threads, count_of(&axes[1]));
+  if (rank > 1 && !(launch->kernel->traits & WW_KERNEL_KEEPS_SHAPE))
+    fold_block(launch->block, row_threads, count_of(&axes[1]));
 
   blocks[0] = ww_divide_up(row_threads, launch->block[0]);
   blocks[1] = rank > 1 ? ww_divide_up(count_of(&axes[1]), launch->block[1]) : 1;

@@ -88,7 +88,7 @@ for file in s.h program.cpp program.cu program job results include-7; do
 done
 mv mine/s/include-7 mine/s/notes
 for _ in first second; do exits 0 "$tool" test s.lua --keep mine; done
-equal "$(cd mine/s && echo *)" "job notes program program.cpp results s.h"
+equal "$(cd mine/s && echo *)" "job notes program program.cpp program.o results s.h"
 
 # tune keeps the text of a tuning file that it did not write, and takes no name in the folder of --keep.
 fresh

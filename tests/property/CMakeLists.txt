@@ -33,4 +33,4 @@ add_mutant(jumps_part_no_one claims facts/control.c "point->depth, spread, sprea
 add_mutant(division_is_a_shift claims facts/arithmetic.c "type->is_signed && value_bounds(value, type).least < 0" "false" 4)
 add_mutant(unsigned_never_wraps claims facts/interval.c "if (!type->is_signed) return fits" "if (false) return fits" 5)
 add_mutant(references_bind_to_copies claims check/access.c "return gives_its_place(node)" "return false" 2)
-add_mutant(loops_lose_no_lanes values lower/masks.c "if (escapes) call_roll" "if (false) call_roll" 7)
+add_mutant(loops_lose_no_lanes values lower/masks.c "if (escapes) vote_each_trip" "if (false) vote_each_trip" 7)

@@ -6,11 +6,9 @@
 #include <stdlib.h>
 
 static _Alignas(256) float memory[4096];
-static const ww_kernel kernel = {.name = "k"};
-
 static ww_status check(ww_view view, size_t alignment, unsigned traits) {
   const ww_arg arg = {"v", &view, WW_F32, 2, alignment, traits};
-  return ww_check_views(&kernel, &arg, 1);
+  return ww_check_views("k", &arg, 1);
 }
 
 static ww_view strided(int offset, int64_t rows, int64_t columns, int64_t row_stride, int64_t column_stride) {
@@ -24,7 +22,7 @@ static ww_view strided(int offset, int64_t rows, int64_t columns, int64_t row_st
 
 static ww_status check_pair(ww_view a, unsigned a_traits, ww_view b, unsigned b_traits) {
   const ww_arg args[] = {{"a", &a, WW_F32, 2, 4, a_traits}, {"b", &b, WW_F32, 2, 4, b_traits}};
-  return ww_check_views(&kernel, args, 2);
+  return ww_check_views("k", args, 2);
 }
 
 TEST(type_rank_and_space_must_match) {
@@ -37,7 +35,7 @@ TEST(type_rank_and_space_must_match) {
   view.type = WW_VECTOR(WW_F32, 2);
   view.label = "speeds";
   assert_refused(check(view, 4, 0), "v (labelled \"speeds\") has the wrong element type: float2, where");
-  assert_refused(ww_check_views(&kernel, &(ww_arg){.name = "v", .type = WW_F32}, 1), "k: v is NULL");
+  assert_refused(ww_check_views("k", &(ww_arg){.name = "v", .type = WW_F32}, 1), "k: v is NULL");
 }
 
 TEST(the_layout_is_judged_by_the_strides) {
@@ -67,15 +65,14 @@ TEST(an_extent_must_fit_the_index) {
   const ww_view too_long = ww_view_2d(memory, WW_F32, 1LL << 31, 2);
   assert_ok(check(longest, 4, WW_ARG_RIGHT));
   assert_refused(check(too_long, 4, WW_ARG_RIGHT), "extent of 2147483648");
-  const ww_kernel wide = {.name = "k", .traits = WW_KERNEL_WIDE_INDEX};
-  assert_ok(ww_check_views(&wide, &(ww_arg){"v", &too_long, WW_F32, 2, 4, WW_ARG_RIGHT}, 1));
+  assert_ok(ww_check_views("k", &(ww_arg){"v", &too_long, WW_F32, 2, 4, WW_ARG_RIGHT | WW_ARG_WIDE}, 1));
 }
 
 TEST(a_mismatch_names_both_args) {
   const ww_view view = ww_view_1d(memory, WW_F32, 7);
   const ww_arg arg = {.name = "rowptr", .view = &view};
-  assert_ok(ww_check_extent(&kernel, &arg, 0, 7, "n + 1", "n is from y"));
-  assert_refused(ww_check_extent(&kernel, &arg, 0, 8, "n + 1", "n is from y"),
+  assert_ok(ww_check_extent("k", arg.name, arg.view, 0, 7, "n + 1", "n is from y"));
+  assert_refused(ww_check_extent("k", arg.name, arg.view, 0, 8, "n + 1", "n is from y"),
                  "k: rowptr has extent 7 in dimension 0, where the kernel takes n + 1 = 8 (n is from y)");
 }
 
@@ -146,7 +143,7 @@ TEST(overlap_of_a_view_with_itself_is_never_missed) {
     ww_view view = ww_view_3d(memory, WW_F32, 1 + below(4), 1 + below(4), 1 + below(4));
     for (int d = 0; d < 3; d++) view.stride[d] = 1 + below(10);
     const ww_arg arg = {"v", &view, WW_F32, 3, 4, WW_ARG_WRITTEN};
-    if (has_an_element_twice(&view)) assert_refused(ww_check_views(&kernel, &arg, 1), "overlap itself");
+    if (has_an_element_twice(&view)) assert_refused(ww_check_views("k", &arg, 1), "overlap itself");
   }
 }
 

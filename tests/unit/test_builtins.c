@@ -16,9 +16,8 @@ static void the_case_names_every_builtin(void **state) {
   size_t count;
   const Builtin *builtins = builtin_table(&count);
   for (const Builtin *builtin = builtins; builtin < builtins + count; builtin++) {
-    const BuiltinKind kind = builtin->kind;
-    const bool is_cuda = kind <= BUILTIN_EFFECT || (kind >= BUILTIN_RAW_BARRIER && kind <= BUILTIN_RAW_WARP);
-    if (is_cuda && !map_get(&named, builtin->name)) FAIL_WITH("no test of %s", builtin->name);
+    if (!builtin_has(builtin, BUILTIN_IS_OWN) && !map_get(&named, builtin->name))
+      FAIL_WITH("no test of %s", builtin->name);
     assert_ptr_equal(builtin_find(builtin->name), builtin);
   }
 }

@@ -1,5 +1,6 @@
 /* What the printer writes, the parser reads as the same tree. */
 #include "base/limits.h"
+#include "check/make.h"
 #include "snippets.h"
 #include "syntax/build.h"
 #include "syntax/printer.h"
@@ -52,13 +53,14 @@ static Operator random_operator(unsigned *seed, Operator first, Operator last) {
 }
 
 static Node *random_expression(Arena *arena, unsigned *seed, int depth) {
-  if (!depth) return build_name(arena, "%c", 'a' + rand_r(seed) % 4);
+  static const char *const names[] = {"a", "b", "c", "d"};
+  if (!depth) return arena_copy(arena, &(Node){NODE_NAME, .text = names[rand_r(seed) % 4]}, sizeof(Node));
   Node *a = random_expression(arena, seed, rand_r(seed) % depth), *b = random_expression(arena, seed, depth - 1);
   Node node = {.left = b, .right = a};
   switch (rand_r(seed) % 8) {
-  case 0: return build_unary(arena, random_operator(seed, OP_PLUS, OP_POST_DECREMENT), b);
-  case 1: return build_assign(arena, a, random_operator(seed, OP_NONE, OP_BIT_XOR), b);
-  case 2: return rand_r(seed) % 2 ? build_cast(arena, "int", b) : BUILD_CALL(arena, "f", a, b);
+  case 0: node = (Node){NODE_UNARY, random_operator(seed, OP_PLUS, OP_POST_DECREMENT), .operand = b}; break;
+  case 1: node = (Node){NODE_ASSIGN, random_operator(seed, OP_NONE, OP_BIT_XOR), .left = a, .right = b}; break;
+  case 2: return rand_r(seed) % 2 ? build_cast(arena, "int", b) : MAKE_CALL(arena, type_int(), "f", a, b);
   case 3: node.kind = NODE_SUBSCRIPT; break;
   case 4:
     node.kind = NODE_CONDITIONAL;

@@ -18,14 +18,14 @@ enum { DEFAULT_SECONDS = 60 };
 
 /* A test that does not suit its kernels is reported and fails, and the others still run. */
 static RunList collect_runs(Arena *arena, const Options *options, const ModulePlan *plan,
-                            const ModuleInterface *interface, Tally *tally) {
+                            const ModuleContract *contract, Tally *tally) {
   Diagnostics *diagnostics = diag_new(arena, options->warnings_are_errors);
   const TestNames names = test_names_of(arena, diagnostics, plan->module);
   RunList runs = {0};
   FOR_EACH (test, plan->module->spec->tests) {
     if (options->filter && !strstr((*test)->name, options->filter)) continue;
     const size_t before = runs.count;
-    if (test_names_check(&names, *test)) runs_add(arena, diagnostics, plan, interface, *test, &runs);
+    if (test_names_check(&names, *test)) runs_add(arena, diagnostics, plan, contract, *test, &runs);
     tally->failed += runs.count == before;
   }
   diag_print(diagnostics, stderr, wants_colour(stderr));
@@ -54,11 +54,11 @@ static bool may_keep_in(Arena *arena, const char *folder, const char *stem) {
   return true;
 }
 
-static bool build_and_execute(Arena *arena, const Options *options, ModulePlan *plan, const ModuleInterface *interface,
-                              RunList runs, Tally *tally) {
+static bool build_and_execute(Arena *arena, const Options *options, const ModulePlan *plan,
+                              const ModuleContract *contract, RunList runs, Tally *tally) {
   const char *stem = plan->module->spec->stem, *keep = options->keep ? path_join(arena, options->keep, stem) : NULL;
   if ((keep && !may_keep_in(arena, keep, stem)) || !workspace_open(arena, keep)) return false;
-  const Program program = {interface, program_build(arena, options, plan, driver_text(arena, interface, runs)),
+  const Program program = {contract, program_build(arena, options, plan, driver_text(arena, contract, runs)),
                            options->timeout ? options->timeout : DEFAULT_SECONDS};
   const bool is_done = program.words.count && execute_runs(arena, &program, runs, tally);
   workspace_close(arena);
@@ -66,12 +66,12 @@ static bool build_and_execute(Arena *arena, const Options *options, ModulePlan *
 }
 
 static bool test_spec(Arena *arena, const Options *options, const char *path, size_t *test_count) {
-  ModulePlan *plan = pipeline_plan(arena, options, path);
+  const ModulePlan *plan = pipeline_plan(arena, options, path);
   if (!plan) return false;
-  const ModuleInterface *interface = interface_of(arena, plan->module);
+  const ModuleContract *contract = plan->contract;
   Tally tally = {0};
-  const RunList runs = collect_runs(arena, options, plan, interface, &tally);
-  if (runs.count && !build_and_execute(arena, options, plan, interface, runs, &tally)) return false;
+  const RunList runs = collect_runs(arena, options, plan, contract, &tally);
+  if (runs.count && !build_and_execute(arena, options, plan, contract, runs, &tally)) return false;
   *test_count += tally.passed + tally.failed;
   if (tally.passed + tally.failed)
     printf("%s: %zu passed, %zu failed on the %s\n", path, tally.passed, tally.failed, options->gpu ? "GPU" : "CPU");

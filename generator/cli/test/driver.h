@@ -6,9 +6,9 @@
 #include "cli/test/run.h"
 
 /* C++, to follow the module's source. Sets the type_index of the runs' views. */
-const char *driver_text(Arena *arena, const ModuleInterface *interface, RunList runs);
+const char *driver_text(Arena *arena, const ModuleContract *contract, RunList runs);
 
 /* The place in the driver's table of the function that makes this call. */
-size_t driver_function(const ModuleInterface *interface, const TestCall *call);
+size_t driver_function(const ModuleContract *contract, const TestCall *call);
 
 #endif

@@ -143,7 +143,7 @@ static bool conclude(Execution *execution, const ProcessResult *result) {
 
 static bool execute_batch(Arena *arena, Execution *execution, const Batch *batch) {
   const Program *program = execution->program;
-  const Buffer bytes = job_encode(arena, program->interface, batch->runs, program->seconds);
+  const Buffer bytes = job_encode(arena, program->contract, batch->runs, program->seconds);
   const File job = {workspace_file(arena, "job"), bytes.chars, bytes.length};
   if (!write_or_report(arena, &job, 1)) return false;
   execution->results_path = workspace_file(arena, "results");

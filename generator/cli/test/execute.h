@@ -5,7 +5,7 @@
 #include "cli/test/verdict.h"
 
 typedef struct {
-  const ModuleInterface *interface;
+  const ModuleContract *contract;
   StringList words; /* that start it */
   int seconds;      /* for each run */
 } Program;

@@ -36,12 +36,12 @@ static int64_t view_place(const Run *run, const char *name) {
   return -1;
 }
 
-static void add_run(Buffer *job, const ModuleInterface *interface, const Run *run) {
+static void add_run(Buffer *job, const ModuleContract *contract, const Run *run) {
   add_word(job, (int64_t)run->views.count);
   FOR_EACH (view, run->views) add_view(job, *view);
   add_word(job, (int64_t)run->calls.count);
   FOR_EACH (call, run->calls) {
-    add_word(job, (int64_t)driver_function(interface, call));
+    add_word(job, (int64_t)driver_function(contract, call));
     add_word(job, (int64_t)call->arguments.count);
     FOR_EACH (argument, call->arguments) {
       add_word(job, view_place(run, argument->view));
@@ -50,11 +50,11 @@ static void add_run(Buffer *job, const ModuleInterface *interface, const Run *ru
   }
 }
 
-Buffer job_encode(Arena *arena, const ModuleInterface *interface, RunList runs, int seconds) {
+Buffer job_encode(Arena *arena, const ModuleContract *contract, RunList runs, int seconds) {
   Buffer job = {.arena = arena};
   add_word(&job, seconds);
   add_word(&job, (int64_t)runs.count);
-  FOR_EACH (run, runs) add_run(&job, interface, *run);
+  FOR_EACH (run, runs) add_run(&job, contract, *run);
   return job;
 }
 

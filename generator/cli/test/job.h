@@ -5,7 +5,7 @@
 #include "base/buffer.h"
 #include "cli/test/run.h"
 
-Buffer job_encode(Arena *arena, const ModuleInterface *interface, RunList runs, int seconds);
+Buffer job_encode(Arena *arena, const ModuleContract *contract, RunList runs, int seconds);
 
 /* Start with a zeroed one. */
 typedef struct {

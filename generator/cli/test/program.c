@@ -56,7 +56,7 @@ static bool add_nvcc(Arena *arena, Command *command, const char *libraries) {
   const char *nvcc = toolchain_nvcc(arena), *flags = getenv("CUDAFLAGS");
   if (!nvcc) return false;
   PUSH(arena, *words, nvcc);
-  add_words(arena, words, "-std=c++17 -cudart=shared");
+  add_words(arena, words, "-std=c++17");
   if (!flags || !(strstr(flags, "-arch") || strstr(flags, "-gencode"))) add_words(arena, words, "-arch=native");
   add_words(arena, words, flags);
   /* The loader may not know the toolkit's libraries, which lie in one of these. */
@@ -82,7 +82,7 @@ static const char *find_runtime(Arena *arena, const char *backend) {
 }
 
 /* Returns the path of the source, or NULL. */
-static const char *write_sources(Arena *arena, bool gpu, ModulePlan *plan, const char *driver) {
+static const char *write_sources(Arena *arena, bool gpu, const ModulePlan *plan, const char *driver) {
   const char *header = workspace_file(arena, arena_format(arena, "%s.h", plan->module->spec->stem));
   const ModuleText module = emit_module(arena, plan, true);
   const char *source = arena_format(arena, "%s%s", module.source, driver);
@@ -137,7 +137,7 @@ static bool compile(Arena *arena, const Options *options, const char *spec, cons
   return run_compiler(arena, &command, spec);
 }
 
-StringList program_build(Arena *arena, const Options *options, ModulePlan *plan, const char *driver) {
+StringList program_build(Arena *arena, const Options *options, const ModulePlan *plan, const char *driver) {
   StringList words = {0};
   const char *source = write_sources(arena, options->gpu, plan, driver), *program = workspace_file(arena, "program");
   if (!source || !compile(arena, options, plan->module->spec->path, source, program)) return words;

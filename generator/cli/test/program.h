@@ -6,6 +6,6 @@
 
 /* The words that start the program, with those of --wrapper first; or none, after saying why it could not be built.
  * This lowers the plan. */
-StringList program_build(Arena *arena, const Options *options, ModulePlan *plan, const char *driver);
+StringList program_build(Arena *arena, const Options *options, const ModulePlan *plan, const char *driver);
 
 #endif

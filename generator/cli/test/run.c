@@ -61,14 +61,14 @@ static void add_set(Binder *binder, const VariantSetSpec *set) {
   if (set) PUSH(binder->arena, binder->choices, (Choice){set, NULL});
 }
 
-static void add_launch(Binder *binder, const ModulePlan *plan, const ModuleInterface *interface, const Text *name) {
+static void add_launch(Binder *binder, const ModulePlan *plan, const ModuleContract *contract, const Text *name) {
   for (size_t k = 0; k < plan->kernels.count; k++) {
     const KernelSpec *spec = plan->kernels.items[k]->kernel->spec;
     if (strcmp(spec->name, name->chars) != 0) continue;
     int64_t *options = NEW_ARRAY(binder->arena, int64_t, spec->options.count);
     for (size_t i = 0; i < spec->options.count; i++) options[i] = choose_option(binder, &spec->options.items[i]);
     PUSH(binder->arena, binder->launches,
-         (Launch){plan->kernels.items[k], &interface->kernels.items[k], .options = options});
+         (Launch){plan->kernels.items[k], &contract->kernels.items[k], .options = options});
     add_set(binder, spec->variants);
   }
 }
@@ -163,7 +163,7 @@ static TestArgument select_argument(Arena *arena, const Launch *launch, const Pa
 }
 
 static void add_selection(Arena *arena, Run *run, const Launch *launch) {
-  TestCall call = {.set = launch->interface->set};
+  TestCall call = {.set = launch->contract->set};
   if (!call.set || !launch->instance) return;
   FOR_EACH (earlier, run->calls) {
     if (earlier->set == call.set) return;
@@ -173,7 +173,7 @@ static void add_selection(Arena *arena, Run *run, const Launch *launch) {
 }
 
 static void add_launch_call(Arena *arena, Run *run, const Launch *launch) {
-  TestCall call = {.kernel = launch->interface};
+  TestCall call = {.kernel = launch->contract};
   for (size_t i = 0; i < call.kernel->options.count; i++)
     PUSH(arena, call.arguments, (TestArgument){NULL, &launch->options[i], sizeof(int64_t)});
   const ArgList args = args_of(launch);
@@ -264,11 +264,11 @@ static Run *own_choice(Binder *binder) {
   return run;
 }
 
-void runs_add(Arena *arena, Diagnostics *diagnostics, const ModulePlan *plan, const ModuleInterface *interface,
+void runs_add(Arena *arena, Diagnostics *diagnostics, const ModulePlan *plan, const ModuleContract *contract,
               const TestSpec *test, RunList *runs) {
   Binder binder = {arena, diagnostics, .test = test};
   const size_t errors = diag_error_count(diagnostics);
-  FOR_EACH (name, test->kernels) add_launch(&binder, plan, interface, name);
+  FOR_EACH (name, test->kernels) add_launch(&binder, plan, contract, name);
   if (diag_error_count(diagnostics) > errors) return;
 
   add_combinations(&binder, 0);

@@ -3,7 +3,7 @@
 #define CLI_TEST_RUN_H
 
 #include "cli/test/values.h"
-#include "plan/interface.h"
+#include "contract/contract.h"
 #include "plan/plan.h"
 
 typedef struct {
@@ -27,8 +27,8 @@ typedef struct {
 /* Of SET_select if `set` is given, whose result later launches take. A launch has the index of each option's value,
  * as an int64_t, before the kernel's args. */
 typedef struct {
-  const SetInterface *set;
-  const KernelInterface *kernel;
+  const SetContract *set;
+  const KernelContract *kernel;
   LIST(TestArgument) arguments;
 } TestCall;
 
@@ -61,7 +61,7 @@ typedef LIST(Run *) RunList;
 
 /* Adds the runs of `test`, whose names are sound: the launcher's own choice, then each combination of variants.
  * Reports the mistakes in its values. */
-void runs_add(Arena *arena, Diagnostics *diagnostics, const ModulePlan *plan, const ModuleInterface *interface,
+void runs_add(Arena *arena, Diagnostics *diagnostics, const ModulePlan *plan, const ModuleContract *contract,
               const TestSpec *test, RunList *runs);
 
 /* NULL if there is none. */

@@ -72,7 +72,7 @@ static void add_use(Setup *setup, Launch *launch, size_t place, const Arg *arg, 
   FOR_EACH (plan, launch->plan->instances) {
     const Arg *other = (*plan)->instance->args.items[place];
     if (!other->exists) continue;
-    use.is_pointer |= other->kind == ARG_VIEW && plan_view(*plan, other)->is_pointer;
+    use.is_pointer |= other->kind == ARG_VIEW && view_use((*plan)->accesses, other)->is_pointer;
     if (other->alignment > use.view->alignment) use.view->alignment = other->alignment;
   }
   if (use.view->layout == LAYOUT_STRIDE) use.view->layout = arg->layout;

@@ -7,7 +7,7 @@
 /* One of a test's kernels, in one run. */
 typedef struct {
   const KernelPlan *plan;
-  const KernelInterface *interface;
+  const KernelContract *contract;
   const int64_t *options;       /* the index of each option's value */
   const InstancePlan *instance; /* NULL under a variant that the kernel does not belong to */
   Map values;                   /* see evaluate_integer */

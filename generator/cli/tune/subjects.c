@@ -8,7 +8,7 @@
 #include <ctype.h>
 #include <string.h>
 
-static const char *cache_of(Arena *arena, const InstancePlan *plan) {
+static const char *cache_of(Arena *arena, const BodyPlan *plan) {
   return plan->cache == SPLIT_PERCENT ? arena_format(arena, "%d", plan->cache_percent) : cache_split_name(plan->cache);
 }
 
@@ -75,11 +75,11 @@ static Subject *kernel_subject(Arena *arena, const ModuleSpec *module, const Ker
   Candidate usual = {.subject = subject};
   size_t count = 0;
   FOR_EACH (each, kernel->instances) {
-    const InstancePlan *plan = *each;
+    const BodyPlan *plan = (*each)->bodies.items[0];
     if (variant && plan->instance->variant != variant->variant) continue;
     const char *cache = cache_of(arena, plan);
     usual.cache = count++ == 0 || (usual.cache && strcmp(usual.cache, cache) == 0) ? cache : NULL;
-    if (plan->mapping.open_block) usual.block = plan_threads(plan);
+    if (plan->body->schedule->is_block_open) usual.block = plan_threads(plan);
     subject->has_shared |= plan->has_shared;
   }
   usual.label = shape_label(arena, usual.block, usual.cache, true);

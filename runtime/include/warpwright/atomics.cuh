@@ -239,9 +239,6 @@ template <class Scalar, class T> WW_INLINE void ww_add_fields_across(unsigned ma
   }
 }
 
-#define WW_ADD_FIELDS(Scalar, ...) ww_add_fields<Scalar>(__VA_ARGS__)
-#define WW_ADD_FIELDS_ACROSS(mask, Scalar, ...) ww_add_fields_across<Scalar>(mask, __VA_ARGS__)
-
 /* For a scalar or a vector. */
 template <class T> WW_INLINE void ww_accumulate(T &element, ww_as<T> value) {
   ww_add_fields<ww_scalar<T>>(element, value);

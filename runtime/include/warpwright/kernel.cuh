@@ -2,21 +2,22 @@
  * keywords and builtins too, on top of the checker in the CPU back end. Either way it defines:
  *
  *   WW_ENTRY(function)                       a kernel, as ww_kernel wants it
- *   WW_INDEX(view, dimension, index, extent) the index as an int64_t, checked on the CPU and under WW_CHECKED
  *   WW_PTX(statement)                        an asm statement; the CPU fails the launch on reaching it
- *   WW_DYNAMIC_SHARED(T, name, offset, n)    declares a pointer into dynamic shared memory
- *   WW_SHARED, WW_READ, WW_WRITE, WW_VOLATILE  do nothing
  *   WW_PARALLEL_TRIP(is_first)               to the checker, the rest of the scope is one trip of a loop under #pragma
  *                                            parallel, and races with the other trips since the latest first one
  *   WW_UNSET(variable)                       tells the checker that a local has no value yet
  *   ww_check_identity(name, value, combine)  the CPU fails the launch if a reduction starts from no identity
  *   WW_KERNEL_END                            tells a thread that went round a barrier from one that returned early
+ *   WW_ARCH_FROM(n), WW_ARCH_BEFORE(n)       for an #if round code of some architectures; the CPU compiles all of it
  *   WW_ASSUME_BLOCK(x, y, z)                 makes blockDim a constant
  *   ww_load_cached, ww_load_streaming, ww_store_streaming
  *
  * The other device headers are written once, in terms of CUDA's builtins and these:
  *
  *   WW_CHECKING                              whether bounds and promises are checked
+ *   ww_label, ww_index                       a view's name and an index, with what a message about them needs
+ *   WW_INDEX(label, d, index, extent, site)  the index, if it is in bounds; `site` is a ww_index of the same access
+ *   ww_dynamic_memory(name, offset, bytes)   a pointer into the block's dynamic shared memory
  *   WW_EXPECT(condition, message)            fails the launch, if WW_CHECKING
  *   WW_COLLECTIVE(name)                      until the end of the scope, messages name this call, and every thread
  *                                            must come to a barrier, even one that has returned
@@ -34,6 +35,7 @@
 #include <warpwright/cpu/kernel.h>
 #endif
 
+#include <warpwright/span.cuh>
 #include <warpwright/vectors.cuh>
 
 #ifndef WW_CPU_HOOKS
@@ -46,24 +48,18 @@
 #endif
 
 /* A __shared__ variable that the generator has moved to dynamic shared memory. */
-#define WW_DYNAMIC_VARIABLE(T, name, offset)                                                                           \
-  T &name = *[] {                                                                                                      \
-    WW_DYNAMIC_SHARED(T, name, offset, 1);                                                                             \
-    return name;                                                                                                       \
-  }()
-
-#define WW_ASSUME_ALIGNED(view, bytes) view = (decltype(+view))__builtin_assume_aligned(view, bytes)
+template <class T> WW_INLINE T &ww_dynamic_variable(const char *name, int offset) {
+  return *(T *)ww_dynamic_memory(name, offset, sizeof(T));
+}
 
 /* A helper, as an argument that the compiler is sure to inline. */
 #define WW_APPLY(function) [](auto... ww_operands) { return function(ww_operands...); }
 
 /* object[index], for a vector or a struct that consists of one type of scalar. */
-#define WW_FIELD(Scalar, object, index) ww_field<Scalar>(object, index)
-
-template <class Scalar, class T> WW_INLINE Scalar &ww_field(T &object, int64_t index) {
-  return ((Scalar *)&object)[WW_INDEX(a vector, 0, index, sizeof(T) / sizeof(Scalar))];
+template <class Scalar, class T> WW_INLINE Scalar &ww_field(T &object, ww_index index) {
+  return ww_span<Scalar>("a vector", (Scalar *)&object, (int64_t)(sizeof(T) / sizeof(Scalar)))(index);
 }
-template <class Scalar, class T> WW_INLINE const Scalar &ww_field(const T &object, int64_t index) {
+template <class Scalar, class T> WW_INLINE const Scalar &ww_field(const T &object, ww_index index) {
   return ww_field<Scalar>((T &)object, index);
 }
 

@@ -59,12 +59,14 @@ typedef struct ww_shape_rule {
 } ww_shape_rule;
 
 enum {
-  WW_KERNEL_OPEN_BLOCK = 1 << 0, /* works with any power of two from 32 to 1024 threads; `block` is only the default */
-  WW_KERNEL_WIDE_INDEX = 1 << 1, /* extents and range indices are int64_t, not int */
-  WW_KERNEL_COOPERATES = 1 << 2, /* its threads meet, or use shared memory or atomics: on the CPU they need fibers */
-  WW_KERNEL_LOCKS = 1 << 3,      /* always needs the lock array */
-  WW_KERNEL_CAS128 = 1 << 4,     /* needs it where 16-byte atomics take a lock */
-  WW_KERNEL_PIECES = 1 << 5,     /* takes a ww_piece, and does not stride along y and z */
+  WW_KERNEL_OPEN_BLOCK = 1 << 0,  /* works with any power of two from 32 to 1024 threads; `block` is only the default */
+  WW_KERNEL_WIDE_INDEX = 1 << 1,  /* extents and range indices are int64_t, not int */
+  WW_KERNEL_COOPERATES = 1 << 2,  /* its threads meet, or use shared memory or atomics: on the CPU they need fibers */
+  WW_KERNEL_LOCKS = 1 << 3,       /* always needs the lock array */
+  WW_KERNEL_CAS128 = 1 << 4,      /* needs it where 16-byte atomics take a lock */
+  WW_KERNEL_PIECES = 1 << 5,      /* takes a ww_piece, and does not stride along y and z */
+  WW_KERNEL_KEEPS_SHAPE = 1 << 6, /* its block is never folded to suit a range */
+  WW_KERNEL_SHARES_ENTRY = 1 << 7, /* another ww_kernel has its function, and so its attributes */
 };
 
 /* A grid holds only 65535 blocks along y and z, so a larger one is launched in pieces. This is where one starts. */
@@ -158,6 +160,7 @@ enum {
   WW_ARG_PACKED = 1 << 2, /* the body uses its pointer, so there may be no gaps */
   WW_ARG_WRITTEN = 1 << 3,
   WW_ARG_MAY_ALIAS = 1 << 4,
+  WW_ARG_WIDE = 1 << 5, /* its extents are int64_t, not int */
 };
 
 /* A view that the caller passed, and what the spec says of it. */
@@ -172,18 +175,22 @@ typedef struct ww_arg {
 
 /* Refuses a missing view, a wrong type, rank, layout, alignment or memory space, an extent that the kernel's index
  * cannot hold, and a written view that overlaps another. */
-ww_status ww_check_views(const ww_kernel *kernel, const ww_arg *args, int count);
+ww_status ww_check_views(const char *kernel, const ww_arg *args, int count);
+
+/* The same for views that must also not overlap those that have been checked already. */
+ww_status ww_check_more_views(const char *kernel, const ww_arg *args, int count, const ww_arg *checked,
+                              int checked_count);
 
 /* Refuses an extent other than `wanted`. `expression` is the spec's text for it, and `origin` says which args decided
  * its value, as in "n is from idx"; it is NULL for a constant. */
-ww_status ww_check_extent(const ww_kernel *kernel, const ww_arg *arg, int dimension, int64_t wanted,
+ww_status ww_check_extent(const char *kernel, const char *name, const ww_view *view, int dimension, int64_t wanted,
                           const char *expression, const char *origin);
 
 /* Fails with WW_ERROR_ARGUMENT and the message "KERNEL: REASON". */
 ww_status ww_refuse(const char *kernel, const char *reason);
 
 /* Likewise, with "KERNEL: EXPRESSION FAULT", for a fault from arithmetic.h. */
-ww_status ww_refuse_value(const ww_kernel *kernel, const char *expression, const char *fault);
+ww_status ww_refuse_value(const char *kernel, const char *expression, const char *fault);
 
 /* Fails with WW_ERROR_VARIANT: `kernel` has no such variant of `set`. */
 ww_status ww_refuse_choice(const char *kernel, const ww_variant_set *set, int variant);

@@ -131,7 +131,6 @@ template <class T, class Operation> WW_INLINE T ww_with_identity(T total, Operat
     return total;
 }
 
-#define WW_SPREAD(T, ...) ww_spread<T>(__VA_ARGS__)
 #define WW_LOWEST(T) ww_spread<T>(ww_extreme<ww_scalar<T>>(false))
 #define WW_HIGHEST(T) ww_spread<T>(ww_extreme<ww_scalar<T>>(true))
 

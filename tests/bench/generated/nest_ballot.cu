@@ -7,13 +7,10 @@
 // nest_ballot
 //   mapping: the spec's own grid, in blocks of 128
 //   masks: ballot for warp_any and warp_sum, since --masks ballot turns the proofs off
-//   cache: L1 is preferred, since the kernel asks for no shared memory
-#define words(i0, i1) words[WW_INDEX(words, 0, i0, warps) * words_stride0 + WW_INDEX(words, 1, i1, groups)]
-#define x(i0) x[WW_INDEX(x, 0, i0, x_extent0)]
-#define y(i0) y[WW_INDEX(y, 0, i0, x_extent0)]
 static __global__ __launch_bounds__(128)
-void nest_ballot_kernel(const unsigned *__restrict__ words, int64_t words_stride0, const float *__restrict__ x,
-                        float *__restrict__ y, int warps, int groups, int x_extent0) {
+void nest_ballot_kernel(ww_span<const unsigned, 2> words, ww_span<const float> x, ww_span<float> y, int groups) {
+  WW_RESTRICT(words, x, y);
+
   const int thread = blockIdx.x * 128 + threadIdx.x;
   const int warp = thread / 32;
   const float mine = x(thread);
@@ -40,17 +37,13 @@ void nest_ballot_kernel(const unsigned *__restrict__ words, int64_t words_stride
   }
   y(thread) = total;
 }
-#undef words
-#undef x
-#undef y
 
-static ww_kernel nest_ballot_info = {
-    .name = "nest_ballot",
-    .entry = WW_ENTRY(nest_ballot_kernel),
-    .block = {128},
-    .cache = WW_CACHE_L1,
-    .traits = WW_KERNEL_COOPERATES,
-};
+// The launchers.
+
+// nest_ballot
+//   cache: L1 is preferred, since the kernel asks for no shared memory
+static ww_kernel nest_ballot_info = {.name = "nest_ballot", .entry = WW_ENTRY(nest_ballot_kernel), .block = {128},
+                                     .cache = WW_CACHE_L1, .traits = WW_KERNEL_COOPERATES};
 
 ww_status nest_ballot_launch(ww_stream stream, const ww_view *words, const ww_view *x, const ww_view *y) {
   const ww_arg views[] = {
@@ -58,21 +51,21 @@ ww_status nest_ballot_launch(ww_stream stream, const ww_view *words, const ww_vi
       {"x", x, WW_F32, 1, 4, WW_ARG_RIGHT},
       {"y", y, WW_F32, 1, 4, WW_ARG_RIGHT | WW_ARG_WRITTEN},
   };
-  WW_TRY(ww_check_views(&nest_ballot_info, views, 3));
+  WW_TRY(ww_check_views("nest_ballot", views, 3));
   const int warps = (int)words->extent[0];
   if (warps % 4 != 0) return ww_refuse("nest_ballot", "it requires warps % 4 == 0");
-  WW_TRY(ww_check_extent(&nest_ballot_info, &views[1], 0, (int64_t)32 * warps, "32 * warps", "warps is from words"));
-  WW_TRY(ww_check_extent(&nest_ballot_info, &views[2], 0, (int64_t)32 * warps, "32 * warps", "warps is from words"));
+  WW_TRY(ww_check_extent("nest_ballot", "x", x, 0, (int64_t)32 * warps, "32 * warps", "warps is from words"));
+  WW_TRY(ww_check_extent("nest_ballot", "y", y, 0, (int64_t)32 * warps, "32 * warps", "warps is from words"));
 
-  const int64_t words_stride0 = ww_view_stride(words, 0);
   const int groups = (int)words->extent[1];
-  const int x_extent0 = (int)x->extent[0];
-  const void *params[] = {&words->data, &words_stride0, &x->data, &y->data, &warps, &groups, &x_extent0};
+  if (warps / 4 > 16777215)
+    return ww_refuse("nest_ballot", "its grid has 2^31 threads or more along x, and a 32-bit global index would wrap");
   const int64_t grid[] = {warps / 4, 1, 1};
-  return ww_launch_grid(&nest_ballot_info, stream, grid, 0, params);
+
+  return ww_launch_grid(&nest_ballot_info, stream, grid, 0, WW_PARAMS(nest_ballot_kernel, words, x, y, groups));
 }
 
-ww_status nest_ballot_prepare(void) {
+ww_status nest_ballot_prepare() {
   ww_kernel *const kernels[] = {&nest_ballot_info};
   return ww_prepare(kernels, 1);
 }

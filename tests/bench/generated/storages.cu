@@ -11,15 +11,12 @@ static __constant__ ww_locks ww_constant_locks;
 static ww_lock_symbol ww_constant_locks_symbol = {&ww_constant_locks, NULL};
 
 // screen_by_param: Replaces negative samples by zero, and keeps their count, sum and sum of squares.
-//   mapping: one thread for each i, in blocks of 256
+//   mapping: one thread for each i
 //   rejected: a lock for each update, since no atomic covers 24 bytes aligned to 8
 //   locks: the lock array comes as a parameter, so a launch copies nothing
-//   cache: L1 is preferred, since the kernel asks for no shared memory
-#define x(i0) x[WW_INDEX(x, 0, i0, n)]
-#define y(i0) y[WW_INDEX(y, 0, i0, n)]
-#define rejected() rejected[0]
-static __global__ void screen_by_param_kernel(ww_locks locks, const double *__restrict__ x, double *__restrict__ y,
-                                              double3 *rejected, int n) {
+static __global__ void screen_by_param_kernel(ww_locks locks, ww_span<const double> x, ww_span<double> y,
+                                              ww_span<double3, 0> rejected, int n) {
+  WW_RESTRICT(x, y);
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i >= n) return;
 
@@ -27,43 +24,14 @@ static __global__ void screen_by_param_kernel(ww_locks locks, const double *__re
   if (sample < 0) ww_atomic_add(ww_locked(locks, rejected()), make_double3(1, sample, sample * sample));
   y(i) = fmax(sample, 0.0);
 }
-#undef x
-#undef y
-#undef rejected
-
-static ww_kernel screen_by_param_info = {
-    .name = "screen_by_param",
-    .entry = WW_ENTRY(screen_by_param_kernel),
-    .block = {256},
-    .cache = WW_CACHE_L1,
-    .traits = WW_KERNEL_OPEN_BLOCK | WW_KERNEL_COOPERATES | WW_KERNEL_LOCKS,
-};
-
-ww_status screen_by_param_launch(ww_stream stream, const ww_view *x, const ww_view *y, const ww_view *rejected) {
-  const ww_arg views[] = {
-      {"x", x, WW_F64, 1, 8, WW_ARG_RIGHT},
-      {"y", y, WW_F64, 1, 8, WW_ARG_RIGHT | WW_ARG_WRITTEN},
-      {"rejected", rejected, WW_VECTOR(WW_F64, 3), 0, 8, WW_ARG_WRITTEN},
-  };
-  WW_TRY(ww_check_views(&screen_by_param_info, views, 3));
-  const int n = (int)x->extent[0];
-  WW_TRY(ww_check_extent(&screen_by_param_info, &views[1], 0, n, "n", "n is from x"));
-
-  const void *params[] = {NULL /* locks */, &x->data, &y->data, &rejected->data, &n};
-  const ww_range range[] = {{"i", 0, n}};
-  return ww_launch_range(&screen_by_param_info, stream, range, 1, params);
-}
 
 // screen_by_device: Replaces negative samples by zero, and keeps their count, sum and sum of squares.
-//   mapping: one thread for each i, in blocks of 256
+//   mapping: one thread for each i
 //   rejected: a lock for each update, since no atomic covers 24 bytes aligned to 8
 //   locks: the lock array is in a __device__ symbol, which is written once for each device
-//   cache: L1 is preferred, since the kernel asks for no shared memory
-#define x(i0) x[WW_INDEX(x, 0, i0, n)]
-#define y(i0) y[WW_INDEX(y, 0, i0, n)]
-#define rejected() rejected[0]
-static __global__ void screen_by_device_kernel(const double *__restrict__ x, double *__restrict__ y, double3 *rejected,
+static __global__ void screen_by_device_kernel(ww_span<const double> x, ww_span<double> y, ww_span<double3, 0> rejected,
                                                int n) {
+  WW_RESTRICT(x, y);
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i >= n) return;
 
@@ -71,77 +39,20 @@ static __global__ void screen_by_device_kernel(const double *__restrict__ x, dou
   if (sample < 0) ww_atomic_add(ww_locked(ww_device_locks, rejected()), make_double3(1, sample, sample * sample));
   y(i) = fmax(sample, 0.0);
 }
-#undef x
-#undef y
-#undef rejected
-
-static ww_kernel screen_by_device_info = {
-    .name = "screen_by_device",
-    .entry = WW_ENTRY(screen_by_device_kernel),
-    .block = {256},
-    .cache = WW_CACHE_L1,
-    .traits = WW_KERNEL_OPEN_BLOCK | WW_KERNEL_COOPERATES | WW_KERNEL_LOCKS,
-    .lock_symbol = &ww_device_locks_symbol,
-};
-
-ww_status screen_by_device_launch(ww_stream stream, const ww_view *x, const ww_view *y, const ww_view *rejected) {
-  const ww_arg views[] = {
-      {"x", x, WW_F64, 1, 8, WW_ARG_RIGHT},
-      {"y", y, WW_F64, 1, 8, WW_ARG_RIGHT | WW_ARG_WRITTEN},
-      {"rejected", rejected, WW_VECTOR(WW_F64, 3), 0, 8, WW_ARG_WRITTEN},
-  };
-  WW_TRY(ww_check_views(&screen_by_device_info, views, 3));
-  const int n = (int)x->extent[0];
-  WW_TRY(ww_check_extent(&screen_by_device_info, &views[1], 0, n, "n", "n is from x"));
-
-  const void *params[] = {&x->data, &y->data, &rejected->data, &n};
-  const ww_range range[] = {{"i", 0, n}};
-  return ww_launch_range(&screen_by_device_info, stream, range, 1, params);
-}
 
 // screen_by_constant: Replaces negative samples by zero, and keeps their count, sum and sum of squares.
-//   mapping: one thread for each i, in blocks of 256
+//   mapping: one thread for each i
 //   rejected: a lock for each update, since no atomic covers 24 bytes aligned to 8
 //   locks: the lock array is in a __constant__ symbol, which is written once for each device
-//   cache: L1 is preferred, since the kernel asks for no shared memory
-#define x(i0) x[WW_INDEX(x, 0, i0, n)]
-#define y(i0) y[WW_INDEX(y, 0, i0, n)]
-#define rejected() rejected[0]
-static __global__ void screen_by_constant_kernel(const double *__restrict__ x, double *__restrict__ y,
-                                                 double3 *rejected, int n) {
+static __global__ void screen_by_constant_kernel(ww_span<const double> x, ww_span<double> y, ww_span<double3,
+                                                 0> rejected, int n) {
+  WW_RESTRICT(x, y);
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i >= n) return;
 
   const double sample = x(i);
   if (sample < 0) ww_atomic_add(ww_locked(ww_constant_locks, rejected()), make_double3(1, sample, sample * sample));
   y(i) = fmax(sample, 0.0);
-}
-#undef x
-#undef y
-#undef rejected
-
-static ww_kernel screen_by_constant_info = {
-    .name = "screen_by_constant",
-    .entry = WW_ENTRY(screen_by_constant_kernel),
-    .block = {256},
-    .cache = WW_CACHE_L1,
-    .traits = WW_KERNEL_OPEN_BLOCK | WW_KERNEL_COOPERATES | WW_KERNEL_LOCKS,
-    .lock_symbol = &ww_constant_locks_symbol,
-};
-
-ww_status screen_by_constant_launch(ww_stream stream, const ww_view *x, const ww_view *y, const ww_view *rejected) {
-  const ww_arg views[] = {
-      {"x", x, WW_F64, 1, 8, WW_ARG_RIGHT},
-      {"y", y, WW_F64, 1, 8, WW_ARG_RIGHT | WW_ARG_WRITTEN},
-      {"rejected", rejected, WW_VECTOR(WW_F64, 3), 0, 8, WW_ARG_WRITTEN},
-  };
-  WW_TRY(ww_check_views(&screen_by_constant_info, views, 3));
-  const int n = (int)x->extent[0];
-  WW_TRY(ww_check_extent(&screen_by_constant_info, &views[1], 0, n, "n", "n is from x"));
-
-  const void *params[] = {&x->data, &y->data, &rejected->data, &n};
-  const ww_range range[] = {{"i", 0, n}};
-  return ww_launch_range(&screen_by_constant_info, stream, range, 1, params);
 }
 
 static __device__ four_sums add_four_sums(four_sums a, four_sums b) {
@@ -153,16 +64,13 @@ static __device__ four_sums add_four_sums(four_sums a, four_sums b) {
 }
 
 // add4_by_device: The kernel add4 of big_atomics, which has the lock array as a parameter.
-//   mapping: one thread for each i, in blocks of 256
-//   idx: streamed past L1, since each element is touched once
+//   mapping: one thread for each i
+//   idx: streamed, and so evicted first, since each element is touched once
 //   v: a lock for each update, since no atomic covers 32 bytes aligned to 16
 //   locks: the lock array is in a __device__ symbol, which is written once for each device
-//   cache: L1 is preferred, since the kernel asks for no shared memory
-#define idx(i0, i1) idx[WW_INDEX(idx, 0, i0, n) + WW_INDEX(idx, 1, i1, m) * idx_stride1]
-#define x(i0) x[WW_INDEX(x, 0, i0, n)]
-#define v(i0) v[WW_INDEX(v, 0, i0, k)]
-static __global__ void add4_by_device_kernel(const int *__restrict__ idx, int64_t idx_stride1,
-                                             const four_sums *__restrict__ x, four_sums *v, int n, int m, int k) {
+static __global__ void add4_by_device_kernel(ww_span<const int, 2, WW_LAYOUT_LEFT> idx, ww_span<const four_sums> x,
+                                             ww_span<four_sums> v, int n, int m) {
+  WW_RESTRICT(idx, x);
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i >= n) return;
 
@@ -170,48 +78,15 @@ static __global__ void add4_by_device_kernel(const int *__restrict__ idx, int64_
   for (int j = 0; j < m; j++)
     ww_atomic_update(ww_locked(ww_device_locks, v(ww_load_streaming(idx(i, j)))), WW_APPLY(add_four_sums), mine);
 }
-#undef idx
-#undef x
-#undef v
-
-static ww_kernel add4_by_device_info = {
-    .name = "add4_by_device",
-    .entry = WW_ENTRY(add4_by_device_kernel),
-    .block = {256},
-    .cache = WW_CACHE_L1,
-    .traits = WW_KERNEL_OPEN_BLOCK | WW_KERNEL_COOPERATES | WW_KERNEL_LOCKS,
-    .lock_symbol = &ww_device_locks_symbol,
-};
-
-ww_status add4_by_device_launch(ww_stream stream, const ww_view *idx, const ww_view *x, const ww_view *v) {
-  const ww_arg views[] = {
-      {"idx", idx, WW_I32, 2, 4, WW_ARG_LEFT},
-      {"x", x, WW_STRUCT(four_sums), 1, 16, WW_ARG_RIGHT},
-      {"v", v, WW_STRUCT(four_sums), 1, 16, WW_ARG_RIGHT | WW_ARG_WRITTEN},
-  };
-  WW_TRY(ww_check_views(&add4_by_device_info, views, 3));
-  const int n = (int)idx->extent[0];
-  WW_TRY(ww_check_extent(&add4_by_device_info, &views[1], 0, n, "n", "n is from idx"));
-
-  const int64_t idx_stride1 = ww_view_stride(idx, 1);
-  const int m = (int)idx->extent[1];
-  const int k = (int)v->extent[0];
-  const void *params[] = {&idx->data, &idx_stride1, &x->data, &v->data, &n, &m, &k};
-  const ww_range range[] = {{"i", 0, n}};
-  return ww_launch_range(&add4_by_device_info, stream, range, 1, params);
-}
 
 // add4_by_constant: The kernel add4 of big_atomics, which has the lock array as a parameter.
-//   mapping: one thread for each i, in blocks of 256
-//   idx: streamed past L1, since each element is touched once
+//   mapping: one thread for each i
+//   idx: streamed, and so evicted first, since each element is touched once
 //   v: a lock for each update, since no atomic covers 32 bytes aligned to 16
 //   locks: the lock array is in a __constant__ symbol, which is written once for each device
-//   cache: L1 is preferred, since the kernel asks for no shared memory
-#define idx(i0, i1) idx[WW_INDEX(idx, 0, i0, n) + WW_INDEX(idx, 1, i1, m) * idx_stride1]
-#define x(i0) x[WW_INDEX(x, 0, i0, n)]
-#define v(i0) v[WW_INDEX(v, 0, i0, k)]
-static __global__ void add4_by_constant_kernel(const int *__restrict__ idx, int64_t idx_stride1,
-                                               const four_sums *__restrict__ x, four_sums *v, int n, int m, int k) {
+static __global__ void add4_by_constant_kernel(ww_span<const int, 2, WW_LAYOUT_LEFT> idx, ww_span<const four_sums> x,
+                                               ww_span<four_sums> v, int n, int m) {
+  WW_RESTRICT(idx, x);
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i >= n) return;
 
@@ -219,18 +94,111 @@ static __global__ void add4_by_constant_kernel(const int *__restrict__ idx, int6
   for (int j = 0; j < m; j++)
     ww_atomic_update(ww_locked(ww_constant_locks, v(ww_load_streaming(idx(i, j)))), WW_APPLY(add_four_sums), mine);
 }
-#undef idx
-#undef x
-#undef v
 
-static ww_kernel add4_by_constant_info = {
-    .name = "add4_by_constant",
-    .entry = WW_ENTRY(add4_by_constant_kernel),
-    .block = {256},
-    .cache = WW_CACHE_L1,
-    .traits = WW_KERNEL_OPEN_BLOCK | WW_KERNEL_COOPERATES | WW_KERNEL_LOCKS,
-    .lock_symbol = &ww_constant_locks_symbol,
-};
+// The launchers.
+
+// screen_by_param
+//   block: 256 threads
+//   cache: L1 is preferred, since the kernel asks for no shared memory
+static ww_kernel screen_by_param_info = {.name = "screen_by_param", .entry = WW_ENTRY(screen_by_param_kernel),
+                                         .block = {256}, .cache = WW_CACHE_L1,
+                                         .traits = WW_KERNEL_OPEN_BLOCK | WW_KERNEL_COOPERATES | WW_KERNEL_LOCKS};
+
+ww_status screen_by_param_launch(ww_stream stream, const ww_view *x, const ww_view *y, const ww_view *rejected) {
+  const ww_arg views[] = {
+      {"x", x, WW_F64, 1, 8, WW_ARG_RIGHT},
+      {"y", y, WW_F64, 1, 8, WW_ARG_RIGHT | WW_ARG_WRITTEN},
+      {"rejected", rejected, WW_VECTOR(WW_F64, 3), 0, 8, WW_ARG_WRITTEN},
+  };
+  WW_TRY(ww_check_views("screen_by_param", views, 3));
+  const int n = (int)x->extent[0];
+  WW_TRY(ww_check_extent("screen_by_param", "y", y, 0, n, "n", "n is from x"));
+
+  const ww_range range[] = {{"i", 0, n}};
+
+  return ww_launch_range(&screen_by_param_info, stream, range, 1,
+                         WW_PARAMS(screen_by_param_kernel, WW_SUPPLIED, x, y, rejected, n));
+}
+
+// screen_by_device
+//   block: 256 threads
+//   cache: L1 is preferred, since the kernel asks for no shared memory
+static ww_kernel screen_by_device_info = {.name = "screen_by_device", .entry = WW_ENTRY(screen_by_device_kernel),
+                                          .block = {256}, .cache = WW_CACHE_L1,
+                                          .traits = WW_KERNEL_OPEN_BLOCK | WW_KERNEL_COOPERATES | WW_KERNEL_LOCKS,
+                                          .lock_symbol = &ww_device_locks_symbol};
+
+ww_status screen_by_device_launch(ww_stream stream, const ww_view *x, const ww_view *y, const ww_view *rejected) {
+  const ww_arg views[] = {
+      {"x", x, WW_F64, 1, 8, WW_ARG_RIGHT},
+      {"y", y, WW_F64, 1, 8, WW_ARG_RIGHT | WW_ARG_WRITTEN},
+      {"rejected", rejected, WW_VECTOR(WW_F64, 3), 0, 8, WW_ARG_WRITTEN},
+  };
+  WW_TRY(ww_check_views("screen_by_device", views, 3));
+  const int n = (int)x->extent[0];
+  WW_TRY(ww_check_extent("screen_by_device", "y", y, 0, n, "n", "n is from x"));
+
+  const ww_range range[] = {{"i", 0, n}};
+
+  return ww_launch_range(&screen_by_device_info, stream, range, 1,
+                         WW_PARAMS(screen_by_device_kernel, x, y, rejected, n));
+}
+
+// screen_by_constant
+//   block: 256 threads
+//   cache: L1 is preferred, since the kernel asks for no shared memory
+static ww_kernel screen_by_constant_info = {.name = "screen_by_constant", .entry = WW_ENTRY(screen_by_constant_kernel),
+                                            .block = {256}, .cache = WW_CACHE_L1,
+                                            .traits = WW_KERNEL_OPEN_BLOCK | WW_KERNEL_COOPERATES | WW_KERNEL_LOCKS,
+                                            .lock_symbol = &ww_constant_locks_symbol};
+
+ww_status screen_by_constant_launch(ww_stream stream, const ww_view *x, const ww_view *y, const ww_view *rejected) {
+  const ww_arg views[] = {
+      {"x", x, WW_F64, 1, 8, WW_ARG_RIGHT},
+      {"y", y, WW_F64, 1, 8, WW_ARG_RIGHT | WW_ARG_WRITTEN},
+      {"rejected", rejected, WW_VECTOR(WW_F64, 3), 0, 8, WW_ARG_WRITTEN},
+  };
+  WW_TRY(ww_check_views("screen_by_constant", views, 3));
+  const int n = (int)x->extent[0];
+  WW_TRY(ww_check_extent("screen_by_constant", "y", y, 0, n, "n", "n is from x"));
+
+  const ww_range range[] = {{"i", 0, n}};
+
+  return ww_launch_range(&screen_by_constant_info, stream, range, 1,
+                         WW_PARAMS(screen_by_constant_kernel, x, y, rejected, n));
+}
+
+// add4_by_device
+//   block: 256 threads
+//   cache: L1 is preferred, since the kernel asks for no shared memory
+static ww_kernel add4_by_device_info = {.name = "add4_by_device", .entry = WW_ENTRY(add4_by_device_kernel),
+                                        .block = {256}, .cache = WW_CACHE_L1,
+                                        .traits = WW_KERNEL_OPEN_BLOCK | WW_KERNEL_COOPERATES | WW_KERNEL_LOCKS,
+                                        .lock_symbol = &ww_device_locks_symbol};
+
+ww_status add4_by_device_launch(ww_stream stream, const ww_view *idx, const ww_view *x, const ww_view *v) {
+  const ww_arg views[] = {
+      {"idx", idx, WW_I32, 2, 4, WW_ARG_LEFT},
+      {"x", x, WW_STRUCT(four_sums), 1, 16, WW_ARG_RIGHT},
+      {"v", v, WW_STRUCT(four_sums), 1, 16, WW_ARG_RIGHT | WW_ARG_WRITTEN},
+  };
+  WW_TRY(ww_check_views("add4_by_device", views, 3));
+  const int n = (int)idx->extent[0];
+  WW_TRY(ww_check_extent("add4_by_device", "x", x, 0, n, "n", "n is from idx"));
+
+  const int m = (int)idx->extent[1];
+  const ww_range range[] = {{"i", 0, n}};
+
+  return ww_launch_range(&add4_by_device_info, stream, range, 1, WW_PARAMS(add4_by_device_kernel, idx, x, v, n, m));
+}
+
+// add4_by_constant
+//   block: 256 threads
+//   cache: L1 is preferred, since the kernel asks for no shared memory
+static ww_kernel add4_by_constant_info = {.name = "add4_by_constant", .entry = WW_ENTRY(add4_by_constant_kernel),
+                                          .block = {256}, .cache = WW_CACHE_L1,
+                                          .traits = WW_KERNEL_OPEN_BLOCK | WW_KERNEL_COOPERATES | WW_KERNEL_LOCKS,
+                                          .lock_symbol = &ww_constant_locks_symbol};
 
 ww_status add4_by_constant_launch(ww_stream stream, const ww_view *idx, const ww_view *x, const ww_view *v) {
   const ww_arg views[] = {
@@ -238,19 +206,17 @@ ww_status add4_by_constant_launch(ww_stream stream, const ww_view *idx, const ww
       {"x", x, WW_STRUCT(four_sums), 1, 16, WW_ARG_RIGHT},
       {"v", v, WW_STRUCT(four_sums), 1, 16, WW_ARG_RIGHT | WW_ARG_WRITTEN},
   };
-  WW_TRY(ww_check_views(&add4_by_constant_info, views, 3));
+  WW_TRY(ww_check_views("add4_by_constant", views, 3));
   const int n = (int)idx->extent[0];
-  WW_TRY(ww_check_extent(&add4_by_constant_info, &views[1], 0, n, "n", "n is from idx"));
+  WW_TRY(ww_check_extent("add4_by_constant", "x", x, 0, n, "n", "n is from idx"));
 
-  const int64_t idx_stride1 = ww_view_stride(idx, 1);
   const int m = (int)idx->extent[1];
-  const int k = (int)v->extent[0];
-  const void *params[] = {&idx->data, &idx_stride1, &x->data, &v->data, &n, &m, &k};
   const ww_range range[] = {{"i", 0, n}};
-  return ww_launch_range(&add4_by_constant_info, stream, range, 1, params);
+
+  return ww_launch_range(&add4_by_constant_info, stream, range, 1, WW_PARAMS(add4_by_constant_kernel, idx, x, v, n, m));
 }
 
-ww_status storages_prepare(void) {
+ww_status storages_prepare() {
   ww_kernel *const kernels[] = {&screen_by_param_info, &screen_by_device_info, &screen_by_constant_info,
                                 &add4_by_device_info, &add4_by_constant_info};
   return ww_prepare(kernels, 5);

@@ -135,7 +135,10 @@ template <auto function> constexpr ww_cpu_entry ww_cpu_entry_of = ww_cpu_entry_f
 #define WW_CHECKING true
 #define WW_EXPECT(condition, message) ((condition) ? (void)0 : ww_cpu_fail("%s", message))
 #endif
-#define WW_INDEX(view, dimension, index, extent) ww_checked_index(#view, dimension, index, extent)
+
+using ww_label = const char *;
+using ww_index = int64_t;
+#define WW_INDEX(label, dimension, index, extent, site) ww_checked_index(label, dimension, index, extent)
 
 #ifdef WW_CPU_HOOKS
 #define ww_checked_index ww_cpu_index
@@ -155,12 +158,9 @@ WW_INLINE int64_t ww_checked_index(const char *view, int dimension, int64_t inde
 [[noreturn]] inline void __trap() { ww_cpu_fail("it called __trap()"); }
 inline long long clock64() { return clock(); }
 
-#define WW_SHARED(variable) ((void)0)
-#define WW_DYNAMIC_SHARED(T, name, offset, count)                                                                      \
-  [[maybe_unused]] T *const name = (T *)ww_cpu_dynamic_shared(#name, offset, sizeof(T) * (count))
-#define WW_READ(...) (__VA_ARGS__)
-#define WW_WRITE(...) (__VA_ARGS__)
-#define WW_VOLATILE(...) (__VA_ARGS__)
+#define ww_dynamic_memory ww_cpu_dynamic_shared
+#define WW_ARCH_FROM(first) 1
+#define WW_ARCH_BEFORE(end) 1
 #define WW_ASSUME_BLOCK(nx, ny, nz) ((void)0)
 #define WW_KERNEL_END ww_cpu_kernel_end()
 

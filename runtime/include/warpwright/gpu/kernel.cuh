@@ -6,6 +6,7 @@
 #include <float.h>
 #include <limits.h>
 #include <stdio.h>
+#include <string.h>
 #include <warpwright/gpu/entry.h>
 #include <warpwright/vector_structs.h>
 
@@ -23,14 +24,19 @@
 
 #define WW_ENTRY(function) (ww_entry{(const void *)(function), &ww_own_cudart})
 #define WW_PTX(...) __VA_ARGS__
-#define WW_SHARED(variable) ((void)0)
-#define WW_READ(...) (__VA_ARGS__)
-#define WW_WRITE(...) (__VA_ARGS__)
-#define WW_VOLATILE(...) (__VA_ARGS__)
 #define WW_KERNEL_END ((void)0)
 #define WW_COLLECTIVE(name) ((void)0)
 #define WW_ASSUME_BLOCK(nx, ny, nz)                                                                                    \
   (__builtin_assume(blockDim.x == (nx)), __builtin_assume(blockDim.y == (ny)), __builtin_assume(blockDim.z == (nz)))
+
+/* The host's pass sees all the code, since it takes the addresses of all the kernels. */
+#ifdef __CUDA_ARCH__
+#define WW_ARCH_FROM(first) (__CUDA_ARCH__ >= (first))
+#define WW_ARCH_BEFORE(end) (__CUDA_ARCH__ < (end))
+#else
+#define WW_ARCH_FROM(first) 1
+#define WW_ARCH_BEFORE(end) 1
+#endif
 
 /* What one multiprocessor of the target holds. */
 #if __CUDA_ARCH__ == 800 || (__CUDA_ARCH__ >= 900 && __CUDA_ARCH__ < 1100)
@@ -50,29 +56,14 @@
   WW_LEAST(blocks, WW_LEAST(WW_RESIDENT_BLOCKS, WW_RESIDENT_WARPS / (((threads) + 31) / 32)))
 
 extern __shared__ __align__(128) char ww_dynamic_shared[];
-#define WW_DYNAMIC_SHARED(T, name, offset, count) [[maybe_unused]] T *const name = (T *)(ww_dynamic_shared + (offset))
+WW_INLINE void *ww_dynamic_memory(const char *, int offset, size_t) { return ww_dynamic_shared + offset; }
 
 #ifdef WW_CHECKED
-
-/* As assert does, whatever NDEBUG says: the driver prints the message, the block and the thread. */
-extern "C" __host__ __device__ void __assert_fail(const char *, const char *, unsigned, const char *) noexcept;
-#define WW_CHECKING true
-#define WW_EXPECT(condition, message) ((condition) ? (void)0 : __assert_fail(message, __FILE__, __LINE__, __func__))
-#define WW_INDEX(view, dimension, index, extent)                                                                       \
-  ww_checked_index(index, extent, "index " #dimension " of " #view " is out of bounds", __FILE__, __LINE__, __func__)
-
-WW_INLINE int64_t ww_checked_index(int64_t index, int64_t extent, const char *message, const char *file, int line,
-                                   const char *function) {
-  if (index < 0 || index >= extent) __assert_fail(message, file, line, function);
-  return index;
-}
-
+#include <warpwright/gpu/checked.cuh>
 #else
-
 #define WW_CHECKING false
 #define WW_EXPECT(condition, message) ((void)sizeof(condition))
-#define WW_INDEX(view, dimension, index, extent) ((int64_t)(index))
-
+using ww_index = int64_t;
 #endif
 
 WW_INLINE int ww_lane() {

@@ -1,10 +1,10 @@
 /* Rebuilds a launch expression bottom-up as a new tree, with the least and greatest value of each part. */
-#include "emit/arithmetic.h"
+#include "launcher/arithmetic.h"
 
-#include "syntax/printer.h"
+#include "check/builtins.h"
+#include "check/make.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 /* The type of a part on the host. Unsigned values are converted as soon as they are read. */
 typedef enum { HOST_BOOL, HOST_INT, HOST_INT64, HOST_REAL } HostType;
@@ -55,51 +55,26 @@ static bool is_uint64(const Type *type) {
 
 /* Trees */
 
-static Node *node_of(Translation *translation, NodeKind kind, const char *text) {
-  Node *node = tree_new(translation->scope->arena, kind, (Location){0});
-  node->text = text;
-  return node;
-}
+static Arena *arena_of(const Translation *translation) { return translation->scope->arena; }
 
 static Node *operation(Translation *translation, Operator op, Node *left, Node *right) {
-  Node *node = node_of(translation, right ? NODE_BINARY : NODE_UNARY, NULL);
-  node->op = op;
-  node->left = left;
-  node->right = right;
-  return node;
+  return right ? make_binary(arena_of(translation), left, op, right) : make_unary(arena_of(translation), op, left);
 }
 
 static Node *cast(Translation *translation, const char *type, Node *operand) {
-  Node *node = node_of(translation, NODE_CAST, NULL);
-  node->specifiers = NEW(translation->scope->arena, Specifiers);
-  node->specifiers->name = type;
-  node->operand = operand;
-  return node;
-}
-
-static Node *call(Translation *translation, const char *function, Node *first, Node *second) {
-  Node *node = node_of(translation, NODE_CALL, function);
-  PUSH(translation->scope->arena, node->items, first);
-  if (second) PUSH(translation->scope->arena, node->items, second);
-  return node;
+  return make_cast(arena_of(translation), type_builtin(type), operand);
 }
 
 static Part checked_call(Translation *translation, const char *function, Node *first, Node *second) {
   const HostScope *scope = translation->scope;
-  Node *node = call(translation, function, first, second);
-  const char *fault = scope->fault(scope->context);
-  PUSH(scope->arena, node->items,
-       node_of(translation, NODE_NAME, fault ? arena_format(scope->arena, "&%s", fault) : "NULL"));
   translation->can_fault = true;
-  return (Part){node, HOST_INT64, any_int64};
+  Node *call = MAKE_CALL(scope->arena, type_int64(), function, first, second, scope->fault(scope->context));
+  return (Part){call, HOST_INT64, any_int64};
 }
 
 static Part number(Translation *translation, int64_t value) {
-  Arena *arena = translation->scope->arena;
-  Node *tree = node_of(translation, NODE_INTEGER, "INT64_MIN");
-  if (value != INT64_MIN) tree->text = arena_format(arena, "%" PRId64, value < 0 ? -value : value);
-  if (value != INT64_MIN && value < 0) tree = operation(translation, OP_NEGATE, tree, NULL);
-  return (Part){tree, value >= -INT32_MAX && value <= INT32_MAX ? HOST_INT : HOST_INT64, {value, value}};
+  Node *tree = make_integer(arena_of(translation), value);
+  return (Part){tree, value == (int32_t)value ? HOST_INT : HOST_INT64, {value, value}};
 }
 
 static Part truth(Node *tree) { return (Part){tree, HOST_BOOL, {0, 1}}; }
@@ -125,16 +100,15 @@ static bool is_variable(const Node *node) {
 /* A scalar or extent, or a field or element of a scalar. An index that is out of bounds is a fault. */
 static Node *variable(Translation *translation, const Node *node) {
   const HostScope *scope = translation->scope;
-  if (node->kind == NODE_NAME) return node_of(translation, NODE_NAME, scope->variable(scope->context, node->symbol));
-  Node *copy = node_of(translation, node->kind, node->text);
-  copy->operand = variable(translation, node->operand);
-  if (node->kind == NODE_MEMBER) return copy;
-  const Part index = translate(translation, node->right);
+  if (node->kind == NODE_NAME) return scope->variable(scope->context, node->symbol);
+  Node *whole = variable(translation, node->operand);
+  if (node->kind == NODE_MEMBER) return make_member(scope->arena, whole, node->text, node->type);
+
+  Part index = translate(translation, node->right);
   const int64_t length = (int64_t)node->left->type->length;
-  copy->right = index.tree;
   if (!within(index.bounds, (Bounds){0, length - 1}))
-    copy->right = checked_call(translation, "ww_subscript", index.tree, number(translation, length).tree).tree;
-  return copy;
+    index = checked_call(translation, "ww_subscript", index.tree, number(translation, length).tree);
+  return make_subscript(scope->arena, whole, index.tree);
 }
 
 static bool is_made_wide(const Translation *translation, const Node *node) {
@@ -226,13 +200,12 @@ static Part bitwise(Translation *translation, Operator op, Part left, Part right
   return (Part){operation(translation, op, left.tree, right.tree), type, bounds};
 }
 
-static bool is_comparison(Operator op) { return op >= OP_LESS && op <= OP_NOT_EQUAL; }
-
 /* A uint64_t, such as a seed, may be past what int64_t holds where it is only compared with a constant or cut down. */
 static bool is_safe_for_uint64(const Translation *translation, const Node *node) {
   if (!is_variable(node->left) || !is_uint64(node->left->type) || is_made_wide(translation, node->left)) return false;
   if (!node->right->is_constant || node->right->constant < 0) return false;
-  if (node->right->constant > 0) return is_comparison(node->op) || node->op == OP_REMAINDER || node->op == OP_BIT_AND;
+  if (node->right->constant > 0)
+    return operator_compares(node->op) || node->op == OP_REMAINDER || node->op == OP_BIT_AND;
   return node->op == OP_EQUAL || node->op == OP_NOT_EQUAL || node->op == OP_GREATER;
 }
 
@@ -247,8 +220,7 @@ static Part comparison(Translation *translation, Operator op, Part left, Part ri
   for (size_t i = 0; i < COUNT_OF(can_be); i++) outcomes[passes[i]] |= can_be[i];
   if (wider(left.type, right.type) == HOST_REAL || translation->can_fault || outcomes[0] == outcomes[1])
     return truth(operation(translation, op, left.tree, right.tree));
-  return (Part){
-      node_of(translation, NODE_INTEGER, outcomes[1] ? "true" : "false"), HOST_BOOL, {outcomes[1], outcomes[1]}};
+  return (Part){make_bool(arena_of(translation), outcomes[1]), HOST_BOOL, {outcomes[1], outcomes[1]}};
 }
 
 static Node *as_test(Translation *translation, Part part) {
@@ -261,7 +233,7 @@ static Part translate_binary(Translation *translation, const Node *node) {
   if (is_safe_for_uint64(translation, node)) {
     const Part right = number(translation, node->right->constant);
     Node *tree = operation(translation, op, variable(translation, node->left), right.tree);
-    if (is_comparison(op)) return truth(tree);
+    if (operator_compares(op)) return truth(tree);
     return (Part){cast(translation, "int64_t", tree), HOST_INT64, {0, right.bounds.greatest}};
   }
   const Part left = translate(translation, node->left);
@@ -269,7 +241,7 @@ static Part translate_binary(Translation *translation, const Node *node) {
   if (op == OP_COMMA) return right;
   if (op == OP_AND || op == OP_OR)
     return truth(operation(translation, op, as_test(translation, left), as_test(translation, right)));
-  if (is_comparison(op)) return comparison(translation, op, left, right);
+  if (operator_compares(op)) return comparison(translation, op, left, right);
   if (wider(left.type, right.type) == HOST_REAL)
     return (Part){operation(translation, op, left.tree, right.tree), HOST_REAL, any_int64};
   if (op == OP_BIT_AND || op == OP_BIT_OR || op == OP_BIT_XOR) return bitwise(translation, op, left, right);
@@ -308,12 +280,10 @@ static Part translate_cast(Translation *translation, const Node *node) {
 }
 
 static Part translate_conditional(Translation *translation, const Node *node) {
-  Node *tree = node_of(translation, NODE_CONDITIONAL, NULL);
-  tree->condition = as_test(translation, translate(translation, node->condition));
+  Node *test = as_test(translation, translate(translation, node->condition));
   const Part then = translate(translation, node->then);
   const Part otherwise = translate(translation, node->otherwise);
-  tree->then = then.tree;
-  tree->otherwise = otherwise.tree;
+  Node *tree = make_conditional(arena_of(translation), test, then.tree, otherwise.tree);
   return (Part){tree, wider(then.type, otherwise.type), hull(then.bounds, otherwise.bounds)};
 }
 
@@ -321,26 +291,29 @@ static Part translate_conditional(Translation *translation, const Node *node) {
 static Part translate_call(Translation *translation, const Node *node) {
   const Part a = translate(translation, node->items.items[0]);
   const Part b = translate(translation, node->items.items[1]);
-  const bool is_min = strstr(node->text, "min");
+  Arena *arena = arena_of(translation);
+  ReduceOp extremum;
+  const bool is_min = builtin_combines(node->builtin, &extremum) && extremum == REDUCE_MIN;
   if (wider(a.type, b.type) == HOST_REAL)
-    return (Part){call(translation, is_min ? "ww_least_real" : "ww_greatest_real", a.tree, b.tree), HOST_REAL,
-                  any_int64};
+    return (Part){
+        MAKE_CALL(arena, type_builtin("double"), is_min ? "ww_least_real" : "ww_greatest_real", a.tree, b.tree),
+        HOST_REAL, any_int64};
   int64_t (*const pick)(int64_t, int64_t) = is_min ? least_of : greatest_of;
-  return (Part){call(translation, is_min ? "ww_least" : "ww_greatest", a.tree, b.tree),
+  return (Part){MAKE_CALL(arena, type_int64(), is_min ? "ww_least" : "ww_greatest", a.tree, b.tree),
                 HOST_INT64,
                 {pick(a.bounds.least, b.bounds.least), pick(a.bounds.greatest, b.bounds.greatest)}};
 }
 
 static Part translate_constant(Translation *translation, const Node *node) {
-  if (is_uint64(node->type) && node->constant < 0) {
-    const char *text = arena_format(translation->scope->arena, "%" PRIu64 "u", (uint64_t)node->constant);
-    return adopt(translation, node_of(translation, NODE_INTEGER, text), node->type);
-  }
+  const HostScope *scope = translation->scope;
   Part part = number(translation, node->constant);
-  if (node->type && node->type->kind == TYPE_BOOL) {
-    part.tree->text = node->constant ? "true" : "false";
-    part.type = HOST_BOOL;
-  }
+  if (is_uint64(node->type) && node->constant < 0)
+    return adopt(translation, cast(translation, "uint64_t", part.tree), node->type);
+  if (node->type->kind == TYPE_BOOL) return (Part){make_bool(scope->arena, node->constant), HOST_BOOL, part.bounds};
+
+  /* A name of another type could make the arithmetic unsigned. */
+  const char *name = type_equal(node->type, type_int()) ? scope->constant(scope->context, node) : NULL;
+  if (name) part.tree = make_foreign_name(scope->arena, type_int(), name);
   return part;
 }
 
@@ -357,8 +330,8 @@ static Part translate(Translation *translation, const Node *node) {
   }
 }
 
-static HostValue finish(const Translation *translation, const Node *tree) {
-  return (HostValue){print_expression(translation->scope->arena, tree), translation->can_fault};
+static HostValue finish(const Translation *translation, Node *tree) {
+  return (HostValue){tree, translation->can_fault};
 }
 
 static Part translate_integer(Translation *translation, const Node *expression) {
@@ -387,10 +360,10 @@ static Node *negated(Translation *translation, const Node *original, Node *test)
   static const Operator opposites[] = {
       [OP_LESS] = OP_GREATER_EQUAL, [OP_LESS_EQUAL] = OP_GREATER, [OP_GREATER] = OP_LESS_EQUAL,
       [OP_GREATER_EQUAL] = OP_LESS, [OP_EQUAL] = OP_NOT_EQUAL,    [OP_NOT_EQUAL] = OP_EQUAL};
-  if (test->kind == NODE_INTEGER) return node_of(translation, NODE_INTEGER, *test->text == 't' ? "false" : "true");
+  if (test->is_constant) return make_bool(arena_of(translation), !test->constant);
   if (test->kind == NODE_UNARY && test->op == OP_NOT) return test->operand;
-  if (test->kind == NODE_BINARY && is_comparison(test->op)) {
-    const bool of_integers = original->kind == NODE_BINARY && is_comparison(original->op) &&
+  if (test->kind == NODE_BINARY && operator_compares(test->op)) {
+    const bool of_integers = original->kind == NODE_BINARY && operator_compares(original->op) &&
                              type_is_integer(original->left->type) && type_is_integer(original->right->type);
     if (of_integers || test->op == OP_EQUAL || test->op == OP_NOT_EQUAL)
       return operation(translation, opposites[test->op], test->left, test->right);
@@ -402,8 +375,5 @@ HostValue host_test(const HostScope *scope, const Node *condition, bool wanted) 
   Translation translation = {.scope = scope};
   Node *test = as_test(&translation, translate(&translation, condition));
   if (!wanted) test = negated(&translation, condition, test);
-  HostValue value = finish(&translation, test);
-  const bool binds_loosely = test->kind == NODE_BINARY ? test->op == OP_OR || (!wanted && test->op == OP_AND) : false;
-  if (value.can_fault && binds_loosely) value.text = arena_format(scope->arena, "(%s)", value.text);
-  return value;
+  return finish(&translation, test);
 }

@@ -1,8 +1,8 @@
 /* Writes a launch expression as host code whose integers act as int64_t and never trap. The bounds of every value are
  * tracked, so most expressions come out as the author wrote them; an operation that could overflow or divide by zero
  * becomes a call into <warpwright/arithmetic.h>, which records a fault. */
-#ifndef EMIT_ARITHMETIC_H
-#define EMIT_ARITHMETIC_H
+#ifndef LAUNCHER_ARITHMETIC_H
+#define LAUNCHER_ARITHMETIC_H
 
 #include "check/module.h"
 
@@ -16,14 +16,14 @@ typedef enum {
 typedef struct {
   Arena *arena;
   VariableTrust trust;
-  /* The C name of a scalar or extent, and that of the `const char *` which takes a fault; NULL ignores faults. */
-  const char *(*variable)(void *context, const Symbol *symbol);
-  const char *(*fault)(void *context);
+  Node *(*variable)(void *context, const Symbol *symbol);     /* the value of a scalar or extent */
+  Node *(*fault)(void *context);                              /* the `const char **` that takes a fault */
+  const char *(*constant)(void *context, const Node *number); /* its name, or NULL */
   void *context;
 } HostScope;
 
 typedef struct {
-  const char *text;
+  Node *tree;
   bool can_fault;
 } HostValue;
 
@@ -33,7 +33,7 @@ HostValue host_integer(const HostScope *scope, const Node *expression);
 /* A value that an int holds, or a fault. */
 HostValue host_int(const HostScope *scope, const Node *expression);
 
-/* A bool that is true where the condition is `wanted`. It may stand as an operand of && or ||. */
+/* A bool that is true where the condition is `wanted`. One that the types decide is a constant. */
 HostValue host_test(const HostScope *scope, const Node *condition, bool wanted);
 
 #endif

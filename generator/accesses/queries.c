@@ -1,0 +1,166 @@
+/* Each query is sound: where the forms do not settle it, it gives the answer that allows less. */
+#include "accesses/queries.h"
+
+#include "check/builtins.h"
+
+size_t dimension_at(const Arg *view, size_t distance) {
+  return view->layout == LAYOUT_LEFT ? distance : view->extents.count - 1 - distance;
+}
+
+static bool is_loaded(const Form *form, const Atom *iterator) {
+  FOR_EACH (term, form->terms)
+    for (int i = 0; i < term->degree; i++)
+      if (term->factors[i]->is_loaded && (term->factors[i]->varies_with & iterator->varies_with)) return true;
+  return false;
+}
+
+Stride access_stride(Arena *arena, const ViewAccess *access, const Atom *iterator) {
+  Stride stride = {.kind = STRIDE_NONE};
+  for (size_t distance = 0; distance < access->indices.count; distance++) {
+    const Form *index = access->indices.items[dimension_at(access->view, distance)];
+    if (!(index->varies_with & iterator->varies_with)) continue;
+    const Form *step = access->is_exact ? form_coefficient(arena, index, iterator) : NULL;
+    stride.distance = distance;
+    stride.is_gather |= is_loaded(index, iterator);
+    if (!step || stride.kind == STRIDE_IRREGULAR)
+      stride.kind = STRIDE_IRREGULAR;
+    else if (distance == 0 && form_is_constant(step) && access->view->layout != LAYOUT_STRIDE)
+      stride = (Stride){STRIDE_CONSTANT, .elements = step->constant};
+    else
+      stride.kind = STRIDE_ACROSS;
+  }
+  return stride;
+}
+
+bool stride_is_unit(Stride stride) { return stride.kind == STRIDE_CONSTANT && stride.elements == 1; }
+
+Iterators access_varies_with(const ViewAccess *access) {
+  Iterators iterators = 0;
+  FOR_EACH (index, access->indices) iterators |= (*index)->varies_with;
+  return iterators;
+}
+
+bool access_reads(const ViewAccess *access) { return access->use.kind != ACCESS_WRITE; }
+
+bool access_writes(const ViewAccess *access) {
+  if (access->view->traits & TRAIT_CONST) return false;
+  return access->use.kind != ACCESS_READ && access->use.kind != ACCESS_BORROW;
+}
+
+bool access_combines(const Access *access, ReduceOp *operation) {
+  const Node *user = access->user;
+  if (access->kind == ACCESS_ATOMIC) return builtin_combines(user->builtin, operation);
+  if (access->kind != ACCESS_UPDATE) return false;
+
+  /* An integer that is given floats is rounded at each step, so the order of the steps would matter. */
+  const bool is_step = user->kind == NODE_UNARY;
+  if (!is_step && type_is_integer(access->place->type) && !type_is_integer(user->right->type)) return false;
+  *operation = user->op == OP_MULTIPLY ? REDUCE_PRODUCT : REDUCE_SUM;
+  return is_step || user->op == OP_ADD || user->op == OP_SUBTRACT || user->op == OP_MULTIPLY;
+}
+
+bool scope_is_within(const Scope *inner, const Scope *outer) {
+  while (inner && inner != outer) inner = inner->outer;
+  return inner == outer;
+}
+
+/* The scope just inside `outer` on the way to `inner`, or NULL. */
+static const Scope *scope_towards(const Scope *inner, const Scope *outer) {
+  while (inner && inner->outer != outer) inner = inner->outer;
+  return inner;
+}
+
+static bool else_is_certain(AccessList accesses, const Scope *then) {
+  FOR_EACH (access, accesses) {
+    const Scope *side = scope_towards((*access)->scope, then->outer);
+    if (side && side->node == then->node && side->is_else) return some_access_is_certain(accesses, side);
+  }
+  return false;
+}
+
+bool some_access_is_certain(AccessList accesses, const Scope *scope) {
+  const Scope *tried = NULL;
+  FOR_EACH (access, accesses) {
+    if ((*access)->scope == scope) return true;
+    const Scope *side = scope_towards((*access)->scope, scope);
+    if (!side || side == tried || side->kind != SCOPE_BRANCH || side->is_else) continue;
+    if (some_access_is_certain(accesses, side) && else_is_certain(accesses, side)) return true;
+    tried = side;
+  }
+  return false;
+}
+
+/* The form with the iterator, which runs from `begin` up to `end`, at the extreme that makes it greatest or least. */
+static const Form *extreme_over(Arena *arena, const Form *form, const Atom *iterator, const Form *begin,
+                                const Form *end, bool is_greatest) {
+  if (!form || !(form->varies_with & iterator->varies_with)) return form;
+  const Form *step = form_coefficient(arena, form, iterator);
+  if (!step || !form_is_constant(step) || !end) return NULL;
+  const Form *last = form_add(arena, end, -1, form_of_constant(arena, 1));
+  const Form *value = (step->constant > 0) == is_greatest ? last : begin;
+  return form_add(arena, form, step->constant, form_add(arena, value, -1, form_of_atom(arena, iterator)));
+}
+
+static const Form *trip_count(Arena *arena, const Loop *loop) {
+  const bool steps_by_one = loop->end && form_is_constant(loop->step) && loop->step->constant == 1;
+  return steps_by_one ? form_add(arena, loop->end, -1, loop->begin) : NULL;
+}
+
+static const Form *extreme_of(Arena *arena, const AccessTable *table, const Scope *scope, const Form *form,
+                              bool is_greatest) {
+  for (const Loop *loop = scope ? scope->loop : NULL; loop; loop = loop->outer)
+    form = extreme_over(arena, form, loop->trip, form_of_constant(arena, 0), trip_count(arena, loop), is_greatest);
+  for (size_t axis = 0; axis < table->instance->ranges.count; axis++)
+    form = extreme_over(arena, form, table->indices[axis], table->begins[axis], table->ends[axis], is_greatest);
+  return form;
+}
+
+bool access_is_in_bounds(Arena *arena, const AccessTable *table, const ViewAccess *access) {
+  if (!access->is_exact) return false;
+  const FormList extents = view_use(table, access->view)->extents;
+  for (size_t d = 0; d < extents.count; d++) {
+    const Form *least = extreme_of(arena, table, access->scope, access->indices.items[d], false);
+    const Form *greatest = extreme_of(arena, table, access->scope, access->indices.items[d], true);
+    int64_t room;
+    if (!least || !form_is_constant(least) || least->constant < 0) return false;
+    if (!greatest || !form_distance(extents.items[d], greatest, &room) || room < 1) return false;
+  }
+  return true;
+}
+
+bool access_distance(const ViewAccess *a, const ViewAccess *b, size_t dimension, int64_t *distance) {
+  if (a->view != b->view || !a->is_exact || !b->is_exact) return false;
+  *distance = 0;
+  for (size_t d = 0; d < a->indices.count; d++) {
+    int64_t apart;
+    if (!form_distance(a->indices.items[d], b->indices.items[d], &apart) || (apart && d != dimension)) return false;
+    if (d == dimension) *distance = apart;
+  }
+  return true;
+}
+
+bool accesses_coincide(const ViewAccess *a, const ViewAccess *b) {
+  int64_t distance;
+  return access_distance(a, b, 0, &distance) && distance == 0;
+}
+
+/* The iterator's own bit, and those of all loops inside it. */
+static Iterators from_here_inwards(const Atom *iterator) {
+  const Iterators own = iterator->varies_with;
+  return iterator->kind == ATOM_TRIP ? ~(own - 1) : own | ~(iterator_bit(ITERATOR_OUTER_LOOP) - 1);
+}
+
+bool access_is_injective(Arena *arena, const ViewAccess *access, const Atom *iterator) {
+  if (!access->is_exact) return false;
+  const Iterators inner = from_here_inwards(iterator);
+  size_t moving = 0;
+  bool is_found = false;
+  FOR_EACH (index, access->indices) {
+    moving += ((*index)->varies_with & inner) != 0;
+    if (((*index)->varies_with & inner) != iterator->varies_with) continue;
+    const Form *step = form_coefficient(arena, *index, iterator);
+    is_found |= step && form_is_constant(step) && step->constant != 0;
+  }
+  /* An index that runs on into later rows could make up for a change in another. */
+  return is_found && (!access->is_by_pointer || moving == 1);
+}

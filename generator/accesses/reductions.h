@@ -1,0 +1,28 @@
+/* Recognises the statements that fold a value into a variable, however they are spelt:
+ *
+ *     sum += x;   sum = x + sum;   sum = fmaf(a, b, sum);   most = fmaxf(most, x);   if (k > most) most = k;
+ *
+ * A variable that only such statements touch, all with one operation, can be split among threads. */
+#ifndef ACCESSES_REDUCTIONS_H
+#define ACCESSES_REDUCTIONS_H
+
+#include "check/module.h"
+
+typedef enum { FOLD_SUM, FOLD_PRODUCT, FOLD_MIN, FOLD_MAX, FOLD_AND, FOLD_OR, FOLD_XOR, FOLD_HELPER } FoldKind;
+
+typedef struct {
+  FoldKind kind;
+  const Symbol *helper; /* of FOLD_HELPER: variable = helper(variable, x) */
+} Fold;
+
+/* Whether the statements in `tree` that name the variable, of which there is at least one, all fold into it alike. */
+bool find_fold(const Node *tree, const Symbol *variable, Fold *fold);
+
+/* Whether the body does nothing with a reduce(op) arg but fold into it with that op, so that one variable can gather
+ * the contributions of many indices. */
+bool only_contributes(const Node *body, const Arg *reduction);
+
+/* Whether a node under `tree` names the symbol. */
+bool mentions(const Node *tree, const Symbol *symbol);
+
+#endif

@@ -1,0 +1,31 @@
+/* Applies a schedule. The result is an ordinary checked instance, which the later stages analyse like the author's. */
+#ifndef SCHEDULE_APPLY_H
+#define SCHEDULE_APPLY_H
+
+#include "schedule/schedule.h"
+#include "syntax/compare.h"
+#include "syntax/names.h"
+
+/* An instance under one schedule: what becomes one __global__ function. */
+typedef struct {
+  const Schedule *schedule;
+  const Instance *source;
+  Instance *instance; /* its ranges are in the schedule's order, and its block is zeros if that is open */
+  Names names;        /* that are taken inside the kernel */
+  Map in_kernel;      /* from each bound of its ranges, and extent of its shared views, to the kernel's expression */
+  TreeMap computed;   /* from a launch expression to the symbol among instance->launch_values that holds it */
+} Body;
+
+/* `outer` holds the names that the module's header declares. */
+const Body *apply_schedule(Arena *arena, const AccessTable *table, const Schedule *schedule, const Names *outer);
+
+/* A new node for one of the launch expressions in `in_kernel`: a constant, or the name of a parameter. */
+Node *body_value(Arena *arena, const Body *body, const Node *launch_expression);
+
+/* Whether a thread may run the author's body for more than one index. */
+bool body_repeats(const Body *body);
+
+/* Takes all that the author's code for an instance names. */
+void take_written_names(const AccessTable *table, Names *names);
+
+#endif

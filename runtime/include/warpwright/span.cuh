@@ -1,0 +1,207 @@
+/* A view as a kernel sees it. ww_span<const float, 2> is a pointer and a stride, passed by value, so `a(i, j)` compiles
+ * to what one would write by hand. Only where indices are checked does it also carry its extents and its name. */
+#ifndef WARPWRIGHT_SPAN_CUH
+#define WARPWRIGHT_SPAN_CUH
+
+/* The two layouts get different symbols, so that one program can link modules of both. */
+#if WW_CHECKING
+inline namespace ww_checked {
+#else
+inline namespace ww_unchecked {
+#endif
+
+/* Where a view starts in the block's dynamic shared memory, in bytes. */
+struct ww_dynamic_offset {
+  int bytes;
+};
+
+template <int count> struct ww_strides { int64_t strides[count]; };
+template <> struct ww_strides<0> {};
+
+template <int rank, int layout> constexpr int ww_stride_count = rank - (rank > 0 && layout != WW_LAYOUT_STRIDE);
+
+template <class T, int rank = 1, int layout = WW_LAYOUT_RIGHT>
+struct ww_span : ww_strides<ww_stride_count<rank, layout>> {
+  T *data;
+#if WW_CHECKING
+  int64_t extents[rank + 1]; /* and then their product */
+  ww_label label;
+#endif
+
+  ww_span() = default;
+
+  /* Of an arg that the launcher has checked. */
+  ww_span(const ww_view *view, [[maybe_unused]] const char *name) : data((T *)view->data) {
+    if constexpr (ww_stride_count<rank, layout> != 0)
+      for (int d = 0; d < rank; d++)
+        if (d != contiguous) this->strides[d - (contiguous == 0)] = ww_view_stride(view, d);
+#if WW_CHECKING
+    for (int d = 0; d < rank; d++) extents[d] = view->extent[d];
+    extents[rank] = ww_view_count(view);
+    label = name;
+#endif
+  }
+
+  /* Of shared memory, which has no gaps. */
+  template <class... Extents>
+  WW_INLINE ww_span([[maybe_unused]] const char *name, T *storage, Extents... given) : data(storage) {
+    const int64_t sizes[] = {given..., 0};
+    int64_t count = 1;
+    WW_UNROLL
+    for (int step = 0; step < rank; step++) {
+      const int d = layout == WW_LAYOUT_LEFT ? step : rank - 1 - step;
+      if constexpr (ww_stride_count<rank, layout> != 0)
+        if (d != contiguous) this->strides[d - (contiguous == 0)] = count;
+      count *= sizes[d];
+    }
+#if WW_CHECKING
+    for (int d = 0; d < rank; d++) extents[d] = sizes[d];
+    extents[rank] = count;
+    label = name;
+#endif
+  }
+
+  template <class... Extents>
+  WW_INLINE ww_span(const char *name, ww_dynamic_offset offset, Extents... given)
+      : ww_span(name, (T *)ww_dynamic_memory(name, offset.bytes, (sizeof(T) * ... * (size_t)given)), given...) {}
+
+  WW_INLINE T &operator()() const { return *data; }
+
+  template <class... Indices> WW_INLINE T &operator()(ww_index first, Indices... rest) const {
+    return data[offset_from<0>(first, first, rest...)];
+  }
+
+  /* As through a pointer, for a view that has no gaps. */
+  WW_INLINE T &operator[](ww_index index) const { return data[checked(index, index, 0, rank)]; }
+
+private:
+  static constexpr int contiguous = layout == WW_LAYOUT_STRIDE ? -1 : layout == WW_LAYOUT_LEFT ? 0 : rank - 1;
+
+  /* `site` tells where the access stands in the file. */
+  WW_INLINE int64_t checked(ww_index site, int64_t index, int dimension, int extent) const {
+#if WW_CHECKING
+    return WW_INDEX(label, dimension, index, extents[extent], site);
+#else
+    return index;
+#endif
+  }
+
+  template <int d, class... Indices>
+  WW_INLINE int64_t offset_from(ww_index site, int64_t index, Indices... rest) const {
+    int64_t offset = checked(site, index, d, d);
+    if constexpr (d != contiguous) offset *= this->strides[d - (contiguous == 0)];
+    if constexpr (sizeof...(rest) != 0) offset += offset_from<d + 1>(site, rest...);
+    return offset;
+  }
+};
+
+/* The arguments of a launch, converted to the kernel's parameters. It lasts until the end of the call that launches. */
+
+struct ww_supplied {};
+
+/* Stands for a parameter that the runtime fills in. */
+#define WW_SUPPLIED ww_supplied()
+
+/* Each takes the names of the arguments from its own on, which commas and spaces separate. */
+template <class Parameter> struct ww_argument {
+  Parameter value;
+  template <class Given> ww_argument(const Given &given, const char *) : value(given) {}
+  ww_argument(ww_supplied, const char *) : value() {}
+};
+
+template <class T> struct ww_argument<T *> {
+  T *value;
+  ww_argument(const ww_view *result, const char *) : value((T *)result->data) {}
+  ww_argument(ww_supplied, const char *) : value() {}
+};
+
+template <class T, int rank, int layout> struct ww_argument<ww_span<T, rank, layout>> {
+  char name[WW_CHECKING ? 64 : 1];
+  ww_span<T, rank, layout> value;
+  ww_argument(const ww_view *view, const char *names) : value(view, WW_CHECKING ? keep_first(names) : nullptr) {}
+
+  const char *keep_first(const char *names) {
+    snprintf(name, sizeof name, "%.*s", (int)strcspn(names, ","), names);
+    return name;
+  }
+};
+
+inline const char *ww_later_names(const char *names) {
+  if (!WW_CHECKING) return nullptr;
+  names += strcspn(names, ",");
+  return names + strspn(names, ", ");
+}
+
+template <class... Parameters> struct ww_arguments {
+  explicit ww_arguments(const char *) {}
+  void list(const void **) const {}
+};
+
+template <class First, class... Rest> struct ww_arguments<First, Rest...> {
+  ww_argument<First> first;
+  ww_arguments<Rest...> rest;
+
+  template <class Given, class... More>
+  ww_arguments(const char *names, const Given &given, const More &...more)
+      : first(given, names), rest(ww_later_names(names), more...) {}
+
+  void list(const void **addresses) const {
+    *addresses = &first.value;
+    rest.list(addresses + 1);
+  }
+};
+
+template <class... Parameters> struct ww_params {
+  ww_arguments<Parameters...> arguments;
+  const void *addresses[sizeof...(Parameters) + 1];
+
+  operator const void **() {
+    arguments.list(addresses);
+    return addresses;
+  }
+};
+
+template <class... Parameters, class... Given>
+inline ww_params<Parameters...> ww_params_of(const char *names, void (*)(Parameters...), const Given &...given) {
+  return {ww_arguments<Parameters...>(ww_later_names(names), given...), {}};
+}
+
+/* WW_PARAMS(kernel, arguments...) is the `params` of ww_launch_range and ww_launch_grid. */
+#define WW_PARAMS(...) ww_params_of(#__VA_ARGS__, __VA_ARGS__)
+}
+
+/* Says of up to eight spans that nothing else in the kernel reaches what they write or read. A compiler takes that from
+ * a local pointer, but not from a field of a parameter. */
+#define WW_RESTRICT(...)                                                                                               \
+  WW_NINTH(__VA_ARGS__, WW_RESTRICT_8, WW_RESTRICT_7, WW_RESTRICT_6, WW_RESTRICT_5, WW_RESTRICT_4, WW_RESTRICT_3,      \
+           WW_RESTRICT_2, WW_RESTRICT_1, )                                                                             \
+  (__VA_ARGS__)
+#define WW_NINTH(a, b, c, d, e, f, g, h, ninth, ...) ninth
+#define WW_RESTRICT_1(span)                                                                                            \
+  decltype(span.data) __restrict__ const ww_only_##span = span.data;                                                   \
+  span.data = ww_only_##span
+#define WW_RESTRICT_2(span, ...)                                                                                       \
+  WW_RESTRICT_1(span);                                                                                                 \
+  WW_RESTRICT_1(__VA_ARGS__)
+#define WW_RESTRICT_3(span, ...)                                                                                       \
+  WW_RESTRICT_1(span);                                                                                                 \
+  WW_RESTRICT_2(__VA_ARGS__)
+#define WW_RESTRICT_4(span, ...)                                                                                       \
+  WW_RESTRICT_1(span);                                                                                                 \
+  WW_RESTRICT_3(__VA_ARGS__)
+#define WW_RESTRICT_5(span, ...)                                                                                       \
+  WW_RESTRICT_1(span);                                                                                                 \
+  WW_RESTRICT_4(__VA_ARGS__)
+#define WW_RESTRICT_6(span, ...)                                                                                       \
+  WW_RESTRICT_1(span);                                                                                                 \
+  WW_RESTRICT_5(__VA_ARGS__)
+#define WW_RESTRICT_7(span, ...)                                                                                       \
+  WW_RESTRICT_1(span);                                                                                                 \
+  WW_RESTRICT_6(__VA_ARGS__)
+#define WW_RESTRICT_8(span, ...)                                                                                       \
+  WW_RESTRICT_1(span);                                                                                                 \
+  WW_RESTRICT_7(__VA_ARGS__)
+
+#define WW_ASSUME_ALIGNED(span, bytes) span.data = (decltype(span.data))__builtin_assume_aligned(span.data, bytes)
+
+#endif
