@@ -1,5 +1,5 @@
 /* Parsing `helpers` costs as much as they are long, so doing it for each instance would make a module's time grow with
- * the square of its size. Libraries are therefore shelved by the names of the constants that shaped them, and found
+ * the square of its size. Libraries are therefore cached by the names of the constants that shaped them, and found
  * again by those constants' values. */
 #include "check/library.h"
 
@@ -32,10 +32,11 @@ struct Library {
   Reliance reliance; /* of all its text */
 };
 
-typedef struct Shelf {
+/* This holds the libraries that depend on the constants called `names`, by those constants' values. */
+typedef struct LibraryCache {
   StringList names;
   Map libraries;
-} Shelf;
+} LibraryCache;
 
 static Macros *with_constants(Arena *arena, const Macros *parent, ConstantList constants) {
   Macros *macros = macros_new(arena, parent);
@@ -257,14 +258,14 @@ static const char *key_of(Arena *arena, StringList names, ConstantList constants
   return buffer_text(&key);
 }
 
-static void shelve(Libraries *libraries, Library *library, StringList names, ConstantList constants) {
+static void cache_library(Libraries *libraries, Library *library, StringList names, ConstantList constants) {
   Arena *arena = libraries->module->arena;
   const ConstantList none = {0};
-  Shelf *found = NULL;
-  FOR_EACH (shelf, libraries->shelves)
-    if (strcmp(key_of(arena, shelf->names, none), key_of(arena, names, none)) == 0) found = shelf;
-  if (!found) PUSH(arena, libraries->shelves, (Shelf){.names = names});
-  if (!found) found = &libraries->shelves.items[libraries->shelves.count - 1];
+  LibraryCache *found = NULL;
+  FOR_EACH (cache, libraries->caches)
+    if (strcmp(key_of(arena, cache->names, none), key_of(arena, names, none)) == 0) found = cache;
+  if (!found) PUSH(arena, libraries->caches, (LibraryCache){.names = names});
+  if (!found) found = &libraries->caches.items[libraries->caches.count - 1];
   map_put(arena, &found->libraries, key_of(arena, names, constants), library);
 }
 
@@ -287,14 +288,14 @@ static Library *build_library(Libraries *libraries, ConstantList constants) {
   check_absences(new_checker(library, NULL), trees);
   FOR_EACH (entry, library->entries)
     if ((*entry)->helper.tree->kind == NODE_STATIC_ASSERT && constants.count) advance_entry(library, *entry, 0);
-  shelve(libraries, library, depends, constants);
+  cache_library(libraries, library, depends, constants);
   return library;
 }
 
 Library *library_for(Libraries *libraries, ConstantList constants) {
   Arena *arena = libraries->module->arena;
-  FOR_EACH (shelf, libraries->shelves) {
-    Library *library = map_get(&shelf->libraries, key_of(arena, shelf->names, constants));
+  FOR_EACH (cache, libraries->caches) {
+    Library *library = map_get(&cache->libraries, key_of(arena, cache->names, constants));
     if (library) return library;
   }
   if (!libraries->first)

@@ -10,7 +10,7 @@ typedef struct {
   ModuleScope *module;
   const Macros *macros; /* of the headers, -D and `types` */
   LIST(TokenList) texts;
-  LIST(struct Shelf) shelves;
+  LIST(struct LibraryCache) caches;
   Library *first;
 } Libraries;
 

@@ -27,7 +27,7 @@ enum { UNEXPOSED, EXPOSED };
 
 typedef struct Divergence {
   int depth;
-  Spread spread, blurred;
+  Uniformity among_all, among_possible;
   const struct Divergence *outer;
 } Divergence;
 
@@ -47,7 +47,7 @@ typedef struct {
 } Reconvergence;
 
 typedef struct {
-  Control entry;
+  Convergence entry;
   State state;
   int depth, loops;
   bool is_unsettled;  /* The current nest of loops needs another pass. */
@@ -96,16 +96,16 @@ void clobber_exposed(Analysis *analysis, const Node *origin);
 /* Stores again what a call wrote to the exposed variables after `since`. */
 void replay_stores(Analysis *analysis, const Value *exposed, unsigned since);
 
-/* control.c */
+/* divergence.c */
 /* Returns the facts of a node, which are made on first use. */
 NodeFacts *facts_of(Analysis *analysis, const Node *node);
 
-Control control_here(const Analysis *analysis);
-void note_control(Analysis *analysis, Node *node);
+Convergence convergence_here(const Analysis *analysis);
+void note_convergence(Analysis *analysis, Node *node);
 Reconvergence open_reconvergence(Analysis *analysis);
 void arrive(Analysis *analysis, Reconvergence *point, const State *state);
 /* Goes on from the point, and returns the least uniformity of the divergences that end there. */
-Spread reconverge(Analysis *analysis, Reconvergence *point, bool has_several_paths);
+Uniformity reconverge(Analysis *analysis, Reconvergence *point, bool has_several_paths);
 void jump(Analysis *analysis, Reconvergence *point);
 /* Diverges at `node` until `point`. The threads for which `test` is true go on, and the others' state is returned. */
 State diverge(Analysis *analysis, Node *node, const Value *test, const Reconvergence *point);

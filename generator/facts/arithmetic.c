@@ -8,7 +8,7 @@ static int least(int a, int b) { return a < b ? a : b; }
 static int greatest(int a, int b) { return a > b ? a : b; }
 
 static Value unknown_of(const Value *a, const Value *b) {
-  return value_unknown(spread_min(value_spread(a), value_spread(b)));
+  return value_unknown(uniformity_min(value_uniformity(a), value_uniformity(b)));
 }
 
 static int count_of(const Threads *threads, const Value *a, const Value *b) {
@@ -16,7 +16,7 @@ static int count_of(const Threads *threads, const Value *a, const Value *b) {
 }
 
 /* Applies `op` to the known bits, after it has applied `mask` to both operands. */
-static Value combine(Threads *threads, Operator op, const Type *type, const Value *a, const Value *b, Spread high,
+static Value combine(Threads *threads, Operator op, const Type *type, const Value *a, const Value *b, Uniformity high,
                      int bits, int64_t mask) {
   int64_t entries[MOST_THREADS];
   const int count = count_of(threads, a, b);
@@ -32,8 +32,8 @@ static Value bitwise(Threads *threads, Operator op, const Value *a, const Value 
   const int bits = least(a->bits, b->bits);
   const uint64_t used = b->table ? b->table->any_bits : (uint64_t)b->constant;
   if (op == OP_BIT_AND && b->bits == BITS_EXACT && used >> bits == 0)
-    return combine(threads, op, wide(), a, b, spread_uniform(), BITS_EXACT, -1);
-  const Spread high = spread_min(value_spread_above(a, bits), value_spread_above(b, bits));
+    return combine(threads, op, wide(), a, b, fully_uniform(), BITS_EXACT, -1);
+  const Uniformity high = uniformity_min(value_uniformity_above(a, bits), value_uniformity_above(b, bits));
   const int zeros = op == OP_BIT_AND ? least(greatest(value_trailing(a, 0), value_trailing(b, 0)), MOST_LOW_BITS) : 0;
   return combine(threads, op, wide(), a, b, high, greatest(bits, zeros), (1 << bits) - 1);
 }
@@ -64,7 +64,8 @@ static bool is_power_of_two(int64_t positive) { return (positive & (positive - 1
 static Value quotient(Threads *threads, const Type *type, const Value *a, const Value *b) {
   if (!value_is_constant(b) || b->constant <= 0 || may_be_negative(a, type)) return unknown_of(a, b);
   const int shift = value_trailing(b, 0);
-  return is_power_of_two(b->constant) ? shift_right(threads, a, shift) : value_unknown(value_spread_above(a, shift));
+  return is_power_of_two(b->constant) ? shift_right(threads, a, shift)
+                                      : value_unknown(value_uniformity_above(a, shift));
 }
 
 /* A remainder keeps those low bits of the dividend that are zeros in the divisor. If the dividend is negative, the bits
@@ -74,23 +75,23 @@ static Value remainder_of(Threads *threads, const Type *type, const Value *a, co
   const Value below = value_constant(b->constant - 1);
   if (is_power_of_two(b->constant) && !may_be_negative(a, type)) return bitwise(threads, OP_BIT_AND, a, &below);
   const int bits = least(a->bits, value_trailing(b, 0));
-  const Spread high = value_spread_above(a, may_be_negative(a, type) ? 0 : bits);
+  const Uniformity high = value_uniformity_above(a, may_be_negative(a, type) ? 0 : bits);
   return combine(threads, OP_BIT_AND, wide(), a, &below, high, bits, (1 << bits) - 1);
 }
 
 /* The low bits cannot make a less than b where those of b are all zeros, or those of a are all ones. */
 static Value less(const Value *a, const Value *b) {
   const int shift = greatest(value_trailing(b, 0), value_trailing(a, 1));
-  return value_unknown(spread_min(value_spread_above(a, shift), value_spread_above(b, shift)));
+  return value_unknown(uniformity_min(value_uniformity_above(a, shift), value_uniformity_above(b, shift)));
 }
 
 static Value sum(Threads *threads, Operator op, const Value *a, const Value *b) {
-  return combine(threads, op, wide(), a, b, spread_min(a->high, b->high), least(a->bits, b->bits), -1);
+  return combine(threads, op, wide(), a, b, uniformity_min(a->high, b->high), least(a->bits, b->bits), -1);
 }
 
 static Value binary_by_bits(Threads *threads, Operator op, const Type *type, const Value *a, const Value *b) {
   if (a->bits == BITS_EXACT && b->bits == BITS_EXACT)
-    return combine(threads, op, type, a, b, spread_uniform(), BITS_EXACT, -1);
+    return combine(threads, op, type, a, b, fully_uniform(), BITS_EXACT, -1);
   const bool is_small_shift = value_is_constant(b) && b->constant >= 0 && b->constant < 31;
   switch (op) {
   case OP_ADD:
@@ -145,7 +146,7 @@ Value value_binary(Threads *threads, Operator op, const Type *type, const Value 
   if (!depends_on_magnitude(op) || result.high.likely.level == LEVEL_BLOCK) return result;
   const Value left = unwrapped(threads->arena, a, type), right = unwrapped(threads->arena, b, type);
   const Value hopeful = binary_in_all_domains(threads, op, type, &left, &right);
-  const Bound likely = value_spread_above(&hopeful, result.bits).likely;
+  const UniformityLevel likely = value_uniformity_above(&hopeful, result.bits).likely;
   if (likely.level > result.high.likely.level) result.high.likely = likely;
   return result;
 }
@@ -154,7 +155,7 @@ static Value convert_exact(Threads *threads, const Value *value, const Type *to)
   int64_t entries[MOST_THREADS];
   const int count = count_of(threads, value, value);
   for (int t = 0; t < count; t++) entries[t] = fold_convert(to, value_low(value, t));
-  return value_of_entries(threads, spread_uniform(), BITS_EXACT, entries, count, value->origin);
+  return value_of_entries(threads, fully_uniform(), BITS_EXACT, entries, count, value->origin);
 }
 
 /* A conversion that wraps keeps the low bits, if the new type is wide enough for all that are followed. */
@@ -162,7 +163,7 @@ static Value convert_integer(Threads *threads, const Value *value, const Type *f
   const Interval bounds = value_bounds(value, from);
   const bool may_wrap = !interval_within(bounds, interval_of_type(to));
   if (value->bits == BITS_EXACT) return may_wrap ? convert_exact(threads, value, to) : *value;
-  if (may_wrap && to->size < sizeof(int)) return value_unknown(value_spread(value));
+  if (may_wrap && to->size < sizeof(int)) return value_unknown(value_uniformity(value));
   Value converted = *value;
   converted.offsets = offsets_convert(threads->arena, value->offsets, to->size > from->size, may_wrap);
   value_set_bounds(&converted, may_wrap ? INTERVAL_ALL : bounds, to);
@@ -170,7 +171,7 @@ static Value convert_integer(Threads *threads, const Value *value, const Type *f
 }
 
 static Value convert_pointer(const Value *value, const Type *from, const Type *to) {
-  Value pointer = value_unknown(value_spread(value));
+  Value pointer = value_unknown(value_uniformity(value));
   const bool was_pointer = from->kind == TYPE_POINTER || from->kind == TYPE_ARRAY;
   if (was_pointer || (value_is_constant(value) && !value->constant)) pointer.target = value->target;
   if (pointer.target.space == SPACE_LOCAL && !(was_pointer && type_equal(from->element, to->element)))
@@ -182,5 +183,5 @@ Value value_convert(Threads *threads, const Value *value, const Type *from, cons
   if (!from || type_equal(from, to)) return *value;
   if (to->kind == TYPE_POINTER) return convert_pointer(value, from, to);
   if (type_is_integer(from) && type_is_integer(to)) return convert_integer(threads, value, from, to);
-  return value_unknown(value_spread(value));
+  return value_unknown(value_uniformity(value));
 }

@@ -1,4 +1,4 @@
-/* This file analyses calls of helpers, once for each calling context. A context holds the control at the call, the
+/* This file analyses calls of helpers, once for each calling context. A context holds the convergence at the call, the
  * arguments and, if those could lead there, the caller's exposed variables. A helper that has very many contexts is
  * told less in each new one, so that chains of helpers cannot multiply the work. */
 #include "check/access.h"
@@ -7,7 +7,7 @@
 enum { CONTEXTS_IN_FULL = 16, CONTEXTS_BY_LEVEL = 48 };
 
 typedef struct {
-  Control control;
+  Convergence convergence;
   Value *arguments;
   const Value *exposed;
 
@@ -20,9 +20,10 @@ typedef struct {
 typedef LIST(CallingContext *) ContextList;
 
 static bool is_same_context(const CallingContext *a, const CallingContext *b, size_t count) {
-  const Control *x = &a->control, *y = &b->control;
-  if (!spread_equal(x->all, y->all) || !spread_equal(x->living, y->living) || !spread_equal(x->blurred, y->blurred) ||
-      x->is_conditional != y->is_conditional || !threads_equal(&x->possible, &y->possible))
+  const Convergence *x = &a->convergence, *y = &b->convergence;
+  if (!uniformity_equal(x->among_all, y->among_all) || !uniformity_equal(x->among_live, y->among_live) ||
+      !uniformity_equal(x->among_possible, y->among_possible) || x->is_conditional != y->is_conditional ||
+      !threads_equal(&x->possible, &y->possible))
     return false;
   for (size_t i = 0; i < count; i++)
     if (!stored_equal(&a->arguments[i], &b->arguments[i])) return false;
@@ -62,14 +63,15 @@ static Value *evaluate_arguments(Analysis *analysis, Node *call) {
 
 static void coarsen(Analysis *analysis, CallingContext *context, const Node *call, size_t contexts) {
   if (contexts < CONTEXTS_IN_FULL) return;
-  if (!threads_none(&context->control.possible)) context->control.possible = threads_all(&analysis->threads);
-  context->control.blurred = context->control.all;
-  Spread least = spread_uniform();
-  for (size_t i = 0; i < call->items.count; i++) least = spread_min(least, value_spread(&context->arguments[i]));
+  if (!threads_none(&context->convergence.possible)) context->convergence.possible = threads_all(&analysis->threads);
+  context->convergence.among_possible = context->convergence.among_all;
+  Uniformity least = fully_uniform();
+  for (size_t i = 0; i < call->items.count; i++)
+    least = uniformity_min(least, value_uniformity(&context->arguments[i]));
   for (size_t i = 0; i < call->items.count; i++) {
     Value *argument = &context->arguments[i];
     const Target target = argument->target;
-    *argument = value_unknown(contexts < CONTEXTS_BY_LEVEL ? value_spread(argument) : least);
+    *argument = value_unknown(contexts < CONTEXTS_BY_LEVEL ? value_uniformity(argument) : least);
     if (contexts < CONTEXTS_BY_LEVEL && target.space != SPACE_NONE) argument->target = target;
   }
   if (contexts >= CONTEXTS_BY_LEVEL) context->exposed = NULL;
@@ -80,8 +82,8 @@ static void run_helper(Analysis *analysis, const Symbol *symbol, CallingContext 
   context->function = NEW(analysis->arena, FunctionFacts);
   *context->function = (FunctionFacts){.helper = helper, .tree = tree_copy(analysis->arena, helper->tree)};
   Frame *caller = analysis->frame, *frame = NEW(analysis->arena, Frame);
-  *frame = (Frame){context->control,
-                   {{NULL, context->exposed}, NULL, context->control.possible},
+  *frame = (Frame){context->convergence,
+                   {{NULL, context->exposed}, NULL, context->convergence.possible},
                    DEPTH_HELPER - 1,
                    .function = symbol};
   analysis->frame = frame;
@@ -91,9 +93,9 @@ static void run_helper(Analysis *analysis, const Symbol *symbol, CallingContext 
                  just_written(analysis, &context->arguments[i]));
   run_statement(analysis, context->function->tree->body);
   arrive(analysis, &frame->returns, &frame->state);
-  const Spread returns = reconverge(analysis, &frame->returns, true);
+  const Uniformity returns = reconverge(analysis, &frame->returns, true);
   context->result =
-      frame->result ? value_reconverged(analysis->arena, frame->result, returns) : value_unknown(spread_uniform());
+      frame->result ? value_reconverged(analysis->arena, frame->result, returns) : value_unknown(fully_uniform());
   context->exposed_after = frame->state.variables[EXPOSED];
   context->has_clobbered = frame->has_clobbered;
   context->since = frame->returns.since;
@@ -139,7 +141,7 @@ static Value end_temporaries(Analysis *analysis, const Node *call, const Value *
 Value call_helper(Analysis *analysis, Node *call) {
   const Helper *helper = call->symbol->helper;
   CallingContext context = {.arguments = evaluate_arguments(analysis, call)};
-  context.control = control_here(analysis);
+  context.convergence = convergence_here(analysis);
   bool reaches_locals = false;
   for (size_t i = 0; i < call->items.count; i++)
     reaches_locals |= may_lead_to_locals(helper_parameter(helper, i)->symbol, &context.arguments[i]);

@@ -39,7 +39,7 @@ static Value operate_on_fields(Analysis *analysis, const Type *vector, const Typ
   result.parts = NEW_ARRAY(analysis->arena, const Value *, result.part_count);
   for (unsigned i = 0; i < result.part_count; i++) {
     const Value left = value_part(&a->value, i), right = value_part(&b->value, i);
-    const Value part = value_unknown(spread_min(value_spread(&left), value_spread(&right)));
+    const Value part = value_unknown(uniformity_min(value_uniformity(&left), value_uniformity(&right)));
     result.parts[i] = stored_copy(analysis->arena, &part);
   }
   return result;
@@ -60,7 +60,7 @@ static Typed operate(Analysis *analysis, Operator op, const Typed *a, const Type
                                : (Typed){pointer_moved(&b->value, &a->value), NULL};
   const Type *vector = a->type->kind == TYPE_VECTOR ? a->type : b->type;
   if (!compares && vector->kind == TYPE_VECTOR) return (Typed){operate_on_fields(analysis, vector, a, b), NULL};
-  return (Typed){value_unknown(spread_min(value_spread(&a->value), value_spread(&b->value))), NULL};
+  return (Typed){value_unknown(uniformity_min(value_uniformity(&a->value), value_uniformity(&b->value))), NULL};
 }
 
 static Typed typed(Analysis *analysis, Node *node) {
@@ -102,7 +102,7 @@ static Value evaluate_branch(Analysis *analysis, Node *node, bool is_true) {
 static Value select_by_thread(Analysis *analysis, const Value *test, const Value *first, const Value *second) {
   int64_t entries[MOST_THREADS];
   for (int t = 0; t < analysis->threads.count; t++) entries[t] = value_low(value_low(test, t) ? first : second, t);
-  return value_of_entries(&analysis->threads, spread_uniform(), BITS_EXACT, entries, analysis->threads.count,
+  return value_of_entries(&analysis->threads, fully_uniform(), BITS_EXACT, entries, analysis->threads.count,
                           test->origin);
 }
 
@@ -121,7 +121,7 @@ static Value evaluate_choice(Analysis *analysis, Node *node) {
   const bool is_exact = test.bits == BITS_EXACT && first.bits == BITS_EXACT && second.bits == BITS_EXACT;
   if (is_exact && type_is_integer(node->type)) return select_by_thread(analysis, &test, &first, &second);
   const Value either = value_join(&analysis->threads, &first, &second);
-  return value_reconverged(analysis->arena, &either, value_spread(&test));
+  return value_reconverged(analysis->arena, &either, value_uniformity(&test));
 }
 
 static Value evaluate_binary(Analysis *analysis, Node *node) {
@@ -148,9 +148,9 @@ static Value evaluate_braces(Analysis *analysis, Node *node) {
   const Type *type = node->type ? node->type : type_opaque();
   Value result = {.part_count = type_part_count(type)};
   result.parts = NEW_ARRAY(analysis->arena, const Value *, result.part_count);
-  const Value unset = {.high = spread_uniform()}, *zero = stored_copy(analysis->arena, &unset);
+  const Value unset = {.high = fully_uniform()}, *zero = stored_copy(analysis->arena, &unset);
   for (unsigned i = 0; i < result.part_count; i++) result.parts[i] = zero;
-  Spread spread = spread_uniform();
+  Uniformity uniformity = fully_uniform();
   bool lines_up = result.part_count > 0;
   for (size_t i = 0; i < node->items.count; i++) {
     Node *item = node->items.items[i];
@@ -160,10 +160,10 @@ static Value evaluate_braces(Analysis *analysis, Node *node) {
     const Value part = evaluate_as(analysis, item, wanted);
     lines_up &= type_is_scalar(wanted) || wanted->kind == TYPE_POINTER ||
                 (item->type && type_equal(item->type, wanted) && item->kind != NODE_STRING);
-    spread = spread_min(spread, value_spread(&part));
+    uniformity = uniformity_min(uniformity, value_uniformity(&part));
     if (lines_up) result.parts[i] = stored_copy(analysis->arena, &part);
   }
-  return lines_up ? result : value_unknown(spread);
+  return lines_up ? result : value_unknown(uniformity);
 }
 
 static Value evaluate_place(Analysis *analysis, Node *node) {
@@ -175,7 +175,7 @@ static Value evaluate_place(Analysis *analysis, Node *node) {
 
 static Value evaluate_name(Analysis *analysis, Node *node) {
   if (node->builtin) return evaluate_builtin_name(analysis, node, node, -1);
-  if (!place_root(node)) return value_unknown(spread_uniform());
+  if (!place_root(node)) return value_unknown(fully_uniform());
   if (node->symbol->kind == SYMBOL_INDEX) return evaluate_index(analysis, node);
   if (node->symbol->kind != SYMBOL_VIEW) return evaluate_place(analysis, node);
   return locate(analysis, &(Node){NODE_ELEMENT, .symbol = node->symbol});
@@ -184,7 +184,7 @@ static Value evaluate_name(Analysis *analysis, Node *node) {
 static Value evaluate_member(Analysis *analysis, Node *node) {
   if (node->operand->type->kind == TYPE_OPAQUE) { /* An included constructor may have put anything there. */
     const Value member = evaluate_place(analysis, node);
-    return value_unknown(spread_doubted(value_spread(&member), node));
+    return value_unknown(uniformity_doubted(value_uniformity(&member), node));
   }
   const Field *field = type_field(node->operand->type, node->text);
   if (place_root(node) || !field || node->type->kind == TYPE_ARRAY) return evaluate_place(analysis, node);
@@ -216,7 +216,7 @@ Value evaluate(Analysis *analysis, Node *node) {
   case NODE_CAST:
     return place_root(node) ? evaluate_place(analysis, node) : evaluate_as(analysis, node->operand, node->type);
   case NODE_BRACES: return evaluate_braces(analysis, node);
-  case NODE_STRING: return (Value){.high = spread_uniform(), .target.space = SPACE_READ_ONLY};
-  default: return value_unknown(spread_uniform());
+  case NODE_STRING: return (Value){.high = fully_uniform(), .target.space = SPACE_READ_ONLY};
+  default: return value_unknown(fully_uniform());
   }
 }

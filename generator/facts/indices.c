@@ -8,8 +8,8 @@ enum { MOST_BLOCKS_ALONG_Y_OR_Z = 65535 };
 
 static const Type *wide(void) { return type_builtin("long"); }
 
-static Value between(Spread spread, Interval bounds) {
-  Value value = value_unknown(spread);
+static Value between(Uniformity uniformity, Interval bounds) {
+  Value value = value_unknown(uniformity);
   value_set_bounds(&value, bounds, wide());
   return value;
 }
@@ -23,15 +23,15 @@ static Value with_constant(Analysis *analysis, Value value, Operator op, int64_t
 static Value digit_of_thread(Analysis *analysis, int divisor, int modulus, const Node *origin) {
   int64_t entries[MOST_THREADS];
   for (int t = 0; t < analysis->threads.count; t++) entries[t] = t / divisor % modulus;
-  return value_of_entries(&analysis->threads, spread_uniform(), BITS_EXACT, entries, analysis->threads.count, origin);
+  return value_of_entries(&analysis->threads, fully_uniform(), BITS_EXACT, entries, analysis->threads.count, origin);
 }
 
 Value lane_of_thread(Analysis *analysis, const Node *origin) { return digit_of_thread(analysis, 1, 32, origin); }
 
 /* Returns a thread's place among all that cover a range of one dimension. */
 static Value position(Analysis *analysis, const Node *origin) {
-  const Spread spread = spread_at(analysis->instance->block[0] ? LEVEL_BLOCK : LEVEL_WARP, origin);
-  const Value group = between(spread, (Interval){0, INT64_MAX});
+  const Uniformity uniformity = uniformity_at(analysis->instance->block[0] ? LEVEL_BLOCK : LEVEL_WARP, origin);
+  const Value group = between(uniformity, (Interval){0, INT64_MAX});
   const Value first = with_constant(analysis, group, OP_MULTIPLY, analysis->threads.count),
               thread = digit_of_thread(analysis, 1, MOST_THREADS, origin);
   return value_binary(&analysis->threads, OP_ADD, wide(), &first, &thread);
@@ -40,7 +40,7 @@ static Value position(Analysis *analysis, const Node *origin) {
 Value evaluate_index(Analysis *analysis, const Node *name) {
   const Instance *instance = analysis->instance;
   if (name->symbol == instance->lane) return digit_of_thread(analysis, 1, instance->lanes, name);
-  if (instance->ranges.count > 1) return value_unknown(spread_at(level_of_width(instance->lanes), name));
+  if (instance->ranges.count > 1) return value_unknown(uniformity_at(level_of_width(instance->lanes), name));
   const Value begin = launch_value(analysis, instance->ranges.items[0].begin),
               end = launch_value(analysis, instance->ranges.items[0].end);
   const Value offset = with_constant(analysis, position(analysis, name), OP_DIVIDE, instance->lanes);
@@ -56,7 +56,7 @@ static Value thread_index(Analysis *analysis, const Node *node, int axis) {
   const Interval any_thread = {0, MOST_THREADS - 1};
   if (block[0])
     return digit_of_thread(analysis, (axis > 0 ? block[0] : 1) * (axis > 1 ? block[1] : 1), block[axis], node);
-  if (analysis->instance->ranges.count > 1) return between(spread_at(LEVEL_LANE, node), any_thread);
+  if (analysis->instance->ranges.count > 1) return between(uniformity_at(LEVEL_LANE, node), any_thread);
   if (axis > 0) return value_constant(0);
   Value thread = position(analysis, node);
   value_set_bounds(&thread, any_thread, wide());
@@ -66,7 +66,7 @@ static Value thread_index(Analysis *analysis, const Node *node, int axis) {
 void bound_grid(Analysis *analysis, int64_t most_blocks) {
   const Instance *instance = analysis->instance;
   for (size_t axis = 0; axis < 3; axis++) {
-    Value blocks = instance->ranges.count ? value_unknown(spread_uniform()) : value_constant(1);
+    Value blocks = instance->ranges.count ? value_unknown(fully_uniform()) : value_constant(1);
     if (axis < instance->grid.count) blocks = launch_value(analysis, instance->grid.items[axis]);
     const Interval allowed = {1, axis == 0 ? most_blocks : MOST_BLOCKS_ALONG_Y_OR_Z};
     analysis->grid[axis] = interval_clamp(value_bounds(&blocks, wide()), allowed);
@@ -75,7 +75,7 @@ void bound_grid(Analysis *analysis, int64_t most_blocks) {
 
 Value evaluate_builtin_name(Analysis *analysis, const Node *node, const Node *name, int axis) {
   const BuiltinKind kind = name->builtin->kind;
-  if (kind == BUILTIN_CONSTANT) return (Value){.high = spread_uniform()};
+  if (kind == BUILTIN_CONSTANT) return (Value){.high = fully_uniform()};
   if (axis < 0) {
     Value whole = {.part_count = 3, .parts = NEW_ARRAY(analysis->arena, const Value *, 3)};
     for (axis = 0; axis < 3; axis++) {
@@ -85,10 +85,10 @@ Value evaluate_builtin_name(Analysis *analysis, const Node *node, const Node *na
     return whole;
   }
   if (kind == BUILTIN_THREAD_INDEX) return thread_index(analysis, node, axis);
-  if (kind == BUILTIN_BLOCK_INDEX) return between(spread_uniform(), (Interval){0, analysis->grid[axis].greatest - 1});
-  if (kind == BUILTIN_GRID_SIZE) return between(spread_uniform(), analysis->grid[axis]);
+  if (kind == BUILTIN_BLOCK_INDEX) return between(fully_uniform(), (Interval){0, analysis->grid[axis].greatest - 1});
+  if (kind == BUILTIN_GRID_SIZE) return between(fully_uniform(), analysis->grid[axis]);
   if (analysis->block[0]) return value_constant(analysis->block[axis]);
-  return between(spread_uniform(), (Interval){1, MOST_THREADS});
+  return between(fully_uniform(), (Interval){1, MOST_THREADS});
 }
 
 void find_presence(Analysis *analysis, KernelFacts *facts) {

@@ -4,9 +4,9 @@
 
 const NodeFacts *facts_at(const KernelFacts *facts, const Node *node) { return tree_note(&facts->nodes, node); }
 
-const Control *facts_of_collective(const KernelFacts *facts, const Node *node) {
+const Convergence *facts_of_collective(const KernelFacts *facts, const Node *node) {
   const NodeFacts *own = node->kind == NODE_CALL && node->builtin ? facts_at(facts, node) : NULL;
-  return own ? own->control : NULL;
+  return own ? own->convergence : NULL;
 }
 
 Node *facts_body(const KernelFacts *facts) { return facts->functions.items[facts->functions.count - 1]->tree; }
@@ -33,29 +33,29 @@ static void list_function(Listing *listing, FunctionFacts *function) {
 
 static bool is_return(const Node *node) { return node->kind == NODE_RETURN; }
 
-static bool find_outlasting(Node *node, void *context) {
+static bool find_sync_after_return(Node *node, void *context) {
   KernelFacts *facts = context;
-  const Control *control = facts_of_collective(facts, node);
-  if (!control) return true;
-  const int level = control->all.proved.level;
+  const Convergence *convergence = facts_of_collective(facts, node);
+  if (!convergence) return true;
+  const int level = convergence->among_all.proved.level;
   const bool is_raw =
       builtin_has(node->builtin, BUILTIN_TAKES_MASK) && value_is_constant(facts_at(facts, node)->argument);
   if (builtin_has(node->builtin, BUILTIN_NEEDS_BLOCK) ? level < level_of_width(facts->threads)
                                                       : is_raw && level < LEVEL_WARP)
-    facts->outlasting = node;
+    facts->sync_after_return = node;
   return true;
 }
 
 static void find_shares(KernelFacts *facts, const Instance *instance) {
   if (!facts->reduces || instance->ranges.count || !tree_contains(instance->body, is_return)) return;
-  FOR_EACH (function, facts->functions) tree_walk((*function)->tree, find_outlasting, facts);
+  FOR_EACH (function, facts->functions) tree_walk((*function)->tree, find_sync_after_return, facts);
   FOR_EACH (arg, instance->args)
-    if (facts->outlasting && (*arg)->exists && (*arg)->kind == ARG_REDUCTION)
+    if (facts->sync_after_return && (*arg)->exists && (*arg)->kind == ARG_REDUCTION)
       facts->share_bytes += (size_t)facts->threads * (*arg)->type->size + (*arg)->type->alignment;
 }
 
-bool facts_live_lanes_meet(const KernelFacts *facts, const Control *control) {
-  return !facts->reduces && control->living.proved.level >= LEVEL_WARP;
+bool facts_live_lanes_meet(const KernelFacts *facts, const Convergence *convergence) {
+  return !facts->reduces && convergence->among_live.proved.level >= LEVEL_WARP;
 }
 
 static KernelFacts *analyse(Arena *arena, const Instance *instance, HelperList helpers, int64_t most_blocks,
@@ -65,7 +65,7 @@ static KernelFacts *analyse(Arena *arena, const Instance *instance, HelperList h
   facts->threads = block[0] && instance->ranges.count < 2 ? block[0] * block[1] * block[2] : 32;
   facts->reduces = instance_reduces(instance);
 
-  Frame frame = {.entry = {spread_uniform(), spread_uniform(), .blurred = spread_uniform()},
+  Frame frame = {.entry = {fully_uniform(), fully_uniform(), .among_possible = fully_uniform()},
                  .returns.depth = DEPTH_KERNEL,
                  .depth = DEPTH_HELPER};
   Analysis analysis = {
@@ -95,11 +95,11 @@ typedef struct {
 
 static bool add_shortfall(Node *node, void *context) {
   Shortfall *shortfall = context;
-  const Control *control = facts_of_collective(shortfall->facts, node);
-  if (!control) return true;
+  const Convergence *convergence = facts_of_collective(shortfall->facts, node);
+  if (!convergence) return true;
   const int needed =
       builtin_has(node->builtin, BUILTIN_NEEDS_BLOCK) ? level_of_width(shortfall->facts->threads) : LEVEL_WARP;
-  const int levels[] = {control->all.proved.level, control->living.proved.level};
+  const int levels[] = {convergence->among_all.proved.level, convergence->among_live.proved.level};
   for (size_t i = 0; i < COUNT_OF(levels); i++)
     if (levels[i] < needed) shortfall->levels += needed - levels[i];
   return true;

@@ -20,7 +20,7 @@ static int required_zeros(const Node *test, const Symbol *symbol) {
 }
 
 static Value value_of_arg(const Analysis *analysis, const Symbol *symbol) {
-  Value value = value_unknown(spread_uniform());
+  Value value = value_unknown(fully_uniform());
   if (symbol->kind == SYMBOL_EXTENT)
     value_set_bounds(&value, (Interval){0, interval_of_type(symbol->type).greatest}, symbol->type);
   FOR_EACH (requirement, analysis->instance->requirements) {
@@ -57,7 +57,7 @@ static Value widened(Analysis *analysis, Value value, const Type *type) {
 }
 
 Value launch_value(Analysis *analysis, const Node *node) {
-  const Value unknown = value_unknown(spread_uniform());
+  const Value unknown = value_unknown(fully_uniform());
   if (node->is_constant) return value_constant(node->constant);
   if (!type_is_integer(node->type)) return unknown;
   switch (node->kind) {

@@ -6,7 +6,7 @@
 /* The value is first + table[thread] + base. */
 struct Offsets {
   const Table *table; /* Its first entry is 0. It is NULL if all would be. */
-  Spread base;        /* A stored form with no table leaves this out, since it is the value's own. */
+  Uniformity base;    /* A stored form with no table leaves this out, since it is the value's own. */
   const Node *origin;
   int64_t first;
   int64_t step;  /* The base is a multiple of this, or is 0 if this is. */
@@ -24,7 +24,7 @@ static int64_t offset_in(const Offsets *offsets, int thread) {
 
 static bool is_large(int64_t number) { return number >= LARGE || number <= -LARGE; }
 
-static Offsets none_of(const Value *value) { return (Offsets){NULL, value_spread(value), .step = 1}; }
+static Offsets none_of(const Value *value) { return (Offsets){NULL, value_uniformity(value), .step = 1}; }
 
 /* Takes the offsets of `count` threads, which is 1 or all. Returns false if they cannot be kept. */
 static bool set_offsets(Threads *threads, Offsets *offsets, int64_t *entries, int count) {
@@ -48,7 +48,7 @@ static Offsets offsets_of(Threads *threads, const Value *value) {
     offsets.may_wrap = value->offsets->may_wrap;
   }
   if (value->bits != BITS_EXACT) return offsets;
-  offsets = (Offsets){NULL, spread_uniform(), .origin = value->origin};
+  offsets = (Offsets){NULL, fully_uniform(), .origin = value->origin};
   int64_t entries[MOST_THREADS];
   const int count = value->table ? threads->count : 1;
   for (int t = 0; t < count; t++) entries[t] = value_low(value, t);
@@ -58,7 +58,7 @@ static Offsets offsets_of(Threads *threads, const Value *value) {
 bool offsets_equal(const Offsets *a, const Offsets *b) {
   if (a == b || !a || !b) return a == b;
   return a->table == b->table && a->first == b->first && a->step == b->step && a->may_wrap == b->may_wrap &&
-         spread_equal(a->base, b->base);
+         uniformity_equal(a->base, b->base);
 }
 
 /* Puts the offsets into the normal form in which a value holds them. Returns `like` if that is equal. */
@@ -66,14 +66,14 @@ static const Offsets *stored(Arena *arena, Offsets offsets, const Offsets *like)
   if (is_large(offsets.step)) offsets.step = 1;
   if (offsets.step) offsets.first = (offsets.first % offsets.step + offsets.step) % offsets.step;
   if (!offsets.table && offsets.step <= 1) return NULL;
-  if (!offsets.table) offsets.base = spread_uniform();
+  if (!offsets.table) offsets.base = fully_uniform();
   return offsets_equal(&offsets, like) ? like : arena_copy(arena, &offsets, sizeof offsets);
 }
 
-const Offsets *offsets_reconverged(Arena *arena, const Offsets *offsets, Spread choice) {
+const Offsets *offsets_reconverged(Arena *arena, const Offsets *offsets, Uniformity choice) {
   if (!offsets) return NULL;
   Offsets lowered = *offsets;
-  lowered.base = spread_min(offsets->base, choice);
+  lowered.base = uniformity_min(offsets->base, choice);
   return stored(arena, lowered, offsets);
 }
 
@@ -81,7 +81,7 @@ const Offsets *offsets_join(Threads *threads, const Value *a, const Value *b) {
   Offsets x = offsets_of(threads, a);
   const Offsets y = offsets_of(threads, b);
   if (x.table != y.table) return NULL;
-  x.base = spread_min(x.base, y.base);
+  x.base = uniformity_min(x.base, y.base);
   x.step = common_step(common_step(x.step, y.step), llabs(x.first - y.first));
   x.may_wrap |= y.may_wrap;
   return stored(threads->arena, x, a->offsets);
@@ -106,7 +106,7 @@ const Offsets *offsets_unwrapped(Arena *arena, const Offsets *offsets) {
 static bool weighted_sum(Threads *threads, const Offsets *x, int64_t x_factor, const Offsets *y, int64_t y_factor,
                          Offsets *sum) {
   *sum = (Offsets){NULL,
-                   spread_min(x->base, y->base),
+                   uniformity_min(x->base, y->base),
                    x->table ? x->origin : y->origin,
                    0,
                    common_step(x->step * llabs(x_factor), y->step * llabs(y_factor)),
@@ -117,9 +117,9 @@ static bool weighted_sum(Threads *threads, const Offsets *x, int64_t x_factor, c
   return set_offsets(threads, sum, entries, count);
 }
 
-static void raise_to(Value *value, Spread spread) {
-  if (spread.proved.level > value->high.proved.level) value->high.proved = spread.proved;
-  if (spread.likely.level > value->high.likely.level) value->high.likely = spread.likely;
+static void raise_to(Value *value, Uniformity uniformity) {
+  if (uniformity.proved.level > value->high.proved.level) value->high.proved = uniformity.proved;
+  if (uniformity.likely.level > value->high.likely.level) value->high.likely = uniformity.likely;
 }
 
 /* Divides, rounding down. The step must be a multiple of `divisor`. */
@@ -131,8 +131,8 @@ static bool divide_offsets(Threads *threads, const Offsets *x, int64_t divisor, 
   return set_offsets(threads, quotient, entries, count);
 }
 
-static Spread spread_of(const Offsets *x) {
-  return x->table ? spread_min(x->base, spread_at(table_level(x->table, 0), x->origin)) : x->base;
+static Uniformity uniformity_of(const Offsets *x) {
+  return x->table ? uniformity_min(x->base, uniformity_at(table_level(x->table, 0), x->origin)) : x->base;
 }
 
 static void refine_linear(Threads *threads, const Offsets *x, int64_t x_factor, const Offsets *y, int64_t y_factor,
@@ -148,20 +148,20 @@ static void refine_linear(Threads *threads, const Offsets *x, int64_t x_factor, 
 static void refine_less(Threads *threads, const Offsets *x, const Offsets *y, Value *result) {
   Offsets difference, quotient;
   if (!weighted_sum(threads, x, 1, y, -1, &difference) || difference.may_wrap || !difference.step) return;
-  if (divide_offsets(threads, &difference, difference.step, &quotient)) raise_to(result, spread_of(&quotient));
+  if (divide_offsets(threads, &difference, difference.step, &quotient)) raise_to(result, uniformity_of(&quotient));
 }
 
 static void refine_quotient(Threads *threads, const Offsets *x, int64_t divisor, Value *result) {
   Offsets quotient;
   if (!divide_offsets(threads, x, divisor, &quotient)) return;
-  raise_to(result, spread_of(&quotient));
+  raise_to(result, uniformity_of(&quotient));
   result->offsets = stored(threads->arena, quotient, NULL);
 }
 
 static void refine_remainder(Threads *threads, const Offsets *x, int64_t divisor, Value *result) {
   int64_t entries[MOST_THREADS];
   for (int t = 0; t < threads->count; t++) entries[t] = (offset_in(x, t) % divisor + divisor) % divisor;
-  *result = value_of_entries(threads, spread_uniform(), BITS_EXACT, entries, threads->count, x->origin);
+  *result = value_of_entries(threads, fully_uniform(), BITS_EXACT, entries, threads->count, x->origin);
 }
 
 /* An `unsigned long` of 2^63 or more is held as a negative number, so its offsets do not show its magnitude. */
@@ -182,7 +182,7 @@ static void refine_division(Threads *threads, Operator op, const Offsets *x, int
 void offsets_refine(Threads *threads, Operator op, const Type *type, const Value *a, const Value *b, bool may_wrap,
                     Value *result) {
   const Offsets x = offsets_in_type(threads, a, type), y = offsets_in_type(threads, b, type);
-  const Offsets zero = {.base = spread_uniform()};
+  const Offsets zero = {.base = fully_uniform()};
   switch (op) {
   case OP_ADD:
   case OP_SUBTRACT: refine_linear(threads, &x, 1, &y, op == OP_ADD ? 1 : -1, may_wrap, result); break;

@@ -16,7 +16,7 @@ bool offsets_equal(const Offsets *a, const Offsets *b);
 
 /* These two do for offsets what value_join and value_reconverged do for values. */
 const Offsets *offsets_join(Threads *threads, const Value *a, const Value *b);
-const Offsets *offsets_reconverged(Arena *arena, const Offsets *offsets, Spread choice);
+const Offsets *offsets_reconverged(Arena *arena, const Offsets *offsets, Uniformity choice);
 
 /* Follows a conversion between integer types, which `may_wrap` unless the new type holds every value that can occur. */
 const Offsets *offsets_convert(Arena *arena, const Offsets *offsets, bool widens, bool may_wrap);

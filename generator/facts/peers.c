@@ -9,7 +9,7 @@
 static const void *region_here(const Analysis *analysis) {
   const Frame *frame = analysis->frame;
   const Divergence *divergence = frame->state.divergences;
-  while (divergence && divergence->spread.proved.level >= LEVEL_WARP) divergence = divergence->outer;
+  while (divergence && divergence->among_all.proved.level >= LEVEL_WARP) divergence = divergence->outer;
   return divergence ? (const void *)divergence : frame;
 }
 

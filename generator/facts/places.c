@@ -6,10 +6,12 @@
 
 #include <string.h>
 
-static Value address_in(Space space, Spread spread) { return (Value){.high = spread, .target.space = space}; }
+static Value address_in(Space space, Uniformity uniformity) {
+  return (Value){.high = uniformity, .target.space = space};
+}
 
 Value address_of_variable(const Variable *variable) {
-  Value address = address_in(SPACE_LOCAL, spread_uniform());
+  Value address = address_in(SPACE_LOCAL, fully_uniform());
   address.target.variable = variable->number;
   return address;
 }
@@ -29,7 +31,7 @@ Value address_in_array(const Node *array, Value address) {
 
 Value pointer_moved(const Value *pointer, const Value *offset) {
   if (value_is_constant(offset) && !offset->constant) return *pointer;
-  Value moved = address_in(SPACE_NONE, spread_min(value_spread(pointer), value_spread(offset)));
+  Value moved = address_in(SPACE_NONE, uniformity_min(value_uniformity(pointer), value_uniformity(offset)));
   moved.target = pointer->target;
   if (!moved.target.is_vague) make_vague(&moved);
   return moved;
@@ -37,7 +39,7 @@ Value pointer_moved(const Value *pointer, const Value *offset) {
 
 static Value address_of_part(const Node *node, Value whole, const Type *type, const Value *index) {
   Target *target = &whole.target;
-  whole.high = spread_min(whole.high, value_spread(index));
+  whole.high = uniformity_min(whole.high, value_uniformity(index));
   const bool is_known = value_is_constant(index) && index->constant >= 0 && index->constant < type_part_count(type);
   if (target->space != SPACE_LOCAL || !is_known || target->is_vague || target->depth == MOST_PATH)
     return address_in_array(node, whole);
@@ -72,14 +74,14 @@ static Space space_of_view(const Arg *view) {
 }
 
 static Value locate_element(Analysis *analysis, Node *node) {
-  Value address = address_in(space_of_view(node->symbol->arg), spread_uniform());
+  Value address = address_in(space_of_view(node->symbol->arg), fully_uniform());
   const Operands operands = begin_operands(analysis, node, node->items);
   FOR_EACH (item, node->items) {
     const Value index = evaluate(analysis, *item);
     end_operand(analysis, operands);
-    address.high = spread_min(address.high, value_spread(&index));
+    address.high = uniformity_min(address.high, value_uniformity(&index));
   }
-  if (node->symbol->arg->traits & TRAIT_ACCUMULATE) note_control(analysis, node);
+  if (node->symbol->arg->traits & TRAIT_ACCUMULATE) note_convergence(analysis, node);
   return address;
 }
 
@@ -90,11 +92,11 @@ static Value locate_name(Analysis *analysis, Node *node) {
     const Value address = address_of_variable(variable);
     return symbol->is_reference ? load(analysis, &address, node) : address;
   }
-  if (symbol->kind == SYMBOL_SHARED) return address_in(SPACE_SHARED, spread_uniform());
-  if (symbol->kind == SYMBOL_GLOBAL) return address_in(SPACE_READ_ONLY, spread_uniform());
-  if (symbol->kind != SYMBOL_INDEX && symbol->kind != SYMBOL_VIEW) return address_in(SPACE_UNKNOWN, spread_uniform());
+  if (symbol->kind == SYMBOL_SHARED) return address_in(SPACE_SHARED, fully_uniform());
+  if (symbol->kind == SYMBOL_GLOBAL) return address_in(SPACE_READ_ONLY, fully_uniform());
+  if (symbol->kind != SYMBOL_INDEX && symbol->kind != SYMBOL_VIEW) return address_in(SPACE_UNKNOWN, fully_uniform());
   const Value value = evaluate(analysis, node);
-  return address_in(SPACE_READ_ONLY, value_spread(&value));
+  return address_in(SPACE_READ_ONLY, value_uniformity(&value));
 }
 
 static Value locate_either(Analysis *analysis, Node *node) {
@@ -112,7 +114,7 @@ static Value locate_either(Analysis *analysis, Node *node) {
 /* Only a read can follow, unless the type is opaque: then it may be a reference that an included function returned. */
 static Value locate_temporary(Analysis *analysis, Node *node) {
   const Value value = evaluate(analysis, node);
-  return address_in(node->type->kind == TYPE_OPAQUE ? SPACE_UNKNOWN : SPACE_READ_ONLY, value_spread(&value));
+  return address_in(node->type->kind == TYPE_OPAQUE ? SPACE_UNKNOWN : SPACE_READ_ONLY, value_uniformity(&value));
 }
 
 Value locate(Analysis *analysis, Node *node) {
@@ -163,7 +165,7 @@ Value bind_directly(Analysis *analysis, Node *node, const Type *type) {
   const Value address = locate(analysis, node);
   if (!is_left_open(node->type, type)) return address;
   const Value value = load(analysis, &address, node);
-  return address_in(SPACE_UNKNOWN, value_spread(&value));
+  return address_in(SPACE_UNKNOWN, value_uniformity(&value));
 }
 
 Value load(Analysis *analysis, const Value *address, const Node *place) {
@@ -171,10 +173,10 @@ Value load(Analysis *analysis, const Value *address, const Node *place) {
   if (target->space == SPACE_READ_ONLY) return value_unknown(address->high);
   const Value *held =
       target->space == SPACE_LOCAL ? variable_get(analysis, analysis->variables.items[target->variable]) : NULL;
-  if (!held) return value_unknown(spread_doubted(address->high, place));
+  if (!held) return value_unknown(uniformity_doubted(address->high, place));
   Value value = *held;
   for (int i = 0; i < target->depth; i++) value = value_part(&value, target->path[i]);
-  return target->is_vague ? value_unknown(spread_min(value_spread(&value), address->high)) : value;
+  return target->is_vague ? value_unknown(uniformity_min(value_uniformity(&value), address->high)) : value;
 }
 
 static const Value *with_part(Analysis *analysis, const Value *whole, const Type *type, const Target *target, int depth,
@@ -197,8 +199,9 @@ void store(Analysis *analysis, const Value *address, const Value *value, const N
   const Variable *variable = analysis->variables.items[target->variable];
   const Value *held = variable_get(analysis, variable);
   if (!held) return;
-  const Value stored =
-      target->is_vague ? value_unknown(spread_min(load(analysis, address, place).high, value_spread(value))) : *value;
+  const Value stored = target->is_vague
+                           ? value_unknown(uniformity_min(load(analysis, address, place).high, value_uniformity(value)))
+                           : *value;
   variable_set(analysis, variable,
                with_part(analysis, held, variable->type, target, 0, just_written(analysis, &stored)));
 }

@@ -19,7 +19,7 @@ typedef struct LoopHead {
 } LoopHead;
 
 static bool is_hidden_uniform(const Analysis *analysis, const Node *declarator, const Value *value) {
-  const Bound proved = value_spread(value).proved;
+  const UniformityLevel proved = value_uniformity(value).proved;
   const bool is_from_shape =
       proved.level == LEVEL_WARP && (proved.origin->kind == NODE_MEMBER || proved.origin->kind == NODE_NAME);
   return is_from_shape && declarator->type->kind == TYPE_INTEGER && !analysis->frame->loops &&
@@ -40,17 +40,17 @@ static Value constructed(Analysis *analysis, const Node *declarator) {
   Node *name = tree_new(analysis->arena, NODE_NAME, declarator->at);
   name->text = declarator->text;
   name->symbol = declarator->symbol;
-  return value_unknown(spread_doubted(spread_uniform(), name));
+  return value_unknown(uniformity_doubted(fully_uniform(), name));
 }
 
 static Value initial_value(Analysis *analysis, Node *declarator) {
   const Type *type = declarator->symbol->type;
   if (declarator->symbol->is_reference) return bind_reference(analysis, declarator);
   if (!declarator->init && type->kind == TYPE_OPAQUE) return constructed(analysis, declarator);
-  if (!declarator->init) return (Value){.high = spread_uniform()};
+  if (!declarator->init) return (Value){.high = fully_uniform()};
   const Value value = evaluate_as(analysis, declarator->init, type);
   if (is_hidden_uniform(analysis, declarator, &value)) {
-    note_control(analysis, declarator);
+    note_convergence(analysis, declarator);
     facts_of(analysis, declarator)->is_hidden_uniform = true;
   }
   return value;
@@ -134,7 +134,7 @@ static void run_trip(Analysis *analysis, Node *loop, Reconvergence *end) {
 }
 
 static Value give_up(const Value *value, const void *loop) {
-  Value unknown = value_unknown(spread_doubted(spread_uniform(), loop));
+  Value unknown = value_unknown(uniformity_doubted(fully_uniform(), loop));
   unknown.written = value->written;
   return unknown;
 }
@@ -201,7 +201,7 @@ static void run_loop(Analysis *analysis, Node *loop) {
 
 /* Returns a number that is the same for threads that enter at the same label, where that can be told. */
 static Value choice_of(Analysis *analysis, const Node *node, const Value *value) {
-  if (value->bits != BITS_EXACT || !value->table) return value_unknown(value_spread(value));
+  if (value->bits != BITS_EXACT || !value->table) return value_unknown(value_uniformity(value));
   int64_t entries[MOST_THREADS] = {0};
   int64_t place = 1;
   FOR_EACH (item, node->body->items) {
@@ -210,14 +210,14 @@ static Value choice_of(Analysis *analysis, const Node *node, const Value *value)
     for (int t = 0; t < analysis->threads.count; t++)
       if ((uint32_t)value_low(value, t) == (uint32_t)(*item)->operand->constant) entries[t] = place;
   }
-  return value_unknown(spread_at(entries_level(entries, analysis->threads.count, 0), value->origin));
+  return value_unknown(uniformity_at(entries_level(entries, analysis->threads.count, 0), value->origin));
 }
 
 static void run_switch(Analysis *analysis, Node *node) {
   Frame *frame = analysis->frame;
   const Value value = evaluate(analysis, node->condition);
   const Value choice = node->condition->type->size <= sizeof(int) ? choice_of(analysis, node, &value)
-                                                                  : value_unknown(value_spread(&value));
+                                                                  : value_unknown(value_uniformity(&value));
   Reconvergence end = open_reconvergence(analysis), *const breaks = frame->breaks;
   frame->breaks = &end;
   /* A label may skip a declaration that has no initial value. */
@@ -236,7 +236,7 @@ static void run_switch(Analysis *analysis, Node *node) {
     frame->state = falls ? state_join(analysis, &entry, &frame->state) : (arrive(analysis, &end, &frame->state), entry);
     for (size_t i = 0; falls && i < COUNT_OF(entry.variables); i++)
       frame->state.variables[i] =
-          stored_reconverged(analysis->arena, frame->state.variables[i], end.since, facts_of(analysis, node)->split);
+          stored_reconverged(analysis->arena, frame->state.variables[i], end.since, facts_of(analysis, node)->branch);
   }
   arrive(analysis, &end, &frame->state);
   if (!has_default) arrive(analysis, &end, &entry);
@@ -249,7 +249,7 @@ static Value evaluate_result(Analysis *analysis, Node *node, const Symbol *funct
   if (!function->is_reference) return evaluate_as(analysis, node, function->type);
   if (may_bind_directly(node, function->type)) return bind_directly(analysis, node, function->type);
   const Value temporary = evaluate(analysis, node);
-  return value_unknown(value_spread(&temporary));
+  return value_unknown(value_uniformity(&temporary));
 }
 
 static void run_return(Analysis *analysis, Node *node) {
@@ -264,12 +264,12 @@ static void run_return(Analysis *analysis, Node *node) {
 
 static void run_asm(Analysis *analysis, Node *node) {
   const size_t outputs = node->assembly->output_count;
-  Spread inputs = spread_uniform();
+  Uniformity inputs = fully_uniform();
   for (size_t i = outputs; i < node->items.count; i++) {
     const Value input = evaluate(analysis, node->items.items[i]->operand);
-    inputs = spread_min(inputs, value_spread(&input));
+    inputs = uniformity_min(inputs, value_uniformity(&input));
   }
-  const Value output = value_unknown(spread_doubted(inputs, node));
+  const Value output = value_unknown(uniformity_doubted(inputs, node));
   for (size_t i = 0; i < outputs; i++) {
     const Value address = locate(analysis, node->items.items[i]->operand);
     store(analysis, &address, &output, node);

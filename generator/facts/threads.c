@@ -1,7 +1,7 @@
 /* This file interns the tables of threads.h in a small hash table, and implements its sets. */
 #include "facts/threads.h"
 
-#include "facts/spread.h"
+#include "facts/uniformity.h"
 
 #include <string.h>
 

@@ -5,14 +5,14 @@
 
 #include <string.h>
 
-Value value_unknown(Spread spread) { return (Value){.high = spread, .target.space = SPACE_UNKNOWN}; }
+Value value_unknown(Uniformity uniformity) { return (Value){.high = uniformity, .target.space = SPACE_UNKNOWN}; }
 
-Value value_constant(int64_t constant) { return (Value){spread_uniform(), BITS_EXACT, .constant = constant}; }
+Value value_constant(int64_t constant) { return (Value){fully_uniform(), BITS_EXACT, .constant = constant}; }
 
-Value value_of_entries(Threads *threads, Spread high, int bits, int64_t *entries, int count, const Node *origin) {
+Value value_of_entries(Threads *threads, Uniformity high, int bits, int64_t *entries, int count, const Node *origin) {
   if (bits != BITS_EXACT) {
     if (bits > MOST_LOW_BITS) bits = MOST_LOW_BITS;
-    high = spread_min(high, spread_at(entries_level(entries, count, bits), origin));
+    high = uniformity_min(high, uniformity_at(entries_level(entries, count, bits), origin));
     for (int t = 0; t < count; t++) entries[t] &= (1 << bits) - 1;
   }
   Value value = {high, bits, .constant = entries[0], .origin = origin};
@@ -20,7 +20,7 @@ Value value_of_entries(Threads *threads, Spread high, int bits, int64_t *entries
   if (level < LEVEL_BLOCK) {
     value.constant = 0;
     value.table = table_of(threads, entries);
-    if (!value.table) return value_unknown(spread_min(high, spread_at(level, origin)));
+    if (!value.table) return value_unknown(uniformity_min(high, uniformity_at(level, origin)));
   }
   return value;
 }
@@ -55,15 +55,16 @@ static bool bounds_equal(const Value *a, const Value *b) {
   return a->bounds.least == b->bounds.least && a->bounds.greatest == b->bounds.greatest;
 }
 
-Spread value_spread_above(const Value *value, int shift) {
+Uniformity value_uniformity_above(const Value *value, int shift) {
   if (!value->table) return value->high;
-  return spread_min(spread_at(table_level(value->table, shift < 63 ? shift : 63), value->origin), value->high);
+  return uniformity_min(uniformity_at(table_level(value->table, shift < 63 ? shift : 63), value->origin), value->high);
 }
 
-Spread value_spread(const Value *value) {
-  Spread spread = value->part_count ? spread_uniform() : value_spread_above(value, 0);
-  for (unsigned i = 0; i < value->part_count; i++) spread = spread_min(spread, value_spread(value->parts[i]));
-  return spread;
+Uniformity value_uniformity(const Value *value) {
+  Uniformity uniformity = value->part_count ? fully_uniform() : value_uniformity_above(value, 0);
+  for (unsigned i = 0; i < value->part_count; i++)
+    uniformity = uniformity_min(uniformity, value_uniformity(value->parts[i]));
+  return uniformity;
 }
 
 int value_trailing(const Value *value, bool bit) {
@@ -90,7 +91,7 @@ bool type_may_hold_pointer(const Type *type) {
 
 Value value_part(const Value *value, unsigned index) {
   if (index < value->part_count) return *value->parts[index];
-  Value part = value_unknown(value_spread(value));
+  Value part = value_unknown(value_uniformity(value));
   part.written = value->written;
   return part;
 }
@@ -116,7 +117,7 @@ bool stored_equal(const Value *a, const Value *b) {
   if (a == b || !a || !b || a->part_count != b->part_count) return a == b;
   for (unsigned i = 0; i < a->part_count; i++)
     if (!stored_equal(a->parts[i], b->parts[i])) return false;
-  return a->part_count || (spread_equal(a->high, b->high) && a->bits == b->bits && a->table == b->table &&
+  return a->part_count || (uniformity_equal(a->high, b->high) && a->bits == b->bits && a->table == b->table &&
                            a->constant == b->constant && bounds_equal(a, b) && a->peers.form == b->peers.form &&
                            offsets_equal(a->offsets, b->offsets) && target_equal(&a->target, &b->target));
 }
@@ -124,7 +125,7 @@ bool stored_equal(const Value *a, const Value *b) {
 static Value join_bits(Threads *threads, const Value *a, const Value *b) {
   if (a->bits == b->bits && a->table == b->table && a->constant == b->constant) {
     Value same = *a;
-    same.high = spread_min(a->high, b->high);
+    same.high = uniformity_min(a->high, b->high);
     return same;
   }
   const int count = a->table || b->table ? threads->count : 1;
@@ -135,8 +136,8 @@ static Value join_bits(Threads *threads, const Value *a, const Value *b) {
   if (b->bits < bits) bits = b->bits;
   int64_t entries[MOST_THREADS];
   for (int t = 0; t < count; t++) entries[t] = value_low(a, t) & ((1 << bits) - 1);
-  return value_of_entries(threads, spread_min(value_spread_above(a, bits), value_spread_above(b, bits)), bits, entries,
-                          count, a->origin);
+  return value_of_entries(threads, uniformity_min(value_uniformity_above(a, bits), value_uniformity_above(b, bits)),
+                          bits, entries, count, a->origin);
 }
 
 static const Value *stored_part(Arena *arena, const Value *value, unsigned index) {
@@ -210,24 +211,24 @@ const Value *stored_marked(Arena *arena, const Value *value, const Value *later,
 
 typedef struct {
   Arena *arena;
-  Spread spread;
+  Uniformity uniformity;
 } Choice;
 
 /* The known bits are those that every path agreed on, so they survive. */
 static Value lower_to_choice(const Value *value, const void *context) {
   const Choice *choice = context;
   Value lowered = *value;
-  if (value->bits != BITS_EXACT) lowered.high = spread_min(value->high, choice->spread);
-  lowered.offsets = offsets_reconverged(choice->arena, value->offsets, choice->spread);
+  if (value->bits != BITS_EXACT) lowered.high = uniformity_min(value->high, choice->uniformity);
+  lowered.offsets = offsets_reconverged(choice->arena, value->offsets, choice->uniformity);
   return lowered;
 }
 
-const Value *stored_reconverged(Arena *arena, const Value *value, unsigned since, Spread choice) {
+const Value *stored_reconverged(Arena *arena, const Value *value, unsigned since, Uniformity choice) {
   return choice.proved.level == LEVEL_BLOCK
              ? value
              : stored_change(arena, value, since, lower_to_choice, &(Choice){arena, choice});
 }
 
-Value value_reconverged(Arena *arena, const Value *value, Spread choice) {
+Value value_reconverged(Arena *arena, const Value *value, Uniformity choice) {
   return *stored_reconverged(arena, value, 0, choice);
 }

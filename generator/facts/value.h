@@ -1,6 +1,6 @@
 /* An abstract value is what the analysis knows of a value in all threads at once. It is a product of domains: the
- * uniformity of spread.h, the interval of interval.h, the offsets of offsets.h, and the three that follow. An aggregate
- * has an abstract value for each of its parts.
+ * uniformity of uniformity.h, the interval of interval.h, the offsets of offsets.h, and the three that follow. An
+ * aggregate has an abstract value for each of its parts.
  *
  * Known bits split an integer at a bit. Below it, each thread's bits are known; above it, only their uniformity is. So
  * `blockIdx.x * 256 + threadIdx.x` has 8 known bits, which are the thread's index, under block-uniform high bits.
@@ -18,8 +18,8 @@
 #define FACTS_VALUE_H
 
 #include "check/types.h"
-#include "facts/spread.h"
 #include "facts/threads.h"
+#include "facts/uniformity.h"
 
 enum {
   BITS_EXACT = 64,
@@ -54,7 +54,7 @@ typedef struct {
 } Peers;
 
 typedef struct Value {
-  Spread high;        /* This is the uniformity of the bits from `bits` up. */
+  Uniformity high;    /* This is the uniformity of the bits from `bits` up. */
   int bits;           /* So many low bits are known, or BITS_EXACT if all are. */
   const Table *table; /* This holds each thread's known bits. It is NULL if they are `constant` in all. */
   int64_t constant;
@@ -69,11 +69,11 @@ typedef struct Value {
   const struct Value **parts;
 } Value;
 
-Value value_unknown(Spread spread);
+Value value_unknown(Uniformity uniformity);
 Value value_constant(int64_t constant);
 
 /* Makes a value from the bits below `bits` in `count` threads, which is 1 or all. Any higher bits lower `high`. */
-Value value_of_entries(Threads *threads, Spread high, int bits, int64_t *entries, int count, const Node *origin);
+Value value_of_entries(Threads *threads, Uniformity high, int bits, int64_t *entries, int count, const Node *origin);
 
 /* Returns the known bits in one thread. */
 int64_t value_low(const Value *value, int thread);
@@ -84,8 +84,8 @@ Interval value_bounds(const Value *value, const Type *type);
 void value_set_bounds(Value *value, Interval bounds, const Type *type);
 
 /* These return the uniformity of the value, and of `value >> shift`. */
-Spread value_spread(const Value *value);
-Spread value_spread_above(const Value *value, int shift);
+Uniformity value_uniformity(const Value *value);
+Uniformity value_uniformity_above(const Value *value, int shift);
 
 /* Returns how many of the lowest bits are known to be `bit` in every thread. */
 int value_trailing(const Value *value, bool bit);
@@ -99,14 +99,14 @@ Value value_part(const Value *value, unsigned index);
 Value value_join(Threads *threads, const Value *a, const Value *b);
 
 /* Returns a joined value as threads see it on reconverging, if their choice of path had the uniformity `choice`. */
-Value value_reconverged(Arena *arena, const Value *value, Spread choice);
+Value value_reconverged(Arena *arena, const Value *value, Uniformity choice);
 
 /* A stored value lies in the arena, is shared between states, and never changes. NULL stands for a variable that does
  * not exist. The functions that follow return their argument where the result would equal it. */
 const Value *stored_copy(Arena *arena, const Value *value);
 bool stored_equal(const Value *a, const Value *b);
 const Value *stored_join(Threads *threads, const Value *a, const Value *b);
-const Value *stored_reconverged(Arena *arena, const Value *value, unsigned since, Spread choice);
+const Value *stored_reconverged(Arena *arena, const Value *value, unsigned since, Uniformity choice);
 
 /* Applies `change` to each innermost part that was written after `since`. */
 typedef Value (*ValueChange)(const Value *value, const void *context);

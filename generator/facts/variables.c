@@ -141,7 +141,7 @@ typedef struct {
 
 static Value clobber(const Value *value, const void *context) {
   const Clobbering *clobbering = context;
-  const Value unknown = value_unknown(spread_doubted(value_spread(value), clobbering->origin));
+  const Value unknown = value_unknown(uniformity_doubted(value_uniformity(value), clobbering->origin));
   return stamp(&unknown, &clobbering->clock);
 }
 

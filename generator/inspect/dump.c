@@ -93,10 +93,10 @@ static bool list_facts(Node *node, void *context) {
   const NodeFacts *facts = facts_at(listing->plan->facts, node);
   if (facts && tree_has_condition(node))
     buffer_format(listing->out, "%d:%d %s is the same in: %s\n", location_line(node->at), location_column(node->at),
-                  code_words(arena, node->condition), level_name(arena, facts->split.proved.level));
-  if (facts && facts->control && node->kind == NODE_CALL)
+                  code_words(arena, node->condition), level_name(arena, facts->branch.proved.level));
+  if (facts && facts->convergence && node->kind == NODE_CALL)
     buffer_format(listing->out, "%d:%d %s is reached by: %s\n", location_line(node->at), location_column(node->at),
-                  node->text, level_name(arena, facts->control->all.proved.level));
+                  node->text, level_name(arena, facts->convergence->among_all.proved.level));
   return true;
 }
 

@@ -157,7 +157,7 @@ static bool expect_mask(Node *node, void *context) {
   const Planned *planned = context;
   if (node->kind != NODE_CALL || !node->builtin || !builtin_has(node->builtin, BUILTIN_GETS_MASK)) return true;
   const NodeFacts *facts = facts_at(planned->plan->facts, node);
-  if (facts && facts->control)
+  if (facts && facts->convergence)
     expect(planned->verifier, plan_lanes(planned->plan, node)->has_mask, node, "has no mask");
   return true;
 }

@@ -26,9 +26,9 @@ static Node *computed_mask(const Function *function, const Node *node) {
   Arena *arena = function->arena;
   const BodyPlan *plan = function->plan;
   const LanePlan *lanes = lanes_at(function, node);
-  const Control *control = facts_at(plan->facts, node)->control;
-  const bool all_meet = !body_repeats(plan->body) && facts_live_lanes_meet(plan->facts, control);
-  const bool warp_meets = control->all.proved.level >= LEVEL_WARP && plan->instance->ranges.count < 2;
+  const Convergence *convergence = facts_at(plan->facts, node)->convergence;
+  const bool all_meet = !body_repeats(plan->body) && facts_live_lanes_meet(plan->facts, convergence);
+  const bool warp_meets = convergence->among_all.proved.level >= LEVEL_WARP && plan->instance->ranges.count < 2;
   if (lanes->is_group) {
     if (all_meet) return make_foreign_name(arena, type_unsigned(), "WW_LIVE_GROUPS");
     return warp_meets ? present_as(function, "ww_whole_groups") : make_group_mask(arena, lanes->width);
@@ -83,7 +83,7 @@ static void lower_promise(Function *function, Node *call, const Node *mask) {
 /* See reduce_on_exit.cuh. */
 static void lower_barrier(const Function *function, Node *call) {
   const bool is_own = call->builtin->kind == BUILTIN_BLOCK_SYNC;
-  if (function->plan->facts->outlasting)
+  if (function->plan->facts->sync_after_return)
     call->text = arena_format(function->arena, "ww_live_%s", is_own ? "syncthreads" : call->text + strlen("__"));
   else if (is_own)
     call->text = "ww_block_sync";
@@ -128,7 +128,7 @@ void lower_declarator(Function *function, Node *declarator) {
   const BodyPlan *plan = function->plan;
   const NodeFacts *facts = facts_at(plan->facts, declarator);
   if (!facts || !facts->is_hidden_uniform || !plan->helps_compiler || declarator->symbol->is_reference) return;
-  if (facts->control->all.proved.level < LEVEL_WARP || plan->facts->presence < LEVEL_WARP) return;
+  if (facts->convergence->among_all.proved.level < LEVEL_WARP || plan->facts->presence < LEVEL_WARP) return;
   const Node *init = declarator->init;
   if (init->kind != NODE_BRACES && init->type && init->type->kind == TYPE_INTEGER)
     wrap_in_call(function->arena, declarator->init, "ww_known_uniform");

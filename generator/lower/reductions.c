@@ -135,7 +135,7 @@ ReductionCode lower_reductions(Function *function) {
   LIST(Reduction) reductions = {0};
   FOR_EACH (view, plan->views)
     if (view->arg->kind == ARG_REDUCTION) PUSH(function->arena, reductions, declare_reduction(function, view, &code));
-  if (reductions.count && plan->facts->outlasting)
+  if (reductions.count && plan->facts->sync_after_return)
     reduce_on_exit(function, reductions.items, reductions.count, &code);
   else if (reductions.count)
     reduce_at_end(function, reductions.items, reductions.count, &code);

@@ -19,29 +19,31 @@ static void set_lanes(Planner *planner, const Node *node, LanePlan lanes) {
   map_put_at(planner->arena, &planner->plan->lanes, node, arena_copy(planner->arena, &lanes, sizeof lanes));
 }
 
-static LanePlan choose_mask(const Planner *planner, const Control *control, int width) {
-  const int together = control->all.proved.level, presence = planner->facts->presence, needed = level_of_width(width);
-  if (together < needed || (planner->options.ballot_masks && control->is_conditional))
+static LanePlan choose_mask(const Planner *planner, const Convergence *convergence, int width) {
+  const int together = convergence->among_all.proved.level, presence = planner->facts->presence,
+            needed = level_of_width(width);
+  if (together < needed || (planner->options.ballot_masks && convergence->is_conditional))
     return (LanePlan){true, MASK_BALLOT, width, .uses_ballot = true};
   if (together >= LEVEL_WARP && presence >= LEVEL_WARP) return (LanePlan){true, MASK_FULL, .width = width};
   /* A mask that the whole warp shares is quicker than one for each group. */
-  const bool is_shared =
-      together >= LEVEL_WARP && planner->instance->ranges.count < 2 && !facts_live_lanes_meet(planner->facts, control);
+  const bool is_shared = together >= LEVEL_WARP && planner->instance->ranges.count < 2 &&
+                         !facts_live_lanes_meet(planner->facts, convergence);
   return (LanePlan){true, MASK_COMPUTED, width, .is_group = presence >= needed,
                     .uses_present = presence < needed || is_shared};
 }
 
-static const char *reason_for(const Planner *planner, const Control *control, const LanePlan *lanes) {
+static const char *reason_for(const Planner *planner, const Convergence *convergence, const LanePlan *lanes) {
   Arena *arena = planner->arena;
-  const Bound bound = control->all.proved;
+  const UniformityLevel uniformity = convergence->among_all.proved;
   if (lanes->mask == MASK_FULL)
-    return control->is_conditional ? "each condition on the way is the same in a whole warp" : "every lane gets here";
+    return convergence->is_conditional ? "each condition on the way is the same in a whole warp"
+                                       : "every lane gets here";
   if (lanes->is_group) return arena_format(arena, "lanes get here in whole groups of %d", lanes->width);
   if (lanes->mask == MASK_COMPUTED)
     return planner->facts->has_ragged_range ? "only lanes past the end of the range are missing"
                                             : "only lanes past the end of the block are missing";
   if (planner->options.ballot_masks) return "--masks ballot turns the proofs off";
-  return origin_words(arena, bound);
+  return origin_words(arena, uniformity);
 }
 
 /* The lanes over which a call needs a mask; 0 if it needs none. */
@@ -51,15 +53,15 @@ static int width_of(const Planner *planner, const Node *call, const NodeFacts *f
   if (call->builtin->kind == BUILTIN_WARP_UNIFORM) return facts->width;
 
   /* Where a block cannot meet to check its promise, each warp checks its part. */
-  const Spread meeting = planner->facts->reduces ? facts->control->all : facts->control->living;
+  const Uniformity meeting = planner->facts->reduces ? facts->convergence->among_all : facts->convergence->among_live;
   return !planner->instance->ranges.count && meeting.proved.level >= LEVEL_BLOCK ? 0 : 32;
 }
 
 static bool plan_call(Node *call, void *context) {
   Planner *planner = context;
   BodyPlan *plan = planner->plan;
-  const Control *control = facts_of_collective(planner->facts, call);
-  if (!control) return true;
+  const Convergence *convergence = facts_of_collective(planner->facts, call);
+  if (!convergence) return true;
   const NodeFacts *facts = facts_at(planner->facts, call);
   if (facts->is_trusted)
     PUSH(planner->arena, plan->trusted, (TrustedPromise){call->at, text_as_in_spec(planner->arena, call)});
@@ -69,16 +71,16 @@ static bool plan_call(Node *call, void *context) {
 
   const int width = width_of(planner, call, facts);
   if (!width) return true;
-  const LanePlan lanes = choose_mask(planner, control, width);
+  const LanePlan lanes = choose_mask(planner, convergence, width);
   set_lanes(planner, call, lanes);
   if (lanes.uses_ballot) plan->span = planner->instance->ranges.count > 1 ? planner->instance->lanes : 32;
-  plan->helps_compiler |= lanes.mask == MASK_FULL && control->all.proved.level == LEVEL_WARP;
+  plan->helps_compiler |= lanes.mask == MASK_FULL && convergence->among_all.proved.level == LEVEL_WARP;
   if (!builtin_has(call->builtin, BUILTIN_GETS_MASK)) return true;
 
   const bool is_unproved = lanes.mask == MASK_BALLOT && !planner->options.ballot_masks;
   PUSH(planner->arena, plan->collectives,
-       (CollectivePlan){call->at, call->text, lanes.mask, reason_for(planner, control, &lanes),
-                        is_unproved && could_be_promised(control->all.proved)});
+       (CollectivePlan){call->at, call->text, lanes.mask, reason_for(planner, convergence, &lanes),
+                        is_unproved && could_be_promised(convergence->among_all.proved)});
   return true;
 }
 
@@ -99,7 +101,7 @@ static void plan_trade(const Access *access, void *context) {
     return;
   const NodeFacts *facts = facts_at(planner->facts, access->root);
   if (!facts || planner->instance->ranges.count > 1) return;
-  const LanePlan lanes = choose_mask(planner, facts->control, 32);
+  const LanePlan lanes = choose_mask(planner, facts->convergence, 32);
   if (lanes.mask == MASK_BALLOT) return;
   set_lanes(planner, access->root, lanes);
   planner->plan->cooperates = true;
@@ -116,7 +118,7 @@ static void note_child(LanePlan *lanes, LanePlan child) {
 
 /* A ballot in its condition would keep a loop from being unrolled, so there --masks ballot leaves a proof alone. */
 static bool diverges_in_span(const Planner *planner, const Node *node, const NodeFacts *facts) {
-  const int level = facts->split.proved.level;
+  const int level = facts->branch.proved.level;
   const Trivia *trivia = tree_is_loop(node) ? node->trivia : NULL;
   const bool is_unrolled = trivia && trivia->pragma && !trivia->pragma_count && level == LEVEL_BLOCK;
   return planner->options.ballot_masks ? !is_unrolled : level < level_of_width(planner->plan->span);

@@ -31,9 +31,9 @@ void walk_code(Planner *planner, bool (*visit)(Node *node, void *context), void 
 /* words.c */
 
 /* "`threadIdx.x` differs between lanes" */
-const char *origin_words(Arena *arena, Bound bound);
+const char *origin_words(Arena *arena, UniformityLevel uniformity);
 
 /* Whether the cause is a value that may well be the same in a whole warp, so that a promise could settle it. */
-bool could_be_promised(Bound bound);
+bool could_be_promised(UniformityLevel uniformity);
 
 #endif

@@ -3,71 +3,73 @@
 #include "check/builtins.h"
 #include "plan/planner.h"
 
-static void add_notes(const Planner *planner, Bound bound) {
-  if (bound.branch) diag_note(planner->diagnostics, bound.branch->at, "threads diverge at this condition");
-  if (!bound.origin) return;
-  const Bound cause = {bound.level, bound.origin, NULL};
-  diag_note(planner->diagnostics, bound.origin->at, "%s", origin_words(planner->arena, cause));
+static void add_notes(const Planner *planner, UniformityLevel uniformity) {
+  if (uniformity.branch) diag_note(planner->diagnostics, uniformity.branch->at, "threads diverge at this condition");
+  if (!uniformity.origin) return;
+  const UniformityLevel cause = {uniformity.level, uniformity.origin, NULL};
+  diag_note(planner->diagnostics, uniformity.origin->at, "%s", origin_words(planner->arena, cause));
 }
 
-static void check_barrier(const Planner *planner, const Node *call, const Control *control) {
+static void check_barrier(const Planner *planner, const Node *call, const Convergence *convergence) {
   const int needed = level_of_width(planner->facts->threads);
-  const Spread living = control->living;
-  planner->plan->may_skip_barrier |= living.proved.level < needed;
-  if (living.likely.level < needed) {
+  const Uniformity among_live = convergence->among_live;
+  planner->plan->may_skip_barrier |= among_live.proved.level < needed;
+  if (among_live.likely.level < needed) {
     diag_error(planner->diagnostics, call->at, "%s needs every thread of the block, but only some get here",
                call->text);
-    add_notes(planner, living.likely);
-  } else if (living.proved.level < needed) {
+    add_notes(planner, among_live.likely);
+  } else if (among_live.proved.level < needed) {
     diag_warning(planner->diagnostics, call->at,
                  "%s needs every thread of the block, and it is not proved that all get here; if they do, say so with "
                  "block_uniform",
                  call->text);
-    add_notes(planner, living.proved);
-  } else if (control->all.proved.level < needed) {
+    add_notes(planner, among_live.proved);
+  } else if (convergence->among_all.proved.level < needed) {
     diag_warning(planner->diagnostics, call->at, "%s needs every thread of the block, but some may have returned",
                  call->text);
-    add_notes(planner, control->all.proved);
+    add_notes(planner, convergence->among_all.proved);
   }
 }
 
 static bool exists(const Planner *planner, int thread) { return thread < planner->facts->threads; }
 
-static bool names_absent_lane(const Planner *planner, const Control *control, const Value *mask) {
+static bool names_absent_lane(const Planner *planner, const Convergence *convergence, const Value *mask) {
   for (int t = 0; exists(planner, t); t++) {
-    if (!threads_has(&control->possible, t)) continue;
+    if (!threads_has(&convergence->possible, t)) continue;
     for (int lane = 0; lane < 32; lane++) {
       const int named = (t & -32) + lane;
-      if (value_low(mask, t) >> lane & 1 && exists(planner, named) && !threads_has(&control->possible, named))
+      if (value_low(mask, t) >> lane & 1 && exists(planner, named) && !threads_has(&convergence->possible, named))
         return true;
     }
   }
   return false;
 }
 
-static void check_raw_mask(const Planner *planner, const Node *call, const Control *control) {
+static void check_raw_mask(const Planner *planner, const Node *call, const Convergence *convergence) {
   const Value *mask = facts_at(planner->facts, call)->argument;
-  planner->plan->may_skip_barrier |= control->living.proved.level < LEVEL_WARP;
+  planner->plan->may_skip_barrier |= convergence->among_live.proved.level < LEVEL_WARP;
   if (!value_is_constant(mask) || !mask->constant) return;
   const unsigned lanes = (unsigned)mask->constant;
   const int needed = level_of_width((__builtin_ctz(lanes) ^ (31 - __builtin_clz(lanes))) + 1);
-  const bool is_absent = names_absent_lane(planner, control, mask), is_group = __builtin_popcount(lanes) == 1 << needed;
+  const bool is_absent = names_absent_lane(planner, convergence, mask),
+             is_group = __builtin_popcount(lanes) == 1 << needed;
   const KernelFacts *facts = planner->facts;
-  if (control->all.proved.level >= needed || (control->blurred.proved.level >= needed && !is_absent)) {
+  if (convergence->among_all.proved.level >= needed ||
+      (convergence->among_possible.proved.level >= needed && !is_absent)) {
     if (facts->has_ragged_range && facts->presence < needed)
       diag_warning(
           planner->diagnostics, call->at,
           "the mask of %s names lanes that may lie past the end of the range; a warp_ collective leaves those out",
           call->text);
-  } else if (control->living.likely.level < needed && (is_group || is_absent)) {
+  } else if (convergence->among_live.likely.level < needed && (is_group || is_absent)) {
     diag_error(planner->diagnostics, call->at,
                "the mask 0x%x of %s names lanes that do not get here; a warp_ collective needs no mask", lanes,
                call->text);
-    add_notes(planner, control->living.likely);
+    add_notes(planner, convergence->among_live.likely);
   } else {
     diag_warning(planner->diagnostics, call->at, "the mask 0x%x of %s names lanes that may %s", lanes, call->text,
-                 control->living.proved.level < needed ? "not get here" : "have returned");
-    add_notes(planner, control->all.proved);
+                 convergence->among_live.proved.level < needed ? "not get here" : "have returned");
+    add_notes(planner, convergence->among_all.proved);
   }
 }
 
@@ -90,30 +92,30 @@ typedef struct {
   bool can_be_here;
 } Sources;
 
-static Sources sources_of(const Planner *planner, const Node *call, const Control *control) {
+static Sources sources_of(const Planner *planner, const Node *call, const Convergence *convergence) {
   if (facts_at(planner->facts, call)->argument->bits < LEVEL_WARP)
     return (Sources){level_of_width(facts_at(planner->facts, call)->width),
                      .is_below = call->builtin->kind == BUILTIN_WARP_SHUFFLE_UP};
   Sources sources = {LEVEL_LANE, true, true, true};
   for (int t = 0; exists(planner, t); t++) {
-    if (!threads_has(&control->possible, t)) continue;
+    if (!threads_has(&convergence->possible, t)) continue;
     const int source = source_of(planner, call, t), level = level_of_width((source ^ t) + 1);
     if (level > sources.level) sources.level = level;
     sources.is_below &= source <= t;
     sources.can_exist &= exists(planner, source);
-    sources.can_be_here &= threads_has(&control->possible, source);
+    sources.can_be_here &= threads_has(&convergence->possible, source);
   }
   return sources;
 }
 
-static void check_shuffle(const Planner *planner, const Node *call, const Control *control) {
+static void check_shuffle(const Planner *planner, const Node *call, const Convergence *convergence) {
   const KernelFacts *facts = planner->facts;
-  const Sources sources = sources_of(planner, call, control);
-  if (control->all.proved.level < sources.level &&
-      !(sources.can_be_here && control->blurred.proved.level >= sources.level)) {
+  const Sources sources = sources_of(planner, call, convergence);
+  if (convergence->among_all.proved.level < sources.level &&
+      !(sources.can_be_here && convergence->among_possible.proved.level >= sources.level)) {
     diag_warning(planner->diagnostics, call->at,
                  "the source lane of %s may be absent, and the result is then undefined", call->text);
-    add_notes(planner, control->all.proved);
+    add_notes(planner, convergence->among_all.proved);
   } else if (facts->presence < sources.level && !sources.is_below && (facts->has_ragged_range || !sources.can_exist)) {
     diag_warning(planner->diagnostics, call->at, "the source lane of %s may be absent, past the end of the %s",
                  call->text, facts->has_ragged_range ? "range" : "block");
@@ -144,15 +146,15 @@ static bool check_node(Node *node, void *context) {
   if (has_range && is_shared && node->kind == (node->symbol->helper ? NODE_NAME : NODE_DECLARATOR))
     diag_error(planner->diagnostics, node->at,
                "'%s' is shared, which needs a kernel with 'grid' and 'block', not a 'range'", node->text);
-  const Control *control = facts_of_collective(planner->facts, node);
-  if (!control) return true;
-  if ((has_range && !fits_range(planner, node)) || threads_none(&control->possible)) return true;
+  const Convergence *convergence = facts_of_collective(planner->facts, node);
+  if (!convergence) return true;
+  if ((has_range && !fits_range(planner, node)) || threads_none(&convergence->possible)) return true;
   if (builtin_has(node->builtin, BUILTIN_NEEDS_BLOCK))
-    check_barrier(planner, node, control);
+    check_barrier(planner, node, convergence);
   else if (builtin_has(node->builtin, BUILTIN_TAKES_MASK))
-    check_raw_mask(planner, node, control);
+    check_raw_mask(planner, node, convergence);
   else if (builtin_has(node->builtin, BUILTIN_IS_SHUFFLE) && !facts_at(planner->facts, node)->has_source)
-    check_shuffle(planner, node, control);
+    check_shuffle(planner, node, convergence);
   return true;
 }
 
@@ -161,10 +163,10 @@ static void check_shares(const Planner *planner) {
   enum { MOST_BYTES = 32 << 10 };
   const KernelFacts *facts = planner->facts;
   if (facts->share_bytes <= MOST_BYTES) return;
-  diag_error(planner->diagnostics, facts->outlasting->at,
+  diag_error(planner->diagnostics, facts->sync_after_return->at,
              "threads that return before this %s must leave their reductions in shared memory, which would take %zu "
              "bytes of the %d allowed; put the work under an `if` in place of the `return`",
-             facts->outlasting->text, facts->share_bytes, MOST_BYTES);
+             facts->sync_after_return->text, facts->share_bytes, MOST_BYTES);
 }
 
 void check_synchronisation(Planner *planner) {

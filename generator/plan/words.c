@@ -9,18 +9,23 @@ static bool is_index(const Node *origin) {
   return origin->kind == NODE_MEMBER && origin->operand->builtin;
 }
 
-bool could_be_promised(Bound bound) { return bound.origin && bound.level == LEVEL_LANE && !is_index(bound.origin); }
-
-static const char *cause_of(Arena *arena, Bound bound) {
-  if (is_index(bound.origin)) return bound.level == LEVEL_WARP ? "differs between warps" : "differs between lanes";
-  if (bound.level == LEVEL_WARP) return "may differ between warps";
-  if (bound.level > LEVEL_LANE) return arena_format(arena, "may differ between groups of %d lanes", 1 << bound.level);
-  return place_root(bound.origin) ? "is in memory that may be written meanwhile" : "may differ between lanes";
+bool could_be_promised(UniformityLevel uniformity) {
+  return uniformity.origin && uniformity.level == LEVEL_LANE && !is_index(uniformity.origin);
 }
 
-const char *origin_words(Arena *arena, Bound bound) {
-  const char *origin = code_words(arena, bound.origin), *cause = cause_of(arena, bound);
-  if (!bound.branch) return arena_format(arena, "%s %s", origin, cause);
-  if (bound.branch == bound.origin) return arena_format(arena, "lanes diverge at %s, which %s", origin, cause);
-  return arena_format(arena, "lanes diverge at %s, where %s %s", code_words(arena, bound.branch), origin, cause);
+static const char *cause_of(Arena *arena, UniformityLevel uniformity) {
+  if (is_index(uniformity.origin))
+    return uniformity.level == LEVEL_WARP ? "differs between warps" : "differs between lanes";
+  if (uniformity.level == LEVEL_WARP) return "may differ between warps";
+  if (uniformity.level > LEVEL_LANE)
+    return arena_format(arena, "may differ between groups of %d lanes", 1 << uniformity.level);
+  return place_root(uniformity.origin) ? "is in memory that may be written meanwhile" : "may differ between lanes";
+}
+
+const char *origin_words(Arena *arena, UniformityLevel uniformity) {
+  const char *origin = code_words(arena, uniformity.origin), *cause = cause_of(arena, uniformity);
+  if (!uniformity.branch) return arena_format(arena, "%s %s", origin, cause);
+  if (uniformity.branch == uniformity.origin)
+    return arena_format(arena, "lanes diverge at %s, which %s", origin, cause);
+  return arena_format(arena, "lanes diverge at %s, where %s %s", code_words(arena, uniformity.branch), origin, cause);
 }

@@ -8,32 +8,34 @@ NodeFacts *facts_of(Analysis *analysis, const Node *node) {
   NodeFacts *facts = map_get_at(analysis->nodes, node);
   if (facts) return facts;
   facts = NEW(analysis->arena, NodeFacts);
-  facts->split = spread_uniform();
+  facts->branch = fully_uniform();
   map_put_at(analysis->arena, analysis->nodes, node, facts);
   return facts;
 }
 
-Control control_here(const Analysis *analysis) {
+Convergence convergence_here(const Analysis *analysis) {
   const Frame *frame = analysis->frame;
-  Control control = frame->entry;
-  control.possible = frame->state.possible;
+  Convergence convergence = frame->entry;
+  convergence.possible = frame->state.possible;
   for (const Divergence *divergence = frame->state.divergences; divergence; divergence = divergence->outer) {
-    control.all = spread_min(divergence->spread, control.all);
-    control.blurred = spread_min(divergence->blurred, control.blurred);
-    if (divergence->depth != DEPTH_KERNEL) control.living = spread_min(divergence->spread, control.living);
-    control.is_conditional = true;
+    convergence.among_all = uniformity_min(divergence->among_all, convergence.among_all);
+    convergence.among_possible = uniformity_min(divergence->among_possible, convergence.among_possible);
+    if (divergence->depth != DEPTH_KERNEL)
+      convergence.among_live = uniformity_min(divergence->among_all, convergence.among_live);
+    convergence.is_conditional = true;
   }
-  return control;
+  return convergence;
 }
 
-void note_control(Analysis *analysis, Node *node) {
+void note_convergence(Analysis *analysis, Node *node) {
   NodeFacts *facts = facts_of(analysis, node);
-  if (!facts->control) facts->control = NEW(analysis->arena, Control);
-  *facts->control = control_here(analysis);
+  if (!facts->convergence) facts->convergence = NEW(analysis->arena, Convergence);
+  *facts->convergence = convergence_here(analysis);
 }
 
 static bool is_alike(const Divergence *a, const Divergence *b) {
-  return a->depth == b->depth && spread_equal(a->spread, b->spread) && spread_equal(a->blurred, b->blurred);
+  return a->depth == b->depth && uniformity_equal(a->among_all, b->among_all) &&
+         uniformity_equal(a->among_possible, b->among_possible);
 }
 
 static const Divergence *divergences_join(Arena *arena, const Divergence *a, const Divergence *b) {
@@ -41,8 +43,8 @@ static const Divergence *divergences_join(Arena *arena, const Divergence *a, con
   if (b->depth > a->depth) return divergences_join(arena, b, a);
   Divergence joined = *a;
   if (a->depth == b->depth) {
-    joined.spread = spread_min(a->spread, b->spread);
-    joined.blurred = spread_min(a->blurred, b->blurred);
+    joined.among_all = uniformity_min(a->among_all, b->among_all);
+    joined.among_possible = uniformity_min(a->among_possible, b->among_possible);
     b = b->outer;
   }
   joined.outer = divergences_join(arena, a->outer, b);
@@ -83,11 +85,11 @@ Reconvergence open_reconvergence(Analysis *analysis) {
 }
 
 /* Ends the divergences at `depth` and deeper, and returns the least uniformity among them. */
-static Spread end_divergences(State *state, int depth) {
-  Spread spread = spread_uniform();
+static Uniformity end_divergences(State *state, int depth) {
+  Uniformity uniformity = fully_uniform();
   for (; state->divergences && state->divergences->depth >= depth; state->divergences = state->divergences->outer)
-    spread = spread_min(state->divergences->spread, spread);
-  return spread;
+    uniformity = uniformity_min(state->divergences->among_all, uniformity);
+  return uniformity;
 }
 
 void arrive(Analysis *analysis, Reconvergence *point, const State *state) {
@@ -96,23 +98,23 @@ void arrive(Analysis *analysis, Reconvergence *point, const State *state) {
   analysis->last_fork = analysis->clock;
 }
 
-Spread reconverge(Analysis *analysis, Reconvergence *point, bool has_several_paths) {
+Uniformity reconverge(Analysis *analysis, Reconvergence *point, bool has_several_paths) {
   State *state = &analysis->frame->state;
   *state = point->state;
   analysis->frame->depth = point->depth - 1;
-  const Spread spread = end_divergences(state, point->depth);
-  if (!has_several_paths) return spread_uniform();
+  const Uniformity uniformity = end_divergences(state, point->depth);
+  if (!has_several_paths) return fully_uniform();
   for (size_t i = 0; i < COUNT_OF(state->variables); i++)
-    state->variables[i] = stored_reconverged(analysis->arena, state->variables[i], point->since, spread);
-  return spread;
+    state->variables[i] = stored_reconverged(analysis->arena, state->variables[i], point->since, uniformity);
+  return uniformity;
 }
 
 void jump(Analysis *analysis, Reconvergence *point) {
   State *state = &analysis->frame->state;
   if (threads_none(&state->possible)) return;
   State leaving = *state;
-  const Spread spread = end_divergences(&leaving, point->depth);
-  add_divergence(analysis, (Divergence){point->depth, spread, spread, NULL});
+  const Uniformity uniformity = end_divergences(&leaving, point->depth);
+  add_divergence(analysis, (Divergence){point->depth, uniformity, uniformity, NULL});
   leaving.divergences = state->divergences;
   end_divergences(&leaving, point->depth + 1);
   for (size_t i = 0; i < COUNT_OF(leaving.variables); i++)
@@ -133,11 +135,13 @@ State diverge(Analysis *analysis, Node *node, const Value *test, const Reconverg
   ThreadSet others = state->possible;
   keep_threads(analysis, &others, test, false);
   keep_threads(analysis, &state->possible, test, true);
-  Spread spread = threads_none(&others) || threads_none(&state->possible) ? spread_uniform() : value_spread(test);
-  spread.proved.branch = spread.likely.branch = node->condition;
-  facts_of(analysis, node)->split = spread;
-  const bool is_sharp = test->bits == BITS_EXACT && !tree_is_loop(node);
-  add_divergence(analysis, (Divergence){point->depth, spread, is_sharp ? spread_uniform() : spread, NULL});
+  Uniformity uniformity =
+      threads_none(&others) || threads_none(&state->possible) ? fully_uniform() : value_uniformity(test);
+  uniformity.proved.branch = uniformity.likely.branch = node->condition;
+  facts_of(analysis, node)->branch = uniformity;
+  const bool is_known_by_thread = test->bits == BITS_EXACT && !tree_is_loop(node);
+  add_divergence(analysis,
+                 (Divergence){point->depth, uniformity, is_known_by_thread ? fully_uniform() : uniformity, NULL});
   analysis->last_fork = analysis->clock;
   State rest = *state;
   rest.possible = others;

@@ -5,8 +5,8 @@
  * In a block of 64 threads, `blockIdx.x` has LEVEL_BLOCK, `threadIdx.x / 32` has LEVEL_WARP, `threadIdx.x / 8` has
  * level 3, and `threadIdx.x` has LEVEL_LANE. So `blockIdx.x + threadIdx.x / 8` has level 3, and under a condition on it
  * a sum over 8 lanes needs no ballot, but one over the warp does. */
-#ifndef FACTS_SPREAD_H
-#define FACTS_SPREAD_H
+#ifndef FACTS_UNIFORMITY_H
+#define FACTS_UNIFORMITY_H
 
 #include "syntax/tree.h"
 
@@ -16,33 +16,33 @@ typedef struct {
   int level;
   const Node *origin; /* This expression keeps the level from being higher. It is NULL for LEVEL_BLOCK. */
   const Node *branch; /* If this is set, the origin took effect through this condition. */
-} Bound;
+} UniformityLevel;
 
 /* Masks rest on `proved`. `likely` supposes that all threads see the same in writable memory and that no index wraps.
  * So it falls only where a thread's index is the cause, which tells an error from a warning. */
 typedef struct {
-  Bound proved, likely;
-} Spread;
+  UniformityLevel proved, likely;
+} Uniformity;
 
-static inline Spread spread_at(int level, const Node *origin) {
-  const Bound bound = {level, level < LEVEL_BLOCK ? origin : NULL, NULL};
-  return (Spread){bound, bound};
+static inline Uniformity uniformity_at(int level, const Node *origin) {
+  const UniformityLevel uniformity = {level, level < LEVEL_BLOCK ? origin : NULL, NULL};
+  return (Uniformity){uniformity, uniformity};
 }
 
-static inline Spread spread_uniform(void) { return spread_at(LEVEL_BLOCK, NULL); }
+static inline Uniformity fully_uniform(void) { return uniformity_at(LEVEL_BLOCK, NULL); }
 
-static inline Spread spread_min(Spread a, Spread b) {
-  return (Spread){b.proved.level < a.proved.level ? b.proved : a.proved,
-                  b.likely.level < a.likely.level ? b.likely : a.likely};
+static inline Uniformity uniformity_min(Uniformity a, Uniformity b) {
+  return (Uniformity){b.proved.level < a.proved.level ? b.proved : a.proved,
+                      b.likely.level < a.likely.level ? b.likely : a.likely};
 }
 
 /* Takes the proof away, and leaves `likely` as it is. */
-static inline Spread spread_doubted(Spread spread, const Node *origin) {
-  if (spread.likely.level > LEVEL_LANE) spread.proved = (Bound){LEVEL_LANE, origin, NULL};
-  return spread;
+static inline Uniformity uniformity_doubted(Uniformity uniformity, const Node *origin) {
+  if (uniformity.likely.level > LEVEL_LANE) uniformity.proved = (UniformityLevel){LEVEL_LANE, origin, NULL};
+  return uniformity;
 }
 
-static inline bool spread_equal(Spread a, Spread b) {
+static inline bool uniformity_equal(Uniformity a, Uniformity b) {
   return a.proved.level == b.proved.level && a.likely.level == b.likely.level;
 }
 
