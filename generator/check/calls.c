@@ -39,7 +39,7 @@ static int argument_cost(Checker *checker, const Node *argument, const Symbol *p
   const Type *to = parameter->type, *from = parameter->is_reference ? argument->type : value_type(checker, argument);
   if (type_equal(from, to) && !parameter->is_reference) return 0;
   if (type_equal(from, to)) {
-    const bool is_writable = is_lvalue(argument) && !from->is_const;
+    const bool is_writable = is_lvalue(argument) && !argument->is_copy && !from->is_const;
     return !to->is_const && !is_writable ? NOT_VIABLE : to->is_const && is_writable ? COST_OF_CONST : 0;
   }
   if ((parameter->is_reference && !to->is_const && !is_opaque(from)) || !converts(checker, argument, to))
@@ -87,6 +87,15 @@ static void pass_dynamic_shared(Checker *checker, Node *call, const Symbol *para
   PUSH(checker->arena, call->items, name);
 }
 
+static void pass_argument(Checker *checker, Node *argument, const Symbol *parameter) {
+  if (!parameter->is_reference) {
+    check_conversion(checker, argument, parameter->type);
+    return;
+  }
+  check_reference_binding(checker, argument, parameter->type);
+  if (parameter->type->is_const) restore_copies(checker, argument);
+}
+
 static const Type *call_helper(Checker *checker, Node *call, Symbol *function) {
   const Helper *helper = function->helper;
   const size_t given = call->items.count, wanted = written_count(helper),
@@ -104,8 +113,7 @@ static const Type *call_helper(Checker *checker, Node *call, Symbol *function) {
     else if (i >= given)
       PUSH(checker->arena, call->items, tree_copy(checker->arena, parameter->init));
     else
-      (parameter->symbol->is_reference ? check_reference_binding : check_conversion)(checker, call->items.items[i],
-                                                                                     parameter->symbol->type);
+      pass_argument(checker, call->items.items[i], parameter->symbol);
   }
   call->symbol = function;
   call->type = function->type ? function->type : type_opaque();
@@ -116,8 +124,10 @@ static const Type *call_helper(Checker *checker, Node *call, Symbol *function) {
 }
 
 static const Type *call_opaque(Checker *checker, Node *call, Symbol *symbol) {
-  FOR_EACH (argument, call->items)
+  FOR_EACH (argument, call->items) {
     if (is_bare_braces(*argument)) check_initializer(checker, *argument, type_opaque());
+    restore_copies(checker, *argument);
+  }
   call->symbol = symbol;
   return type_opaque();
 }

@@ -110,6 +110,8 @@ const Type *check_initializer(Checker *checker, Node *node, const Type *type);
 /* For a node that has been checked, unless it is bare braces. */
 void check_conversion(Checker *checker, Node *node, const Type *to);
 void check_reference_binding(Checker *checker, Node *node, const Type *referent);
+/* For a checked expression that a const reference is bound to: it gets a copy wherever it would have without folds. */
+void restore_copies(Checker *checker, Node *node);
 void insert_cast(Checker *checker, Node *node, const Type *to);
 /* Gives a checked node that value. It keeps its type, with a cast if no plain literal has that. */
 void replace_by_value(Checker *checker, Node *node, int64_t value);

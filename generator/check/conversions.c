@@ -4,6 +4,7 @@
 #include "check/access.h"
 #include "check/checker.h"
 #include "check/fold.h"
+#include "check/make.h"
 #include "syntax/build.h"
 
 #include <string.h>
@@ -72,6 +73,29 @@ void check_conversion(Checker *checker, Node *node, const Type *to) {
     REPORT(checker, node->at, "cannot convert %s%s to %s%s", spelt(checker, value_type(checker, node)),
            view_clause(checker, node), spelt(checker, type_unqualified(checker->arena, to)),
            only_c_converts(node->type, to) ? " without a cast" : "");
+}
+
+/* Follows the operands whose objects an expression may give, and makes a value of each that a fold has left:
+ *
+ *     const int &r = true ? d : 0;   ->   const int &r = (int)d; */
+void restore_copies(Checker *checker, Node *node) {
+  if (!node->type || is_opaque(node->type) || !names_object(node)) return;
+  if (node->is_copy && node->type->kind != TYPE_ARRAY) {
+    Node *cast = make_cast(checker->arena, node->type, tree_moved(checker->arena, node));
+    cast->at = node->at;
+    cast->is_constant = node->is_constant;
+    cast->constant = node->constant;
+    tree_replace(node, cast);
+  } else if (node->kind == NODE_CONDITIONAL) {
+    restore_copies(checker, node->then);
+    restore_copies(checker, node->otherwise);
+  } else if (node->kind == NODE_BINARY) {
+    restore_copies(checker, node->right);
+  } else if (node->kind == NODE_BRACES) {
+    restore_copies(checker, node->items.items[0]);
+  } else if (place_root(node) != node && !tree_is_store(node)) {
+    restore_copies(checker, node->operand);
+  }
 }
 
 void check_reference_binding(Checker *checker, Node *node, const Type *referent) {

@@ -268,6 +268,7 @@ static void declare_variable(Checker *checker, const Specifiers *specifiers, con
   if (init && symbol->is_reference) {
     if (!is_bare_braces(init)) check_expression(checker, init);
     check_reference_binding(checker, init, type);
+    if (type->is_const) restore_copies(checker, init);
   } else if (init) {
     const Type *completed = check_initializer(checker, init, type);
     if (type->kind == TYPE_ARRAY) type = completed;

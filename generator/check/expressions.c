@@ -163,7 +163,10 @@ static const Type *check_compound_literal(Checker *checker, Node *node) {
   if (type->kind == TYPE_ARRAY)
     REPORT(checker, node->at, "an array cannot be a temporary in CUDA; declare it as a variable");
   type = check_initializer(checker, node, type);
-  if (is_bare_braces(node)) node->specifiers = specifiers;
+  if (is_bare_braces(node))
+    node->specifiers = specifiers;
+  else
+    node->is_copy = true;
   return type;
 }
 

@@ -93,6 +93,7 @@ static void replace_by_truth_of(Checker *checker, Node *node, Node *operand) {
   if (operand->is_constant) {
     make_literal(checker, node, type_builtin("bool"), operand->constant != 0);
   } else if (operand->type->kind == TYPE_BOOL) {
+    operand->is_copy = true;
     tree_replace(node, operand);
   } else {
     if (type_is_half(operand->type)) insert_cast(checker, operand, type_builtin("float"));
@@ -310,6 +311,12 @@ static const Type *common_type(Checker *checker, Node *a, Node *b) {
   return second->kind == TYPE_POINTER && converts(checker, a, second) ? second : NULL;
 }
 
+/* An arm that has a fault under these constants could be an object under others. */
+static bool arms_are_objects(Checker *checker, const Node *live, Node *dead) {
+  restore_copies(checker, dead);
+  return is_opaque(dead->type) || (names_object(dead) && type_equal(live->type, dead->type));
+}
+
 /* The other arm may name what does not exist, so its faults are dropped; if it has none, it still affects the type. */
 static const Type *choose_arm(Checker *checker, Node *node) {
   Node *live = node->condition->constant ? node->then : node->otherwise,
@@ -325,6 +332,7 @@ static const Type *choose_arm(Checker *checker, Node *node) {
   const Type *type =
       type_is_scalar(live->type) && type_is_scalar(dead->type) ? common_type(checker, live, dead) : live->type;
   if (type_is_scalar(type) && !type_equal(type, live->type)) insert_cast(checker, live, type);
+  live->is_copy |= !arms_are_objects(checker, live, dead);
   live->parenthesized = false;
   tree_replace(node, live);
   return live->type;

@@ -188,6 +188,7 @@ struct Node {
 
   /* Filled in by check/. */
   bool is_constant; /* an integer expression whose value is `constant`, as its type holds it */
+  bool is_copy;     /* a fold has left an object here, where C++ would have a copy of its value */
   int64_t constant;
   const struct Type *type;       /* of an expression or declarator; never a reference, and arrays have not decayed */
   struct Symbol *symbol;         /* of a name, element, declarator or call of a helper */
