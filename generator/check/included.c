@@ -6,6 +6,7 @@
 #include "check/builtins.h"
 #include "check/library.h"
 #include "syntax/build.h"
+#include "syntax/macros.h"
 
 #include <string.h>
 
@@ -153,6 +154,25 @@ static void keep_parentheses(Node *node, void *context) {
   tree_replace(node, &group);
 }
 
+/* Macros that were never seen */
+
+/* A thread that returns from a kernel that reduces must still hand in its share, so each `return` has to be seen. */
+static bool refuse_hidden_return(Node *node, void *context) {
+  Review *review = context;
+  Checker *checker = review->checker;
+  if (node->kind != NODE_EXPRESSION) return true;
+  const Node *first = node->operand;
+  if (!first->symbol || first->symbol->kind != SYMBOL_OPAQUE) return false;
+  if (header_macro(checker->macros, first->text).is_defined ||
+      headers_know_name(review->headers, first->text, NAME_GLOBAL))
+    return false;
+  REPORT(checker, first->at,
+         "'%s' could be a macro whose 'return' skips the reduction, since %s; let the file be read, or put (void) "
+         "before a call of a function",
+         first->text, checker->macros->world.unread);
+  return false;
+}
+
 static bool has_opaque_type(const Node *node) { return node->type && is_opaque(node->type); }
 
 void check_header_macros(Checker *checker, TokenList tokens, Node *tree) {
@@ -170,6 +190,8 @@ void check_header_macros(Checker *checker, TokenList tokens, Node *tree) {
     if (need) header_macro_insist(checker->macros, checker->diagnostics, token, need);
   }
   if (reviewed.count) tree_walk(tree, check_left_call, &review);
+  if (checker->instance && instance_reduces(checker->instance) && headers_are_incomplete(checker->macros))
+    tree_walk(tree, refuse_hidden_return, &review);
   tree_walk_all(tree, keep_parentheses, checker);
 }
 
