@@ -3,6 +3,7 @@
 #include "base/process.h"
 #include "cli/pipeline.h"
 #include "cli/terminal.h"
+#include "cli/test/names.h"
 #include "cli/toolchain.h"
 #include "cli/workspace.h"
 #include "emit/emit.h"
@@ -102,9 +103,16 @@ static bool measure(Arena *arena, const Options *options, Explanation *explanati
   return true;
 }
 
+static bool check_tests(Arena *arena, const Options *options, const Module *module) {
+  Diagnostics *diagnostics = diag_new(arena, options->warnings_are_errors);
+  check_names_in_tests(arena, diagnostics, module);
+  diag_print(diagnostics, stderr, wants_colour(stderr));
+  return !diag_error_count(diagnostics);
+}
+
 int command_explain(Arena *arena, const Options *options) {
   const ModulePlan *plan = pipeline_plan(arena, options, options->specs.items[0]);
-  if (!plan) return STATUS_FAULT;
+  if (!plan || !check_tests(arena, options, plan->module)) return STATUS_FAULT;
   Explanation explanation = {plan, .lowered = lower_module(arena, plan)};
   if (options->architecture && !measure(arena, options, &explanation)) return STATUS_FAULT;
 

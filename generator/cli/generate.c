@@ -126,8 +126,7 @@ static bool is_hidden(const Run *run, Arena *arena, const ModuleSpec *spec, cons
 /* The faults that the passes do not look for. */
 static bool check_tests_and_includes(const Run *run, Arena *arena, const Module *module) {
   Diagnostics *diagnostics = diag_new(arena, run->options->warnings_are_errors);
-  const TestNames names = test_names_of(arena, diagnostics, module);
-  FOR_EACH (test, module->spec->tests) test_names_check(&names, *test);
+  check_names_in_tests(arena, diagnostics, module);
   FOR_EACH (include, module->spec->includes)
     if (is_hidden(run, arena, module->spec, include->chars))
       diag_error(

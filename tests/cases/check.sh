@@ -62,9 +62,10 @@ module=$(basename "$case" .lua)
 wanted_files=$module.cu$'\n'$module.h
 ((refused == 0)) || wanted_files=
 [[ $(ls -A "$work/output") == "$wanted_files" ]] || fail "generate wrote: $(ls -A "$work/output")"
-((refused == 0)) || exit 0
 
-run 0 explain --json
+run "$refused" explain --json
+verify "wrong_diagnostics(\$output; \$name)" "$work/stderr"
+((refused == 0)) || exit 0
 verify "wrong_decisions(\$output | fromjson)" "$work/stdout"
 verify "wrong_code(\$output | fromjson; \$code)" "$work/stdout" --rawfile code "$work/output/$module.cu"
 

@@ -1,5 +1,5 @@
-/* A name counts if any of the test's kernels has it, under any of its options and variants. `generate` checks names
- * too, so that a build notices a test that a renaming left behind. */
+/* A name counts if any of the test's kernels has it, under any of its options and variants. `generate` and
+ * `explain` check names too, so that a build notices a test that a renaming left behind. */
 #include "cli/test/names.h"
 
 #include "base/spelling.h"
@@ -74,4 +74,9 @@ bool test_names_check(const TestNames *names, const TestSpec *test) {
   FOR_EACH (entry, test->expect) check_entry(names, kernels, entry, true);
   FOR_EACH (name, test->only) check_only(names, kernels, name);
   return diag_error_count(names->diagnostics) == errors;
+}
+
+void check_names_in_tests(Arena *arena, Diagnostics *diagnostics, const Module *module) {
+  const TestNames names = test_names_of(arena, diagnostics, module);
+  FOR_EACH (test, module->spec->tests) test_names_check(&names, *test);
 }
