@@ -24,3 +24,5 @@ foreach(language c cpp)
     warpwright_test(headers.${name} ${target})
   endforeach()
 endforeach()
+
+warpwright_test(headers.same_names bash "${CMAKE_CURRENT_SOURCE_DIR}/same_names.sh" "${TOOL}")

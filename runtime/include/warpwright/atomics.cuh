@@ -24,6 +24,8 @@
 #include <warpwright/cpu/atomics.h>
 #endif
 
+namespace {
+
 /* Places */
 
 struct ww_no_locks {};
@@ -243,5 +245,7 @@ template <class Scalar, class T> WW_INLINE void ww_add_fields_across(unsigned ma
 template <class T> WW_INLINE void ww_accumulate(T &element, ww_as<T> value) {
   ww_add_fields<ww_scalar<T>>(element, value);
 }
+
+} // namespace
 
 #endif

@@ -14,6 +14,8 @@
 
 #include <warpwright/kernel.cuh>
 
+namespace {
+
 /* Masks */
 
 struct ww_full_warp {
@@ -265,5 +267,7 @@ template <class T> WW_INLINE T ww_block_uniform(T value) {
   }
   return value;
 }
+
+} // namespace
 
 #endif

@@ -23,7 +23,10 @@
  *                                            must come to a barrier, even one that has returned
  *   ww_load_coherent, ww_store_coherent      past L1, which does not see what other multiprocessors write
  *   ww_count_arrival(counter, last)          atomicInc, with acquire and release order
- *   ww_lane(), ww_block_sync() */
+ *   ww_lane(), ww_block_sync()
+ *
+ * Two modules of a program may each have a type of their own under one name, and the linker would keep only one copy of
+ * a template for both. So a template that may get an author's type is in an unnamed namespace, or is static. */
 #ifndef WARPWRIGHT_KERNEL_CUH
 #define WARPWRIGHT_KERNEL_CUH
 
@@ -47,6 +50,8 @@
 #define ww_check_identity(...) ((void)0)
 #endif
 
+namespace {
+
 /* A __shared__ variable that the generator has moved to dynamic shared memory. */
 template <class T> WW_INLINE T &ww_dynamic_variable(const char *name, int offset) {
   return *(T *)ww_dynamic_memory(name, offset, sizeof(T));
@@ -62,6 +67,8 @@ template <class Scalar, class T> WW_INLINE Scalar &ww_field(T &object, ww_index 
 template <class Scalar, class T> WW_INLINE const Scalar &ww_field(const T &object, ww_index index) {
   return ww_field<Scalar>((T &)object, index);
 }
+
+} // namespace
 
 WW_INLINE unsigned ww_thread_rank() { return threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z); }
 

@@ -22,6 +22,8 @@
 #include <warpwright/cpu/locks.h>
 #endif
 
+namespace {
+
 /* Elements may hash to the same lock, since no thread takes two. */
 template <class T> WW_INLINE size_t ww_lock_key(const T *element) { return (uintptr_t)element / sizeof(T); }
 
@@ -119,5 +121,7 @@ template <class T, class Locks, class Change> WW_INLINE T ww_change_under_lock(T
   } while (__any_sync(together, is_waiting));
   return old;
 }
+
+} // namespace
 
 #endif

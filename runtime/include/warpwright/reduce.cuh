@@ -6,6 +6,8 @@
 
 #include <warpwright/collectives.cuh>
 
+namespace {
+
 WW_INLINE int ww_block_threads() { return (int)(blockDim.x * blockDim.y * blockDim.z); }
 WW_INLINE size_t ww_grid_blocks() { return (size_t)gridDim.x * gridDim.y * gridDim.z; }
 
@@ -78,5 +80,7 @@ WW_INLINE void ww_reduce(const ww_reduction &reduction, T *result, T value, Oper
   ww_reduce_block(reduction, 0, value, operation);
   if (ww_reduce_is_last(reduction)) ww_reduce_finish(reduction, 0, result, operation);
 }
+
+} // namespace
 
 #endif

@@ -6,6 +6,8 @@
 
 #include <warpwright/reduce.cuh>
 
+namespace {
+
 /* The author's barriers. ptxas takes a whole warp to come to a __syncthreads together, but here some of its lanes may
  * still be on their way out. These are the forms of the instruction that allow for that. */
 #ifdef __CUDA_ARCH__
@@ -76,5 +78,7 @@ WW_INLINE void ww_fold_partials(const ww_reduction &reduction, T *result, Operat
 #define WW_LEAVE_SHARE(offset, threads, ...) ww_leave_share<offset, threads>(__VA_ARGS__)
 #define WW_FOLD_SHARES(offset, threads, ...) ww_fold_shares<offset, threads>(__VA_ARGS__)
 #define WW_FOLD_PARTIALS(offset, ...) ww_fold_partials<offset>(__VA_ARGS__)
+
+} // namespace
 
 #endif

@@ -3,12 +3,7 @@
 #ifndef WARPWRIGHT_SPAN_CUH
 #define WARPWRIGHT_SPAN_CUH
 
-/* The two layouts get different symbols, so that one program can link modules of both. */
-#if WW_CHECKING
-inline namespace ww_checked {
-#else
-inline namespace ww_unchecked {
-#endif
+namespace {
 
 /* Where a view starts in the block's dynamic shared memory, in bytes. */
 struct ww_dynamic_offset {
@@ -168,7 +163,8 @@ inline ww_params<Parameters...> ww_params_of(const char *names, void (*)(Paramet
 
 /* WW_PARAMS(kernel, arguments...) is the `params` of ww_launch_range and ww_launch_grid. */
 #define WW_PARAMS(...) ww_params_of(#__VA_ARGS__, __VA_ARGS__)
-}
+
+} // namespace
 
 /* Says of up to eight spans that nothing else in the kernel reaches what they write or read. A compiler takes that from
  * a local pointer, but not from a field of a parameter. */

@@ -6,6 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+namespace {
+
 template <class A, class B> constexpr bool ww_is_same = false;
 template <class A> constexpr bool ww_is_same<A, A> = true;
 
@@ -61,5 +63,7 @@ template <class T> WW_INLINE bool ww_same_bits(const T &a, const T &b) {
   for (int i = 0; i < Words::count; i++) same &= left.word[i] == right.word[i];
   return same;
 }
+
+} // namespace
 
 #endif

@@ -3,6 +3,8 @@
 #ifndef WARPWRIGHT_CPU_ATOMICS_H
 #define WARPWRIGHT_CPU_ATOMICS_H
 
+namespace {
+
 #define WW_HAS_WIDE_ATOMICS true
 
 template <class Word> WW_INLINE Word ww_load_word(Word *address) {
@@ -31,5 +33,7 @@ template <class Vector> WW_INLINE void ww_add_vector(Vector *address, Vector val
 }
 
 inline void ww_let_others_run() { ww_cpu_yield(); }
+
+} // namespace
 
 #endif

@@ -96,6 +96,8 @@ WW_CPU_UNHOOKED inline void ww_cpu_call(void (*signature)(Params...), const void
 
 template <auto function> void ww_cpu_run_thread(const void **params) { ww_cpu_call<function>(function, params); }
 
+namespace {
+
 /* Unchecked, a kernel whose threads never meet is inlined into the loop over them. */
 template <class Signature> struct ww_cpu_kernel;
 template <class... Params> struct ww_cpu_kernel<void (*)(Params...)> {
@@ -115,6 +117,8 @@ template <class... Params> struct ww_cpu_kernel<void (*)(Params...)> {
     }
   }
 };
+
+} // namespace
 
 template <auto function> constexpr ww_cpu_entry ww_cpu_entry_for() {
   using Kernel = ww_cpu_kernel<decltype(function)>;
@@ -173,6 +177,8 @@ struct ww_cpu_trip {
 #define WW_UNSET(variable) ww_cpu_unset(#variable, (void *)&(variable), sizeof(variable))
 #endif
 
+namespace {
+
 /* Each thread starts from the identity, so a result depends on their number unless two of it make one. Padding holds
  * anything, so a struct is only compared if the compiler can clear that or it has none. */
 template <class T, class Combine> WW_INLINE void ww_check_identity(const char *name, T identity, Combine combine) {
@@ -195,6 +201,8 @@ template <class T> WW_INLINE T ww_load_streaming(const T &element) { return elem
 template <class T> WW_INLINE T ww_load_coherent(const T &element) { return element; }
 template <class T> WW_INLINE void ww_store_coherent(T &element, T value) { element = value; }
 template <class T> WW_INLINE T ww_store_streaming(T &element, ww_as<T> value) { return element = value; }
+
+} // namespace
 
 #define WW_MAKE_VECTORS(stem, S)                                                                                       \
   WW_BUILTIN stem##1 make_##stem##1(S x) { return {x}; }                                                               \

@@ -3,6 +3,8 @@
 #ifndef WARPWRIGHT_CPU_LOCKS_H
 #define WARPWRIGHT_CPU_LOCKS_H
 
+namespace {
+
 /* __activemask gives a lane alone here, which would leave the votes and the turns unchecked. */
 template <class Site> inline unsigned ww_lanes_here() {
   static char site;
@@ -42,5 +44,7 @@ inline void ww_note_update(T *element, bool changes, const T &found, const Chang
   else
     ww_cpu_poll(element, ww_cpu_digest(found) * 31 + ww_cpu_digest(change));
 }
+
+} // namespace
 
 #endif

@@ -15,7 +15,8 @@ inline bool __isShared(const void *address) { return ww_cpu_is_shared(address); 
 inline bool __isGlobal(const void *address) { return !ww_cpu_is_shared(address); }
 
 /* Replaces the T at `address` with change(old), and gives the old one. A thread that changed nothing may be waiting. */
-template <class T, class Change> WW_INLINE T ww_cpu_atomic(ww_cpu_access access, T *address, T operand, Change change) {
+template <class T, class Change>
+static WW_INLINE T ww_cpu_atomic(ww_cpu_access access, T *address, T operand, Change change) {
   if (WW_CHECKING && (uintptr_t)address % sizeof(T) != 0)
     ww_cpu_fail("a misaligned access: an atomic of %zu bytes is at %p", sizeof(T), (void *)address);
   if (WW_CPU_CHECKS == WW_CPU_CHECKS_ALL) ww_cpu_note(access, address, sizeof(T));
@@ -32,7 +33,7 @@ template <class T, class Change> WW_INLINE T ww_cpu_atomic(ww_cpu_access access,
 }
 
 /* Global memory adds floats with their subnormals flushed to zero. Shared memory keeps them. */
-template <class T> WW_INLINE T ww_cpu_atomic_sum(const T *address, T old, T x) {
+template <class T> static WW_INLINE T ww_cpu_atomic_sum(const T *address, T old, T x) {
   if constexpr (ww_is_same<ww_scalar<T>, float>)
     if (__isGlobal(address))
       return ww_by_field(old, x,
@@ -41,7 +42,7 @@ template <class T> WW_INLINE T ww_cpu_atomic_sum(const T *address, T old, T x) {
 }
 
 #define WW_SCOPED_ATOMIC(name, access, result)                                                                         \
-  template <class T> WW_INLINE T name(T *address, ww_as<T> x) {                                                        \
+  template <class T> static WW_INLINE T name(T *address, ww_as<T> x) {                                                 \
     return ww_cpu_atomic(access, address, x, [=](T old) { return (T)(result); });                                      \
   }
 #define WW_RAW_ATOMIC(name, access, result)                                                                            \
@@ -50,7 +51,7 @@ template <class T> WW_INLINE T ww_cpu_atomic_sum(const T *address, T old, T x) {
   WW_SCOPED_ATOMIC(name##_system, access, result)
 
 /* Adding zero is how older code spells an atomic load. */
-template <class T> WW_INLINE ww_cpu_access ww_cpu_add_or_load(T x) {
+template <class T> static WW_INLINE ww_cpu_access ww_cpu_add_or_load(T x) {
   return ww_is_integer<T> && ww_same_bits(x, T()) ? WW_CPU_LOAD : WW_CPU_UPDATE;
 }
 
@@ -67,7 +68,7 @@ WW_RAW_ATOMIC(atomicDec, WW_CPU_UPDATE, old == 0 || old > x ? x : old - 1)
 
 /* Other lanes get in between the caller's load and this swap, so that retries really happen. */
 #define WW_SCOPED_SWAP(name, access)                                                                                   \
-  template <class T> WW_INLINE T name(T *address, ww_as<T> expected, ww_as<T> desired) {                               \
+  template <class T> static WW_INLINE T name(T *address, ww_as<T> expected, ww_as<T> desired) {                        \
     ww_cpu_yield();                                                                                                    \
     return ww_cpu_atomic(access, address, desired,                                                                     \
                          [=](T old) { return ww_same_bits(old, expected) ? desired : old; });                          \
@@ -84,17 +85,17 @@ WW_INLINE unsigned ww_count_arrival(unsigned *counter, unsigned last) {
   return atomicInc(counter, last);
 }
 
-template <class T> WW_INLINE T __ldg(const T *address) { return *address; }
-template <class T> WW_INLINE T __ldca(const T *address) { return *address; }
-template <class T> WW_INLINE T __ldcs(const T *address) { return *address; }
-template <class T> WW_INLINE T __ldlu(const T *address) { return *address; }
-template <class T> WW_INLINE T __ldcg(const T *address) { return *address; }
-template <class T> WW_INLINE void __stwb(T *address, ww_as<T> value) { *address = value; }
-template <class T> WW_INLINE void __stcg(T *address, ww_as<T> value) { *address = value; }
-template <class T> WW_INLINE void __stcs(T *address, ww_as<T> value) { *address = value; }
-template <class T> WW_INLINE void __stwt(T *address, ww_as<T> value) { *address = value; }
+template <class T> static WW_INLINE T __ldg(const T *address) { return *address; }
+template <class T> static WW_INLINE T __ldca(const T *address) { return *address; }
+template <class T> static WW_INLINE T __ldcs(const T *address) { return *address; }
+template <class T> static WW_INLINE T __ldlu(const T *address) { return *address; }
+template <class T> static WW_INLINE T __ldcg(const T *address) { return *address; }
+template <class T> static WW_INLINE void __stwb(T *address, ww_as<T> value) { *address = value; }
+template <class T> static WW_INLINE void __stcg(T *address, ww_as<T> value) { *address = value; }
+template <class T> static WW_INLINE void __stcs(T *address, ww_as<T> value) { *address = value; }
+template <class T> static WW_INLINE void __stwt(T *address, ww_as<T> value) { *address = value; }
 
-template <class T> WW_INLINE T __ldcv(const T *address) {
+template <class T> static WW_INLINE T __ldcv(const T *address) {
   T value;
   if (WW_CPU_CHECKS == WW_CPU_CHECKS_ALL) ww_cpu_note(WW_CPU_VOLATILE_READ, address, sizeof(T));
   ww_cpu_swap((void *)address, sizeof(T), nullptr, nullptr, &value);

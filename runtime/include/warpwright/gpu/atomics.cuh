@@ -2,6 +2,8 @@
 #ifndef WARPWRIGHT_GPU_ATOMICS_CUH
 #define WARPWRIGHT_GPU_ATOMICS_CUH
 
+namespace {
+
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
 #define WW_HAS_WIDE_ATOMICS true
 #else
@@ -63,5 +65,7 @@ template <class T> WW_INLINE T ww_hardware_min(T *address, T value) { return ato
 template <class T> WW_INLINE T ww_hardware_max(T *address, T value) { return atomicMax(address, value); }
 
 WW_INLINE void ww_let_others_run() {}
+
+} // namespace
 
 #endif

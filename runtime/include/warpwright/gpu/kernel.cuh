@@ -75,6 +75,8 @@ WW_INLINE int ww_lane() {
 
 WW_INLINE void ww_block_sync() { __syncthreads(); }
 
+namespace {
+
 template <class T, class Load> WW_INLINE T ww_load_chunks(const T &element, Load load) {
   ww_chunks<T> chunks;
   WW_UNROLL
@@ -149,6 +151,8 @@ template <class T> WW_INLINE void ww_store_coherent(T &element, T value) {
     ww_store_chunks(element, value, [](auto *address, auto word) { __stcg(address, word); });
   }
 }
+
+} // namespace
 
 WW_INLINE unsigned ww_count_arrival(unsigned *counter, unsigned last) {
   unsigned old;

@@ -2,6 +2,8 @@
 #ifndef WARPWRIGHT_GPU_LOCKS_CUH
 #define WARPWRIGHT_GPU_LOCKS_CUH
 
+namespace {
+
 template <class Site> WW_INLINE unsigned ww_lanes_here() { return __activemask(); }
 
 WW_INLINE void ww_end_round(unsigned lanes) { __syncwarp(lanes); }
@@ -45,5 +47,7 @@ WW_INLINE void ww_unlock(uint32_t *word, uint32_t bit) {
 }
 
 template <class T, class Change> WW_INLINE void ww_note_update(T *, bool, const T &, const Change &) {}
+
+} // namespace
 
 #endif

@@ -1,0 +1,1 @@
+require "same_names"("wide", 6)
