@@ -49,6 +49,7 @@ if(WARPWRIGHT_CUDA AND (PROJECT_IS_TOP_LEVEL OR CMAKE_CUDA_COMPILER_LOADED))
     list(APPEND WARPWRIGHT_BACKENDS cuda)
   endif()
 endif()
+set(WARPWRIGHT_BUILT_BACKENDS "${WARPWRIGHT_BACKENDS}" CACHE INTERNAL "For scripts that look at a build")
 
 add_compile_options(
   "$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra>"
