@@ -1,7 +1,10 @@
 -- Specs run on Lua 5.4 and on LuaJIT, so they may use only what both have.
 std = "min"
 max_line_length = 120
-read_globals = { "kernel", "test", "variants", "types", "helpers", "include", "defines", table = { fields = { "unpack" } } }
+read_globals = {
+  "kernel", "test", "bench", "random", "variants", "types", "helpers", "include", "defines",
+  table = { fields = { "unpack" } },
+}
 exclude_files = { "build/", "build-*/", ".*/", "templates/", "editor/" }
 
 -- A case keeps each expectation on the line that it is about.

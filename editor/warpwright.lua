@@ -42,12 +42,22 @@
 
 ---@class (exact) warpwright.Test
 ---@field kernel string|string[] The kernels to run, in order; they share views by name.
----@field given? table<string, any> The values of args and options. A view is nested lists, and zeros if left out.
+---@field given? table<string, any> The values of args and options. A view is nested lists, `random`, or left out.
 ---@field expect? table<string, any> What views and reductions must then hold. It may be left out, but not empty.
 ---@field tolerance? number Relative; by default 1e-5 for float and 1e-12 for double.
 ---@field abs_tolerance? number
 ---@field fails? string The launch must fail with this text in its message.
 ---@field only? string|string[] The variants to run it under.
+
+---@class (exact) warpwright.Bench
+---@field kernel string|string[] The kernels to time together, in order; they share views by name.
+---@field given? table<string, any> As in a test.
+
+---@class (exact) warpwright.Random
+---@field [integer] integer The view's extents.
+---@field low? number The least value; by default 0.
+---@field high? number Floats stay below it, and integers may equal it; by default 1 for floats and 99 for integers.
+---@field seed? integer By default it follows from the view's name.
 
 ---Declares a kernel: `kernel "name" { ... }`.
 ---@param name string
@@ -58,6 +68,17 @@ function kernel(name) end
 ---@param name string
 ---@return fun(fields: warpwright.Test): warpwright.Test
 function test(name) end
+
+---Declares a workload for `warpwright bench` and `warpwright tune`: `bench "name" { ... }`.
+---@param name string
+---@return fun(fields: warpwright.Bench): warpwright.Bench
+function bench(name) end
+
+---A view's data in `given`, of any size: `random(1000, 3)`, or `random { 1000, 3, low = -1, high = 1, seed = 2 }`.
+---@param ... integer the extents
+---@return table
+---@overload fun(fields: warpwright.Random): table
+function random(...) end
 
 ---Declares variants that kernels can share: `local set = variants "name" { ... }`.
 ---@param name string

@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { GENERATE = 1 << 0, EXPLAIN = 1 << 1, TEST = 1 << 2, TUNE = 1 << 3, ALL = (1 << 4) - 1 };
+enum { GENERATE = 1 << 0, EXPLAIN = 1 << 1, TEST = 1 << 2, BENCH = 1 << 3, TUNE = 1 << 4, ALL = (1 << 5) - 1 };
 
 typedef struct {
   const char *name;
@@ -24,8 +24,10 @@ static const CommandEntry commands[] = {
     {"generate", GENERATE, command_generate, "SPEC... -o DIR", "Write NAME.cu and NAME.h for each NAME.lua."},
     {"explain", EXPLAIN, command_explain, "SPEC", "Print each decision with its reason."},
     {"test", TEST, command_test, "SPEC...", "Build and run the specs' test blocks."},
-    {"tune", TUNE, command_tune, "SPEC... (-- COMMAND [ARG...] | --from LOG...)",
-     "Time variants, blocks and cache splits in a program, and write NAME.tuning.lua."},
+    {"bench", BENCH, command_bench, "SPEC...",
+     "Time the specs' bench blocks on the GPU, beside a copy of their bytes."},
+    {"tune", TUNE, command_tune, "SPEC... [-- COMMAND [ARG...] | --from LOG...]",
+     "Find the fastest variants, schedules, blocks and cache splits, and write NAME.tuning.lua."},
 };
 
 typedef enum {
@@ -57,21 +59,23 @@ static const Flag flags[] = {
     {"--depfile", "FILE", GENERATE, FLAG_TEXT, FIELD(depfile), "write a Make rule that lists the files that were read"},
     {"--line-directives", NULL, GENERATE, FLAG_SWITCH, FIELD(line_directives),
      "make compilers and profilers point at the spec"},
-    {"--json", NULL, EXPLAIN, FLAG_SWITCH, FIELD(json), "print JSON"},
+    {"--json", NULL, EXPLAIN | BENCH, FLAG_SWITCH, FIELD(json), "print JSON"},
     {"--arch", "sm_NN", EXPLAIN, FLAG_TEXT, FIELD(architecture),
      "add registers, spills, shared memory and occupancy; needs nvcc"},
     {"--dump", "STAGE", GENERATE | EXPLAIN, FLAG_STAGE, FIELD(dump),
      "only print the result of check, accesses, schedule, apply, facts, plan or lower"},
     {"--gpu", NULL, TEST, FLAG_SWITCH, FIELD(gpu), "run on the GPU, not on the CPU back end"},
-    {"--filter", "TEXT", TEST, FLAG_TEXT, FIELD(filter), "run only the tests with TEXT in their names"},
-    {"--wrapper", "COMMAND", TEST, FLAG_TEXT, FIELD(wrapper), "run the tests under a tool, such as compute-sanitizer"},
+    {"--cpu", NULL, BENCH | TUNE, FLAG_SWITCH, FIELD(cpu), "try the bench blocks on the CPU back end"},
+    {"--filter", "TEXT", TEST | BENCH | TUNE, FLAG_TEXT, FIELD(filter), "run only the blocks with TEXT in their names"},
+    {"--wrapper", "COMMAND", TEST | BENCH, FLAG_TEXT, FIELD(wrapper),
+     "run the blocks under a tool, such as compute-sanitizer"},
     {"--from", "LOG...", TUNE, FLAG_REST, FIELD(logs), "run nothing; judge these logs, or the *.log in these folders"},
-    {"--search", "LIST", TUNE, FLAG_TEXT, FIELD(search), "tune only some of variants,blocks,caches"},
+    {"--search", "LIST", TUNE, FLAG_TEXT, FIELD(search), "tune only some of variants,schedules,blocks,caches"},
     {"--only", "LIST", TUNE, FLAG_TEXT, FIELD(only), "tune only the kernels and sets with these names"},
     {"--repeats", "N", TUNE, FLAG_COUNT, FIELD(repeats), "the most runs for a close result; 4 by default"},
     {"--dry-run", NULL, TUNE, FLAG_SWITCH, FIELD(dry_run), "print the tuning file, and do not write it"},
-    {"--keep", "DIR", TEST | TUNE, FLAG_TEXT, FIELD(keep), "leave the working files in DIR"},
-    {"--timeout", "SECONDS", TEST | TUNE, FLAG_COUNT, FIELD(timeout), "stop and fail a run that takes longer"},
+    {"--keep", "DIR", TEST | BENCH | TUNE, FLAG_TEXT, FIELD(keep), "leave the working files in DIR"},
+    {"--timeout", "SECONDS", TEST | BENCH | TUNE, FLAG_COUNT, FIELD(timeout), "stop and fail a run that takes longer"},
     {"-I", "DIR", ALL, FLAG_LIST, FIELD(spec.include_folders), "look there too for `require` and `include`"},
     {"-D", "NAME=VALUE", ALL, FLAG_DEFINE, FIELD(spec.defines), "define a macro for every kernel"},
     {"-Werror", NULL, ALL, FLAG_SWITCH, FIELD(warnings_are_errors), "treat warnings as errors"},
@@ -188,8 +192,9 @@ static const char *what_is_missing(unsigned command, const Options *options) {
   if (!options->specs.count) return "needs a spec, which is a Lua file other than NAME.tuning.lua";
   if (command == EXPLAIN && options->specs.count > 1) return "takes one spec";
   if (command == GENERATE && !options->output_folder && !options->dump) return "needs -o DIR";
-  if (command == TUNE && !options->command.count == !options->logs.count)
-    return "needs either -- COMMAND or --from LOGS";
+  if (options->command.count && options->logs.count) return "takes either -- COMMAND or --from LOGS";
+  if ((options->command.count || options->logs.count) && (options->cpu || options->filter))
+    return "takes --cpu and --filter only for bench blocks, and not with a command or logs";
   if (options->architecture && !is_architecture(options->architecture)) return "wants an --arch such as sm_90";
   return NULL;
 }
@@ -222,6 +227,7 @@ static bool parse_words(Parser *parser, int *status) {
   }
   drop_tuning_files(&options->specs);
   const char *missing = what_is_missing(parser->command->bit, options);
+  if (after_dashes == &options->command && !options->command.count) missing = "needs a command after --";
   if (missing) print_error("%s %s; see `warpwright %s --help`", parser->command->name, missing, parser->command->name);
   return !missing;
 }

@@ -24,20 +24,23 @@ typedef struct {
   bool line_directives;
 
   /* explain */
-  bool json;
+  bool json;                /* also for bench */
   const char *dump;         /* the name of a stage; `generate` takes it too, and then only prints */
   const char *architecture; /* "sm_90" */
 
   /* test */
   bool gpu;
   const char *wrapper;
-  const char *filter;
+  const char *filter; /* also for bench and tune */
 
-  /* test and tune */
+  /* bench and tune */
+  bool cpu;
+
+  /* test, bench and tune */
   const char *keep;
   int timeout; /* in seconds */
 
-  /* tune, which has either `command` or `logs` */
+  /* tune, which has `command`, or `logs`, or neither */
   StringList command; /* the words after `--` */
   StringList logs;    /* --from */
   const char *search;
@@ -49,6 +52,7 @@ typedef struct {
 int command_generate(Arena *arena, const Options *options);
 int command_explain(Arena *arena, const Options *options);
 int command_test(Arena *arena, const Options *options);
+int command_bench(Arena *arena, const Options *options);
 int command_tune(Arena *arena, const Options *options);
 
 #endif

@@ -13,9 +13,9 @@
 #include <ctype.h>
 #include <string.h>
 
-enum { WORD_KERNEL, WORD_TEST, WORD_VARIANTS, WORD_TYPES, WORD_HELPERS, WORD_INCLUDE };
-static const Word words[] = {{"kernel", true},   {"test", true},     {"variants", true}, {"types", false},
-                             {"helpers", false}, {"include", false}, {NULL, false}};
+enum { WORD_KERNEL, WORD_TEST, WORD_BENCH, WORD_VARIANTS, WORD_TYPES, WORD_HELPERS, WORD_INCLUDE };
+static const Word words[] = {{"kernel", true}, {"test", true},     {"bench", true},    {"variants", true},
+                             {"types", false}, {"helpers", false}, {"include", false}, {NULL, false}};
 
 typedef struct {
   Reader reader;
@@ -121,10 +121,15 @@ static void add_text(Loader *loader, const Declaration *declaration, TextList *t
   PUSH(loader->reader.arena, *texts, *declaration->name.text);
 }
 
+static void add_test(Loader *loader, const Declaration *declaration, TestList *tests) {
+  if (!declared_name(loader, declaration, NULL)) return;
+  TestSpec *test = test_read(loader->reader.arena, loader->reader.diagnostics, declaration);
+  if (test) PUSH(loader->reader.arena, *tests, test);
+}
+
 static void add_declaration(Loader *loader, const Declaration *declaration) {
   Arena *arena = loader->reader.arena;
   const char *name;
-  TestSpec *test;
   switch (declaration->word - words) {
   case WORD_KERNEL: add_kernel(loader, declaration); break;
   case WORD_TYPES: add_text(loader, declaration, &loader->module->types); break;
@@ -135,9 +140,8 @@ static void add_declaration(Loader *loader, const Declaration *declaration) {
       map_put_at(arena, &loader->declared_sets, declaration,
                  add_set(loader, name, &declaration->table, declaration->at));
     break;
-  default:
-    if (declared_name(loader, declaration, NULL) && (test = test_read(arena, loader->reader.diagnostics, declaration)))
-      PUSH(arena, loader->module->tests, test);
+  case WORD_BENCH: add_test(loader, declaration, &loader->module->benches); break;
+  default: add_test(loader, declaration, &loader->module->tests);
   }
 }
 

@@ -61,6 +61,15 @@ typedef struct {
   CacheSpec cache; /* CACHE_AUTO keeps the default */
 } ShapeTuning;
 
+/* Likewise for its schedule, where the size is the number of indices of its range. Below the first rule of a
+ * capability, and under a rule whose schedule the instance lacks, the launcher makes its own choice. */
+typedef struct {
+  const char *variant;
+  int capability;
+  int64_t above;
+  const char *schedule; /* NULL leaves the choice to the launcher */
+} ScheduleTuning;
+
 typedef enum { LOCKS_UNSET, LOCKS_PARAM, LOCKS_DEVICE, LOCKS_CONSTANT } LockStorage;
 
 /* A field that takes a list also takes one string, and a number stands for its text. A kernel has either `range` or
@@ -77,13 +86,15 @@ typedef struct {
   LIST(OptionSpec) options;    /* sorted by name */
   LIST(ConstantList) excludes; /* a combination is dropped if it has all the values of one entry */
   const VariantSetSpec *variants;
-  StringList only; /* names of variants; empty means all */
-  LIST(ShapeTuning) tuning;
+  StringList only;                      /* names of variants; empty means all */
+  LIST(ShapeTuning) tuning;             /* for the schedule "plain" alone */
+  LIST(ScheduleTuning) schedule_tuning; /* sorted by variant, capability, then size */
   bool faulty; /* a field was reported as wrong and left out, so later passes skip what would only repeat that */
   Location at;
 } KernelSpec;
 
 typedef struct TestSpec TestSpec; /* spec/test_spec.h */
+typedef LIST(TestSpec *) TestList;
 
 typedef struct {
   const char *path;
@@ -94,7 +105,7 @@ typedef struct {
   StringList folders;   /* where `require` and `include` look: the spec's, then those of -I */
   LIST(KernelSpec *) kernels;
   LIST(VariantSetSpec *) variant_sets;
-  LIST(TestSpec *) tests;
+  TestList tests, benches;
   StringList dependencies; /* every file whose change changes the output */
 } ModuleSpec;
 

@@ -1,5 +1,5 @@
-/* A `test` block as plain C data. Only the shape of its fields has been checked: whether its values suit the kernels
- * is for `warpwright test` to say, which knows their types. */
+/* A `test` or `bench` block as plain C data. Only the shape of its fields has been checked: whether its values suit the
+ * kernels is for the command that runs it to say, which knows their types. */
 #ifndef SPEC_TEST_SPEC_H
 #define SPEC_TEST_SPEC_H
 
@@ -19,16 +19,25 @@ typedef struct TestValue {
   };
 } TestValue;
 
+/* `random { EXTENT..., low =, high =, seed = }` */
+typedef struct {
+  LIST(int64_t) extents;
+  const TestValue *low, *high; /* numbers, or NULL */
+  uint64_t seed;
+} RandomSpec;
+
 /* One field of `given` or `expect`. */
 typedef struct {
   const char *name;
   TestValue value;
   Location at;
+  const RandomSpec *random; /* in place of the value; or NULL */
 } TestEntry;
 typedef LIST(TestEntry) TestEntryList;
 
 struct TestSpec {
   const char *name;
+  const char *word; /* "test" or "bench"; the latter has only `kernels` and `given` */
   TextList kernels;
   TextList only;               /* names of variants; empty means all */
   TestEntryList given, expect; /* sorted by name */
@@ -43,7 +52,8 @@ const TestEntry *test_entry(TestEntryList entries, const char *name);
 
 struct Declaration; /* spec/sandbox.h */
 
-/* Reads `test "name" { ... }`, whose name is a string and whose table is one. NULL after a fault. */
+/* Reads `test "name" { ... }` or `bench "name" { ... }`, whose name is a string and whose table is one. NULL after a
+ * fault. */
 TestSpec *test_read(Arena *arena, Diagnostics *diagnostics, const struct Declaration *declaration);
 
 #endif

@@ -44,8 +44,8 @@ static void read_times(const Reader *reader, const Value *times, TuningEntry *en
 }
 
 static TuningEntry read_entry(const Reader *reader, const Value *table) {
-  static const char *const known[] = {"capability", "set",   "kernel", "variant", "above", "size",
-                                      "block",      "cache", "times",  "untimed", NULL};
+  static const char *const known[] = {"capability", "set",   "kernel", "variant", "above",    "size",
+                                      "block",      "cache", "times",  "untimed", "schedule", NULL};
   TuningEntry entry = {.above = -1, .at = table->at};
   int64_t capability = 0, block = 0;
   const Value *value;
@@ -58,6 +58,9 @@ static TuningEntry read_entry(const Reader *reader, const Value *table) {
   if ((value = value_field(table, "size"))) read_integer(reader, value, "'size'", INT64_MIN, INT64_MAX, &entry.size);
   if ((value = value_field(table, "block"))) read_integer(reader, value, "'block'", 32, 1024, &block);
   if ((value = value_field(table, "cache"))) read_cache(reader, value, &entry.cache);
+  if ((value = value_field(table, "schedule"))) read_string(reader, value, "'schedule'", &entry.schedule);
+  if (entry.schedule && (entry.set || block || entry.cache.kind != CACHE_AUTO))
+    diag_error(reader->diagnostics, entry.at, "an entry with a 'schedule' has a 'kernel', and no 'block' or 'cache'");
   read_times(reader, value_field(table, "times"), &entry);
   read_untimed(reader, value_field(table, "untimed"), &entry);
   entry.capability = (int)capability;
@@ -76,6 +79,7 @@ static int compare_texts(const char *a, const char *b) { return strcmp(a ? a : "
 static int compare_subjects(const TuningEntry *a, const TuningEntry *b) {
   int order = compare_texts(a->kernel, b->kernel);
   if (!order) order = a->kernel ? compare_texts(a->variant, b->variant) : compare_texts(a->set, b->set);
+  if (!order) order = !b->schedule - !a->schedule;
   return order ? order : a->capability - b->capability;
 }
 
@@ -168,6 +172,7 @@ static void add_entry(Buffer *out, const TuningEntry *entry) {
                 quoted(arena, entry->set ? entry->set : entry->kernel));
   if (entry->above >= 0) buffer_format(out, " above = %" PRId64 ",", entry->above);
   if (entry->variant) buffer_format(out, " variant = %s,", quoted(arena, entry->variant));
+  if (entry->schedule) buffer_format(out, " schedule = %s,", quoted(arena, entry->schedule));
   if (entry->block) buffer_format(out, " block = %d,", entry->block);
   if (entry->cache.kind == CACHE_PERCENT) buffer_format(out, " cache = %d,", entry->cache.percent);
   if (entry->cache.kind == CACHE_L1 || entry->cache.kind == CACHE_SHARED)
@@ -276,6 +281,17 @@ static void apply_to_kernel(Arena *arena, KernelSpec *kernel, TuningEntries disp
   }
 }
 
+static void apply_to_schedules(Arena *arena, KernelSpec *kernel, TuningEntries dispatch) {
+  const char *before = OWN_SCHEDULE;
+  FOR_EACH (entry, dispatch) {
+    if (strcmp(entry->schedule, before) == 0) continue;
+    before = entry->schedule;
+    PUSH(arena, kernel->schedule_tuning,
+         (ScheduleTuning){entry->variant, entry->capability, entry->above,
+                          strcmp(entry->schedule, OWN_SCHEDULE) == 0 ? NULL : entry->schedule});
+  }
+}
+
 void tuning_load(Arena *arena, Diagnostics *diagnostics, ModuleSpec *module) {
   const char *path = tuning_path(arena, module);
   if (file_exists(path)) PUSH(arena, module->dependencies, path);
@@ -291,6 +307,8 @@ void tuning_load(Arena *arena, Diagnostics *diagnostics, ModuleSpec *module) {
                    staleness(arena, module, stale));
     else if (dispatch.items->set)
       apply_to_set(arena, set_named(module, dispatch.items->set), dispatch);
+    else if (dispatch.items->schedule)
+      apply_to_schedules(arena, kernel_named(module, dispatch.items->kernel), dispatch);
     else
       apply_to_kernel(arena, kernel_named(module, dispatch.items->kernel), dispatch);
   }

@@ -6,6 +6,9 @@
 
 #define TUNING_FORMAT 1
 
+/* The launcher's own choice of schedule, in a tuning file and in WW_SCHEDULE. */
+#define OWN_SCHEDULE "auto"
+
 typedef struct {
   const char *candidate;
   double microseconds;
@@ -20,6 +23,7 @@ typedef struct {
   int64_t size;             /* at which it was measured */
   int block;                /* a kernel's winner; 0 keeps the default */
   CacheSpec cache;
+  const char *schedule;  /* the winner, in an entry for a kernel's schedules and not for its shape; else NULL */
   LIST(TunedTime) times; /* none in an entry that carries the spec's rule on */
   StringList untimed;    /* the other variants of a set, which failed or were not run */
   Location at;

@@ -68,6 +68,9 @@ ww_status ww_backend_after_graph(ww_stream stream, void (*done)(void *), void *a
 
 /* Memory */
 
+/* In bytes. */
+ww_status ww_backend_memory(size_t *available, size_t *total);
+
 /* Zeroed, aligned to WW_ALIGNMENT and ready for any stream. It disturbs no capture. */
 ww_status ww_backend_allocate(const ww_resources *resources, size_t bytes, void **memory);
 ww_status ww_backend_free(void *memory);
@@ -129,8 +132,14 @@ ww_status ww_backend_note_views(const ww_arg *args, int count);
 
 ww_status ww_backend_launch(const ww_launch *launch);
 
-/* Launches, and waits to learn how long the kernel took. */
-ww_status ww_backend_launch_timed(const ww_launch *launch, int64_t *nanoseconds);
+/* Gives a stream something to do. */
+typedef struct ww_work {
+  ww_status (*submit)(const void *argument);
+  const void *argument;
+} ww_work;
+
+/* Submits work to `stream`, and waits to learn how long the device took for it. */
+ww_status ww_backend_time(ww_stream stream, ww_work work, int64_t *nanoseconds);
 
 #pragma GCC visibility pop
 

@@ -42,6 +42,13 @@ static _Thread_local struct {
   char label[NAME_SIZE];
 } mark;
 
+/* The choice of a schedule, for the launches that follow it on this thread. */
+static _Thread_local struct {
+  char kernel[NAME_SIZE];
+  char fields[2 * NAME_SIZE]; /* those that the lines of these launches have after the name of the schedule */
+  int64_t size;
+} scheduled;
+
 static void copy_name(char to[NAME_SIZE], const char *from) {
   snprintf(to, NAME_SIZE, "%s", from);
   for (char *c = to; *c; c++)
@@ -74,6 +81,19 @@ void ww_log_choice(const ww_variant_set *set, int variant, int64_t size) {
     lost_a_choice = true;
   }
   pthread_mutex_unlock(&log_mutex);
+}
+
+void ww_log_schedule(const ww_variant_set *set, int64_t size, int preferred, const bool *legal) {
+  char *next = scheduled.fields;
+  const char *end = next + sizeof scheduled.fields, *separator = "\t";
+  next += snprintf(next, sizeof scheduled.fields, "%.127s", set->variants[preferred]);
+  for (int i = 0; i < set->variant_count && next < end; i++) {
+    if (legal && !legal[i]) continue;
+    next += snprintf(next, (size_t)(end - next), "%s%s", separator, set->variants[i]);
+    separator = ",";
+  }
+  copy_name(scheduled.kernel, set->name);
+  scheduled.size = size;
 }
 
 /* The calling thread's, or else any thread's: one thread may select for the others. */
@@ -116,24 +136,36 @@ static ww_status append(const char *line) {
   return status;
 }
 
+static ww_status submit_launch(const void *launch) { return ww_backend_launch(launch); }
+
 ww_status ww_launch_and_log(const ww_launch *launch, int capability, int64_t size, int cache) {
+  /* The choice is used up, since the kernel's next launch may have options under which there is none to make. */
+  const char *schedule_name = launch->kernel->schedule ? launch->kernel->schedule : "plain";
+  const bool is_scheduled =
+      strcmp(schedule_name, "plain") != 0 || strncmp(scheduled.kernel, launch->kernel->name, NAME_SIZE - 1) == 0;
+  scheduled.kernel[0] = '\0';
   ww_queue queue;
   WW_TRY(ww_backend_queue_of(launch->stream, &queue));
   if (queue.capturing || mark.open) return ww_backend_launch(launch);
   int64_t nanoseconds;
-  WW_TRY(ww_backend_launch_timed(launch, &nanoseconds));
+  WW_TRY(ww_backend_time(launch->stream, (ww_work){submit_launch, launch}, &nanoseconds));
 
   const ww_kernel *kernel = launch->kernel;
   const ww_variant_set *set = kernel->set;
   char percentage[16];
   snprintf(percentage, sizeof percentage, "%d", cache);
-  char line[1024];
+  char schedule[4 * NAME_SIZE] = "";
+  if (is_scheduled) {
+    snprintf(schedule, sizeof schedule, "\t%.127s\t%s", schedule_name, scheduled.fields);
+    size = scheduled.size;
+  }
+  char line[1536];
   snprintf(line, sizeof line,
-           "kernel\t%d\t%.255s\t%.255s\t%.255s\t%" PRId64 "\t%" PRId64 "\t%" PRId64 "\t%s\t%s\t%" PRId64 "\n",
+           "kernel\t%d\t%.255s\t%.255s\t%.255s\t%" PRId64 "\t%" PRId64 "\t%" PRId64 "\t%s\t%s\t%" PRId64 "%s\n",
            capability, kernel->name, set ? set->name : "-", set ? set->variants[kernel->variant] : "-",
            set ? latest_choice(set->name).size : 0, size, ww_volume(launch->block),
            kernel->traits & WW_KERNEL_OPEN_BLOCK ? "open" : "fixed",
-           ww_cache_word(cache) ? ww_cache_word(cache) : percentage, nanoseconds);
+           ww_cache_word(cache) ? ww_cache_word(cache) : percentage, nanoseconds, schedule);
   return append(line);
 }
 

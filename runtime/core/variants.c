@@ -1,5 +1,7 @@
 /* Chooses a variant or a schedule: the one that the environment forces, or the one that the rules give for this device
  * and size. */
+#include "variants.h"
+
 #include "context.h"
 #include "error.h"
 #include "host.h"
@@ -7,6 +9,8 @@
 #include "tuning_log.h"
 
 #include <stdio.h>
+
+void (*ww_observe_choice)(bool is_schedule, const ww_variant_set *set, int choice);
 
 /* -1 if the set has nothing of that name. */
 static int place_in_set(const ww_variant_set *set, ww_word name) {
@@ -55,6 +59,7 @@ int ww_choose_variant(const ww_variant_set *set, int64_t size, const bool *legal
   const int variant =
       forced.text ? forced_variant(set, forced) : nearest_legal(set, choice_by_rules(set, size, 0), legal);
   if (variant >= 0 && ww_log_path()) ww_log_choice(set, variant, size);
+  if (variant >= 0 && ww_observe_choice) ww_observe_choice(false, set, variant);
   return variant;
 }
 
@@ -69,12 +74,29 @@ static ww_status refuse_schedule(const ww_variant_set *set, ww_word forced, cons
                  set->name, (int)ww_smaller((int64_t)forced.length, 128), forced.text, problem, names);
 }
 
+static bool is_usable(int schedule, const bool *legal) { return schedule >= 0 && (!legal || legal[schedule]); }
+
+/* Gives WW_OWN_SCHEDULE for "auto", and for a name that ends in a question mark and cannot be used. */
+static ww_status forced_schedule(const ww_variant_set *set, ww_word name, const bool *legal, int *schedule) {
+  const bool is_optional = name.text[name.length - 1] == '?';
+  name.length -= is_optional;
+  *schedule = place_in_set(set, name);
+  if (is_usable(*schedule, legal)) return WW_OK;
+  *schedule = WW_OWN_SCHEDULE;
+  return is_optional || ww_word_is(name, "auto") ? WW_OK : refuse_schedule(set, name, legal);
+}
+
 ww_status ww_choose_schedule(const ww_variant_set *set, int64_t size, int preferred, const bool *legal, int *schedule) {
   const ww_word forced = ww_forced_schedule(set->name);
-  const int wanted = forced.text ? place_in_set(set, forced) : choice_by_rules(set, size, WW_OWN_SCHEDULE);
-  const bool is_usable = wanted >= 0 && (!legal || legal[wanted]);
-  *schedule = is_usable ? wanted : preferred;
-  if (forced.text && !is_usable) return refuse_schedule(set, forced, legal);
+  int wanted;
+  *schedule = preferred;
+  if (forced.text)
+    WW_TRY(forced_schedule(set, forced, legal, &wanted));
+  else
+    wanted = choice_by_rules(set, size, WW_OWN_SCHEDULE);
+  if (is_usable(wanted, legal)) *schedule = wanted;
+  if (ww_log_path()) ww_log_schedule(set, size, preferred, legal);
+  if (ww_observe_choice) ww_observe_choice(true, set, *schedule);
   return WW_OK;
 }
 

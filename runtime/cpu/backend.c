@@ -10,6 +10,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { MAX_DEVICES = 64 };
 
@@ -120,6 +121,12 @@ ww_status ww_backend_allocate(const ww_resources *resources, size_t bytes, void 
   ww_host_free(*memory);
   *memory = NULL;
   return ww_fail(WW_ERROR_MEMORY, "the host is out of memory for the checker's records");
+}
+
+/* The system makes room when it is asked to, so all of the memory counts as available. */
+ww_status ww_backend_memory(size_t *available, size_t *total) {
+  *available = *total = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
+  return WW_OK;
 }
 
 ww_status ww_backend_free(void *memory) {
@@ -240,9 +247,10 @@ ww_status ww_backend_note_views(const ww_arg *args, int count) { return ww_cpu_n
 
 ww_status ww_backend_launch(const ww_launch *launch) { return ww_cpu_execute(launch); }
 
-ww_status ww_backend_launch_timed(const ww_launch *launch, int64_t *nanoseconds) {
+ww_status ww_backend_time(ww_stream stream, ww_work work, int64_t *nanoseconds) {
+  (void)stream;
   const int64_t start = ww_host_nanoseconds();
-  const ww_status status = ww_backend_launch(launch);
+  const ww_status status = work.submit(work.argument);
   *nanoseconds = ww_host_nanoseconds() - start;
   return status;
 }

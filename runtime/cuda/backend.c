@@ -207,6 +207,10 @@ static ww_status mention_size(ww_status status, size_t bytes) {
   return status == WW_OK ? WW_OK : ww_fail(status, "%s; %zu bytes were asked for", ww_error_message(), bytes);
 }
 
+ww_status ww_backend_memory(size_t *available, size_t *total) {
+  return ww_cuda_status(cudaMemGetInfo(available, total), "measure the GPU's memory");
+}
+
 ww_status ww_backend_allocate(const ww_resources *resources, size_t bytes, void **memory) {
   capture_mode mode;
   WW_TRY(relax(&mode));
@@ -346,23 +350,23 @@ ww_status ww_backend_launch(const ww_launch *launch) { return ww_cuda_status(enq
 
 enum { IDLE, START, STOP, EVENTS };
 
-/* The delay lets the host queue the events and the kernel before the first event passes. Otherwise the time would
+/* The delay lets the host queue the events and the work before the first event passes. Otherwise the time would
  * include the host's own. Two events with nothing between them are still microseconds apart, and that is taken off. */
-static cudaError_t time_launch(const ww_launch *launch, const cudaEvent_t events[EVENTS], float *milliseconds) {
+static ww_status time_work(ww_stream stream, ww_work work, const cudaEvent_t events[EVENTS], float *milliseconds) {
   float idle = 0, busy = 0;
-  cudaError_t error = ww_cuda_delay(launch->stream);
-  if (!error) error = cudaEventRecord(events[IDLE], launch->stream);
-  if (!error) error = cudaEventRecord(events[START], launch->stream);
-  if (!error) error = enqueue(launch);
-  if (!error) error = cudaEventRecord(events[STOP], launch->stream);
+  cudaError_t error = ww_cuda_delay(stream);
+  if (!error) error = cudaEventRecord(events[IDLE], stream);
+  if (!error) error = cudaEventRecord(events[START], stream);
+  if (!error) WW_TRY(work.submit(work.argument));
+  if (!error) error = cudaEventRecord(events[STOP], stream);
   if (!error) error = cudaEventSynchronize(events[STOP]);
   if (!error) error = cudaEventElapsedTime(&idle, events[IDLE], events[START]);
   if (!error) error = cudaEventElapsedTime(&busy, events[START], events[STOP]);
   *milliseconds = busy - idle > busy / 4 ? busy - idle : busy / 4; /* noise must not make a kernel free */
-  return error;
+  return ww_cuda_status(error, "time the work");
 }
 
-ww_status ww_backend_launch_timed(const ww_launch *launch, int64_t *nanoseconds) {
+ww_status ww_backend_time(ww_stream stream, ww_work work, int64_t *nanoseconds) {
   capture_mode mode;
   WW_TRY(relax(&mode));
   cudaEvent_t events[EVENTS];
@@ -370,8 +374,8 @@ ww_status ww_backend_launch_timed(const ww_launch *launch, int64_t *nanoseconds)
   float milliseconds = 0;
   cudaError_t error = cudaSuccess;
   while (created < EVENTS && !(error = cudaEventCreate(&events[created]))) created++;
-  if (!error) error = time_launch(launch, events, &milliseconds);
+  const ww_status status = error ? WW_OK : time_work(stream, work, events, &milliseconds);
   while (created > 0) clean_up(cudaEventDestroy(events[--created]));
   *nanoseconds = (int64_t)(milliseconds * 1e6);
-  return restore(mode, error, "launch and time the kernel");
+  return ww_first_failure(status, restore(mode, error, "time the work"));
 }

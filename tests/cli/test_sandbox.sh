@@ -15,9 +15,9 @@ refuses 'setmetatable({}, { __mode = "k" })' "garbage collector"
 
 # Every global, so that none comes in unnoticed with another Lua.
 accepts 'for name in pairs(_G) do print(name) end'
-equal "$(grep -vxE 'rawlen|utf8' stderr | xargs)" "_G _VERSION assert coroutine defines error getmetatable helpers \
-include ipairs kernel math next pairs pcall print rawequal rawget rawset require select setmetatable string table test \
-tonumber tostring type types unpack variants xpcall"
+equal "$(grep -vxE 'rawlen|utf8' stderr | xargs)" "_G _VERSION assert bench coroutine defines error getmetatable \
+helpers include ipairs kernel math next pairs pcall print random rawequal rawget rawset require select setmetatable \
+string table test tonumber tostring type types unpack variants xpcall"
 
 # require stays inside the spec's folder and those of -I.
 mkdir -p inside/lib outside inside-too

@@ -100,7 +100,7 @@ sed 's/log 1/log 2/' format1.log | refuses "bad.log:1: this release reads logs o
 sed 1d format1.log | refuses "bad.log:1: this is no log"
 iconv -t UTF-16 format1.log | refuses "UTF-8"
 sed '3s/\t/ /g' format1.log | refuses "bad.log:3: a line of a log has 11 fields"
-sed '4s/$/.5/' format1.log | refuses "bad.log:4: the last field"
+sed '4s/$/.5/' format1.log | refuses "bad.log:4: the eleventh field"
 sed '5s/256/100/' format1.log | refuses "bad.log:5: fields 8 to 10"
 { cat format1.log && printf '%05000d\n' 0; } | refuses "too long"
 refuses "no times for any kernel" </dev/null

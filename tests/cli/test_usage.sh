@@ -14,7 +14,7 @@ flags_in_man() {
 
 exits 0 "$tool" --help
 commands=$(awk '/^  [a-z]/ { print $1 }' stdout | xargs)
-equal "$commands" "generate explain test tune"
+equal "$commands" "generate explain test bench tune"
 for command in $commands; do
   exits 0 "$tool" "$command" --help
   prints "usage: warpwright $command"
@@ -44,7 +44,8 @@ wrong "--masks takes ballot" explain scale.lua --masks full
 wrong "-D takes NAME=VALUE" explain scale.lua -D 1=2
 wrong "a positive number" test scale.lua --timeout 0
 wrong "a positive number" tune scale.lua --repeats 2x -- true
-wrong "either -- COMMAND or --from" tune scale.lua
+wrong "needs a command after --" tune scale.lua --
+wrong "only for bench blocks" tune scale.lua --cpu -- true
 wrong "either -- COMMAND or --from" tune scale.lua --from a.log -- true
 wrong "did you mean 'blocks'" tune scale.lua --search block -- true
 wrong "did you mean 'scale'" tune scale.lua --only scael -- true

@@ -54,6 +54,18 @@ TEST(a_forced_schedule_must_exist) {
                "\"tiles\", which the kernel does not have; its schedules are plain, warp, block");
 }
 
+TEST(an_optional_name_gives_way_to_the_launcher_and_not_to_the_rules) {
+  setenv("WW_SCHEDULE", "rows=block?,others=tiles?,tuned=auto", 1);
+  const ww_variant_rule rule = {0, -1, PLAIN};
+  ww_variant_set set = {"rows", names, COUNT(names), &rule, 1};
+  assert_int_equal(chosen(&set, 5, WARP, NULL), BLOCK);
+  assert_int_equal(chosen(&set, 5, WARP, without_block), WARP);
+  set.name = "others";
+  assert_int_equal(chosen(&set, 5, WARP, NULL), WARP);
+  set.name = "tuned";
+  assert_int_equal(chosen(&set, 5, WARP, NULL), WARP);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(without_rules_the_launcher_chooses),
@@ -61,6 +73,7 @@ int main(void) {
       cmocka_unit_test(the_environment_beats_the_rules),
       cmocka_unit_test(a_forced_schedule_must_be_legal),
       cmocka_unit_test(a_forced_schedule_must_exist),
+      cmocka_unit_test(an_optional_name_gives_way_to_the_launcher_and_not_to_the_rules),
   };
   return run_each_cold(tests, COUNT(tests));
 }

@@ -9,7 +9,7 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
 export tool root prefix
-unset WW_VARIANT WW_BLOCK WW_CACHE WW_TUNE_LOG MAKEFLAGS
+unset WW_VARIANT WW_SCHEDULE WW_BLOCK WW_CACHE WW_TUNE_LOG MAKEFLAGS
 
 fail() {
   printf '%s:%s: %s\n' "${BASH_SOURCE[-1]##*/}" "${BASH_LINENO[-2]}" "$*"

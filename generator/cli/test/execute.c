@@ -1,5 +1,5 @@
-/* Variants are forced through WW_VARIANT, as in tuning, so a test takes the very launcher that ships. A process reads
- * that once, and is slow to start on a GPU, so all runs that agree on their variants share one.
+/* Variants and schedules are forced through the environment, as in tuning, so a test takes the very launcher that
+ * ships. A process reads that once, and is slow to start on a GPU, so all runs that agree on their choices share one.
  *
  * The program ends itself when a run is past the time limit, which also works under a wrapper. The tool follows its
  * results as they are written, and kills it if they stop coming all the same. */
@@ -11,6 +11,7 @@
 #include "cli/workspace.h"
 
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -20,38 +21,65 @@ enum {
 
 typedef struct {
   RunList runs;
-  Map choices; /* from the name of a set to its Choice */
-  Buffer setting;
+  Map choices;          /* from the name of a set to its Choice */
+  const Run *scheduled; /* the first whose launchers choose among schedules, or NULL */
 } Batch;
+
+static bool is_same_schedule(const Run *a, const Run *b) {
+  return a->schedule && b->schedule ? strcmp(a->schedule, b->schedule) == 0 : a->schedule == b->schedule;
+}
 
 static bool agrees(const Batch *batch, const Run *run) {
   FOR_EACH (choice, run->choices) {
     const Choice *made = map_get(&batch->choices, choice->set->name);
     if (made && made->variant != choice->variant) return false;
   }
-  return true;
+  if (batch->runs.count && batch->runs.items[0]->architecture != run->architecture) return false;
+  return !batch->scheduled || !run_has_schedules(run) || is_same_schedule(batch->scheduled, run);
 }
 
 static Batch next_batch(Arena *arena, RunList runs) {
-  Batch batch = {.setting = {.arena = arena}};
-  buffer_add(&batch.setting, "WW_VARIANT=");
+  Batch batch = {0};
   FOR_EACH (run, runs) {
     if ((*run)->outcome != OUTCOME_PENDING || !agrees(&batch, *run)) continue;
     PUSH(arena, batch.runs, *run);
-    FOR_EACH (choice, (*run)->choices) {
-      if (choice->variant && !map_get(&batch.choices, choice->set->name))
-        buffer_format(&batch.setting, "%s=%s,", choice->set->name, choice->variant->name);
-      map_put(arena, &batch.choices, choice->set->name, choice);
-    }
+    FOR_EACH (choice, (*run)->choices) map_put(arena, &batch.choices, choice->set->name, choice);
+    if (!batch.scheduled && run_has_schedules(*run)) batch.scheduled = *run;
   }
   return batch;
+}
+
+static void add_entry(Buffer *list, Map *listed, const char *name, const char *value, const char *mark) {
+  if (!map_get(listed, name)) buffer_format(list, "%s=%s%s,", name, value, mark);
+  map_put(list->arena, listed, name, name);
+}
+
+/* A test ignores what the user's own environment forces, and a benchmark follows it. */
+static StringList settings_of(Arena *arena, const Batch *batch, Purpose purpose) {
+  Buffer variants = {.arena = arena}, schedules = variants;
+  Map sets = {0}, kernels = {0};
+  FOR_EACH (each, batch->runs) {
+    const Run *run = *each;
+    FOR_EACH (choice, run->choices)
+      if (choice->variant) add_entry(&variants, &sets, choice->set->name, choice->variant->name, "");
+    FOR_EACH (plan, run->instances)
+      if (run->schedule) add_entry(&schedules, &kernels, (*plan)->instance->spec->name, run->schedule, "?");
+  }
+  StringList settings = {0};
+  const char *inherited = purpose == PURPOSE_TEST ? NULL : getenv("WW_VARIANT");
+  PUSH(arena, settings, arena_format(arena, "WW_VARIANT=%s,%s", inherited ? inherited : "", buffer_text(&variants)));
+  PUSH(arena, settings,
+       purpose == PURPOSE_TEST ? arena_format(arena, "WW_SCHEDULE=%s", buffer_text(&schedules)) : "WW_TUNE_LOG");
+  const int architecture = batch->runs.items[0]->architecture;
+  if (architecture) PUSH(arena, settings, arena_format(arena, "WW_CPU_ARCH=%d", architecture));
+  return settings;
 }
 
 /* One process of the test program. */
 typedef struct {
   const Program *program;
   const Map *runs_of_test; /* from a TestSpec to its RunList */
-  Tally *tally;
+  Judge judge;
   RunList runs;
   const char *results_path;
   FILE *results_file; /* NULL until the program has made it */
@@ -65,7 +93,7 @@ static void judge_if_over(Execution *execution, const TestSpec *test) {
   const RunList *runs = map_get_at(execution->runs_of_test, test);
   FOR_EACH (run, *runs)
     if ((*run)->outcome == OUTCOME_PENDING) return;
-  verdict_print(execution->results.arena, *runs, execution->tally);
+  execution->judge.judge(execution->results.arena, *runs, execution->judge.context);
 }
 
 /* Returns whether there were new bytes. */
@@ -84,8 +112,8 @@ static void take_results(Execution *execution) {
   if (!read_more(execution)) return;
   execution->last_progress = process_clock();
   const size_t first = execution->progress.finished;
-  job_decode(&execution->results, execution->runs, &execution->progress);
-  /* A process has one choice of variants, and so at most one run of each test. */
+  job_decode(&execution->results, execution->runs, execution->program->purpose, &execution->progress);
+  /* A process has one choice of variants, schedule and architecture, and so at most one run of each test. */
   for (size_t i = first; i < execution->progress.finished; i++)
     judge_if_over(execution, execution->runs.items[i]->test);
 }
@@ -106,7 +134,7 @@ static bool is_out_of_time(const Execution *execution, const ProcessResult *resu
   return result->signal == SIGALRM || idle_seconds(execution) > execution->program->seconds - 0.1;
 }
 
-/* A test that hangs costs its time limit once, and not again under each variant. */
+/* A test that hangs costs its time limit once, and not again in each of its runs. */
 static void blame(Execution *execution, Run *run, const ProcessResult *result) {
   Arena *arena = execution->results.arena;
   run->outcome = OUTCOME_CRASH;
@@ -125,7 +153,8 @@ static bool conclude(Execution *execution, const ProcessResult *result) {
   const JobProgress *progress = &execution->progress;
   const RunList runs = execution->runs;
   if (progress->no_device) {
-    print_error("cannot run the tests: %s", progress->no_device);
+    print_error("cannot run the %s: %s", execution->program->purpose == PURPOSE_TEST ? "tests" : "bench blocks",
+                progress->no_device);
     return false;
   }
   if (!progress->has_started || (progress->finished == runs.count && !result->succeeded)) {
@@ -135,24 +164,29 @@ static bool conclude(Execution *execution, const ProcessResult *result) {
     return false;
   }
   /* A kernel that faults on a GPU has an outcome, but ends its process; the other runs then wait for the next. */
-  const bool has_faulted = progress->finished && runs.items[progress->finished - 1]->outcome == OUTCOME_ERROR;
+  const bool has_faulted = progress->finished && runs.items[progress->finished - 1]->has_failed;
   if (progress->finished < runs.count && (result->signal || !has_faulted || is_out_of_time(execution, result)))
     blame(execution, runs.items[progress->finished], result);
   return true;
 }
 
+StringList execute_words(Arena *arena, const Program *program, RunList runs) {
+  StringList words = {0};
+  const Buffer bytes = job_encode(arena, program->contract, runs, program->purpose, program->seconds);
+  const File job = {workspace_file(arena, "job"), bytes.chars, bytes.length};
+  if (!write_or_report(arena, &job, 1)) return words;
+  FOR_EACH (word, program->words) PUSH(arena, words, *word);
+  PUSH(arena, words, job.path);
+  PUSH(arena, words, workspace_file(arena, "results"));
+  return words;
+}
+
 static bool execute_batch(Arena *arena, Execution *execution, const Batch *batch) {
   const Program *program = execution->program;
-  const Buffer bytes = job_encode(arena, program->contract, batch->runs, program->seconds);
-  const File job = {workspace_file(arena, "job"), bytes.chars, bytes.length};
-  if (!write_or_report(arena, &job, 1)) return false;
-  execution->results_path = workspace_file(arena, "results");
-  Command command = {.watch = may_go_on, .context = execution};
-  FOR_EACH (word, program->words) PUSH(arena, command.arguments, *word);
-  PUSH(arena, command.arguments, job.path);
-  PUSH(arena, command.arguments, execution->results_path);
-  PUSH(arena, command.environment, buffer_text(&batch->setting));
-
+  const Command command = {execute_words(arena, program, batch->runs), settings_of(arena, batch, program->purpose),
+                           .watch = may_go_on, .context = execution};
+  if (!command.arguments.count) return false;
+  execution->results_path = command.arguments.items[command.arguments.count - 1];
   execution->last_progress = process_clock();
   const ProcessResult result = process_run(arena, &command);
   take_results(execution);
@@ -170,12 +204,12 @@ static Map group_by_test(Arena *arena, RunList runs) {
   return groups;
 }
 
-bool execute_runs(Arena *arena, const Program *program, RunList runs, Tally *tally) {
+bool execute_runs(Arena *arena, const Program *program, RunList runs, Judge judge) {
   const Map runs_of_test = group_by_test(arena, runs);
   for (;;) {
     const Batch batch = next_batch(arena, runs);
     if (!batch.runs.count) return true;
-    Execution execution = {program, &runs_of_test, tally, batch.runs, .results.arena = arena};
+    Execution execution = {program, &runs_of_test, judge, batch.runs, .results.arena = arena};
     if (!execute_batch(arena, &execution, &batch)) return false;
   }
 }

@@ -2,16 +2,27 @@
 #ifndef CLI_TEST_EXECUTE_H
 #define CLI_TEST_EXECUTE_H
 
-#include "cli/test/verdict.h"
+#include "cli/test/run.h"
 
 typedef struct {
   const ModuleContract *contract;
+  Purpose purpose;
   StringList words; /* that start it */
   int seconds;      /* for each run */
 } Program;
 
-/* Prints and counts each test's verdict as soon as its runs are over. False after a fault that belongs to no run, such
- * as a missing GPU; it has been reported, and some tests may have no verdict. */
-bool execute_runs(Arena *arena, const Program *program, RunList runs, Tally *tally);
+/* Gets the runs of one test or bench block, as soon as they are over. */
+typedef struct {
+  void (*judge)(Arena *arena, RunList runs, void *context);
+  void *context;
+} Judge;
+
+/* False after a fault that belongs to no run, such as a missing GPU; it has been reported, and some runs may not have
+ * been judged. */
+bool execute_runs(Arena *arena, const Program *program, RunList runs, Judge judge);
+
+/* Writes the job for `runs`, and gives the words that start the program on it; or none, after saying why. The last is
+ * the path of the results. */
+StringList execute_words(Arena *arena, const Program *program, RunList runs);
 
 #endif

@@ -27,7 +27,8 @@ static bool offer(Speller *speller, const char *name) {
   return !strcmp(speller->wrong, name);
 }
 
-static void check_entry(const TestNames *names, KernelList kernels, const TestEntry *entry, bool is_expected) {
+static void check_entry(const TestNames *names, KernelList kernels, const TestSpec *test, const TestEntry *entry,
+                        bool is_expected) {
   Speller speller = {.wrong = entry->name};
   bool is_view = false, is_other = false;
   FOR_EACH (kernel, kernels) {
@@ -39,8 +40,8 @@ static void check_entry(const TestNames *names, KernelList kernels, const TestEn
     }
   }
   if (!is_view && !is_other)
-    diag_error(names->diagnostics, entry->at, "'%s' is no arg%s of this test's kernel%s%s", entry->name,
-               is_expected ? "" : ", option or extent", kernels.count > 1 ? "s" : "",
+    diag_error(names->diagnostics, entry->at, "'%s' is no arg%s of this %s's kernel%s%s", entry->name,
+               is_expected ? "" : ", option or extent", test->word, kernels.count > 1 ? "s" : "",
                speller_hint(names->arena, &speller));
   else if (!is_view && is_expected)
     diag_error(names->diagnostics, entry->at, "'%s' is no view, so a kernel cannot change it; it belongs in 'given'",
@@ -70,8 +71,8 @@ bool test_names_check(const TestNames *names, const TestSpec *test) {
       report_kernel(names, name);
   }
   if (kernels.count < test->kernels.count) return false;
-  FOR_EACH (entry, test->given) check_entry(names, kernels, entry, false);
-  FOR_EACH (entry, test->expect) check_entry(names, kernels, entry, true);
+  FOR_EACH (entry, test->given) check_entry(names, kernels, test, entry, false);
+  FOR_EACH (entry, test->expect) check_entry(names, kernels, test, entry, true);
   FOR_EACH (name, test->only) check_only(names, kernels, name);
   return diag_error_count(names->diagnostics) == errors;
 }
@@ -79,4 +80,5 @@ bool test_names_check(const TestNames *names, const TestSpec *test) {
 void check_names_in_tests(Arena *arena, Diagnostics *diagnostics, const Module *module) {
   const TestNames names = test_names_of(arena, diagnostics, module);
   FOR_EACH (test, module->spec->tests) test_names_check(&names, *test);
+  FOR_EACH (bench, module->spec->benches) test_names_check(&names, *bench);
 }

@@ -17,7 +17,7 @@ TestNames test_names_of(Arena *arena, Diagnostics *diagnostics, const Module *mo
 /* Reports each wrong name with the nearest spelling, and returns whether there was none. */
 bool test_names_check(const TestNames *names, const TestSpec *test);
 
-/* The same for all of the module's tests. */
+/* The same for all of the module's test and bench blocks. */
 void check_names_in_tests(Arena *arena, Diagnostics *diagnostics, const Module *module);
 
 #endif

@@ -122,7 +122,8 @@ static const char *compile_with_checker(Arena *arena, const Options *options, co
   return run_compiler(arena, &command, spec) ? object : NULL;
 }
 
-static bool compile(Arena *arena, const Options *options, const char *spec, const char *source, const char *program) {
+static bool compile(Arena *arena, const Options *options, const char *spec, const char *source, const char *program,
+                    bool is_timed) {
   Command command = {.capture = true};
   StringList *words = &command.arguments;
   if (options->gpu && !toolchain_nvcc_takes(source)) return false;
@@ -130,6 +131,7 @@ static bool compile(Arena *arena, const Options *options, const char *spec, cons
   if (!libraries || !(options->gpu ? add_nvcc : add_host_compiler)(arena, &command, libraries)) return false;
   if (!options->gpu && !(source = compile_with_checker(arena, options, spec, source, libraries))) return false;
   PUSH(arena, *words, source);
+  if (options->gpu && is_timed) PUSH(arena, *words, "-O2");
   PUSH(arena, *words, "-o");
   PUSH(arena, *words, program);
   PUSH(arena, *words, arena_format(arena, "-lwarpwright-%s", backend));
@@ -137,10 +139,11 @@ static bool compile(Arena *arena, const Options *options, const char *spec, cons
   return run_compiler(arena, &command, spec);
 }
 
-StringList program_build(Arena *arena, const Options *options, const ModulePlan *plan, const char *driver) {
+StringList program_build(Arena *arena, const Options *options, const ModulePlan *plan, const char *driver,
+                         bool is_timed) {
   StringList words = {0};
   const char *source = write_sources(arena, options->gpu, plan, driver), *program = workspace_file(arena, "program");
-  if (!source || !compile(arena, options, plan->module->spec->path, source, program)) return words;
+  if (!source || !compile(arena, options, plan->module->spec->path, source, program, is_timed)) return words;
   add_words(arena, &words, options->wrapper);
   PUSH(arena, words, program);
   return words;

@@ -5,7 +5,8 @@
 #include "cli/commands.h"
 
 /* The words that start the program, with those of --wrapper first; or none, after saying why it could not be built.
- * This lowers the plan. */
-StringList program_build(Arena *arena, const Options *options, const ModulePlan *plan, const char *driver);
+ * The host code of a program that `is_timed` on a GPU is optimised, as a user's would be. */
+StringList program_build(Arena *arena, const Options *options, const ModulePlan *plan, const char *driver,
+                         bool is_timed);
 
 #endif

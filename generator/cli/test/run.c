@@ -28,6 +28,19 @@ TestView *run_view(const Run *run, const char *name) {
 
 bool run_is_forced(const Run *run) { return run->choices.count && run->choices.items[0].variant; }
 
+bool run_has_schedules(const Run *run) {
+  FOR_EACH (plan, run->instances)
+    if ((*plan)->bodies.count > 1) return true;
+  return false;
+}
+
+const char *run_taken(const Run *run, bool is_schedule, const char *name) {
+  const char *choice = NULL;
+  FOR_EACH (taken, run->taken)
+    if (taken->is_schedule == is_schedule && !strcmp(taken->name, name)) choice = taken->choice;
+  return choice;
+}
+
 /* Kernels and options */
 
 static bool value_is(const TestValue *value, const Constant *constant) {
@@ -44,7 +57,7 @@ static int64_t choose_option(Binder *binder, const OptionSpec *option) {
   if (!given) return 0;
   Buffer known = {.arena = binder->arena};
   FOR_EACH (value, option->values) {
-    if (value_is(&given->value, value)) return value - option->values.items;
+    if (!given->random && value_is(&given->value, value)) return value - option->values.items;
     const char *quote = value->kind == CONSTANT_WORD ? "\"" : "";
     buffer_format(&known, "%s%s%s%s", known.length ? ", " : "", quote, value->value.chars, quote);
   }
@@ -61,14 +74,14 @@ static void add_set(Binder *binder, const VariantSetSpec *set) {
   if (set) PUSH(binder->arena, binder->choices, (Choice){set, NULL});
 }
 
-static void add_launch(Binder *binder, const ModulePlan *plan, const ModuleContract *contract, const Text *name) {
+static void add_launch(Binder *binder, const ModulePlan *plan, const Text *name) {
   for (size_t k = 0; k < plan->kernels.count; k++) {
     const KernelSpec *spec = plan->kernels.items[k]->kernel->spec;
     if (strcmp(spec->name, name->chars) != 0) continue;
     int64_t *options = NEW_ARRAY(binder->arena, int64_t, spec->options.count);
     for (size_t i = 0; i < spec->options.count; i++) options[i] = choose_option(binder, &spec->options.items[i]);
     PUSH(binder->arena, binder->launches,
-         (Launch){plan->kernels.items[k], &contract->kernels.items[k], .options = options});
+         (Launch){plan->kernels.items[k], &plan->contract->kernels.items[k], .options = options});
     add_set(binder, spec->variants);
   }
 }
@@ -84,7 +97,8 @@ static bool has_options(const Launch *launch, const Instance *instance) {
   return true;
 }
 
-/* For options that are excluded, any instance will do to shape the views, since the launcher refuses them. */
+/* For options that are excluded, any instance will do to shape the views, since the launcher refuses them.
+ * So will that of any class of architectures, since all have the same args. */
 static const InstancePlan *find_instance(const Binder *binder, const Launch *launch) {
   const VariantSpec *variant = NULL;
   FOR_EACH (choice, binder->choices) {
@@ -98,6 +112,13 @@ static const InstancePlan *find_instance(const Binder *binder, const Launch *lau
   return found;
 }
 
+static void add_instances(Arena *arena, Run *run, const Launch *launch) {
+  if (!launch->instance) return;
+  FOR_EACH (plan, launch->plan->instances)
+    if ((*plan)->instance->variant == launch->instance->instance->variant && has_options(launch, (*plan)->instance))
+      PUSH(arena, run->instances, *plan);
+}
+
 static ArgList args_of(const Launch *launch) {
   return (launch->instance ? launch->instance : launch->plan->instances.items[0])->instance->args;
 }
@@ -105,6 +126,11 @@ static ArgList args_of(const Launch *launch) {
 static void bind_value(Binder *binder, Launch *launch, const char *name, const Type *type) {
   const TestEntry *given = test_entry(binder->test->given, name);
   char *bytes = arena_alloc(binder->arena, type->size);
+  if (given && given->random) {
+    diag_error(binder->diagnostics, given->at,
+               "'%s' is no view, so it cannot be 'random'; math.random gives one number", name);
+    given = NULL;
+  }
   const char *fault = given ? value_store(binder->arena, name, &given->value, &(Shape){.type = type}, bytes) : NULL;
   if (fault) diag_error(binder->diagnostics, given->at, "%s", fault);
   map_put(binder->arena, &launch->values, name, bytes);
@@ -117,7 +143,7 @@ static void bind_values(Binder *binder, Launch *launch) {
     const Arg *arg = *item;
     if (arg->kind != ARG_SCALAR) continue;
     if (launch->instance && arg->exists && !test_entry(test->given, arg->name))
-      diag_error(binder->diagnostics, test->at, "this test must give '%s', a scalar arg of '%s'", arg->name,
+      diag_error(binder->diagnostics, test->at, "this %s must give '%s', a scalar arg of '%s'", test->word, arg->name,
                  launch->plan->kernel->spec->name);
     bind_value(binder, launch, arg->name, arg->type);
   }
@@ -199,6 +225,7 @@ static void add_forced_run(Binder *binder) {
   const size_t errors = diag_error_count(binder->diagnostics);
   FOR_EACH (launch, launches) {
     launch->instance = find_instance(binder, launch);
+    add_instances(binder->arena, run, launch);
     bind_values(binder, launch);
   }
   if (diag_error_count(binder->diagnostics) > errors) return;
@@ -255,6 +282,7 @@ static Run *own_choice(Binder *binder) {
   Run *run = new_run(binder);
   run->calls = binder->forced.items[0]->calls;
   FOR_EACH (forced, binder->forced) {
+    FOR_EACH (plan, (*forced)->instances) PUSH(binder->arena, run->instances, *plan);
     FOR_EACH (view, (*forced)->views) {
       const TestView *known = run_view(run, (*view)->name);
       if (known && !same_form(known, *view)) return NULL;
@@ -264,11 +292,11 @@ static Run *own_choice(Binder *binder) {
   return run;
 }
 
-void runs_add(Arena *arena, Diagnostics *diagnostics, const ModulePlan *plan, const ModuleContract *contract,
-              const TestSpec *test, RunList *runs) {
+void runs_add(Arena *arena, Diagnostics *diagnostics, const ModulePlan *plan, const TestSpec *test, Purpose purpose,
+              RunList *runs) {
   Binder binder = {arena, diagnostics, .test = test};
   const size_t errors = diag_error_count(diagnostics);
-  FOR_EACH (name, test->kernels) add_launch(&binder, plan, contract, name);
+  FOR_EACH (name, test->kernels) add_launch(&binder, plan, name);
   if (diag_error_count(diagnostics) > errors) return;
 
   add_combinations(&binder, 0);
@@ -277,7 +305,15 @@ void runs_add(Arena *arena, Diagnostics *diagnostics, const ModulePlan *plan, co
     diag_error(diagnostics, test->at, "this test's 'only' leaves no variant that its kernels belong to");
     return;
   }
-  Run *own = binder.choices.count && !binder.skips_a_variant ? own_choice(&binder) : NULL;
+  /* Tuning forces each variant in turn, and passes over the runs that a launcher then refuses. */
+  const bool may_choose = binder.choices.count && (!binder.skips_a_variant || purpose == PURPOSE_TUNE);
+  Run *own = may_choose ? own_choice(&binder) : NULL;
   if (own) PUSH(arena, *runs, own);
+  if (own && purpose != PURPOSE_TEST) return;
+  if (may_choose && purpose == PURPOSE_TUNE) {
+    diag_error(diagnostics, test->at,
+               "the variants need different views, so this bench cannot tune them; give `tune` a program");
+    return;
+  }
   FOR_EACH (run, binder.forced) PUSH(arena, *runs, *run);
 }

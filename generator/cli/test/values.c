@@ -12,6 +12,12 @@
 
 enum { WRONG_ELEMENTS_SHOWN = 5 };
 
+double shape_bytes(const Shape *shape) {
+  double bytes = (double)shape->type->size;
+  for (int d = 0; d < shape->rank; d++) bytes *= (double)shape->extent[d];
+  return bytes;
+}
+
 /* Half precision */
 
 enum {

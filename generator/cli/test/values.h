@@ -16,6 +16,9 @@ typedef struct {
   int64_t stride[TEST_MAX_RANK]; /* in elements */
 } Shape;
 
+/* Of its elements, without gaps. */
+double shape_bytes(const Shape *shape);
+
 /* Stores `value` at `bytes`, or with NULL only checks it. Returns NULL, or why the value does not suit the shape. */
 const char *value_store(Arena *arena, const char *name, const TestValue *value, const Shape *shape, char *bytes);
 

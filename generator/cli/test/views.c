@@ -12,8 +12,9 @@ enum { UNKNOWN = -1 };
 /* What fills the gaps between given elements, so that a kernel which reads one gets a wrong answer. */
 enum { GAP_BYTE = 0x5a };
 
-/* More than any device has, and small enough that no product of a stride and an element's size overflows. */
-#define MAX_VIEW_BYTES (INT64_C(1) << 42)
+/* Small enough that no product of a stride and an element's size overflows. The test program compares what is smaller
+ * with the device's memory. */
+#define MAX_VIEW_BYTES (INT64_C(1) << 60)
 
 /* A view as one launch declares it. */
 typedef struct {
@@ -40,6 +41,11 @@ static void measure(TestView *view, const TestEntry *entry, const TestSpec *test
   Shape *shape = &view->shape;
   /* A test that is meant to fail may pass a view of the wrong rank, where the nesting can mean nothing else. */
   const bool has_own_rank = test->fails && entry == view->given && type_is_scalar(shape->type);
+  if (entry->random) {
+    for (size_t d = 0; d < entry->random->extents.count; d++) shape->extent[d] = entry->random->extents.items[d];
+    if (has_own_rank) shape->rank = (int)entry->random->extents.count;
+    return;
+  }
   int d = 0;
   for (; d < (has_own_rank ? TEST_MAX_RANK : shape->rank) && value->kind == TEST_LIST; d++) {
     if (shape->extent[d] == UNKNOWN) shape->extent[d] = value->count;
@@ -173,12 +179,14 @@ static void check_given_extents(Setup *setup, const Use *use) {
 }
 
 static bool has_extents(Setup *setup, TestView *view) {
+  const TestSpec *test = setup->run->test;
   for (int d = 0; d < view->shape.rank; d++) {
     if (view->shape.extent[d] != UNKNOWN) continue;
     view->shape.extent[d] = 0;
     if (value_of(view)) continue;
-    diag_error(setup->diagnostics, setup->run->test->at,
-               "nothing in this test says how large '%s' is; give it, expect it, or give its extents", view->name);
+    diag_error(setup->diagnostics, test->at,
+               "nothing in this %s says how large '%s' is; give it, %sor give its extents", test->word, view->name,
+               strcmp(test->word, "test") == 0 ? "expect it, " : "");
     return false;
   }
   return true;
@@ -221,6 +229,18 @@ static bool store(Setup *setup, const TestView *view, const TestEntry *entry, ch
   return !fault;
 }
 
+static void set_up_random(Setup *setup, TestView *view) {
+  const RandomSpec *random = view->given->random;
+  const char *fault = random_fields(setup->arena, view->name, random, view->shape.type, &view->random);
+  if (random->extents.count != (size_t)view->shape.rank)
+    diag_error(setup->diagnostics, view->given->at, "'%s' has rank %d, so 'random' needs that many extents, not %zu",
+               view->name, view->shape.rank, random->extents.count);
+  else if (fault)
+    diag_error(setup->diagnostics, view->given->at, "%s", fault);
+  else
+    store(setup, view, view->expected, NULL);
+}
+
 static void finish_view(Setup *setup, TestView *view) {
   const Location at = value_of(view) ? value_of(view)->at : setup->run->test->at;
   if (!view->shape.type->size) {
@@ -229,7 +249,11 @@ static void finish_view(Setup *setup, TestView *view) {
   } else if (!has_extents(setup, view)) {
     return;
   } else if (!lay_out(view, is_pointer(setup, view))) {
-    diag_error(setup->diagnostics, at, "'%s' would be larger than any device's memory", view->name);
+    diag_error(setup->diagnostics, at,
+               "'%s' would be larger than any device's memory: it has %.3g bytes, and the limit is %.3g", view->name,
+               shape_bytes(&view->shape), (double)MAX_VIEW_BYTES);
+  } else if (view->given && view->given->random) {
+    set_up_random(setup, view);
   } else if (store(setup, view, view->given, NULL) && store(setup, view, view->expected, NULL) && view->given) {
     /* Only now is it known that the lists are as large as their first rows suggest. */
     char *content = arena_alloc(setup->arena, view->size);

@@ -1,9 +1,10 @@
-/* `warpwright tune`: gathers times, from runs of the user's program or from logs, judges them, and merges the winners
- * into each spec's tuning file. Nothing is written until all is measured. */
+/* `warpwright tune`: gathers times, from runs of the user's program or of bench blocks, or from logs, judges them, and
+ * merges the winners into each spec's tuning file. Nothing is written until all is measured. */
 #include "base/files.h"
 #include "base/limits.h"
 #include "cli/pipeline.h"
 #include "cli/terminal.h"
+#include "cli/test/suite.h"
 #include "cli/tune/report.h"
 #include "cli/tune/trials.h"
 #include "cli/workspace.h"
@@ -11,7 +12,7 @@
 #include <errno.h>
 #include <string.h>
 
-typedef LIST(const ModuleSpec *) ModuleList;
+typedef LIST(const ModulePlan *) ModuleList;
 
 /* A damaged file may still hold other GPUs' entries, so it is never replaced. */
 static bool read_old_entries(Arena *arena, const ModuleSpec *module, TuningEntries *entries) {
@@ -31,7 +32,7 @@ static bool load_modules(const Options *options, Subjects *subjects, ModuleList 
     const ModulePlan *plan = pipeline_plan(subjects->arena, &untuned, *path);
     TuningEntries old;
     are_sound &= plan && read_old_entries(subjects->arena, plan->module->spec, &old) && subjects_add(subjects, plan);
-    if (plan) PUSH(subjects->arena, *modules, plan->module->spec);
+    if (plan) PUSH(subjects->arena, *modules, plan);
   }
   return are_sound;
 }
@@ -50,22 +51,52 @@ static bool read_logs(Arena *arena, Measurements *measurements, const char *path
   return has_logs;
 }
 
-static bool measure(Arena *arena, const Options *options, Measurements *measurements) {
-  FOR_EACH (path, options->logs)
-    if (!read_logs(arena, measurements, *path)) return false;
-  if (options->command.count) {
-    const bool is_done = workspace_open(arena, options->keep) && trials_run(measurements, options);
-    workspace_close(arena);
-    if (!is_done) return false;
-  }
-  if (measurements->samples) return true;
-  if (options->command.count)
+static bool run_command(Arena *arena, const Options *options, Measurements *measurements) {
+  const Workload workload = {options->command.items[0], options->command};
+  const bool is_done = workspace_open(arena, options->keep) && trials_run(measurements, options, workload);
+  workspace_close(arena);
+  if (is_done && !measurements->samples)
     print_error("%s launched no kernel of these specs, or did so only in a graph or without WW_TUNE_LOG in its "
                 "environment",
-                options->command.items[0]);
-  else
-    print_error("the logs have no times for any kernel of these specs");
-  return false;
+                workload.title);
+  return is_done && measurements->samples;
+}
+
+/* Only the logs go in the folder of --keep. */
+static bool run_benches(Arena *arena, const Options *options, const ModulePlan *plan, Measurements *measurements) {
+  const ModuleSpec *module = plan->module->spec;
+  const Suite suite = suite_collect(arena, options, plan, PURPOSE_TUNE);
+  if (suite.faulty || (options->keep && !workspace_open(arena, options->keep))) return false;
+  Workload workload = {.title = arena_format(arena, "the program of the bench blocks in %s", module->path)};
+  if (workspace_open(arena, NULL)) workload.words = suite_command(arena, &suite);
+  const bool is_done = workload.words.count && trials_run(measurements, options, workload);
+  workspace_close(arena);
+  return is_done;
+}
+
+static bool read_all_logs(Arena *arena, const Options *options, Measurements *measurements) {
+  FOR_EACH (path, options->logs)
+    if (!read_logs(arena, measurements, *path)) return false;
+  if (!measurements->samples) print_error("the logs have no times for any kernel of these specs");
+  return measurements->samples > 0;
+}
+
+/* Each spec with bench blocks has a program of its own. A search ends when it has no question left, so a later one asks
+ * only about the kernels of its own program. */
+static bool measure(Arena *arena, const Options *options, ModuleList modules, Measurements *measurements) {
+  if (options->command.count) return run_command(arena, options, measurements);
+  if (options->logs.count) return read_all_logs(arena, options, measurements);
+  bool has_benches = false;
+  FOR_EACH (plan, modules) {
+    if (!(*plan)->module->spec->benches.count) continue;
+    has_benches = true;
+    if (!run_benches(arena, options, *plan, measurements)) return false;
+  }
+  if (!has_benches)
+    print_error("there is no bench block to time; add one, or give -- COMMAND or --from LOGS");
+  else if (!measurements->samples)
+    print_error("the bench blocks launched no kernel");
+  return measurements->samples > 0;
 }
 
 /* Prints the subject's report for each capability, and adds its entries. */
@@ -113,7 +144,7 @@ static bool write_tuning(Arena *arena, const Options *options, const ModuleSpec 
 static bool tune_module(const Options *options, const Subjects *subjects, const Verdicts *verdicts,
                         const ModuleSpec *module) {
   TuningEntries fresh = {0};
-  const SubjectList lists[] = {subjects->kernels, subjects->sets};
+  const SubjectList lists[] = {subjects->kernels, subjects->schedules, subjects->sets};
   for (size_t i = 0; i < COUNT_OF(lists); i++)
     FOR_EACH (subject, lists[i])
       if ((*subject)->module == module && (*subject)->is_searched)
@@ -129,9 +160,9 @@ int command_tune(Arena *arena, const Options *options) {
   Measurements measurements = {.subjects = &subjects};
   if (!load_modules(options, &subjects, &modules)) return STATUS_FAULT;
   if (!subjects_narrow(&subjects, options)) return STATUS_USAGE;
-  if (!measure(arena, options, &measurements)) return STATUS_FAULT;
+  if (!measure(arena, options, modules, &measurements)) return STATUS_FAULT;
   const Verdicts verdicts = contests_judge(arena, &subjects);
   bool succeeded = true;
-  FOR_EACH (module, modules) succeeded &= tune_module(options, &subjects, &verdicts, *module);
+  FOR_EACH (plan, modules) succeeded &= tune_module(options, &subjects, &verdicts, (*plan)->module->spec);
   return succeeded ? STATUS_OK : STATUS_FAULT;
 }

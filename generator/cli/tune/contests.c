@@ -1,4 +1,5 @@
-/* Kernels are judged first, so that each variant of a set competes with its kernels in their best shapes. */
+/* Shapes are judged first, then schedules, then sets. So the plain schedule competes in its best shape, and each
+ * variant of a set with its kernels in their best schedules. */
 #include "cli/tune/contests.h"
 
 #include <stdlib.h>
@@ -52,25 +53,48 @@ static size_t count_steps(Arena *arena, SeriesList heat, const Candidate *varian
   return of_shared ? of_shared : of_own ? of_own : of_work;
 }
 
-static bool has_winning_shape(const Verdicts *verdicts, const Series *series) {
-  if (!series->shape || !series->shape->subject->is_searched) return false;
-  const ContestList contests = contests_of(verdicts, series->shape->subject);
+/* At the size of the series; or NULL. */
+static const Candidate *winner_for(const Verdicts *verdicts, const Subject *subject, const Series *series) {
+  if (!subject->is_searched) return NULL;
+  const ContestList contests = contests_of(verdicts, subject);
   FOR_EACH (contest, contests)
     if (contest->capability == series->capability && contest->sizes.bucket == series->own.bucket)
-      return contest->winner && contest->winner->candidate == series->shape;
-  return false;
+      return contest->winner ? contest->winner->candidate : NULL;
+  return NULL;
 }
 
-/* Of the series that differ only in their shape, the winner's stands for all; or else the one with most samples. */
+static bool has_winning_shape(const Verdicts *verdicts, const Series *series) {
+  return series->shape && winner_for(verdicts, series->shape->subject, series) == series->shape;
+}
+
+/* The schedule that launches like those of the series take when tuning asks for `wanted`, which may be NULL. */
+static const Candidate *schedule_taken(const Series *series, const Candidate *wanted) {
+  return wanted && series_allows(series, wanted) ? wanted : series->own_schedule;
+}
+
+static bool has_winning_schedule(const Verdicts *verdicts, const Series *series) {
+  return series->schedule &&
+         series->schedule == schedule_taken(series, winner_for(verdicts, series->schedule->subject, series));
+}
+
+/* Of two series that differ in their shape, the winner's stands for both; or else the one with more samples. */
+static const Series *better_shaped(const Verdicts *verdicts, const Series *best, const Series *other) {
+  if (!best) return other;
+  if (has_winning_shape(verdicts, best) != has_winning_shape(verdicts, other))
+    return has_winning_shape(verdicts, best) ? best : other;
+  return other->samples.count > best->samples.count ? other : best;
+}
+
+/* Among the series that differ only in their schedule and shape. */
 static const Series *representative(const Verdicts *verdicts, SeriesList heat, const Series *of, size_t *count) {
-  const Series *winning = NULL, *largest = NULL;
+  const Series *winning = NULL, *any = NULL;
   FOR_EACH (series, heat) {
     if (!is_same_part(*series, of) || (*series)->own.bucket != of->own.bucket) continue;
     *count += (*series)->samples.count;
-    if (has_winning_shape(verdicts, *series)) winning = *series;
-    if (!largest || (*series)->samples.count > largest->samples.count) largest = *series;
+    if (has_winning_schedule(verdicts, *series)) winning = better_shaped(verdicts, winning, *series);
+    any = better_shaped(verdicts, any, *series);
   }
-  return winning ? winning : largest;
+  return winning ? winning : any;
 }
 
 static Estimate time_of_variant(Arena *arena, const Verdicts *verdicts, SeriesList heat, const Candidate *variant) {
@@ -84,7 +108,51 @@ static Estimate time_of_variant(Arena *arena, const Verdicts *verdicts, SeriesLi
   return sum;
 }
 
+/* The time of a schedule */
+
+/* A range of one size may come with short rows and with long ones. The launcher's choice, and which schedules are
+ * legal, tell such launches apart. */
+static bool is_same_work(const Series *a, const Series *b) {
+  return a->own_schedule == b->own_schedule && strcmp(a->legal, b->legal) == 0;
+}
+
+static bool is_first_of_its_work(SeriesList heat, const Series **series) {
+  for (const Series **earlier = heat.items; earlier != series; earlier++)
+    if (is_same_work(*earlier, *series)) return false;
+  return true;
+}
+
+/* The sum over the kinds of work, since one rule must serve them all. False if one of them has no time, or if the
+ * schedule is legal for none. */
+static bool time_schedule(Arena *arena, const Verdicts *verdicts, SeriesList heat, const Candidate *schedule,
+                          Estimate *sum) {
+  bool is_used = schedule == default_candidate(schedule->subject, 0);
+  FOR_EACH (work, heat) {
+    if (!is_first_of_its_work(heat, work)) continue;
+    const Series *best = NULL;
+    FOR_EACH (series, heat)
+      if (is_same_work(*series, *work) && (*series)->schedule == schedule_taken(*work, schedule))
+        best = better_shaped(verdicts, best, *series);
+    if (!best) return false;
+    estimate_add(sum, estimate_of(arena, (SeriesList){&best, 1, 0}), 1);
+    is_used |= best->schedule == schedule;
+  }
+  return is_used;
+}
+
 /* Verdicts */
+
+/* False if the candidate has no time. */
+static bool time_candidate(Arena *arena, const Verdicts *verdicts, SeriesList heat, const Candidate *candidate,
+                           Estimate *time) {
+  if (candidate->schedule) return time_schedule(arena, verdicts, heat, candidate, time);
+  SeriesList own = {0};
+  FOR_EACH (series, heat)
+    if (candidate == (candidate->variant ? (*series)->variant : (*series)->shape)) PUSH(arena, own, *series);
+  if (own.count)
+    *time = candidate->variant ? time_of_variant(arena, verdicts, heat, candidate) : estimate_of(arena, own);
+  return own.count > 0;
+}
 
 /* A variant that was refused where its `when` is false is still the spec's choice elsewhere. A tuning file cannot ask
  * for the split `fit`. */
@@ -148,13 +216,9 @@ static Contest judge_heat(Arena *arena, const Verdicts *verdicts, const Subject 
   FOR_EACH (series, heat) sizes_include(&contest.sizes, sizes_for(subject, *series));
   const Candidate *usual = default_candidate(subject, contest.sizes.greatest);
   FOR_EACH (candidate, subject->candidates) {
-    SeriesList own = {0};
-    FOR_EACH (series, heat)
-      if (*candidate == (subject->set ? (*series)->variant : (*series)->shape)) PUSH(arena, own, *series);
-    if (!own.count || !may_compete(*candidate, usual)) continue;
-    PUSH(arena, contest.results,
-         (Result){*candidate,
-                  subject->set ? time_of_variant(arena, verdicts, heat, *candidate) : estimate_of(arena, own)});
+    Result result = {.candidate = *candidate};
+    if (may_compete(*candidate, usual) && time_candidate(arena, verdicts, heat, *candidate, &result.time))
+      PUSH(arena, contest.results, result);
   }
   contest.incumbent = find_incumbent(&contest, usual);
   if (contest.incumbent)
@@ -197,6 +261,7 @@ static void judge_subject(Arena *arena, Verdicts *verdicts, const Subject *subje
 Verdicts contests_judge(Arena *arena, const Subjects *subjects) {
   Verdicts verdicts = {0};
   FOR_EACH (kernel, subjects->kernels) judge_subject(arena, &verdicts, *kernel);
+  FOR_EACH (schedules, subjects->schedules) judge_subject(arena, &verdicts, *schedules);
   FOR_EACH (set, subjects->sets) judge_subject(arena, &verdicts, *set);
   return verdicts;
 }

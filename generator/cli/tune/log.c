@@ -11,8 +11,9 @@
 #define HEADER "warpwright-log "
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
-enum { LOG_FORMAT = 1, LINE_BYTES = 2048 /* twice the most that the runtime writes */ };
-enum { KIND, CAPABILITY, NAME, SET, VARIANT, CHOSEN_FOR, SIZE, BLOCK, OPENNESS, CACHE, TIME, FIELD_COUNT };
+enum { LOG_FORMAT = 1, LINE_BYTES = 2048 /* more than the runtime writes */ };
+enum { KIND, CAPABILITY, NAME, SET, VARIANT, CHOSEN_FOR, SIZE, BLOCK, OPENNESS, CACHE, TIME };
+enum { SCHEDULE = TIME + 1, OWN_CHOICE, LEGAL, FIELD_COUNT }; /* only where the launcher chose a schedule */
 
 typedef struct {
   const char *fields[FIELD_COUNT];
@@ -30,6 +31,13 @@ static Sizes sizes_of(int64_t size) {
 void sizes_include(Sizes *sizes, Sizes more) {
   if (more.least < sizes->least) sizes->least = more.least;
   if (more.greatest > sizes->greatest) sizes->greatest = more.greatest;
+}
+
+bool series_allows(const Series *series, const Candidate *schedule) {
+  const size_t length = strlen(schedule->label);
+  for (const char *comma = series->legal; comma; comma = strchr(comma + 1, ','))
+    if (strncmp(comma + 1, schedule->label, length) == 0 && comma[1 + length] == ',') return true;
+  return false;
 }
 
 static bool read_number(Line *line, int field, int64_t least, int64_t most) {
@@ -52,7 +60,8 @@ static bool has_shape(Line *line) {
 /* Returns what is wrong with the line, or NULL. */
 static const char *parse(char *text, Line *line) {
   for (int field = 0; field < FIELD_COUNT; field++) line->fields[field] = strsep(&text, "\t");
-  if (text || !line->fields[TIME]) return "a line of a log has 11 fields, separated by tabs";
+  if (text || !line->fields[TIME] || (line->fields[SCHEDULE] && !line->fields[LEGAL]))
+    return "a line of a log has 11 fields, separated by tabs, or 14 with a schedule";
   line->is_work = strcmp(line->fields[KIND], "work") == 0;
   if (!line->is_work && strcmp(line->fields[KIND], "kernel") != 0) return "the first field is 'kernel' or 'work'";
   if (!read_number(line, CAPABILITY, 1, 9999)) return "the second field is a compute capability, such as 90";
@@ -60,12 +69,16 @@ static const char *parse(char *text, Line *line) {
     return "the sixth and seventh fields are sizes";
   if (!line->is_work && !has_shape(line))
     return "fields 8 to 10 are a block size, 'open' or 'fixed', and a cache split";
-  return read_number(line, TIME, 0, INT64_MAX) ? NULL : "the last field is a whole number of nanoseconds";
+  return read_number(line, TIME, 0, INT64_MAX) ? NULL : "the eleventh field is a whole number of nanoseconds";
 }
 
 static bool is_variant_of(const Candidate *variant, const Line *line) {
   return strcmp(line->fields[SET], variant ? variant->subject->name : "-") == 0 &&
          strcmp(line->fields[VARIANT], variant ? variant->label : "-") == 0;
+}
+
+static bool is_plain(const Line *line) {
+  return !line->fields[SCHEDULE] || strcmp(line->fields[SCHEDULE], "plain") == 0;
 }
 
 static void note_misfit(Measurements *measurements, const char *path, const Line *line) {
@@ -74,12 +87,24 @@ static void note_misfit(Measurements *measurements, const char *path, const Line
   snprintf(key, sizeof key, "%s\t%s\t%s", line->fields[NAME], line->fields[SET], line->fields[VARIANT]);
   if (map_get(&measurements->misfits, key)) return;
   map_put(arena, &measurements->misfits, arena_format(arena, "%s", key), path);
-  print_warning("%s has times of '%s' under variants that the spec lacks, which are ignored; was the program built "
-                "from another version of it?",
-                path, line->fields[NAME]);
+  print_warning("%s has times of '%s' under %s that the spec lacks, which are ignored; was the program built from "
+                "another version of it?",
+                path, line->fields[NAME], is_plain(line) ? "variants" : "variants or schedules");
 }
 
-/* Fills in `shape` and `variant`. False for a line that is about none of the subjects. */
+/* Another schedule has no shape to choose, and counts as having the default one. */
+static void identify_launch(Arena *arena, Subject *kernel, const Line *line, Series *series) {
+  if (line->fields[SCHEDULE]) {
+    series->own_schedule = schedule_candidate(kernel->schedules, line->fields[OWN_CHOICE]);
+    if (series->own_schedule) series->schedule = schedule_candidate(kernel->schedules, line->fields[SCHEDULE]);
+  }
+  if (!is_plain(line) && !series->schedule) return;
+  series->variant = kernel->variant;
+  series->shape = is_plain(line) ? shape_candidate(arena, kernel, (int)line->numbers[BLOCK], line->fields[CACHE])
+                                 : kernel->candidates.items[0];
+}
+
+/* Fills in the series' candidates. False for a line that is about none of the subjects. */
 static bool identify(Measurements *measurements, const char *path, const Line *line, Series *series) {
   Subjects *subjects = measurements->subjects;
   if (line->is_work) {
@@ -90,11 +115,8 @@ static bool identify(Measurements *measurements, const char *path, const Line *l
   } else {
     const SubjectList *family = map_get(&subjects->kernels_by_name, line->fields[NAME]);
     if (!family) return false;
-    FOR_EACH (kernel, *family) {
-      if (!is_variant_of((*kernel)->variant, line)) continue;
-      series->variant = (*kernel)->variant;
-      series->shape = shape_candidate(subjects->arena, *kernel, (int)line->numbers[BLOCK], line->fields[CACHE]);
-    }
+    FOR_EACH (kernel, *family)
+      if (is_variant_of((*kernel)->variant, line)) identify_launch(subjects->arena, *kernel, line, series);
   }
   if (!series->shape && !series->variant) note_misfit(measurements, path, line);
   return series->shape || series->variant;
@@ -105,15 +127,19 @@ static void record(Measurements *measurements, const char *path, const Line *lin
   Series found = {(int)line->numbers[CAPABILITY], .own = sizes_of(line->numbers[SIZE]),
                   .chosen_for = sizes_of(line->numbers[CHOSEN_FOR])};
   if (!identify(measurements, path, line, &found)) return;
-  char key[LINE_BYTES + 128];
-  snprintf(key, sizeof key, "%d %p %p %" PRId64 " %" PRId64 " %s", found.capability, (const void *)found.shape,
-           (const void *)found.variant, found.own.bucket, found.chosen_for.bucket, line->fields[NAME]);
+  const char *legal = found.schedule ? line->fields[LEGAL] : "";
+  char key[LINE_BYTES + 192];
+  snprintf(key, sizeof key, "%d %p %p %p %p %" PRId64 " %" PRId64 " %s\t%s", found.capability,
+           (const void *)found.shape, (const void *)found.variant, (const void *)found.schedule,
+           (const void *)found.own_schedule, found.own.bucket, found.chosen_for.bucket, line->fields[NAME], legal);
   Series *series = map_get(&measurements->series, key);
   if (!series) {
     series = arena_copy(arena, &found, sizeof found);
     series->name = arena_format(arena, "%s", line->fields[NAME]);
     map_put(arena, &measurements->series, arena_format(arena, "%s", key), series);
-    if (found.shape) PUSH(arena, found.shape->subject->series, series);
+    series->legal = arena_format(arena, ",%s,", legal);
+    if (found.schedule) PUSH(arena, found.schedule->subject->series, series);
+    if (found.shape && is_plain(line)) PUSH(arena, found.shape->subject->series, series);
     if (found.variant) PUSH(arena, found.variant->subject->series, series);
   }
   sizes_include(&series->own, found.own);

@@ -14,15 +14,18 @@ typedef struct {
   double microseconds;
 } Sample;
 
-/* The times of one kernel in one shape, or of one piece of marked work, at one size. It is listed by its kernel's
- * subject and by its set's. */
+/* The times of one kernel in one shape, or of one piece of marked work, at one size. It is listed by the
+ * subjects of its set, of its kernel's schedules, and, if its schedule is plain, of its kernel. */
 typedef struct Series {
   int capability;
   const char *name;         /* of the kernel, or the work's label */
   const Candidate *shape;   /* NULL for work */
   const Candidate *variant; /* or NULL */
   Sizes own, chosen_for;    /* the kernel's size, and the one that its variant was chosen for */
-  LIST(Sample) samples;     /* in the order of the logs */
+  const Candidate *schedule,
+      *own_schedule;    /* the one that ran, and the launcher's choice; NULL if there was no choice */
+  const char *legal;    /* the names of the schedules that were, with a comma before and after each */
+  LIST(Sample) samples; /* in the order of the logs */
 } Series;
 
 typedef struct {
@@ -35,6 +38,9 @@ typedef struct {
 /* Fails, naming the line, on a damaged log. Lines about other modules are skipped. So are those about a kernel that the
  * spec has changed since, with a warning. */
 bool log_read(Measurements *measurements, const char *path);
+
+/* Whether the launches of the series could have had that schedule. */
+bool series_allows(const Series *series, const Candidate *schedule);
 
 /* Widens `sizes` to hold `more`, which is of the same bucket. */
 void sizes_include(Sizes *sizes, Sizes more);

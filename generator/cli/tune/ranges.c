@@ -61,6 +61,30 @@ static bool has_comparison(const Subject *subject, ContestList contests) {
   return false;
 }
 
+/* The best schedule depends on more than the size of the range, and a wrong one can be a hundred times slower. So a
+ * winner holds only between sizes that it has won, and for this factor beyond them. */
+enum { REACH_OF_SCHEDULE = 2 };
+
+static SizeRanges near_measured_sizes(Arena *arena, const Subject *schedules, SizeRanges ranges) {
+  const Candidate *own = default_candidate(schedules, 0);
+  SizeRanges near = {0};
+  for (size_t i = 0; i < ranges.count; i++) {
+    SizeRange range = ranges.items[i];
+    const SizeRange *next = i + 1 < ranges.count ? &ranges.items[i + 1] : NULL;
+    const Sizes sizes = range.contest->sizes;
+    const bool is_first = range.winner != own && (i == 0 || ranges.items[i - 1].winner != range.winner);
+    const bool is_last = range.winner != own && (!next || next->winner != range.winner);
+    if (is_first && sizes.least / REACH_OF_SCHEDULE > range.above) {
+      PUSH(arena, near, (SizeRange){range.above, own, NULL});
+      range.above = sizes.least / REACH_OF_SCHEDULE;
+    }
+    PUSH(arena, near, range);
+    if (is_last && sizes.greatest < (next ? next->above : INT64_MAX) / REACH_OF_SCHEDULE)
+      PUSH(arena, near, (SizeRange){sizes.greatest * REACH_OF_SCHEDULE + !sizes.greatest, own, NULL});
+  }
+  return near;
+}
+
 SizeRanges ranges_of(Arena *arena, const Subject *subject, ContestList contests) {
   SizeRanges ranges = {0};
   if (!has_comparison(subject, contests)) return ranges;
@@ -77,7 +101,7 @@ SizeRanges ranges_of(Arena *arena, const Subject *subject, ContestList contests)
   }
   if (bears_spec_out(subject, before)) add_spec_rules(arena, &ranges, subject, before->sizes.greatest, INT64_MAX);
   ranges.items[0].above = -1;
-  return ranges;
+  return subject->kernel ? near_measured_sizes(arena, subject, ranges) : ranges;
 }
 
 static CacheSpec cache_spec(const char *word) {
@@ -97,6 +121,7 @@ TuningEntry range_entry(Arena *arena, int capability, const SizeRange *range) {
     const Candidate *usual = subject->candidates.items[0];
     entry.kernel = subject->name;
     entry.variant = subject->variant ? subject->variant->label : NULL;
+    entry.schedule = winner->schedule;
     if (winner->block != usual->block) entry.block = winner->block;
     if (winner->cache && strcmp(winner->cache, usual->cache) != 0) entry.cache = cache_spec(winner->cache);
   }

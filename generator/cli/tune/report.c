@@ -22,7 +22,8 @@ static CandidateList columns_of(Arena *arena, const Subject *subject, ContestLis
     FOR_EACH (contest, contests) is_shown |= contest_result(contest, *candidate) != NULL;
     if (is_shown) PUSH(arena, columns, *candidate);
   }
-  if (!subject->set && columns.count) qsort(columns.items, columns.count, sizeof *columns.items, compare_shapes);
+  if (!subject->set && !subject->kernel && columns.count)
+    qsort(columns.items, columns.count, sizeof *columns.items, compare_shapes);
   return columns;
 }
 
@@ -72,7 +73,8 @@ static const char *crossovers(Arena *arena, SizeRanges ranges) {
 
 void report_print(Arena *arena, const Subject *subject, ContestList contests, SizeRanges ranges) {
   const CandidateList columns = columns_of(arena, subject, contests);
-  printf("%s %s on %s, in microseconds a %s\n", subject->set ? "set" : "kernel", subject_title(arena, subject),
+  const char *kind = subject->kernel ? "schedules of" : "kernel";
+  printf("%s %s on %s, in microseconds a %s\n", subject->set ? "set" : kind, subject_title(arena, subject),
          tuning_device_name(arena, contests.items[0].capability), subject->set ? "step" : "launch");
   printf("%*s", SIZE_WIDTH, "size");
   FOR_EACH (column, columns) print_cell(*column, (*column)->label);

@@ -1,12 +1,14 @@
-/* Runs are dear, so each one carries a question for every set and kernel that still has one. A kernel tries each block
- * size, and then each cache split with its best block. After that, only close or surprising results are repeated. */
+/* Runs are dear, so each one carries a question for every set and kernel that still has one. A kernel tries each
+ * schedule, each block size, and then each cache split with its best block. After that, only close or surprising
+ * results are repeated. */
 #include "cli/tune/search.h"
 
 #include <string.h>
 
 enum { SMALLEST_BLOCK = 32, LARGEST_BLOCK = 1024 };
 
-/* A variant that is this much slower at every size, with its best blocks, gets no more runs. */
+/* A variant that is this much slower at every size, with its best blocks, gets no more runs. Nor do the shapes of a
+ * plain schedule that is. */
 #define HOPELESS 1.5
 
 typedef struct {
@@ -42,11 +44,11 @@ static Candidate *next_repeat(const Search *search, const Subject *subject) {
   return least_tried;
 }
 
-static bool is_hopeless(const Search *search, const Candidate *variant) {
-  if (!variant || !variant->subject->is_searched) return false;
-  const ContestList contests = contests_of(search->verdicts, variant->subject);
+static bool is_hopeless(const Search *search, const Candidate *candidate) {
+  if (!candidate || !candidate->subject->is_searched) return false;
+  const ContestList contests = contests_of(search->verdicts, candidate->subject);
   FOR_EACH (contest, contests) {
-    const Result *result = contest_result(contest, variant);
+    const Result *result = contest_result(contest, candidate);
     if (result && (!contest->winner || result->time.median <= HOPELESS * contest->winner->time.median)) return false;
   }
   return true;
@@ -103,6 +105,37 @@ static Candidate *next_shape(const Search *search, Subject *kernel) {
   return next ? next : next_repeat(search, kernel);
 }
 
+/* What one run asks of one kernel. Either may be NULL. */
+typedef struct {
+  Candidate *schedule, *shape;
+} Question;
+
+static bool searches_schedules(const Subject *kernel) {
+  return kernel->schedules && kernel->schedules->is_searched && kernel->schedules->series.count;
+}
+
+static Candidate *untried_schedule(const Subject *schedules) {
+  FOR_EACH (candidate, schedules->candidates)
+    FOR_EACH (series, schedules->series)
+      if (!(*candidate)->tries && series_allows(*series, *candidate)) return *candidate;
+  return NULL;
+}
+
+/* A forced cache split would slow the other schedules down, so a shape is asked only together with the plain one. */
+static Question next_question(const Search *search, Subject *kernel) {
+  if (!searches_schedules(kernel)) return (Question){NULL, next_shape(search, kernel)};
+  Candidate *plain = schedule_candidate(kernel->schedules, "plain"), *schedule = untried_schedule(kernel->schedules);
+  Candidate *shape = schedule || plain->has_failed || is_hopeless(search, plain) ? NULL : next_shape(search, kernel);
+  if (shape) return (Question){plain, shape};
+  if (!schedule && !is_hopeless(search, kernel->variant)) schedule = next_repeat(search, kernel->schedules);
+  return (Question){schedule, schedule == plain && kernel->is_searched ? best_shape(search, kernel) : NULL};
+}
+
+static bool has_question(const Search *search, Subject *kernel) {
+  const Question question = next_question(search, kernel);
+  return question.schedule || question.shape;
+}
+
 /* NULL leaves the choice to the program. */
 static Candidate *next_variant(const Search *search, const Subject *set) {
   if (!set->is_searched || !set->series.count || set->candidates.count == 1) return NULL;
@@ -110,7 +143,7 @@ static Candidate *next_variant(const Search *search, const Subject *set) {
     if (!(*variant)->tries) return *variant;
   FOR_EACH (kernel, search->subjects->kernels) {
     Candidate *variant = (*kernel)->variant;
-    if (variant && variant->subject == set && !variant->has_failed && next_shape(search, *kernel)) return variant;
+    if (variant && variant->subject == set && !variant->has_failed && has_question(search, *kernel)) return variant;
   }
   return next_repeat(search, set);
 }
@@ -122,12 +155,13 @@ static const Candidate *forced_variant(CandidateList trial, const Subject *set) 
 }
 
 /* A variant's first run has the default shapes, so that a failure is the variant's own. */
-static Candidate *shape_in_trial(const Search *search, CandidateList trial, Subject *kernel) {
+static Question question_in_trial(const Search *search, CandidateList trial, Subject *kernel) {
   const Candidate *forced = kernel->variant ? forced_variant(trial, kernel->variant->subject) : NULL;
-  if (!kernel->is_searched || (forced && forced != kernel->variant)) return NULL;
-  if (forced && !forced->tries) return kernel->candidates.items[0];
-  Candidate *next = next_shape(search, kernel);
-  return next || !forced ? next : best_shape(search, kernel);
+  if (forced && forced != kernel->variant) return (Question){0};
+  Question question = forced && !forced->tries ? (Question){0} : next_question(search, kernel);
+  if (forced && !question.shape && kernel->is_searched && !kernel->schedules)
+    question.shape = forced->tries ? best_shape(search, kernel) : kernel->candidates.items[0];
+  return question;
 }
 
 CandidateList search_next(Subjects *subjects, const Verdicts *verdicts, int repeats) {
@@ -139,10 +173,11 @@ CandidateList search_next(Subjects *subjects, const Verdicts *verdicts, int repe
   }
   const char *latest_kernel = NULL;
   FOR_EACH (kernel, subjects->kernels) {
-    Candidate *shape = (*kernel)->name == latest_kernel ? NULL : shape_in_trial(&search, trial, *kernel);
-    if (!shape) continue;
-    PUSH(subjects->arena, trial, shape);
-    latest_kernel = (*kernel)->name;
+    if ((*kernel)->name == latest_kernel) continue;
+    const Question question = question_in_trial(&search, trial, *kernel);
+    if (question.schedule) PUSH(subjects->arena, trial, question.schedule);
+    if (question.shape) PUSH(subjects->arena, trial, question.shape);
+    if (question.schedule || question.shape) latest_kernel = (*kernel)->name;
   }
   FOR_EACH (candidate, trial) (*candidate)->tries++;
   return trial;

@@ -4,7 +4,7 @@
 
 #include "cli/tune/contests.h"
 
-/* At most one candidate for each set and each kernel, whose tries it counts. Empty when nothing is left to learn. */
+/* At most one candidate for each subject, whose tries it counts. Empty when nothing is left to learn. */
 CandidateList search_next(Subjects *subjects, const Verdicts *verdicts, int repeats);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "base/spelling.h"
 #include "cli/terminal.h"
+#include "spec/tuning.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -33,6 +34,13 @@ Candidate *shape_candidate(Arena *arena, Subject *kernel, int block, const char 
   const char *label = shape_label(arena, block, cache, !cache || strcmp(cache, usual->cache) == 0);
   return add_candidate(
       arena, (Candidate){kernel, label, .block = block, .cache = cache ? arena_format(arena, "%s", cache) : NULL});
+}
+
+Candidate *schedule_candidate(const Subject *schedules, const char *name) {
+  if (!schedules) return NULL;
+  FOR_EACH (candidate, schedules->candidates)
+    if (strcmp((*candidate)->schedule, name) == 0) return *candidate;
+  return NULL;
 }
 
 Candidate *default_candidate(const Subject *subject, int64_t size) {
@@ -87,6 +95,24 @@ static Subject *kernel_subject(Arena *arena, const ModuleSpec *module, const Ker
   return count ? subject : NULL;
 }
 
+static void add_schedules(Subjects *subjects, Subject *shapes, const KernelPlan *kernel) {
+  Arena *arena = subjects->arena;
+  Subject *subject = NEW(arena, Subject);
+  *subject = (Subject){shapes->module, shapes->name, .variant = shapes->variant, .kernel = shapes};
+  add_candidate(arena, (Candidate){subject, OWN_SCHEDULE, .schedule = OWN_SCHEDULE});
+  FOR_EACH (plan, kernel->instances) {
+    if ((*plan)->bodies.count < 2 || (shapes->variant && (*plan)->instance->variant != shapes->variant->variant))
+      continue;
+    FOR_EACH (body, (*plan)->bodies) {
+      const char *name = (*body)->body->schedule->name;
+      if (!schedule_candidate(subject, name)) add_candidate(arena, (Candidate){subject, name, .schedule = name});
+    }
+  }
+  if (subject->candidates.count == 1) return;
+  shapes->schedules = subject;
+  PUSH(arena, subjects->schedules, subject);
+}
+
 static bool add_kernel(Subjects *subjects, const ModuleSpec *module, const KernelPlan *kernel) {
   Arena *arena = subjects->arena;
   const KernelSpec *spec = kernel->kernel->spec;
@@ -99,6 +125,7 @@ static bool add_kernel(Subjects *subjects, const ModuleSpec *module, const Kerne
     if (!subject) continue;
     PUSH(arena, *family, subject);
     PUSH(arena, subjects->kernels, subject);
+    add_schedules(subjects, subject, kernel);
   }
   if (family->count) map_put(arena, &subjects->kernels_by_name, spec->name, family);
   return true;
@@ -144,12 +171,12 @@ static bool are_known(Arena *arena, StringList words, StringList known, const ch
 
 bool subjects_narrow(Subjects *subjects, const Options *options) {
   Arena *arena = subjects->arena;
-  const StringList all = comma_list(arena, "variants,blocks,caches"), only = comma_list(arena, options->only);
+  const StringList all = comma_list(arena, "variants,schedules,blocks,caches"), only = comma_list(arena, options->only);
   const StringList search = options->search ? comma_list(arena, options->search) : all;
   StringList names = {0};
   FOR_EACH (set, subjects->sets) PUSH(arena, names, (*set)->name);
   FOR_EACH (kernel, subjects->kernels) PUSH(arena, names, (*kernel)->name);
-  if (!are_known(arena, search, all, "--search takes variants, blocks and caches, not") ||
+  if (!are_known(arena, search, all, "--search takes variants, schedules, blocks and caches, not") ||
       !are_known(arena, only, names, "--only names no kernel or set with"))
     return false;
 
@@ -157,6 +184,8 @@ bool subjects_narrow(Subjects *subjects, const Options *options) {
   subjects->searches_caches = lists(search, "caches");
   FOR_EACH (set, subjects->sets)
     (*set)->is_searched = lists(search, "variants") && (!only.count || lists(only, (*set)->name));
+  FOR_EACH (each, subjects->schedules)
+    (*each)->is_searched = lists(search, "schedules") && (!only.count || lists(only, (*each)->name));
   FOR_EACH (kernel, subjects->kernels) {
     const Candidate *usual = (*kernel)->candidates.items[0];
     const bool is_open = (subjects->searches_blocks && usual->block) || (subjects->searches_caches && usual->cache);

@@ -21,6 +21,7 @@ typedef struct {
   Arena *arena;
   Measurements *measurements;
   const Options *options;
+  Workload workload;
   const char *kept; /* the absolute path of --keep, or NULL */
   int runs, last_log;
   int seconds;    /* for each run, or 0 while there is no limit */
@@ -37,16 +38,18 @@ static void add_setting(Arena *arena, Command *command, Buffer *shown, const cha
 }
 
 static const char *add_settings(Arena *arena, Command *command, CandidateList trial) {
-  StringList variants = {0}, blocks = {0}, caches = {0};
+  StringList variants = {0}, schedules = {0}, blocks = {0}, caches = {0};
   FOR_EACH (each, trial) {
     const Candidate *candidate = *each;
     const char *name = candidate->subject->name;
     if (candidate->variant) PUSH(arena, variants, arena_format(arena, "%s=%s", name, candidate->label));
+    if (candidate->schedule) PUSH(arena, schedules, arena_format(arena, "%s=%s?", name, candidate->schedule));
     if (candidate->block) PUSH(arena, blocks, arena_format(arena, "%s=%d", name, candidate->block));
     if (candidate->cache) PUSH(arena, caches, arena_format(arena, "%s=%s", name, candidate->cache));
   }
   Buffer shown = {.arena = arena};
   add_setting(arena, command, &shown, "WW_VARIANT", variants);
+  add_setting(arena, command, &shown, "WW_SCHEDULE", schedules);
   add_setting(arena, command, &shown, "WW_BLOCK", blocks);
   add_setting(arena, command, &shown, "WW_CACHE", caches);
   return trial.count ? buffer_text(&shown) : " nothing forced";
@@ -58,7 +61,7 @@ static void add_program(const Trials *trials, Command *command) {
   Arena *arena = trials->arena;
   const char *const limit[] = {"timeout", "--kill-after=5", arena_format(arena, "%d", trials->seconds)};
   for (size_t i = 0; trials->seconds && i < COUNT_OF(limit); i++) PUSH(arena, command->arguments, limit[i]);
-  FOR_EACH (word, trials->options->command) PUSH(arena, command->arguments, *word);
+  FOR_EACH (word, trials->workload.words) PUSH(arena, command->arguments, *word);
 }
 
 /* The folder of --keep may have the logs of an earlier search, and another search may be adding to it. */
@@ -105,8 +108,7 @@ static void show_end_of_output(const char *output) {
 
 static void give_up(Trials *trials, const ProcessResult *result) {
   fputs(result->output, stderr);
-  print_error("%s %s, which no candidate accounts for; nothing was written", trials->options->command.items[0],
-              result->failure);
+  print_error("%s %s, which no candidate accounts for; nothing was written", trials->workload.title, result->failure);
   trials->is_broken = true;
 }
 
@@ -116,7 +118,7 @@ static bool has(CandidateList list, const Candidate *wanted) {
   return false;
 }
 
-static bool is_default_shape(const Candidate *candidate) {
+static bool is_default(const Candidate *candidate) {
   return !candidate->variant && candidate == candidate->subject->candidates.items[0];
 }
 
@@ -124,7 +126,7 @@ static bool is_default_shape(const Candidate *candidate) {
 static CandidateList suspects_in(Arena *arena, CandidateList trial) {
   CandidateList new = {0}, all = {0};
   FOR_EACH (candidate, trial) {
-    if (is_default_shape(*candidate)) continue;
+    if (is_default(*candidate)) continue;
     PUSH(arena, all, *candidate);
     if (!(*candidate)->has_passed) PUSH(arena, new, *candidate);
   }
@@ -140,7 +142,7 @@ static void split(Arena *arena, CandidateList suspects, const char *output, Cand
   halves[1] = (CandidateList){suspects.items + suspects.count / 2, suspects.count - suspects.count / 2, 0};
 }
 
-/* A shape means nothing without the variant that it was chosen under. */
+/* A shape or schedule means nothing without the variant that it was chosen under. */
 static CandidateList without(Arena *arena, CandidateList trial, CandidateList dropped) {
   CandidateList rest = {0};
   FOR_EACH (candidate, trial)
@@ -170,9 +172,9 @@ static void attempt(Trials *trials, CandidateList trial) {
   for (int i = 0; i < 2 && !trials->is_broken; i++) attempt(trials, without(arena, trial, halves[!i]));
 }
 
-bool trials_run(Measurements *measurements, const Options *options) {
+bool trials_run(Measurements *measurements, const Options *options, Workload workload) {
   Subjects *subjects = measurements->subjects;
-  Trials trials = {subjects->arena, measurements, .options = options, .seconds = options->timeout};
+  Trials trials = {subjects->arena, measurements, options, workload, .seconds = options->timeout};
   if (options->keep) trials.kept = path_resolve(trials.arena, options->keep);
   CandidateList trial = {0};
   do {

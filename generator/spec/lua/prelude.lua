@@ -132,11 +132,23 @@ local function random(low, high)
   return low + floor((state - 1) / MODULUS * (high - low + 1))
 end
 
+---What `random` gives is a table with one key, by which spec/test_spec.c knows it. That file checks the rest.
+---@param ... any
+---@return table
+local function random_data(...)
+  local first, count = ..., select("#", ...)
+  for i = 1, count do
+    if select(i, ...) == nil then error("bad argument #" .. i .. " to 'random' (an extent expected, got nil)", 2) end
+  end
+  return { ["random()"] = count == 1 and type(first) == "table" and first or { ... } }
+end
+
 local modules, LOADING = {}, {}
 
 local replacements = {
   [_G] = {
     next = ordered_next,
+    random = random_data,
     tostring = stable_tostring,
     unpack = unpack,
     pairs = function(t)

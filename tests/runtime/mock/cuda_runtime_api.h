@@ -99,6 +99,7 @@ cudaError_t cudaUserObjectCreate(cudaUserObject_t *object, void *argument, void 
 cudaError_t cudaUserObjectRelease(cudaUserObject_t object, unsigned references);
 cudaError_t cudaGraphRetainUserObject(cudaGraph_t graph, cudaUserObject_t object, unsigned references, unsigned flags);
 
+cudaError_t cudaMemGetInfo(size_t *available, size_t *total);
 cudaError_t cudaMalloc(void **memory, size_t bytes);
 cudaError_t cudaFree(void *memory);
 cudaError_t cudaMemPoolCreate(cudaMemPool_t *pool, const struct cudaMemPoolProps *properties);

@@ -213,6 +213,8 @@ cudaError_t cudaGraphRetainUserObject(cudaGraph_t graph, cudaUserObject_t object
 
 /* Memory */
 
+cudaError_t cudaMemGetInfo(size_t *available, size_t *total) { CALL(SAFE, *available = *total = 1U << 30); }
+
 cudaError_t cudaMalloc(void **memory, size_t bytes) {
   if (bytes > 1U << 30) return fail(cudaErrorMemoryAllocation);
   CALL(UNSAFE_IN_CAPTURE, *memory = create(bytes));
