@@ -62,6 +62,9 @@ foreach(name IN ITEMS bench random)
 endforeach()
 set_tests_properties(cli.hanging_tests.gpu cli.bench.gpu cli.random.gpu PROPERTIES TIMEOUT 180)
 
+warpwright_test(bench.plain.cpu "${TOOL}" test "${here}/bench/plain/plain.lua" -Werror)
+warpwright_test(bench.plain.gpu ${ON_GPU} "${TOOL}" test "${here}/bench/plain/plain.lua" --gpu)
+
 file(GLOB folders CONFIGURE_DEPENDS RELATIVE "${here}" */CMakeLists.txt)
 list(TRANSFORM folders REPLACE "/.*" "")
 list(REMOVE_ITEM folders bench) # the top level adds it, since it also builds without the tool
