@@ -5,7 +5,9 @@
 
 #include <string.h>
 
+/* Shapes are measured under the plain schedule alone. The others choose their own. */
 static void adopt_tuning(Planner *planner) {
+  if (strcmp(planner->plan->body->schedule->name, "plain") != 0) return;
   const Instance *instance = planner->instance;
   const bool is_open = planner->plan->body->schedule->is_block_open;
   FOR_EACH (rule, instance->spec->tuning) {

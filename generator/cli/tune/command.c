@@ -107,7 +107,8 @@ static void conclude(Arena *arena, const Verdicts *verdicts, const Subject *subj
     while (end < all.count && all.items[end].capability == capability) end++;
     const ContestList contests = {all.items + first, end - first, 0};
     const SizeRanges ranges = ranges_of(arena, subject, contests);
-    report_print(arena, subject, contests, ranges);
+    /* The one time of a plain schedule whose shapes were not tried is in the table of schedules. */
+    if (ranges.count || !subject->schedules) report_print(arena, subject, contests, ranges);
     FOR_EACH (range, ranges) PUSH(arena, *entries, range_entry(arena, capability, range));
   }
 }
