@@ -4,6 +4,7 @@
 
 #include "host.h"
 
+#include <math.h>
 #include <string.h>
 #include <warpwright/launch.h>
 #include <warpwright/types.h>
@@ -27,6 +28,16 @@ static uint64_t hash(uint64_t key, uint64_t counter) {
   return bits ^ bits >> 31;
 }
 
+/* Several times as fast as ww_half_bits, which it leaves the subnormal numbers to. Ties are rounded away from zero. */
+static uint16_t half_bits(double real) {
+  enum { DROPPED_BITS = 52 - 10, BIAS_GAP = 1023 - 15 };
+  if (fabs(real) < 0x1p-14) return ww_half_bits(real);
+  uint64_t bits;
+  memcpy(&bits, &(double){fabs(real)}, sizeof bits);
+  bits = ((bits + (UINT64_C(1) << (DROPPED_BITS - 1))) >> DROPPED_BITS) - (BIAS_GAP << 10);
+  return (uint16_t)(bits | (real < 0 ? 0x8000 : 0));
+}
+
 /* The clamp keeps the rounding to the type from leaving the range. */
 static void store_real(char *to, const ww_random_field *field, uint64_t bits) {
   const double share = (double)(int64_t)(bits >> 11) * 0x1p-53;
@@ -38,13 +49,13 @@ static void store_real(char *to, const ww_random_field *field, uint64_t bits) {
   else if (field->size == sizeof(float))
     memcpy(to, &(float){(float)real}, sizeof(float));
   else
-    memcpy(to, &(uint16_t){ww_half_bits(real)}, sizeof(uint16_t));
+    memcpy(to, &(uint16_t){half_bits(real)}, sizeof(uint16_t));
 }
 
 /* Hosts of CUDA are little-endian, so a narrow integer is the start of a wide one. */
 static void store_integer(char *to, const ww_random_field *field, uint64_t bits) {
   const uint64_t choices = field->high.integer - field->low.integer + 1; /* 0 stands for 2^64 */
-  const uint64_t integer = field->low.integer + (choices ? bits % choices : bits);
+  const uint64_t integer = field->low.integer + (choices ? (uint64_t)((__uint128_t)bits * choices >> 64) : bits);
   for (int64_t i = 0; i < field->size; i++) to[i] = (char)(integer >> 8 * i);
 }
 

@@ -43,7 +43,7 @@ survey("lives", "particle", "x(i).alive", 0, 1, 0, random { 20000, low = 2, high
 
 kernel "copy" { args = { "const int x(n)", "int y(n)" }, range = "i < n", body = "y(i) = x(i);" }
 test "the same on every back end" {
-  kernel = "copy", given = { x = random { 4, high = 999, seed = 7 } }, expect = { y = { 211, 395, 127, 20 } },
+  kernel = "copy", given = { x = random { 4, high = 999, seed = 7 } }, expect = { y = { 36, 554, 269, 429 } },
 }
 test "nothing" { kernel = "copy", given = { x = random(0) } }
 
