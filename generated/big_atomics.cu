@@ -17,7 +17,7 @@ static __device__ sum2 add_sum2(sum2 a, sum2 b) {
 //   v: a compare-and-swap of 16 aligned bytes (cas128) on sm_90 and later, else a lock
 //   locks: the lock array comes as a parameter, so a launch copies nothing
 static __global__ void add2_kernel(ww_locks locks, ww_span<const int, 2, WW_LAYOUT_LEFT> idx, ww_span<const sum2> x,
-                                   ww_span<sum2> v, int n, int m) {
+                                   ww_span<sum2> v, int n, int m, WW_POINTERS(idx, x)) {
   WW_RESTRICT(idx, x);
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i >= n) return;
@@ -33,7 +33,7 @@ static __global__ void add2_kernel(ww_locks locks, ww_span<const int, 2, WW_LAYO
 //   v: hardware adds to its fields, with no lock, since it is only added to
 //   v: where a whole warp adds together, its lanes trade fields, so that each element takes one request
 static __global__ void accumulate2_kernel(ww_span<const int, 2, WW_LAYOUT_LEFT> idx, ww_span<const sum2> x,
-                                          ww_span<sum2> v, int n, int m) {
+                                          ww_span<sum2> v, int n, int m, WW_POINTERS(idx, x)) {
   WW_RESTRICT(idx, x);
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i >= n) return;
@@ -57,7 +57,7 @@ static __device__ sum3 add_sum3(sum3 a, sum3 b) {
 //   v: a lock for each update, since no atomic covers 24 bytes aligned to 8
 //   locks: the lock array comes as a parameter, so a launch copies nothing
 static __global__ void add3_kernel(ww_locks locks, ww_span<const int, 2, WW_LAYOUT_LEFT> idx, ww_span<const sum3> x,
-                                   ww_span<sum3> v, int n, int m) {
+                                   ww_span<sum3> v, int n, int m, WW_POINTERS(idx, x)) {
   WW_RESTRICT(idx, x);
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i >= n) return;
@@ -73,7 +73,7 @@ static __global__ void add3_kernel(ww_locks locks, ww_span<const int, 2, WW_LAYO
 //   v: hardware adds to its fields, with no lock, since it is only added to
 //   v: where a whole warp adds together, its lanes trade fields, so that each element takes one request
 static __global__ void accumulate3_kernel(ww_span<const int, 2, WW_LAYOUT_LEFT> idx, ww_span<const sum3> x,
-                                          ww_span<sum3> v, int n, int m) {
+                                          ww_span<sum3> v, int n, int m, WW_POINTERS(idx, x)) {
   WW_RESTRICT(idx, x);
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i >= n) return;
@@ -98,7 +98,7 @@ static __device__ sum4 add_sum4(sum4 a, sum4 b) {
 //   v: a lock for each update, since no atomic covers 32 bytes aligned to 16
 //   locks: the lock array comes as a parameter, so a launch copies nothing
 static __global__ void add4_kernel(ww_locks locks, ww_span<const int, 2, WW_LAYOUT_LEFT> idx, ww_span<const sum4> x,
-                                   ww_span<sum4> v, int n, int m) {
+                                   ww_span<sum4> v, int n, int m, WW_POINTERS(idx, x)) {
   WW_RESTRICT(idx, x);
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i >= n) return;
@@ -114,7 +114,7 @@ static __global__ void add4_kernel(ww_locks locks, ww_span<const int, 2, WW_LAYO
 //   v: hardware adds to its fields, with no lock, since it is only added to
 //   v: where a whole warp adds together, its lanes trade fields, so that each element takes one request
 static __global__ void accumulate4_kernel(ww_span<const int, 2, WW_LAYOUT_LEFT> idx, ww_span<const sum4> x,
-                                          ww_span<sum4> v, int n, int m) {
+                                          ww_span<sum4> v, int n, int m, WW_POINTERS(idx, x)) {
   WW_RESTRICT(idx, x);
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i >= n) return;
@@ -133,7 +133,8 @@ static __device__ record greater(record old, record x) { return x.key > old.key 
 //   v: a lock for each update, since no atomic covers 32 bytes aligned to 16
 //   locks: the lock array comes as a parameter, so a launch copies nothing
 static __global__ void keep_greater_kernel(ww_locks locks, ww_span<const int, 2, WW_LAYOUT_LEFT> idx,
-                                           ww_span<const record> x, ww_span<record> v, int n, int m) {
+                                           ww_span<const record> x, ww_span<record> v, int n, int m,
+                                           WW_POINTERS(idx, x)) {
   WW_RESTRICT(idx, x);
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i >= n) return;
@@ -164,7 +165,8 @@ ww_status add2_launch(ww_stream stream, const ww_view *idx, const ww_view *x, co
   const int m = (int)idx->extent[1];
   const ww_range range[] = {{"i", 0, n}};
 
-  return ww_launch_range(&add2_info, stream, range, 1, WW_PARAMS(add2_kernel, WW_SUPPLIED, idx, x, v, n, m));
+  return ww_launch_range(&add2_info, stream, range, 1,
+                         WW_PARAMS(add2_kernel, WW_SUPPLIED, idx, x, v, n, m, idx->data, x->data));
 }
 
 // accumulate2
@@ -186,7 +188,8 @@ ww_status accumulate2_launch(ww_stream stream, const ww_view *idx, const ww_view
   const int m = (int)idx->extent[1];
   const ww_range range[] = {{"i", 0, n}};
 
-  return ww_launch_range(&accumulate2_info, stream, range, 1, WW_PARAMS(accumulate2_kernel, idx, x, v, n, m));
+  return ww_launch_range(&accumulate2_info, stream, range, 1,
+                         WW_PARAMS(accumulate2_kernel, idx, x, v, n, m, idx->data, x->data));
 }
 
 // add3
@@ -208,7 +211,8 @@ ww_status add3_launch(ww_stream stream, const ww_view *idx, const ww_view *x, co
   const int m = (int)idx->extent[1];
   const ww_range range[] = {{"i", 0, n}};
 
-  return ww_launch_range(&add3_info, stream, range, 1, WW_PARAMS(add3_kernel, WW_SUPPLIED, idx, x, v, n, m));
+  return ww_launch_range(&add3_info, stream, range, 1,
+                         WW_PARAMS(add3_kernel, WW_SUPPLIED, idx, x, v, n, m, idx->data, x->data));
 }
 
 // accumulate3
@@ -230,7 +234,8 @@ ww_status accumulate3_launch(ww_stream stream, const ww_view *idx, const ww_view
   const int m = (int)idx->extent[1];
   const ww_range range[] = {{"i", 0, n}};
 
-  return ww_launch_range(&accumulate3_info, stream, range, 1, WW_PARAMS(accumulate3_kernel, idx, x, v, n, m));
+  return ww_launch_range(&accumulate3_info, stream, range, 1,
+                         WW_PARAMS(accumulate3_kernel, idx, x, v, n, m, idx->data, x->data));
 }
 
 // add4
@@ -252,7 +257,8 @@ ww_status add4_launch(ww_stream stream, const ww_view *idx, const ww_view *x, co
   const int m = (int)idx->extent[1];
   const ww_range range[] = {{"i", 0, n}};
 
-  return ww_launch_range(&add4_info, stream, range, 1, WW_PARAMS(add4_kernel, WW_SUPPLIED, idx, x, v, n, m));
+  return ww_launch_range(&add4_info, stream, range, 1,
+                         WW_PARAMS(add4_kernel, WW_SUPPLIED, idx, x, v, n, m, idx->data, x->data));
 }
 
 // accumulate4
@@ -274,7 +280,8 @@ ww_status accumulate4_launch(ww_stream stream, const ww_view *idx, const ww_view
   const int m = (int)idx->extent[1];
   const ww_range range[] = {{"i", 0, n}};
 
-  return ww_launch_range(&accumulate4_info, stream, range, 1, WW_PARAMS(accumulate4_kernel, idx, x, v, n, m));
+  return ww_launch_range(&accumulate4_info, stream, range, 1,
+                         WW_PARAMS(accumulate4_kernel, idx, x, v, n, m, idx->data, x->data));
 }
 
 // keep_greater
@@ -298,7 +305,7 @@ ww_status keep_greater_launch(ww_stream stream, const ww_view *idx, const ww_vie
   const ww_range range[] = {{"i", 0, n}};
 
   return ww_launch_range(&keep_greater_info, stream, range, 1,
-                         WW_PARAMS(keep_greater_kernel, WW_SUPPLIED, idx, x, v, n, m));
+                         WW_PARAMS(keep_greater_kernel, WW_SUPPLIED, idx, x, v, n, m, idx->data, x->data));
 }
 
 ww_status big_atomics_prepare() {

@@ -8,7 +8,8 @@
 //   mapping: one thread for each i
 //   total: reduced in each block, and then by the last block to finish, always in the same order
 static __global__ __launch_bounds__(1024)
-void dot_kernel(ww_reduction reduction, ww_span<const double> x, ww_span<const double> y, double *total_result, int n) {
+void dot_kernel(ww_reduction reduction, ww_span<const double> x, ww_span<const double> y, double *total_result, int n,
+                WW_POINTERS(x, y)) {
   WW_RESTRICT(x, y);
   double total = 0;
   for (int64_t i_position = (int64_t)blockIdx.x * blockDim.x + threadIdx.x; i_position < n;
@@ -40,7 +41,8 @@ ww_status dot_launch(ww_stream stream, const ww_view *x, const ww_view *y, const
 
   const ww_range range[] = {{"i", 0, n}};
 
-  return ww_launch_range(&dot_info, stream, range, 1, WW_PARAMS(dot_kernel, WW_SUPPLIED, x, y, total, n));
+  return ww_launch_range(&dot_info, stream, range, 1,
+                         WW_PARAMS(dot_kernel, WW_SUPPLIED, x, y, total, n, x->data, y->data));
 }
 
 ww_status dot_prepare() {

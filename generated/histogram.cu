@@ -14,7 +14,8 @@ static __device__ constexpr int BATCH = 8;
 //   counts: hardware adds to its fields, with no lock, since it is only added to
 //   local: native atomics, since an element is a scalar of 4 bytes
 static __global__ __launch_bounds__(512)
-void histogram_kernel(ww_span<const float> x, float low, float high, ww_span<unsigned> counts, int n, int bins) {
+void histogram_kernel(ww_span<const float> x, float low, float high, ww_span<unsigned> counts, int n, int bins,
+                      WW_POINTERS(x)) {
   WW_RESTRICT(x);
   const ww_span<unsigned> local = {"local", ww_dynamic_offset{0}, bins};
 
@@ -65,7 +66,7 @@ ww_status histogram_launch(ww_stream stream, const ww_view *x, float low, float 
   const int64_t grid[] = {((int64_t)n + CHUNK - 1) / CHUNK, 1, 1};
 
   return ww_launch_grid(&histogram_info, stream, grid, local_end,
-                        WW_PARAMS(histogram_kernel, x, low, high, counts, n, bins));
+                        WW_PARAMS(histogram_kernel, x, low, high, counts, n, bins, x->data));
 }
 
 ww_status histogram_prepare() {

@@ -8,7 +8,7 @@
 //   idx: streamed, and so evicted first, since each element is touched once
 //   src: read-only loads, kept in L1, since it is random_access
 static __global__ void localsum_kernel(ww_span<const int, 2, WW_LAYOUT_LEFT> idx, ww_span<const double> src,
-                                       ww_span<double> dest, int n, int m) {
+                                       ww_span<double> dest, int n, int m, WW_POINTERS(idx, src, dest)) {
   WW_RESTRICT(idx, src, dest);
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i >= n) return;
@@ -42,7 +42,8 @@ ww_status localsum_launch(ww_stream stream, const ww_view *idx, const ww_view *s
   const int m = (int)idx->extent[1];
   const ww_range range[] = {{"i", 0, n}};
 
-  return ww_launch_range(&localsum_info, stream, range, 1, WW_PARAMS(localsum_kernel, idx, src, dest, n, m));
+  return ww_launch_range(&localsum_info, stream, range, 1,
+                         WW_PARAMS(localsum_kernel, idx, src, dest, n, m, idx->data, src->data, dest->data));
 }
 
 ww_status localsum_prepare() {

@@ -119,8 +119,9 @@ static __device__ void halve_sums(float3 *sums, int count, int bit) {
 static __global__ __launch_bounds__(32, WW_IF_THEY_FIT(20, 32))
 void nonbonded_gathered_kernel(float beta, float cutoff, float epsfac, float ewald_shift, ww_span<const float4> xq,
                                ww_span<const float2> lj, ww_span<const float4> shifts, ww_span<const PairItem> items,
-                               ww_span<const unsigned, 2> words, ww_span<const unsigned> pairs, ww_span<const unsigned,
-                               2> exclusions, ww_span<float4> force) {
+                               ww_span<const unsigned, 2> words, ww_span<const unsigned> pairs,
+                               ww_span<const unsigned, 2> exclusions, ww_span<float4> force,
+                               WW_POINTERS(xq, lj, shifts, items, words, pairs, exclusions)) {
   constexpr int GROUP = 12;
   constexpr int CLUSTER = 6;
   WW_RESTRICT(xq, lj, shifts, items, words, pairs, exclusions);
@@ -251,7 +252,8 @@ void nonbonded_gathered_energy_kernel(float beta, float cutoff, float epsfac, fl
                                       ww_span<const float4> xq, ww_span<const float2> lj, ww_span<const float4> shifts,
                                       ww_span<const PairItem> items, ww_span<const unsigned, 2> words,
                                       ww_span<const unsigned> pairs, ww_span<const unsigned, 2> exclusions,
-                                      ww_span<float4> force, ww_span<double2, 0> energies) {
+                                      ww_span<float4> force, ww_span<double2, 0> energies,
+                                      WW_POINTERS(xq, lj, shifts, items, words, pairs, exclusions)) {
   constexpr int GROUP = 12;
   constexpr int CLUSTER = 6;
   WW_RESTRICT(xq, lj, shifts, items, words, pairs, exclusions);
@@ -332,8 +334,9 @@ void nonbonded_gathered_energy_kernel(float beta, float cutoff, float epsfac, fl
 static __global__ __launch_bounds__(64, 16)
 void nonbonded_clusters_kernel(float beta, float cutoff, float epsfac, float ewald_shift, ww_span<const float4> xq,
                                ww_span<const float2> lj, ww_span<const float4> shifts, ww_span<const PairItem> items,
-                               ww_span<const unsigned, 2> words, ww_span<const unsigned> pairs, ww_span<const unsigned,
-                               2> exclusions, ww_span<float4> force) {
+                               ww_span<const unsigned, 2> words, ww_span<const unsigned> pairs,
+                               ww_span<const unsigned, 2> exclusions, ww_span<float4> force,
+                               WW_POINTERS(xq, lj, shifts, items, words, pairs, exclusions)) {
   constexpr int GROUP = 64;
   constexpr int WORDS = 4;
   constexpr int CLUSTER = 8;
@@ -416,7 +419,8 @@ void nonbonded_clusters_prune_kernel(float beta, float cutoff, float epsfac, flo
                                      ww_span<const float4> xq, ww_span<const float2> lj, ww_span<const float4> shifts,
                                      ww_span<const PairItem> items, ww_span<const unsigned, 2> words,
                                      ww_span<const unsigned> pairs, ww_span<const unsigned, 2> exclusions,
-                                     ww_span<float4> force, float prune_radius, ww_span<unsigned> pruned) {
+                                     ww_span<float4> force, float prune_radius, ww_span<unsigned> pruned,
+                                     WW_POINTERS(xq, lj, shifts, items, words, pairs, exclusions)) {
   constexpr int GROUP = 64;
   constexpr int WORDS = 4;
   constexpr int CLUSTER = 8;
@@ -502,7 +506,8 @@ void nonbonded_clusters_energy_kernel(float beta, float cutoff, float epsfac, fl
                                       ww_span<const float4> xq, ww_span<const float2> lj, ww_span<const float4> shifts,
                                       ww_span<const PairItem> items, ww_span<const unsigned, 2> words,
                                       ww_span<const unsigned> pairs, ww_span<const unsigned, 2> exclusions,
-                                      ww_span<float4> force, ww_span<double2, 0> energies) {
+                                      ww_span<float4> force, ww_span<double2, 0> energies,
+                                      WW_POINTERS(xq, lj, shifts, items, words, pairs, exclusions)) {
   constexpr int GROUP = 64;
   constexpr int WORDS = 4;
   constexpr int CLUSTER = 8;
@@ -591,8 +596,8 @@ void nonbonded_clusters_energy_prune_kernel(float beta, float cutoff, float epsf
                                             ww_span<const float4> shifts, ww_span<const PairItem> items,
                                             ww_span<const unsigned, 2> words, ww_span<const unsigned> pairs,
                                             ww_span<const unsigned, 2> exclusions, ww_span<float4> force,
-                                            ww_span<double2, 0> energies, float prune_radius,
-                                            ww_span<unsigned> pruned) {
+                                            ww_span<double2, 0> energies, float prune_radius, ww_span<unsigned> pruned,
+                                            WW_POINTERS(xq, lj, shifts, items, words, pairs, exclusions)) {
   constexpr int GROUP = 64;
   constexpr int WORDS = 4;
   constexpr int CLUSTER = 8;
@@ -719,14 +724,16 @@ ww_status nonbonded_gathered_launch(ww_stream stream, nonbonded_gathered_options
   if (!options.ENERGY) {
     return ww_launch_grid(&nonbonded_gathered_info, stream, grid, 0,
                           WW_PARAMS(nonbonded_gathered_kernel, beta, cutoff, epsfac, ewald_shift, xq, lj, shifts, items,
-                                    words, pairs, exclusions, force));
+                                    words, pairs, exclusions, force, xq->data, lj->data, shifts->data, items->data,
+                                    words->data, pairs->data, exclusions->data));
   } else {
     const ww_arg more_views[] = {{"energies", energies, WW_VECTOR(WW_F64, 2), 0, 16, WW_ARG_WRITTEN}};
     WW_TRY(ww_check_more_views("nonbonded_gathered", more_views, 1, views, 8));
 
     return ww_launch_grid(&nonbonded_gathered_energy_info, stream, grid, 0,
                           WW_PARAMS(nonbonded_gathered_energy_kernel, beta, cutoff, epsfac, ewald_shift, xq, lj, shifts,
-                                    items, words, pairs, exclusions, force, energies));
+                                    items, words, pairs, exclusions, force, energies, xq->data, lj->data, shifts->data,
+                                    items->data, words->data, pairs->data, exclusions->data));
   }
 }
 
@@ -792,7 +799,8 @@ ww_status nonbonded_clusters_launch(ww_stream stream, nonbonded_clusters_options
     if (!options.PRUNE) {
       return ww_launch_grid(&nonbonded_clusters_info, stream, grid, 0,
                             WW_PARAMS(nonbonded_clusters_kernel, beta, cutoff, epsfac, ewald_shift, xq, lj, shifts,
-                                      items, words, pairs, exclusions, force));
+                                      items, words, pairs, exclusions, force, xq->data, lj->data, shifts->data,
+                                      items->data, words->data, pairs->data, exclusions->data));
     } else {
       const ww_arg more_views[] = {{"pruned", pruned, WW_U32, 1, 4, WW_ARG_RIGHT | WW_ARG_WRITTEN}};
       WW_TRY(ww_check_more_views("nonbonded_clusters", more_views, 1, views, 8));
@@ -800,7 +808,8 @@ ww_status nonbonded_clusters_launch(ww_stream stream, nonbonded_clusters_options
 
       return ww_launch_grid(&nonbonded_clusters_prune_info, stream, grid, 0,
                             WW_PARAMS(nonbonded_clusters_prune_kernel, beta, cutoff, epsfac, ewald_shift, xq, lj,
-                                      shifts, items, words, pairs, exclusions, force, prune_radius, pruned));
+                                      shifts, items, words, pairs, exclusions, force, prune_radius, pruned, xq->data,
+                                      lj->data, shifts->data, items->data, words->data, pairs->data, exclusions->data));
     }
   } else {
     if (!options.PRUNE) {
@@ -809,7 +818,8 @@ ww_status nonbonded_clusters_launch(ww_stream stream, nonbonded_clusters_options
 
       return ww_launch_grid(&nonbonded_clusters_energy_info, stream, grid, 0,
                             WW_PARAMS(nonbonded_clusters_energy_kernel, beta, cutoff, epsfac, ewald_shift, xq, lj,
-                                      shifts, items, words, pairs, exclusions, force, energies));
+                                      shifts, items, words, pairs, exclusions, force, energies, xq->data, lj->data,
+                                      shifts->data, items->data, words->data, pairs->data, exclusions->data));
     } else {
       const ww_arg more_views[] = {
           {"energies", energies, WW_VECTOR(WW_F64, 2), 0, 16, WW_ARG_WRITTEN},
@@ -820,7 +830,9 @@ ww_status nonbonded_clusters_launch(ww_stream stream, nonbonded_clusters_options
 
       return ww_launch_grid(&nonbonded_clusters_energy_prune_info, stream, grid, 0,
                             WW_PARAMS(nonbonded_clusters_energy_prune_kernel, beta, cutoff, epsfac, ewald_shift, xq, lj,
-                                      shifts, items, words, pairs, exclusions, force, energies, prune_radius, pruned));
+                                      shifts, items, words, pairs, exclusions, force, energies, prune_radius, pruned,
+                                      xq->data, lj->data, shifts->data, items->data, words->data, pairs->data,
+                                      exclusions->data));
     }
   }
 }

@@ -13,7 +13,7 @@ static __device__ constexpr int PLANES = 4;
 // pme_clear, variant small; pme_clear, variant large: Zeroes the grid and the counts. TILES is the number of cubes of
 // PME_TILE points that cover the grid.
 //   mapping: one thread for each i
-static __global__ void pme_clear_small_kernel(ww_span<float4, 3> grid, int i_end) {
+static __global__ void pme_clear_small_kernel(ww_span<float4, 3> grid, int i_end, WW_POINTERS(grid)) {
   WW_RESTRICT(grid);
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i >= i_end) return;
@@ -25,7 +25,7 @@ static __global__ void pme_clear_small_kernel(ww_span<float4, 3> grid, int i_end
 //   mapping: one thread for each i
 //   counts: `counts(i)` coalesces only if its strides let it
 static __global__ void pme_clear_tiled_kernel(int nz, ww_span<float4, 3> grid, ww_span<int, 1, WW_LAYOUT_STRIDE> counts,
-                                              int nx, int ny, int i_end) {
+                                              int nx, int ny, int i_end, WW_POINTERS(grid, counts)) {
   WW_RESTRICT(grid, counts);
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i >= i_end) return;
@@ -77,8 +77,9 @@ static __device__ unsigned wrap(unsigned i, unsigned n) { return i < n ? i : i -
 // pme_spread, variant small: Adds each atom's charge to the grid.
 //   mapping: 16 adjacent lanes for each i
 //   grid: hardware adds to its fields, with no lock, since it is only added to
-static __global__ void pme_spread_small_kernel(ww_span<const float4> atoms, pme_axes axes, int nz, ww_span<float4,
-                                               3> grid, ww_span<pme_spline, 3> splines, int natoms, int nx, int ny) {
+static __global__ void pme_spread_small_kernel(ww_span<const float4> atoms, pme_axes axes, int nz,
+                                               ww_span<float4, 3> grid, ww_span<pme_spline, 3> splines, int natoms,
+                                               int nx, int ny, WW_POINTERS(atoms, splines)) {
   constexpr int LANES = 16;
   WW_RESTRICT(atoms, splines);
   const int64_t position = (int64_t)blockIdx.x * blockDim.x + threadIdx.x;
@@ -109,8 +110,9 @@ static __global__ void pme_spread_small_kernel(ww_span<const float4> atoms, pme_
 // pme_spread, variant large
 //   mapping: 4 adjacent lanes for each i
 //   grid: hardware adds to its fields, with no lock, since it is only added to
-static __global__ void pme_spread_large_kernel(ww_span<const float4> atoms, pme_axes axes, int nz, ww_span<float4,
-                                               3> grid, int natoms, int nx, int ny) {
+static __global__ void pme_spread_large_kernel(ww_span<const float4> atoms, pme_axes axes, int nz,
+                                               ww_span<float4, 3> grid, int natoms, int nx, int ny,
+                                               WW_POINTERS(atoms)) {
   constexpr int LANES = 4;
   WW_RESTRICT(atoms);
   const int64_t position = (int64_t)blockIdx.x * blockDim.x + threadIdx.x;
@@ -157,9 +159,10 @@ static __device__ float3 force_from(float3 gradient, float charge, pme_axes axes
 //   mapping: 16 adjacent lanes for each i
 //   grid: read-only loads, kept in L1, since it is random_access
 //   masks: computed for warp_sum, since lanes get here in whole groups of 16
-static __global__ void pme_gather_small_kernel(ww_span<const float4> atoms, pme_axes axes, int nz, ww_span<const float4,
-                                               3> grid, ww_span<const pme_spline, 3> splines, ww_span<float3> forces,
-                                               int natoms, int nx, int ny) {
+static __global__ void pme_gather_small_kernel(ww_span<const float4> atoms, pme_axes axes, int nz,
+                                               ww_span<const float4, 3> grid, ww_span<const pme_spline, 3> splines,
+                                               ww_span<float3> forces, int natoms, int nx, int ny,
+                                               WW_POINTERS(atoms, grid, splines, forces)) {
   constexpr int LANES = 16;
   WW_RESTRICT(atoms, grid, splines, forces);
   const int64_t position = (int64_t)blockIdx.x * blockDim.x + threadIdx.x;
@@ -193,8 +196,9 @@ static __global__ void pme_gather_small_kernel(ww_span<const float4> atoms, pme_
 //   mapping: 4 adjacent lanes for each i
 //   grid: read-only loads, kept in L1, since it is random_access
 //   masks: computed for warp_sum, since lanes get here in whole groups of 4
-static __global__ void pme_gather_large_kernel(ww_span<const float4> atoms, pme_axes axes, int nz, ww_span<const float4,
-                                               3> grid, ww_span<float3> forces, int natoms, int nx, int ny) {
+static __global__ void pme_gather_large_kernel(ww_span<const float4> atoms, pme_axes axes, int nz,
+                                               ww_span<const float4, 3> grid, ww_span<float3> forces, int natoms,
+                                               int nx, int ny, WW_POINTERS(atoms, grid, forces)) {
   constexpr int LANES = 4;
   WW_RESTRICT(atoms, grid, forces);
   const int64_t position = (int64_t)blockIdx.x * blockDim.x + threadIdx.x;
@@ -228,9 +232,9 @@ static __global__ void pme_gather_large_kernel(ww_span<const float4> atoms, pme_
 //   mapping: one thread for each i
 //   counts: native atomics, since an element is a scalar of 4 bytes
 //   masks: computed for warp_match and warp_shuffle, since only lanes past the end of the range are missing
-static __global__ void pme_bin_kernel(ww_span<const float4> atoms, pme_axes axes, int nx, int ny, int nz, ww_span<int,
-                                      1, WW_LAYOUT_STRIDE> counts, ww_span<int, 2> bins, ww_span<int> spill, int natoms,
-                                      int capacity) {
+static __global__ void pme_bin_kernel(ww_span<const float4> atoms, pme_axes axes, int nx, int ny, int nz,
+                                      ww_span<int, 1, WW_LAYOUT_STRIDE> counts, ww_span<int, 2> bins,
+                                      ww_span<int> spill, int natoms, int capacity, WW_POINTERS(atoms, bins, spill)) {
   WW_RESTRICT(atoms, bins, spill);
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i >= natoms) return;
@@ -332,9 +336,10 @@ static __device__ int word_at(const Stencil &stencil, int a, int b, int c) {
 //   grid: hardware adds to its fields, with no lock, since it is only added to
 //   masks: full for block_sum, since the whole block gets here
 static __global__ __launch_bounds__(192, 5)
-void pme_spread_tiles_kernel(ww_span<const float4> atoms, pme_axes axes, int nz, ww_span<const int, 1,
-                             WW_LAYOUT_STRIDE> counts, ww_span<const int, 2> bins, ww_span<const int> spill,
-                             ww_span<float4, 3> grid, int capacity, int nx, int ny) {
+void pme_spread_tiles_kernel(ww_span<const float4> atoms, pme_axes axes, int nz,
+                             ww_span<const int, 1, WW_LAYOUT_STRIDE> counts, ww_span<const int, 2> bins,
+                             ww_span<const int> spill, ww_span<float4, 3> grid, int capacity, int nx, int ny,
+                             WW_POINTERS(atoms, counts, bins, spill)) {
   constexpr int LANES = 4;
   WW_RESTRICT(atoms, counts, bins, spill);
   WW_ASSUME_BLOCK(96, 2, 1);
@@ -424,9 +429,10 @@ void pme_spread_tiles_kernel(ww_span<const float4> atoms, pme_axes axes, int nz,
 //   forces: no restrict, since threads may pass data through it when they synchronise
 //   masks: computed for warp_sum, since lanes get here in whole groups of 4
 static __global__ __launch_bounds__(192, 5)
-void pme_gather_tiles_kernel(ww_span<const float4> atoms, pme_axes axes, int nz, ww_span<const int, 1,
-                             WW_LAYOUT_STRIDE> counts, ww_span<const int, 2> bins, ww_span<const int> spill,
-                             ww_span<const float4, 3> grid, ww_span<float3> forces, int capacity, int nx, int ny) {
+void pme_gather_tiles_kernel(ww_span<const float4> atoms, pme_axes axes, int nz,
+                             ww_span<const int, 1, WW_LAYOUT_STRIDE> counts, ww_span<const int, 2> bins,
+                             ww_span<const int> spill, ww_span<const float4, 3> grid, ww_span<float3> forces,
+                             int capacity, int nx, int ny, WW_POINTERS(atoms, counts, bins, spill, grid)) {
   constexpr int LANES = 4;
   WW_RESTRICT(atoms, counts, bins, spill, grid);
   WW_ASSUME_BLOCK(96, 2, 1);
@@ -524,7 +530,7 @@ static __device__ float spline_modulus(float turns) { return (2 + __cosf(2 * (fl
 // the box's volume).
 //   mapping: one thread for each i
 static __global__ void pme_solve_kernel(pme_axes axes, float beta, float scale, int nz, ww_span<float2, 3> spectrum,
-                                        int nx, int ny, int i_end) {
+                                        int nx, int ny, int i_end, WW_POINTERS(spectrum)) {
   WW_RESTRICT(spectrum);
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i >= i_end) return;
@@ -554,7 +560,7 @@ static __global__ void pme_solve_kernel(pme_axes axes, float beta, float scale, 
 //   energy: reduced in each block, and then by the last block to finish, always in the same order
 static __global__ void pme_solve_energy_kernel(ww_reduction reduction, pme_axes axes, float beta, float scale, int nz,
                                                ww_span<float2, 3> spectrum, double *energy_result, int nx, int ny,
-                                               int i_end) {
+                                               int i_end, WW_POINTERS(spectrum)) {
   WW_RESTRICT(spectrum);
   double energy = 0;
   for (int64_t i_position = (int64_t)blockIdx.x * blockDim.x + threadIdx.x; i_position < i_end;
@@ -642,9 +648,11 @@ ww_status pme_clear_launch(ww_stream stream, pme_clear_options options, int nato
 
   switch (options.variant) {
   case pme_path_small:
-    return ww_launch_range(&pme_clear_small_info, stream, range, 1, WW_PARAMS(pme_clear_small_kernel, grid, i_end));
+    return ww_launch_range(&pme_clear_small_info, stream, range, 1,
+                           WW_PARAMS(pme_clear_small_kernel, grid, i_end, grid->data));
   case pme_path_large:
-    return ww_launch_range(&pme_clear_large_info, stream, range, 1, WW_PARAMS(pme_clear_small_kernel, grid, i_end));
+    return ww_launch_range(&pme_clear_large_info, stream, range, 1,
+                           WW_PARAMS(pme_clear_small_kernel, grid, i_end, grid->data));
   case pme_path_tiled: {
     const ww_arg more_views[] = {{"counts", counts, WW_I32, 1, 4, WW_ARG_WRITTEN}};
     WW_TRY(ww_check_more_views("pme_clear", more_views, 1, views, 1));
@@ -655,7 +663,8 @@ ww_status pme_clear_launch(ww_stream stream, pme_clear_options options, int nato
                            "nz is an arg, ny is from grid, nx is from grid"));
 
     return ww_launch_range(&pme_clear_tiled_info, stream, range, 1,
-                           WW_PARAMS(pme_clear_tiled_kernel, nz, grid, counts, nx, ny, i_end));
+                           WW_PARAMS(pme_clear_tiled_kernel, nz, grid, counts, nx, ny, i_end, grid->data,
+                                     counts->data));
   }
   default:
     return ww_refuse_choice("pme_clear", &pme_path_set, options.variant);
@@ -714,11 +723,12 @@ ww_status pme_spread_launch(ww_stream stream, pme_spread_options options, const 
     WW_TRY(ww_check_extent("pme_spread", "splines", splines, 2, 4, "4", NULL));
 
     return ww_launch_range(&pme_spread_small_info, stream, range, 1,
-                           WW_PARAMS(pme_spread_small_kernel, atoms, axes, nz, grid, splines, natoms, nx, ny));
+                           WW_PARAMS(pme_spread_small_kernel, atoms, axes, nz, grid, splines, natoms, nx, ny,
+                                     atoms->data, splines->data));
   }
   case pme_path_large:
     return ww_launch_range(&pme_spread_large_info, stream, range, 1,
-                           WW_PARAMS(pme_spread_large_kernel, atoms, axes, nz, grid, natoms, nx, ny));
+                           WW_PARAMS(pme_spread_large_kernel, atoms, axes, nz, grid, natoms, nx, ny, atoms->data));
   default:
     return ww_refuse_choice("pme_spread", &pme_path_set, options.variant);
   }
@@ -771,11 +781,13 @@ ww_status pme_gather_launch(ww_stream stream, pme_gather_options options, const 
     WW_TRY(ww_check_extent("pme_gather", "splines", splines, 2, 4, "4", NULL));
 
     return ww_launch_range(&pme_gather_small_info, stream, range, 1,
-                           WW_PARAMS(pme_gather_small_kernel, atoms, axes, nz, grid, splines, forces, natoms, nx, ny));
+                           WW_PARAMS(pme_gather_small_kernel, atoms, axes, nz, grid, splines, forces, natoms, nx, ny,
+                                     atoms->data, grid->data, splines->data, forces->data));
   }
   case pme_path_large:
     return ww_launch_range(&pme_gather_large_info, stream, range, 1,
-                           WW_PARAMS(pme_gather_large_kernel, atoms, axes, nz, grid, forces, natoms, nx, ny));
+                           WW_PARAMS(pme_gather_large_kernel, atoms, axes, nz, grid, forces, natoms, nx, ny,
+                                     atoms->data, grid->data, forces->data));
   default:
     return ww_refuse_choice("pme_gather", &pme_path_set, options.variant);
   }
@@ -823,7 +835,8 @@ ww_status pme_bin_launch(ww_stream stream, pme_bin_options options, const ww_vie
   switch (options.variant) {
   case pme_path_tiled:
     return ww_launch_range(&pme_bin_tiled_info, stream, range, 1,
-                           WW_PARAMS(pme_bin_kernel, atoms, axes, nx, ny, nz, counts, bins, spill, natoms, capacity));
+                           WW_PARAMS(pme_bin_kernel, atoms, axes, nx, ny, nz, counts, bins, spill, natoms, capacity,
+                                     atoms->data, bins->data, spill->data));
   default:
     return ww_refuse_choice("pme_bin", &pme_path_set, options.variant);
   }
@@ -874,7 +887,7 @@ ww_status pme_spread_tiles_launch(ww_stream stream, pme_spread_tiles_options opt
   case pme_path_tiled:
     return ww_launch_grid(&pme_spread_tiles_tiled_info, stream, grid_, 0,
                           WW_PARAMS(pme_spread_tiles_kernel, atoms, axes, nz, counts, bins, spill, grid, capacity, nx,
-                                    ny));
+                                    ny, atoms->data, counts->data, bins->data, spill->data));
   default:
     return ww_refuse_choice("pme_spread_tiles", &pme_path_set, options.variant);
   }
@@ -927,7 +940,7 @@ ww_status pme_gather_tiles_launch(ww_stream stream, pme_gather_tiles_options opt
   case pme_path_tiled:
     return ww_launch_grid(&pme_gather_tiles_tiled_info, stream, grid_, 0,
                           WW_PARAMS(pme_gather_tiles_kernel, atoms, axes, nz, counts, bins, spill, grid, forces,
-                                    capacity, nx, ny));
+                                    capacity, nx, ny, atoms->data, counts->data, bins->data, spill->data, grid->data));
   default:
     return ww_refuse_choice("pme_gather_tiles", &pme_path_set, options.variant);
   }
@@ -968,14 +981,14 @@ ww_status pme_solve_launch(ww_stream stream, pme_solve_options options, pme_axes
 
   if (!options.ENERGY) {
     return ww_launch_range(&pme_solve_info, stream, range, 1,
-                           WW_PARAMS(pme_solve_kernel, axes, beta, scale, nz, spectrum, nx, ny, i_end));
+                           WW_PARAMS(pme_solve_kernel, axes, beta, scale, nz, spectrum, nx, ny, i_end, spectrum->data));
   } else {
     const ww_arg more_views[] = {{"energy", energy, WW_F64, 0, 8, WW_ARG_WRITTEN}};
     WW_TRY(ww_check_more_views("pme_solve", more_views, 1, views, 1));
 
     return ww_launch_range(&pme_solve_energy_info, stream, range, 1,
                            WW_PARAMS(pme_solve_energy_kernel, WW_SUPPLIED, axes, beta, scale, nz, spectrum, energy, nx,
-                                     ny, i_end));
+                                     ny, i_end, spectrum->data));
   }
 }
 

@@ -12,7 +12,7 @@ static __device__ constexpr int HELD = 16;
 //   y: no restrict, since threads may pass data through it when they synchronise
 //   masks: full for block_max and block_sum, since the whole block gets here
 static __global__ __launch_bounds__(256)
-void softmax_kernel(ww_span<const float, 2> x, ww_span<float, 2> y, int columns) {
+void softmax_kernel(ww_span<const float, 2> x, ww_span<float, 2> y, int columns, WW_POINTERS(x)) {
   WW_RESTRICT(x);
 
   const int row = blockIdx.x, first = threadIdx.x, rest = first + THREADS * HELD;
@@ -62,7 +62,7 @@ ww_status softmax_launch(ww_stream stream, const ww_view *x, const ww_view *y) {
 
   const int64_t grid[] = {rows, 1, 1};
 
-  return ww_launch_grid(&softmax_info, stream, grid, 0, WW_PARAMS(softmax_kernel, x, y, columns));
+  return ww_launch_grid(&softmax_info, stream, grid, 0, WW_PARAMS(softmax_kernel, x, y, columns, x->data));
 }
 
 ww_status softmax_prepare() {

@@ -13,7 +13,7 @@ static __device__ constexpr int LANES = 8;
 //   masks: computed for warp_sum, since lanes get here in whole groups of 8
 static __global__ __launch_bounds__(512)
 void spmv_kernel(ww_span<const int> rowptr, ww_span<const int> column, ww_span<const double> value,
-                 ww_span<const double> x, ww_span<double> y, int rows) {
+                 ww_span<const double> x, ww_span<double> y, int rows, WW_POINTERS(rowptr, column, value, x, y)) {
   WW_RESTRICT(rowptr, column, value, x, y);
   const int64_t position = (int64_t)blockIdx.x * blockDim.x + threadIdx.x;
   if (position >= (int64_t)rows * 8) return;
@@ -65,7 +65,9 @@ ww_status spmv_launch(ww_stream stream, const ww_view *rowptr, const ww_view *co
 
   const ww_range range[] = {{"row", 0, rows}};
 
-  return ww_launch_range(&spmv_info, stream, range, 1, WW_PARAMS(spmv_kernel, rowptr, column, value, x, y, rows));
+  return ww_launch_range(&spmv_info, stream, range, 1,
+                         WW_PARAMS(spmv_kernel, rowptr, column, value, x, y, rows, rowptr->data, column->data,
+                                   value->data, x->data, y->data));
 }
 
 ww_status spmv_prepare() {

@@ -7,7 +7,7 @@
 //   mapping: one thread for each index; x varies fastest, so that accesses coalesce
 //   mapping: a thread takes 4 values of z, since they read each other's neighbours
 static __global__ void stencil_kernel(ww_piece piece, ww_span<const double, 3> u, ww_span<double, 3> v, double centre,
-                                      double side, int x_end, int y_end, int z_end) {
+                                      double side, int x_end, int y_end, int z_end, WW_POINTERS(u, v)) {
   WW_RESTRICT(u, v);
   const int64_t x_position = (int64_t)blockIdx.x * blockDim.x + threadIdx.x;
   if (x_position < 1 || x_position >= x_end) return;
@@ -62,7 +62,8 @@ ww_status stencil_launch(ww_stream stream, const ww_view *u, const ww_view *v, d
   const ww_range range[] = {{"x", 1, x_end}, {"y", 1, y_end}, {"z", 1, z_end}};
 
   return ww_launch_range(&stencil_info, stream, range, 3,
-                         WW_PARAMS(stencil_kernel, WW_SUPPLIED, u, v, centre, side, x_end, y_end, z_end));
+                         WW_PARAMS(stencil_kernel, WW_SUPPLIED, u, v, centre, side, x_end, y_end, z_end, u->data,
+                                   v->data));
 }
 
 ww_status stencil_prepare() {

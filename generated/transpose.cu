@@ -10,7 +10,7 @@ static __device__ constexpr int WARPS = 8;
 //   mapping: the spec's own grid, in blocks of 256
 //   b: no restrict, since threads may pass data through it when they synchronise
 static __global__ __launch_bounds__(256)
-void transpose_kernel(ww_span<const float, 2> a, ww_span<float, 2> b, int rows, int columns) {
+void transpose_kernel(ww_span<const float, 2> a, ww_span<float, 2> b, int rows, int columns, WW_POINTERS(a)) {
   WW_RESTRICT(a);
   __shared__ float tile_data[TILE * (TILE + 1)];
   const ww_span<float, 2> tile = {"tile", tile_data, TILE, TILE + 1};
@@ -53,7 +53,7 @@ ww_status transpose_launch(ww_stream stream, const ww_view *a, const ww_view *b)
 
   const int64_t grid[] = {((int64_t)rows + TILE - 1) / TILE * (((int64_t)columns + TILE - 1) / TILE), 1, 1};
 
-  return ww_launch_grid(&transpose_info, stream, grid, 0, WW_PARAMS(transpose_kernel, a, b, rows, columns));
+  return ww_launch_grid(&transpose_info, stream, grid, 0, WW_PARAMS(transpose_kernel, a, b, rows, columns, a->data));
 }
 
 ww_status transpose_prepare() {

@@ -6,7 +6,7 @@
 // triad: The triad of the STREAM benchmark.
 //   mapping: one thread for each i
 static __global__ void triad_kernel(ww_span<double> a, ww_span<const double> b, ww_span<const double> c, double scale,
-                                    int n) {
+                                    int n, WW_POINTERS(a, b, c)) {
   WW_RESTRICT(a, b, c);
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i >= n) return;
@@ -35,7 +35,8 @@ ww_status triad_launch(ww_stream stream, const ww_view *a, const ww_view *b, con
 
   const ww_range range[] = {{"i", 0, n}};
 
-  return ww_launch_range(&triad_info, stream, range, 1, WW_PARAMS(triad_kernel, a, b, c, scale, n));
+  return ww_launch_range(&triad_info, stream, range, 1,
+                         WW_PARAMS(triad_kernel, a, b, c, scale, n, a->data, b->data, c->data));
 }
 
 ww_status triad_prepare() {

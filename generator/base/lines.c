@@ -4,6 +4,7 @@
 
 #include "base/utf8.h"
 
+#include <ctype.h>
 #include <string.h>
 
 enum {
@@ -142,6 +143,7 @@ static void add_comment(Buffer *out, const char *line) {
 typedef struct {
   size_t depth;
   size_t columns[TRACKED_BRACKETS]; /* after each open bracket */
+  size_t templates;                 /* of those brackets, the ones that are a < */
   bool in_string;
 } Nesting;
 
@@ -168,26 +170,31 @@ static size_t break_cost(const char *start, const char *at, const Nesting *nesti
   return nesting->depth == 0 && follows(start, at, "=") ? COST_OF_ASSIGNMENT : COST_OF_LAST_RESORT;
 }
 
-/* Steps over one character, or an escape in a string, which stands at `column`. */
-static const char *advance(Nesting *nesting, const char *at, size_t column) {
+/* Steps over one character of `text`, or an escape in a string, which stands at `column`. Operators have spaces round
+ * them, so a < or > that follows a word belongs to a template. */
+static const char *advance(Nesting *nesting, const char *text, const char *at, size_t column) {
   if (*at == '\'' && !nesting->in_string) {
     const char *end = strchr(at + (at[1] == '\\' && at[2] ? 3 : 1), '\'');
     return end ? end + 1 : at + 1;
   }
   if (*at == '"') nesting->in_string = !nesting->in_string;
   if (nesting->in_string) return at + (*at == '\\' && at[1] ? 2 : 1);
-  if (strchr("([{", *at)) {
+  const bool follows_word = at > text && isalnum((unsigned char)at[-1]);
+  const bool opens_template = *at == '<' && follows_word;
+  const bool closes_template = *at == '>' && nesting->templates && at > text && !strchr(" -", at[-1]);
+  nesting->templates = nesting->templates + opens_template - closes_template;
+  if (strchr("([{", *at) || opens_template) {
     if (nesting->depth < TRACKED_BRACKETS) nesting->columns[nesting->depth] = column + 1;
     nesting->depth++;
   }
-  if (strchr(")]}", *at) && nesting->depth > 0) nesting->depth--;
+  if ((strchr(")]}", *at) || closes_template) && nesting->depth > 0) nesting->depth--;
   return at + 1;
 }
 
 /* The best break in `text`, which starts at `column`; if none fits, the first. `at` is NULL if there is none at all. */
 static Break find_break(const char *text, size_t column, size_t limit, Nesting nesting) {
   Break best = {.cost = SIZE_MAX};
-  for (const char *at = text + strspn(text, " "); *at; at = advance(&nesting, at, column + (size_t)(at - text))) {
+  for (const char *at = text + strspn(text, " "); *at; at = advance(&nesting, text, at, column + (size_t)(at - text))) {
     const size_t width = column + (size_t)(at - text) + (nesting.in_string ? strlen(" \"") : 0);
     if (width > limit && best.at) break;
     if (*at != ' ') continue;

@@ -117,7 +117,8 @@ static void dump_plan(Buffer *out, const BodyPlan *plan) {
     buffer_format(out, "%d:%d %s: %s\n", location_line(collective->at), location_column(collective->at),
                   collective->call, mask_kind_name(collective->mask));
   StringList params = {0};
-  FOR_EACH (param, plan->params) PUSH(out->arena, params, param->symbol->name);
+  FOR_EACH (param, plan->params)
+    if (param->kind != PARAM_POINTER) PUSH(out->arena, params, param->symbol->name);
   buffer_format(out, "parameters %s\nlocks %s\n", joined(out->arena, params, ", "), lock_storage_name(plan->locks));
 }
 

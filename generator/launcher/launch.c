@@ -54,6 +54,8 @@ static Node *argument_for(const Launch *launch, const KernelParam *param) {
   switch (param->kind) {
   case PARAM_VIEW:
   case PARAM_RESULT: return path_argument(launch->path, param->arg->name);
+  case PARAM_POINTER:
+    return make_member(launch->arena, path_argument(launch->path, param->arg->name), "data", param->symbol->type);
   case PARAM_VALUE: return value_of(launch->path, param->symbol);
   case PARAM_SHARED_OFFSET: return NULL;
   default: return make_foreign_name(launch->arena, param->symbol->type, "WW_SUPPLIED");

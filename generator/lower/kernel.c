@@ -7,13 +7,32 @@
 
 /* The signature */
 
+/* Calls of a macro of span.cuh, which together name each view that is restrict. */
+static NodeList over_restricted_views(Arena *arena, const BodyPlan *plan, const char *macro) {
+  enum { MOST_ARGUMENTS = 8 };
+  NodeList calls = {0};
+  Node *call = NULL;
+  FOR_EACH (param, plan->params) {
+    if (param->kind != PARAM_POINTER) continue;
+    if (!call || call->items.count == MOST_ARGUMENTS) {
+      call = MAKE_CALL(arena, type_void(), macro, NULL);
+      PUSH(arena, calls, call);
+    }
+    PUSH(arena, call->items, make_name(arena, plan_param(plan, PARAM_VIEW, param->arg)));
+  }
+  return calls;
+}
+
 static NodeList parameters_of(Arena *arena, const BodyPlan *plan) {
   NodeList parameters = {0};
   FOR_EACH (param, plan->params) {
+    if (param->kind == PARAM_POINTER) continue;
     Node *declaration = make_declaration(arena, param->symbol, NULL);
     if (param->symbol->kind != SYMBOL_SCALAR) declaration->specifiers->flags &= ~(unsigned)SPECIFIER_CONST;
     PUSH(arena, parameters, declaration);
   }
+  const NodeList pointers = over_restricted_views(arena, plan, "WW_POINTERS");
+  FOR_EACH (call, pointers) PUSH(arena, parameters, *call);
   return parameters;
 }
 
@@ -31,14 +50,8 @@ static Node *launch_bounds(Arena *arena, const BodyPlan *plan) {
 /* Assumptions */
 
 static void add_restrictions(Arena *arena, const BodyPlan *plan, Node *block) {
-  enum { MOST_ON_A_LINE = 8 }; /* that the macro takes */
-  Node *call = NULL;
-  FOR_EACH (param, plan->params) {
-    if (param->kind != PARAM_VIEW || !plan_view(plan, param->arg)->is_restrict) continue;
-    if (!call || call->items.count == MOST_ON_A_LINE)
-      append_expression(arena, block, call = MAKE_CALL(arena, type_void(), "WW_RESTRICT", NULL));
-    PUSH(arena, call->items, make_name(arena, param->symbol));
-  }
+  const NodeList calls = over_restricted_views(arena, plan, "WW_RESTRICT");
+  FOR_EACH (call, calls) append_expression(arena, block, *call);
 }
 
 static void add_alignments(Arena *arena, const BodyPlan *plan, Node *block) {

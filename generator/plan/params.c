@@ -83,6 +83,15 @@ static void add_shared_offsets(Planner *planner) {
   }
 }
 
+static void add_pointers(Planner *planner) {
+  Arena *arena = planner->arena;
+  FOR_EACH (view, planner->plan->views) {
+    const Arg *arg = view->arg;
+    if (view->is_restrict && plan_param(planner->plan, PARAM_VIEW, arg))
+      add_param(planner, PARAM_POINTER, make_local(arena, arg->symbol->type, arg->name), arg);
+  }
+}
+
 /* What the runtime supplies takes three words at most. */
 static void check_param_bytes(const Planner *planner) {
   enum { WORD = 8 };
@@ -115,5 +124,6 @@ void plan_params(Planner *planner) {
   add_values(planner, &named, instance->extents);
   add_values(planner, &named, instance->launch_values);
   add_shared_offsets(planner);
+  add_pointers(planner);
   check_param_bytes(planner);
 }

@@ -71,6 +71,7 @@ typedef enum {
   PARAM_RESULT,        /* the pointer to the result of the reduction `arg` */
   PARAM_VALUE,         /* a scalar, an extent or a launch value, which is `symbol` itself */
   PARAM_SHARED_OFFSET, /* where the dynamic shared view `arg` starts, in bytes; the first has none */
+  PARAM_POINTER,       /* the data of the view `arg` again, as a restrict pointer; these come last */
 } ParamKind;
 
 /* A parameter of the __global__ function. */

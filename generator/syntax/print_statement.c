@@ -332,7 +332,10 @@ static void print_function(Printer *printer, const Node *node) {
   buffer_add(line, "(");
   FOR_EACH (parameter, node->items) {
     if (parameter != node->items.items) buffer_add(line, ", ");
-    add_declaration(line, *parameter);
+    if (tree_is_expression(*parameter)) /* a macro that declares several */
+      add_expression(line, *parameter, PRECEDENCE_ASSIGN);
+    else
+      add_declaration(line, *parameter);
   }
   buffer_add(line, ")");
   if (printer->style.guard) {

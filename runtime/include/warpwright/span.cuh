@@ -107,6 +107,7 @@ template <class Parameter> struct ww_argument {
 template <class T> struct ww_argument<T *> {
   T *value;
   ww_argument(const ww_view *result, const char *) : value((T *)result->data) {}
+  ww_argument(void *data, const char *) : value((T *)data) {}
   ww_argument(ww_supplied, const char *) : value() {}
 };
 
@@ -166,37 +167,28 @@ inline ww_params<Parameters...> ww_params_of(const char *names, void (*)(Paramet
 
 } // namespace
 
-/* Says of up to eight spans that nothing else in the kernel reaches what they write or read. A compiler takes that from
- * a local pointer, but not from a field of a parameter. */
-#define WW_RESTRICT(...)                                                                                               \
-  WW_NINTH(__VA_ARGS__, WW_RESTRICT_8, WW_RESTRICT_7, WW_RESTRICT_6, WW_RESTRICT_5, WW_RESTRICT_4, WW_RESTRICT_3,      \
-           WW_RESTRICT_2, WW_RESTRICT_1, )                                                                             \
-  (__VA_ARGS__)
+/* These say of up to eight spans that nothing else in the kernel reaches what they write or read. nvcc ignores restrict
+ * on a field, and on a local too once the kernel has a barrier or an atomic. It then makes no read-only loads. So the
+ * kernel's last parameters, WW_POINTERS(x, y), are the spans' data again, and WW_RESTRICT(x, y) has the spans use
+ * those. */
+#define WW_POINTERS(...) WW_FOR_EACH(WW_DECLARE_POINTER, __VA_ARGS__)
+#define WW_RESTRICT(...) WW_FOR_EACH(WW_ADOPT_POINTER, __VA_ARGS__)
+#define WW_DECLARE_POINTER(span) decltype(span.data) __restrict__ ww_only_##span
+#define WW_ADOPT_POINTER(span) span.data = ww_only_##span
+
+/* f(a), f(b), ... */
+#define WW_FOR_EACH(f, ...)                                                                                            \
+  WW_NINTH(__VA_ARGS__, WW_EACH_8, WW_EACH_7, WW_EACH_6, WW_EACH_5, WW_EACH_4, WW_EACH_3, WW_EACH_2, WW_EACH_1, )      \
+  (f, __VA_ARGS__)
 #define WW_NINTH(a, b, c, d, e, f, g, h, ninth, ...) ninth
-#define WW_RESTRICT_1(span)                                                                                            \
-  decltype(span.data) __restrict__ const ww_only_##span = span.data;                                                   \
-  span.data = ww_only_##span
-#define WW_RESTRICT_2(span, ...)                                                                                       \
-  WW_RESTRICT_1(span);                                                                                                 \
-  WW_RESTRICT_1(__VA_ARGS__)
-#define WW_RESTRICT_3(span, ...)                                                                                       \
-  WW_RESTRICT_1(span);                                                                                                 \
-  WW_RESTRICT_2(__VA_ARGS__)
-#define WW_RESTRICT_4(span, ...)                                                                                       \
-  WW_RESTRICT_1(span);                                                                                                 \
-  WW_RESTRICT_3(__VA_ARGS__)
-#define WW_RESTRICT_5(span, ...)                                                                                       \
-  WW_RESTRICT_1(span);                                                                                                 \
-  WW_RESTRICT_4(__VA_ARGS__)
-#define WW_RESTRICT_6(span, ...)                                                                                       \
-  WW_RESTRICT_1(span);                                                                                                 \
-  WW_RESTRICT_5(__VA_ARGS__)
-#define WW_RESTRICT_7(span, ...)                                                                                       \
-  WW_RESTRICT_1(span);                                                                                                 \
-  WW_RESTRICT_6(__VA_ARGS__)
-#define WW_RESTRICT_8(span, ...)                                                                                       \
-  WW_RESTRICT_1(span);                                                                                                 \
-  WW_RESTRICT_7(__VA_ARGS__)
+#define WW_EACH_1(f, a) f(a)
+#define WW_EACH_2(f, a, ...) f(a), WW_EACH_1(f, __VA_ARGS__)
+#define WW_EACH_3(f, a, ...) f(a), WW_EACH_2(f, __VA_ARGS__)
+#define WW_EACH_4(f, a, ...) f(a), WW_EACH_3(f, __VA_ARGS__)
+#define WW_EACH_5(f, a, ...) f(a), WW_EACH_4(f, __VA_ARGS__)
+#define WW_EACH_6(f, a, ...) f(a), WW_EACH_5(f, __VA_ARGS__)
+#define WW_EACH_7(f, a, ...) f(a), WW_EACH_6(f, __VA_ARGS__)
+#define WW_EACH_8(f, a, ...) f(a), WW_EACH_7(f, __VA_ARGS__)
 
 #define WW_ASSUME_ALIGNED(span, bytes) span.data = (decltype(span.data))__builtin_assume_aligned(span.data, bytes)
 

@@ -8,7 +8,8 @@
 //   mapping: the spec's own grid, in blocks of 128
 //   masks: ballot for warp_any and warp_sum, since --masks ballot turns the proofs off
 static __global__ __launch_bounds__(128)
-void nest_ballot_kernel(ww_span<const unsigned, 2> words, ww_span<const float> x, ww_span<float> y, int groups) {
+void nest_ballot_kernel(ww_span<const unsigned, 2> words, ww_span<const float> x, ww_span<float> y, int groups,
+                        WW_POINTERS(words, x, y)) {
   WW_RESTRICT(words, x, y);
 
   const int thread = blockIdx.x * 128 + threadIdx.x;
@@ -62,7 +63,8 @@ ww_status nest_ballot_launch(ww_stream stream, const ww_view *words, const ww_vi
     return ww_refuse("nest_ballot", "its grid has 2^31 threads or more along x, and a 32-bit global index would wrap");
   const int64_t grid[] = {warps / 4, 1, 1};
 
-  return ww_launch_grid(&nest_ballot_info, stream, grid, 0, WW_PARAMS(nest_ballot_kernel, words, x, y, groups));
+  return ww_launch_grid(&nest_ballot_info, stream, grid, 0,
+                        WW_PARAMS(nest_ballot_kernel, words, x, y, groups, words->data, x->data, y->data));
 }
 
 ww_status nest_ballot_prepare() {

@@ -15,7 +15,7 @@ static ww_lock_symbol ww_constant_locks_symbol = {&ww_constant_locks, NULL};
 //   rejected: a lock for each update, since no atomic covers 24 bytes aligned to 8
 //   locks: the lock array comes as a parameter, so a launch copies nothing
 static __global__ void screen_by_param_kernel(ww_locks locks, ww_span<const double> x, ww_span<double> y,
-                                              ww_span<double3, 0> rejected, int n) {
+                                              ww_span<double3, 0> rejected, int n, WW_POINTERS(x, y)) {
   WW_RESTRICT(x, y);
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i >= n) return;
@@ -30,7 +30,7 @@ static __global__ void screen_by_param_kernel(ww_locks locks, ww_span<const doub
 //   rejected: a lock for each update, since no atomic covers 24 bytes aligned to 8
 //   locks: the lock array is in a __device__ symbol, which is written once for each device
 static __global__ void screen_by_device_kernel(ww_span<const double> x, ww_span<double> y, ww_span<double3, 0> rejected,
-                                               int n) {
+                                               int n, WW_POINTERS(x, y)) {
   WW_RESTRICT(x, y);
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i >= n) return;
@@ -44,8 +44,8 @@ static __global__ void screen_by_device_kernel(ww_span<const double> x, ww_span<
 //   mapping: one thread for each i
 //   rejected: a lock for each update, since no atomic covers 24 bytes aligned to 8
 //   locks: the lock array is in a __constant__ symbol, which is written once for each device
-static __global__ void screen_by_constant_kernel(ww_span<const double> x, ww_span<double> y, ww_span<double3,
-                                                 0> rejected, int n) {
+static __global__ void screen_by_constant_kernel(ww_span<const double> x, ww_span<double> y,
+                                                 ww_span<double3, 0> rejected, int n, WW_POINTERS(x, y)) {
   WW_RESTRICT(x, y);
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i >= n) return;
@@ -69,7 +69,7 @@ static __device__ four_sums add_four_sums(four_sums a, four_sums b) {
 //   v: a lock for each update, since no atomic covers 32 bytes aligned to 16
 //   locks: the lock array is in a __device__ symbol, which is written once for each device
 static __global__ void add4_by_device_kernel(ww_span<const int, 2, WW_LAYOUT_LEFT> idx, ww_span<const four_sums> x,
-                                             ww_span<four_sums> v, int n, int m) {
+                                             ww_span<four_sums> v, int n, int m, WW_POINTERS(idx, x)) {
   WW_RESTRICT(idx, x);
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i >= n) return;
@@ -85,7 +85,7 @@ static __global__ void add4_by_device_kernel(ww_span<const int, 2, WW_LAYOUT_LEF
 //   v: a lock for each update, since no atomic covers 32 bytes aligned to 16
 //   locks: the lock array is in a __constant__ symbol, which is written once for each device
 static __global__ void add4_by_constant_kernel(ww_span<const int, 2, WW_LAYOUT_LEFT> idx, ww_span<const four_sums> x,
-                                               ww_span<four_sums> v, int n, int m) {
+                                               ww_span<four_sums> v, int n, int m, WW_POINTERS(idx, x)) {
   WW_RESTRICT(idx, x);
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i >= n) return;
@@ -117,7 +117,7 @@ ww_status screen_by_param_launch(ww_stream stream, const ww_view *x, const ww_vi
   const ww_range range[] = {{"i", 0, n}};
 
   return ww_launch_range(&screen_by_param_info, stream, range, 1,
-                         WW_PARAMS(screen_by_param_kernel, WW_SUPPLIED, x, y, rejected, n));
+                         WW_PARAMS(screen_by_param_kernel, WW_SUPPLIED, x, y, rejected, n, x->data, y->data));
 }
 
 // screen_by_device
@@ -141,7 +141,7 @@ ww_status screen_by_device_launch(ww_stream stream, const ww_view *x, const ww_v
   const ww_range range[] = {{"i", 0, n}};
 
   return ww_launch_range(&screen_by_device_info, stream, range, 1,
-                         WW_PARAMS(screen_by_device_kernel, x, y, rejected, n));
+                         WW_PARAMS(screen_by_device_kernel, x, y, rejected, n, x->data, y->data));
 }
 
 // screen_by_constant
@@ -165,7 +165,7 @@ ww_status screen_by_constant_launch(ww_stream stream, const ww_view *x, const ww
   const ww_range range[] = {{"i", 0, n}};
 
   return ww_launch_range(&screen_by_constant_info, stream, range, 1,
-                         WW_PARAMS(screen_by_constant_kernel, x, y, rejected, n));
+                         WW_PARAMS(screen_by_constant_kernel, x, y, rejected, n, x->data, y->data));
 }
 
 // add4_by_device
@@ -189,7 +189,8 @@ ww_status add4_by_device_launch(ww_stream stream, const ww_view *idx, const ww_v
   const int m = (int)idx->extent[1];
   const ww_range range[] = {{"i", 0, n}};
 
-  return ww_launch_range(&add4_by_device_info, stream, range, 1, WW_PARAMS(add4_by_device_kernel, idx, x, v, n, m));
+  return ww_launch_range(&add4_by_device_info, stream, range, 1,
+                         WW_PARAMS(add4_by_device_kernel, idx, x, v, n, m, idx->data, x->data));
 }
 
 // add4_by_constant
@@ -213,7 +214,8 @@ ww_status add4_by_constant_launch(ww_stream stream, const ww_view *idx, const ww
   const int m = (int)idx->extent[1];
   const ww_range range[] = {{"i", 0, n}};
 
-  return ww_launch_range(&add4_by_constant_info, stream, range, 1, WW_PARAMS(add4_by_constant_kernel, idx, x, v, n, m));
+  return ww_launch_range(&add4_by_constant_info, stream, range, 1,
+                         WW_PARAMS(add4_by_constant_kernel, idx, x, v, n, m, idx->data, x->data));
 }
 
 ww_status storages_prepare() {
