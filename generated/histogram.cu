@@ -17,7 +17,7 @@ static __global__ __launch_bounds__(512)
 void histogram_kernel(ww_span<const float> x, float low, float high, ww_span<unsigned> counts, int n, int bins,
                       WW_POINTERS(x)) {
   WW_RESTRICT(x);
-  const ww_span<unsigned> local = {"local", ww_dynamic_offset{0}, bins};
+  const ww_shared_span<unsigned> local = {"local", ww_dynamic_offset{0}, bins};
 
   for (int bin = threadIdx.x; bin < bins; bin += THREADS) ww_atomic_store(local(bin), 0);
   ww_block_sync();

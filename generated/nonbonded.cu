@@ -126,9 +126,9 @@ void nonbonded_gathered_kernel(float beta, float cutoff, float epsfac, float ewa
   constexpr int CLUSTER = 6;
   WW_RESTRICT(xq, lj, shifts, items, words, pairs, exclusions);
   __shared__ Atom group_data[GROUP];
-  const ww_span<Atom> group = {"group", group_data, GROUP};
+  const ww_shared_span<Atom> group = {"group", group_data, GROUP};
   __shared__ float4 offsets_data[32];
-  const ww_span<float4> offsets = {"offsets", offsets_data, 32};
+  const ww_shared_span<float4> offsets = {"offsets", offsets_data, 32};
 
   const PairItem item = items(blockIdx.x);
   const int lane = threadIdx.x, first_i = item.group * GROUP, last = item.end[PAIR_KINDS - 1] - 1;
@@ -258,9 +258,9 @@ void nonbonded_gathered_energy_kernel(float beta, float cutoff, float epsfac, fl
   constexpr int CLUSTER = 6;
   WW_RESTRICT(xq, lj, shifts, items, words, pairs, exclusions);
   __shared__ Atom group_data[GROUP];
-  const ww_span<Atom> group = {"group", group_data, GROUP};
+  const ww_shared_span<Atom> group = {"group", group_data, GROUP};
   __shared__ float4 offsets_data[32];
-  const ww_span<float4> offsets = {"offsets", offsets_data, 32};
+  const ww_shared_span<float4> offsets = {"offsets", offsets_data, 32};
 
   const PairItem item = items(blockIdx.x);
   const int lane = threadIdx.x, first_i = item.group * GROUP, last = item.end[PAIR_KINDS - 1] - 1;
@@ -342,11 +342,11 @@ void nonbonded_clusters_kernel(float beta, float cutoff, float epsfac, float ewa
   constexpr int CLUSTER = 8;
   WW_RESTRICT(xq, lj, shifts, items, words, pairs, exclusions);
   __shared__ Atom group_data[GROUP];
-  const ww_span<Atom> group = {"group", group_data, GROUP};
+  const ww_shared_span<Atom> group = {"group", group_data, GROUP};
   __shared__ Atom staged_data[WARPS * WORDS * HALF];
-  const ww_span<Atom, 3> staged = {"staged", staged_data, WARPS, WORDS, HALF};
+  const ww_shared_span<Atom, 3> staged = {"staged", staged_data, WARPS, WORDS, HALF};
   __shared__ float4 shares_data[WARPS * WORDS * CLUSTER * HALF];
-  const ww_span<float4, 4> shares = {"shares", shares_data, WARPS, WORDS, CLUSTER, HALF};
+  const ww_shared_span<float4, 4> shares = {"shares", shares_data, WARPS, WORDS, CLUSTER, HALF};
 
   const PairItem item = items(blockIdx.x);
   const int tj = threadIdx.x, ti = threadIdx.y, warp = ww_known_uniform(threadIdx.z), lane = ti * HALF + tj,
@@ -426,11 +426,11 @@ void nonbonded_clusters_prune_kernel(float beta, float cutoff, float epsfac, flo
   constexpr int CLUSTER = 8;
   WW_RESTRICT(xq, lj, shifts, items, words, pairs, exclusions);
   __shared__ Atom group_data[GROUP];
-  const ww_span<Atom> group = {"group", group_data, GROUP};
+  const ww_shared_span<Atom> group = {"group", group_data, GROUP};
   __shared__ Atom staged_data[WARPS * WORDS * HALF];
-  const ww_span<Atom, 3> staged = {"staged", staged_data, WARPS, WORDS, HALF};
+  const ww_shared_span<Atom, 3> staged = {"staged", staged_data, WARPS, WORDS, HALF};
   __shared__ float4 shares_data[WARPS * WORDS * CLUSTER * HALF];
-  const ww_span<float4, 4> shares = {"shares", shares_data, WARPS, WORDS, CLUSTER, HALF};
+  const ww_shared_span<float4, 4> shares = {"shares", shares_data, WARPS, WORDS, CLUSTER, HALF};
 
   const PairItem item = items(blockIdx.x);
   const int tj = threadIdx.x, ti = threadIdx.y, warp = ww_known_uniform(threadIdx.z), lane = ti * HALF + tj,
@@ -513,11 +513,11 @@ void nonbonded_clusters_energy_kernel(float beta, float cutoff, float epsfac, fl
   constexpr int CLUSTER = 8;
   WW_RESTRICT(xq, lj, shifts, items, words, pairs, exclusions);
   __shared__ Atom group_data[GROUP];
-  const ww_span<Atom> group = {"group", group_data, GROUP};
+  const ww_shared_span<Atom> group = {"group", group_data, GROUP};
   __shared__ Atom staged_data[WARPS * WORDS * HALF];
-  const ww_span<Atom, 3> staged = {"staged", staged_data, WARPS, WORDS, HALF};
+  const ww_shared_span<Atom, 3> staged = {"staged", staged_data, WARPS, WORDS, HALF};
   __shared__ float4 shares_data[WARPS * WORDS * CLUSTER * HALF];
-  const ww_span<float4, 4> shares = {"shares", shares_data, WARPS, WORDS, CLUSTER, HALF};
+  const ww_shared_span<float4, 4> shares = {"shares", shares_data, WARPS, WORDS, CLUSTER, HALF};
 
   const PairItem item = items(blockIdx.x);
   const int tj = threadIdx.x, ti = threadIdx.y, warp = ww_known_uniform(threadIdx.z), lane = ti * HALF + tj,
@@ -603,11 +603,11 @@ void nonbonded_clusters_energy_prune_kernel(float beta, float cutoff, float epsf
   constexpr int CLUSTER = 8;
   WW_RESTRICT(xq, lj, shifts, items, words, pairs, exclusions);
   __shared__ Atom group_data[GROUP];
-  const ww_span<Atom> group = {"group", group_data, GROUP};
+  const ww_shared_span<Atom> group = {"group", group_data, GROUP};
   __shared__ Atom staged_data[WARPS * WORDS * HALF];
-  const ww_span<Atom, 3> staged = {"staged", staged_data, WARPS, WORDS, HALF};
+  const ww_shared_span<Atom, 3> staged = {"staged", staged_data, WARPS, WORDS, HALF};
   __shared__ float4 shares_data[WARPS * WORDS * CLUSTER * HALF];
-  const ww_span<float4, 4> shares = {"shares", shares_data, WARPS, WORDS, CLUSTER, HALF};
+  const ww_shared_span<float4, 4> shares = {"shares", shares_data, WARPS, WORDS, CLUSTER, HALF};
 
   const PairItem item = items(blockIdx.x);
   const int tj = threadIdx.x, ti = threadIdx.y, warp = ww_known_uniform(threadIdx.z), lane = ti * HALF + tj,

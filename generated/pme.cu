@@ -344,7 +344,7 @@ void pme_spread_tiles_kernel(ww_span<const float4> atoms, pme_axes axes, int nz,
   WW_RESTRICT(atoms, counts, bins, spill);
   WW_ASSUME_BLOCK(96, 2, 1);
   __shared__ int4 sums_data[TILE_QUADS];
-  const ww_span<int4> sums = {"sums", sums_data, TILE_QUADS};
+  const ww_shared_span<int4> sums = {"sums", sums_data, TILE_QUADS};
 
   const int thread = threadIdx.y * blockDim.x + threadIdx.x;
   const int tile = (blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
@@ -437,7 +437,7 @@ void pme_gather_tiles_kernel(ww_span<const float4> atoms, pme_axes axes, int nz,
   WW_RESTRICT(atoms, counts, bins, spill, grid);
   WW_ASSUME_BLOCK(96, 2, 1);
   __shared__ float4 potential_data[TILE_QUADS];
-  const ww_span<float4> potential = {"potential", potential_data, TILE_QUADS};
+  const ww_shared_span<float4> potential = {"potential", potential_data, TILE_QUADS};
 
   const int thread = threadIdx.y * blockDim.x + threadIdx.x;
   const int tile = (blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;

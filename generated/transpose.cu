@@ -13,7 +13,7 @@ static __global__ __launch_bounds__(256)
 void transpose_kernel(ww_span<const float, 2> a, ww_span<float, 2> b, int rows, int columns, WW_POINTERS(a)) {
   WW_RESTRICT(a);
   __shared__ float tile_data[TILE * (TILE + 1)];
-  const ww_span<float, 2> tile = {"tile", tile_data, TILE, TILE + 1};
+  const ww_shared_span<float, 2> tile = {"tile", tile_data, TILE, TILE + 1};
 
   // Consecutive blocks go down a, and so along the rows of b.
   const unsigned tiles_down = (rows - 1) / TILE + 1;

@@ -1,8 +1,8 @@
 /* Declares shared memory where the plan laid it out:
  *
  *     shared = "float tile(8, 9)"   ->  __shared__ float tile_data[8 * 9];
- *                                       const ww_span<float, 2> tile = {"tile", tile_data, 8, 9};
- *     shared = "int stage(n)"       ->  const ww_span<int> stage = {"stage", ww_dynamic_offset{0}, n};
+ *                                       const ww_shared_span<float, 2> tile = {"tile", tile_data, 8, 9};
+ *     shared = "int stage(n)"       ->  const ww_shared_span<int> stage = {"stage", ww_dynamic_offset{0}, n};
  *     __shared__ int vast[20000];   ->  typedef int vast_type[20000];
  *                                       vast_type &vast = ww_dynamic_variable<vast_type>("vast", 0); */
 #include "lower/lowering.h"

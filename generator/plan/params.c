@@ -14,7 +14,7 @@ const Type *span_type(Arena *arena, const Arg *view) {
   const size_t rank = view->extents.count;
   const bool has_layout = rank && view->layout != LAYOUT_RIGHT && (rank > 1 || view->layout == LAYOUT_STRIDE);
   const char *layout = view->layout == LAYOUT_LEFT ? "WW_LAYOUT_LEFT" : "WW_LAYOUT_STRIDE";
-  return type_of_runtime(arena, "ww_span",
+  return type_of_runtime(arena, view->kind == ARG_SHARED ? "ww_shared_span" : "ww_span",
                          NODES(arena, make_type_argument(arena, view->symbol->type->element),
                                rank != 1 || has_layout ? make_integer(arena, (int64_t)rank) : NULL,
                                has_layout ? make_foreign_name(arena, type_int(), layout) : NULL));

@@ -10,13 +10,13 @@ struct ww_dynamic_offset {
   int bytes;
 };
 
-template <int count> struct ww_strides { int64_t strides[count]; };
-template <> struct ww_strides<0> {};
+template <int count, class Offset> struct ww_strides { Offset strides[count]; };
+template <class Offset> struct ww_strides<0, Offset> {};
 
 template <int rank, int layout> constexpr int ww_stride_count = rank - (rank > 0 && layout != WW_LAYOUT_STRIDE);
 
-template <class T, int rank = 1, int layout = WW_LAYOUT_RIGHT>
-struct ww_span : ww_strides<ww_stride_count<rank, layout>> {
+template <class T, int rank = 1, int layout = WW_LAYOUT_RIGHT, class Offset = int64_t>
+struct ww_span : ww_strides<ww_stride_count<rank, layout>, Offset> {
   T *data;
 #if WW_CHECKING
   int64_t extents[rank + 1]; /* and then their product */
@@ -46,7 +46,7 @@ struct ww_span : ww_strides<ww_stride_count<rank, layout>> {
     for (int step = 0; step < rank; step++) {
       const int d = layout == WW_LAYOUT_LEFT ? step : rank - 1 - step;
       if constexpr (ww_stride_count<rank, layout> != 0)
-        if (d != contiguous) this->strides[d - (contiguous == 0)] = count;
+        if (d != contiguous) this->strides[d - (contiguous == 0)] = (Offset)count;
       count *= sizes[d];
     }
 #if WW_CHECKING
@@ -63,7 +63,7 @@ struct ww_span : ww_strides<ww_stride_count<rank, layout>> {
   WW_INLINE T &operator()() const { return *data; }
 
   template <class... Indices> WW_INLINE T &operator()(ww_index first, Indices... rest) const {
-    return data[offset_from<0>(first, first, rest...)];
+    return data[offset_from<0>(first, 0, first, rest...)];
   }
 
   /* As through a pointer, for a view that has no gaps. */
@@ -81,14 +81,20 @@ private:
 #endif
   }
 
+  /* The sum runs from the left, as one would write it, so that neighbouring elements share their row's offset. */
   template <int d, class... Indices>
-  WW_INLINE int64_t offset_from(ww_index site, int64_t index, Indices... rest) const {
-    int64_t offset = checked(site, index, d, d);
+  WW_INLINE Offset offset_from(ww_index site, Offset before, int64_t index, Indices... rest) const {
+    Offset offset = (Offset)checked(site, index, d, d);
     if constexpr (d != contiguous) offset *= this->strides[d - (contiguous == 0)];
-    if constexpr (sizeof...(rest) != 0) offset += offset_from<d + 1>(site, rest...);
-    return offset;
+    if constexpr (sizeof...(rest) != 0)
+      return offset_from<d + 1>(site, before + offset, rest...);
+    else
+      return before + offset;
   }
 };
+
+/* Addresses in shared memory have 32 bits, and nvcc does not narrow a sum of 64-bit products by itself. */
+template <class T, int rank = 1, int layout = WW_LAYOUT_RIGHT> using ww_shared_span = ww_span<T, rank, layout, int>;
 
 /* The arguments of a launch, converted to the kernel's parameters. It lasts until the end of the call that launches. */
 
