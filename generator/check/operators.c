@@ -304,8 +304,9 @@ const Type *check_assignment(Checker *checker, Node *node) {
 static const Type *common_type(Checker *checker, Node *a, Node *b) {
   const Type *first = value_type(checker, a), *second = value_type(checker, b);
   if (is_opaque(first) || is_opaque(second)) return type_opaque();
+  const bool decays = a->type->kind == TYPE_ARRAY || b->type->kind == TYPE_ARRAY;
   if (type_equal(first, second))
-    return is_lvalue(a) && is_lvalue(b) && a->type->kind != TYPE_ARRAY ? (a->type->is_const ? a : b)->type : first;
+    return is_lvalue(a) && is_lvalue(b) && !decays ? (a->type->is_const ? a : b)->type : first;
   if (type_is_scalar(first) && type_is_scalar(second)) return type_common(first, second);
   if (first->kind == TYPE_POINTER && first != type_null_pointer() && converts(checker, b, first)) return first;
   return second->kind == TYPE_POINTER && converts(checker, a, second) ? second : NULL;
