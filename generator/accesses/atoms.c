@@ -63,9 +63,11 @@ const Form *loaded_form(Tracer *tracer, const Node *origin, const Address *addre
   const ViewUse *use = map_get_at(&tracer->uses, address->view);
   Atom atom = atom_over(origin, address->indices);
   atom.is_loaded = true;
-  if (use->is_read_only && address->is_exact) return interned(tracer, atom, address->view->name, address->indices);
+  atom.is_size = type_is_integer(origin->type) && !origin->type->is_signed;
+  if (use->is_read_only && address->is_exact)
+    return interned(tracer, atom, arena_format(tracer->arena, "%s()", address->view->name), address->indices);
   atom.kind = ATOM_UNKNOWN;
-  if (!use->is_read_only) atom.varies_with = unknown_form(tracer, origin)->varies_with;
+  atom.varies_with = unknown_form(tracer, origin)->varies_with;
   return form_of_atom(tracer->arena, new_atom(tracer, atom));
 }
 

@@ -84,12 +84,14 @@ static Address address_of_element(Tracer *tracer, const Node *element) {
 
 static Traced trace_call(Tracer *tracer, const Node *call);
 
+/* For a name whose value never changes. */
+static const Form *form_of_symbol(Tracer *tracer, const Node *name) {
+  return computed_form(tracer, name, arena_format(tracer->arena, "%p", (const void *)name->symbol), (FormList){0});
+}
+
 static Traced locate_name(Tracer *tracer, const Node *name) {
   const Symbol *symbol = name->symbol;
-  if (symbol->kind == SYMBOL_GLOBAL) {
-    const char *key = arena_format(tracer->arena, "%p", (const void *)symbol);
-    return plain(computed_form(tracer, name, key, (FormList){0}));
-  }
+  if (symbol->kind == SYMBOL_GLOBAL) return plain(form_of_symbol(tracer, name));
   if (symbol->kind == SYMBOL_SHARED || symbol->kind == SYMBOL_OPAQUE) return plain(unknown_form(tracer, name));
   if (!symbol->is_reference) return plain(read_variable(tracer, name).form);
   return (Traced){unknown_form(tracer, name), read_variable(tracer, name).address};
@@ -137,7 +139,7 @@ static bool is_variable(const Node *place) {
 static Traced trace_place(Tracer *tracer, Access use) {
   const Node *place = use.place, *root = use.root;
   if (root->kind == NODE_NAME && root->symbol->kind == SYMBOL_VIEW) {
-    const Traced start = {form_of_constant(tracer->arena, 0), start_of_view(tracer, root->symbol->arg)};
+    const Traced start = {form_of_symbol(tracer, root), start_of_view(tracer, root->symbol->arg)};
     if (use.kind == ACCESS_READ) return start;
     escape(tracer, place, &start.address);
     return plain(unknown_form(tracer, place));
@@ -149,10 +151,12 @@ static Traced trace_place(Tracer *tracer, Access use) {
   }
 
   Traced found = locate(tracer, root);
+  const bool is_field = root->op == OP_ARROW; /* of the element that was found */
   if (found.address.view) found.form = loaded_form(tracer, root, &found.address);
+  if (is_field) found.form = computed_form(tracer, root, root->text, (FormList){&found.form, 1, 1});
   const Form *form = form_of_part(tracer, place, root, found.form);
   if (use.kind == ACCESS_ADDRESS) {
-    found.address.is_exact &= place == root && place->type->kind != TYPE_ARRAY;
+    found.address.is_exact &= place == root && !is_field && place->type->kind != TYPE_ARRAY;
     return (Traced){unknown_form(tracer, place), found.address};
   }
   if (found.address.view) record(tracer, &found.address, use);
@@ -229,10 +233,10 @@ static Traced trace_unary(Tracer *tracer, const Node *node) {
 static Traced trace_choice(Tracer *tracer, const Node *node) {
   FormList operands = {0};
   PUSH(tracer->arena, operands, trace_as(tracer, node->condition, type_builtin("bool")).form);
-  const Scope *outer = tracer->scope;
+  const Scope *outer = tracer->scope, *first = NULL;
   for (int side = 0; side < (node->kind == NODE_CONDITIONAL ? 2 : 1); side++) {
     const Node *branch = side ? node->otherwise : node->then;
-    enter_branch(tracer, node, operands.items[0], side);
+    first = enter_branch(tracer, node, operands.items[0], first);
     const Traced value = trace_as(tracer, branch, node->type);
     escape(tracer, branch, &value.address);
     PUSH(tracer->arena, operands, value.form);
@@ -295,7 +299,7 @@ static Traced trace_helper_call(Tracer *tracer, const Node *call) {
   if (is_worth_entering && tracer->helper_work < MOST_HELPER_WORK) return enter_helper(tracer, call, arguments);
 
   for (size_t i = 0; i < call->items.count; i++) escape(tracer, call->items.items[i], &arguments[i].address);
-  if (!helper->is_pure) return plain(unknown_form(tracer, call));
+  if (!map_get_at(&tracer->functions, helper)) return plain(unknown_form(tracer, call));
   return plain(computed_form(tracer, call, arena_format(tracer->arena, "%p", (const void *)helper), forms));
 }
 
@@ -308,7 +312,8 @@ static Traced trace_call(Tracer *tracer, const Node *call) {
   }
   /* Code that is out of sight may take a reference to any place that it is given. */
   FOR_EACH (item, call->items) {
-    const Traced argument = (*item)->kind == NODE_NAME ? trace(tracer, *item) : trace_binding(tracer, *item);
+    const bool is_value = (*item)->kind == NODE_NAME && !((*item)->symbol && (*item)->symbol->is_reference);
+    const Traced argument = is_value ? trace(tracer, *item) : trace_binding(tracer, *item);
     escape(tracer, *item, &argument.address);
   }
   return plain(unknown_form(tracer, call));

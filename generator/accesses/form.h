@@ -34,6 +34,7 @@ typedef struct {
   unsigned number; /* in the order of making */
   Iterators varies_with;
   bool is_natural;      /* from 0 to INT_MAX */
+  bool is_size;         /* an extent, or an unsigned arg or element; it is taken to be less than 2^63 */
   bool is_loaded;       /* from a view, or made of such a value */
   const Symbol *symbol; /* of an index or argument, or the counter of a trip's loop if it has one */
   const Node *origin;   /* of any other */

@@ -19,7 +19,7 @@ Stride access_stride(Arena *arena, const ViewAccess *access, const Atom *iterato
   for (size_t distance = 0; distance < access->indices.count; distance++) {
     const Form *index = access->indices.items[dimension_at(access->view, distance)];
     if (!(index->varies_with & iterator->varies_with)) continue;
-    const Form *step = access->is_exact ? form_coefficient(arena, index, iterator) : NULL;
+    const Form *step = form_coefficient(arena, index, iterator);
     stride.distance = distance;
     stride.is_gather |= is_loaded(index, iterator);
     if (!step || stride.kind == STRIDE_IRREGULAR)
@@ -29,12 +29,15 @@ Stride access_stride(Arena *arena, const ViewAccess *access, const Atom *iterato
     else
       stride.kind = STRIDE_ACROSS;
   }
+  /* The forms of an access that is not exact are only a hint. */
+  if (!access->is_exact) stride.kind = STRIDE_IRREGULAR;
   return stride;
 }
 
 bool stride_is_unit(Stride stride) { return stride.kind == STRIDE_CONSTANT && stride.elements == 1; }
 
 Iterators access_varies_with(const ViewAccess *access) {
+  if (!access->is_exact) return ~(Iterators)0;
   Iterators iterators = 0;
   FOR_EACH (index, access->indices) iterators |= (*index)->varies_with;
   return iterators;
@@ -73,7 +76,7 @@ static const Scope *scope_towards(const Scope *inner, const Scope *outer) {
 static bool else_is_certain(AccessList accesses, const Scope *then) {
   FOR_EACH (access, accesses) {
     const Scope *side = scope_towards((*access)->scope, then->outer);
-    if (side && side->node == then->node && side->is_else) return some_access_is_certain(accesses, side);
+    if (side && side->then == then) return some_access_is_certain(accesses, side);
   }
   return false;
 }
@@ -81,7 +84,9 @@ static bool else_is_certain(AccessList accesses, const Scope *then) {
 bool some_access_is_certain(AccessList accesses, const Scope *scope) {
   const Scope *tried = NULL;
   FOR_EACH (access, accesses) {
-    if ((*access)->scope == scope) return true;
+    /* What is lent out or escapes may never be touched. */
+    const AccessKind kind = (*access)->use.kind;
+    if ((*access)->scope == scope && kind != ACCESS_ADDRESS && kind != ACCESS_BORROW) return true;
     const Scope *side = scope_towards((*access)->scope, scope);
     if (!side || side == tried || side->kind != SCOPE_BRANCH || side->is_else) continue;
     if (some_access_is_certain(accesses, side) && else_is_certain(accesses, side)) return true;

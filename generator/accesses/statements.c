@@ -7,19 +7,22 @@ static Scope scope_in(const Scope *outer, ScopeKind kind, const Node *node) {
   return (Scope){kind, node, outer, outer ? outer->loop : NULL, .varies_with = outer ? outer->varies_with : 0};
 }
 
-void enter_branch(Tracer *tracer, const Node *node, const Form *condition, bool is_else) {
+const Scope *enter_branch(Tracer *tracer, const Node *node, const Form *condition, const Scope *then) {
   Scope scope = scope_in(tracer->scope, SCOPE_BRANCH, node);
-  scope.is_else = is_else;
+  scope.is_else = then != NULL;
+  scope.then = then;
   scope.varies_with |= condition->varies_with;
   tracer->scope = arena_copy(tracer->arena, &scope, sizeof scope);
+  return tracer->scope;
 }
 
 static unsigned trace_block(Tracer *tracer, const Node *block) {
   const Scope *outer = tracer->scope;
   unsigned jumps = 0;
   FOR_EACH (item, block->items) {
-    jumps |= trace_statement(tracer, *item);
-    if (!jumps || tracer->scope != outer) continue;
+    const unsigned own = trace_statement(tracer, *item);
+    jumps |= own;
+    if (!own && (*item)->kind != NODE_CASE) continue;
     const Scope rest = scope_in(outer, SCOPE_AFTER_JUMP, *item);
     tracer->scope = arena_copy(tracer->arena, &rest, sizeof rest);
   }
@@ -29,10 +32,10 @@ static unsigned trace_block(Tracer *tracer, const Node *block) {
 
 static unsigned trace_branches(Tracer *tracer, const Node *node) {
   const Form *condition = trace(tracer, node->condition).form;
-  const Scope *outer = tracer->scope;
+  const Scope *outer = tracer->scope, *first = NULL;
   unsigned jumps = 0;
   for (int side = 0; side < (node->otherwise ? 2 : 1); side++) {
-    enter_branch(tracer, node, condition, side);
+    first = enter_branch(tracer, node, condition, first);
     jumps |= trace_statement(tracer, side ? node->otherwise : node->then);
     tracer->scope = outer;
   }
@@ -80,11 +83,25 @@ static const Form *step_of(Tracer *tracer, const Loop *loop, const Node *store) 
   return amount ? form_add(arena, form_of_constant(arena, 0), change->op == OP_ADD ? 1 : -1, amount) : NULL;
 }
 
-/* Whether the comparison sees the counter's own value: a negative int would be vast beside an unsigned bound. */
-static bool compares_by_value(const Loop *loop, const Type *bound) {
+static bool cannot_be_negative(const Form *form) {
+  FOR_EACH (term, form->terms) {
+    if (term->coefficient < 0) return false;
+    for (int i = 0; i < term->degree; i++) {
+      const Atom *atom = term->factors[i];
+      if (!atom->is_natural && !atom->is_size && atom->kind != ATOM_TRIP) return false;
+    }
+  }
+  return form->constant >= 0;
+}
+
+/* Whether a comparison in `type` sees the forms' own values. Without a sign, a negative one would be vast. */
+static bool compares_by_value(const Loop *loop, const Type *type, const Form *end) {
   const Type *counter = loop->counter->type;
-  if (type_common(counter, bound)->is_signed == counter->is_signed || !counter->is_signed) return true;
-  return form_is_constant(loop->begin) && loop->begin->constant >= 0;
+  const bool is_wide = type->size == sizeof(int64_t);
+  if (type->is_signed) return true;
+  if (is_wide && !cannot_be_negative(end)) return false;
+  if (!counter->is_signed && counter->size < sizeof(int64_t)) return true;
+  return cannot_be_negative(loop->begin) && cannot_be_negative(loop->step);
 }
 
 static void find_end(Tracer *tracer, Loop *loop) {
@@ -93,10 +110,11 @@ static void find_end(Tracer *tracer, Loop *loop) {
   const Node *bound = NULL;
   if ((test->op == OP_LESS || test->op == OP_LESS_EQUAL) && names(test->left, loop->counter)) bound = test->right;
   if ((test->op == OP_GREATER || test->op == OP_GREATER_EQUAL) && names(test->right, loop->counter)) bound = test->left;
-  if (!bound || !type_is_integer(bound->type) || !compares_by_value(loop, bound->type)) return;
+  if (!bound || !type_is_integer(bound->type)) return;
 
-  const Form *end = invariant_form(tracer, loop, bound, type_common(loop->counter->type, bound->type));
-  if (!end) return;
+  const Type *type = type_common(loop->counter->type, bound->type);
+  const Form *end = invariant_form(tracer, loop, bound, type);
+  if (!end || !compares_by_value(loop, type, end)) return;
   loop->bound = bound;
   loop->includes_bound = test->op == OP_LESS_EQUAL || test->op == OP_GREATER_EQUAL;
   loop->end = form_add(tracer->arena, end, 1, form_of_constant(tracer->arena, loop->includes_bound));

@@ -36,6 +36,19 @@ static void survey_node(Node *node, void *context) {
   use->is_pointer |= node->kind == NODE_NAME && symbol->kind == SYMBOL_VIEW;
 }
 
+static bool reads_surroundings(const Node *node) {
+  return node->kind == NODE_ASM || (node->type && node->type->kind == TYPE_POINTER) ||
+         (node->builtin && builtin_has(node->builtin, BUILTIN_SEES_MAPPING));
+}
+
+/* A pure helper has no effects, but it may still read through a pointer, or read the thread's index. */
+static void note_if_function(Tracer *tracer, const Helper *helper) {
+  if (!helper->is_pure || tree_contains(helper->tree, reads_surroundings)) return;
+  FOR_EACH (used, helper->uses)
+    if ((*used)->tree->kind == NODE_FUNCTION && !map_get_at(&tracer->functions, *used)) return;
+  map_put_at(tracer->arena, &tracer->functions, helper, helper);
+}
+
 /* The views */
 
 static bool may_be_read_only(const Arg *arg) {
@@ -75,9 +88,10 @@ static const Form *launch_form(Tracer *tracer, const Node *expression) {
 static void bind_arguments(Tracer *tracer) {
   const Instance *instance = tracer->table->instance;
   FOR_EACH (arg, instance->args)
-    if ((*arg)->exists && (*arg)->kind == ARG_SCALAR) bind(tracer, (*arg)->symbol, (Atom){.kind = ATOM_ARGUMENT});
+    if ((*arg)->exists && (*arg)->kind == ARG_SCALAR)
+      bind(tracer, (*arg)->symbol, (Atom){ATOM_ARGUMENT, .is_size = !(*arg)->type->is_signed});
   FOR_EACH (extent, instance->extents)
-    bind(tracer, *extent, (Atom){ATOM_ARGUMENT, .is_natural = (*extent)->type->size == sizeof(int)});
+    bind(tracer, *extent, (Atom){ATOM_ARGUMENT, .is_natural = (*extent)->type->size == sizeof(int), .is_size = true});
   FOR_EACH (value, instance->launch_values) bind(tracer, *value, (Atom){.kind = ATOM_ARGUMENT});
   FOR_EACH (use, tracer->table->views)
     FOR_EACH (extent, use->arg->extents) PUSH(tracer->arena, use->extents, launch_form(tracer, *extent));
@@ -122,6 +136,7 @@ const AccessTable *accesses_of(Arena *arena, const Instance *instance) {
   collect_helpers(arena, &(Map){0}, instance->uses, &table->helpers);
   tree_walk_all(instance->body, survey_node, &tracer);
   FOR_EACH (helper, table->helpers) tree_walk_all((*helper)->tree, survey_node, &tracer);
+  FOR_EACH (helper, table->helpers) note_if_function(&tracer, *helper);
   access_walk(instance->body, note_possible_write, &tracer);
   locals_survey(&tracer.locals, instance->body);
 

@@ -16,17 +16,18 @@
 typedef enum {
   SCOPE_LOOP,
   SCOPE_BRANCH,     /* one side of an if, ?:, && or ||, or the body of a switch */
-  SCOPE_AFTER_JUMP, /* the rest of a block, after a statement that may jump out of it */
+  SCOPE_AFTER_JUMP, /* a stretch of a block, from a label or a statement that may jump out of it up to the next */
 } ScopeKind;
 
 /* What decides whether, and how often, the code in it runs. The kernel's top level is the scope NULL. */
 typedef struct Scope {
   ScopeKind kind;
-  const Node *node; /* the loop or branch, or the statement that may jump */
+  const Node *node; /* the loop or branch, the label, or the statement that may jump */
   const struct Scope *outer;
   const struct Loop *loop; /* the innermost that it is, or is in */
   bool is_else;
-  Iterators varies_with; /* of its condition, and those of all the scopes round it but for jumps */
+  const struct Scope *then; /* the first side, if this is the second */
+  Iterators varies_with;    /* of its condition, and those of all the scopes round it but for jumps */
 } Scope;
 
 typedef struct Loop {

@@ -32,10 +32,11 @@ typedef struct {
   Arena *arena;
   AccessTable *table;
   Locals locals;
-  Map values;   /* from the symbol of a variable that is followed to its Traced */
-  Map computed; /* from a key to the form of its atom */
-  Map versions; /* from the symbol of any other variable to what was last read from it */
-  Map uses;     /* from an Arg to its ViewUse */
+  Map values;    /* from the symbol of a variable that is followed to its Traced */
+  Map computed;  /* from a key to the form of its atom */
+  Map versions;  /* from the symbol of any other variable to what was last read from it */
+  Map uses;      /* from an Arg to its ViewUse */
+  Map functions; /* has each Helper whose result is fixed by the values of its arguments */
   unsigned atom_count;
   const Scope *scope;
   Call *call;         /* NULL in the kernel's body */
@@ -85,6 +86,7 @@ void escape(Tracer *tracer, const Node *at, const Address *address);
 /* statements.c: gives the jumps that may leave it. */
 unsigned trace_statement(Tracer *tracer, const Node *node);
 
-void enter_branch(Tracer *tracer, const Node *node, const Form *condition, bool is_else);
+/* Gives the new scope. For an `else`, `then` is the scope of the first side. */
+const Scope *enter_branch(Tracer *tracer, const Node *node, const Form *condition, const Scope *then);
 
 #endif

@@ -10,8 +10,14 @@ warpwright_test(property.values.gpu ${ON_GPU} ${soundness} gpu "${TOOL}" "${work
 warpwright_test(property.differential
   "${LUA_INTERPRETER}" "${CMAKE_CURRENT_SOURCE_DIR}/differential.lua" "${TOOL}" "${work}/differential" 1 3 10)
 
-# A mutant is the tool with one rule made unsound, in a copy of one file. Its test passes if soundness.lua then fails.
-function(add_mutant name mode file sound unsound)
+add_library(property-accesses-code OBJECT accesses/interpreter.c accesses/main.c accesses/random_nests.c)
+target_link_libraries(property-accesses-code PUBLIC warpwright-generator Threads::Threads)
+add_executable(property-accesses)
+target_link_libraries(property-accesses PRIVATE property-accesses-code)
+warpwright_test(property.accesses property-accesses "${work}/accesses.lua" 1 400)
+
+# A mutant is the tool with one rule made unsound, in a copy of one file. Its test passes if a property then fails.
+function(write_mutant name file sound unsound)
   set(original "${PROJECT_SOURCE_DIR}/generator/${file}")
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${original}")
   file(READ "${original}" text)
@@ -20,7 +26,10 @@ function(add_mutant name mode file sound unsound)
     message(FATAL_ERROR "The mutant ${name} changes nothing, since generator/${file} no longer has: ${sound}")
   endif()
   file(GENERATE OUTPUT "${work}/${name}.c" CONTENT "${mutated}")
+endfunction()
 
+function(add_mutant name mode file sound unsound)
+  write_mutant(${name} ${file} "${sound}" "${unsound}")
   add_executable(mutant-${name} "${work}/${name}.c" "${PROJECT_SOURCE_DIR}/generator/cli/main.c")
   target_link_libraries(mutant-${name} PRIVATE warpwright-generator Threads::Threads)
   target_compile_options(mutant-${name} PRIVATE -w)
@@ -38,3 +47,18 @@ add_mutant(division_is_a_shift claims facts/arithmetic.c "type->is_signed && val
 add_mutant(unsigned_never_wraps claims facts/interval.c "if (!type->is_signed) return fits" "if (false) return fits" 5)
 add_mutant(references_bind_to_copies claims check/access.c "return gives_its_place(node)" "return false" 2)
 add_mutant(loops_lose_no_lanes values lower/masks.c "if (escapes) vote_each_trip" "if (false) vote_each_trip" 7)
+
+function(add_table_mutant name file sound unsound)
+  write_mutant(${name} accesses/${file} "${sound}" "${unsound}")
+  add_executable(mutant-${name} "${work}/${name}.c")
+  target_link_libraries(mutant-${name} PRIVATE property-accesses-code)
+  target_compile_options(mutant-${name} PRIVATE -w)
+  warpwright_test(property.catches.${name} mutant-${name} "${work}/${name}.lua" 1 400)
+  set_tests_properties(property.catches.${name} PROPERTIES PASS_REGULAR_EXPRESSION "an unsound claim")
+endfunction()
+
+add_table_mutant(unsigned_is_affine atoms.c "type->is_signed || type->size == sizeof(int64_t)" "true")
+add_table_mutant(branches_store_always variables.c "!local->is_exposed && !local->is_scattered" "!local->is_exposed")
+add_table_mutant(one_past_is_in_bounds queries.c "room < 1" "room < 0")
+add_table_mutant(one_side_is_certain queries.c " && else_is_certain(accesses, side)" "")
+add_table_mutant(inner_loops_keep_injective queries.c "return iterator->kind == ATOM_TRIP" "return true ? own : true")
