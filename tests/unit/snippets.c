@@ -2,6 +2,7 @@
 #include "snippets.h"
 
 #include "base/buffer.h"
+#include "base/files.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -27,6 +28,23 @@ const Text *snippet_text(Snippets *snippets, const char *chars) {
 TokenList snippet_preprocessed(Snippets *snippets, const char *chars) {
   return preprocess(snippets->arena, snippets->diagnostics, macros_new(snippets->arena, NULL),
                     snippet_text(snippets, chars));
+}
+
+const Module *snippet_module(Snippets *snippets, const char *lua) {
+  Arena *arena = snippets->arena;
+  const char *folder = folder_make_temporary(arena);
+  const File file = {path_join(arena, folder, "s.lua"), lua, strlen(lua)};
+  assert_true(files_write(arena, &file, 1));
+  const ModuleSpec *spec = spec_load(arena, snippets->diagnostics, file.path, &(SpecOptions){0});
+  const Module *module = check_module(arena, snippets->diagnostics, spec);
+  folder_remove(arena, folder);
+  assert_string_equal(snippet_messages(snippets), "");
+  return module;
+}
+
+const Instance *snippet_instance(Snippets *snippets, const char *fields, const char *body) {
+  const char *lua = arena_format(snippets->arena, "kernel 'k' { %s, body = [=[ %s ]=] }", fields, body);
+  return snippet_module(snippets, lua)->kernels.items[0]->instances.items[0];
 }
 
 const char *snippet_tokens(Snippets *snippets, TokenList tokens) {

@@ -1,7 +1,8 @@
-/* For the tests of syntax/ and check/: a piece of C that stands in a file of its own, called "t". */
+/* For the tests of single stages: a piece of C that stands in a file of its own, called "t", or a small spec. */
 #ifndef TESTS_UNIT_SNIPPETS_H
 #define TESTS_UNIT_SNIPPETS_H
 
+#include "check/module.h"
 #include "syntax/parser.h"
 #include "syntax/preprocessor.h"
 
@@ -24,6 +25,12 @@ int snippets_close(void **state);
 
 const Text *snippet_text(Snippets *snippets, const char *chars);
 TokenList snippet_preprocessed(Snippets *snippets, const char *chars);
+
+/* A spec that must have no fault. */
+const Module *snippet_module(Snippets *snippets, const char *lua);
+
+/* The instance of a kernel with these fields, which are Lua, and this body. */
+const Instance *snippet_instance(Snippets *snippets, const char *fields, const char *body);
 
 /* With a space between each two. */
 const char *snippet_tokens(Snippets *snippets, TokenList tokens);

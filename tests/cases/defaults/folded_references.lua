@@ -43,3 +43,10 @@ kernel "aliases" {
   ]],
 }
 test "aliases" { kernel = "aliases", expect = { out = { 5, 5, 1 } } }
+
+kernel "decays" {
+  args = { "int out(n)" },
+  range = "i < n",
+  body = [[ int cells[3] = {7, 8, 9}, *p = cells + 1; out(i) = sizeof(i ? p : cells) + *(i ? p : cells); ]],
+}
+test "an array in ?: is a pointer" { kernel = "decays", given = { n = 2 }, expect = { out = { 15, 16 } } }
