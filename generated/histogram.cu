@@ -63,9 +63,9 @@ ww_status histogram_launch(ww_stream stream, const ww_view *x, float low, float 
   const int n = (int)x->extent[0];
   const int64_t local_extents[] = {bins};
   const int64_t local_end = ww_shared_end(0, 4, 4, 1, local_extents);
-  const int64_t grid[] = {((int64_t)n + CHUNK - 1) / CHUNK, 1, 1};
+  const int64_t blocks[] = {((int64_t)n + CHUNK - 1) / CHUNK, 1, 1};
 
-  return ww_launch_grid(&histogram_info, stream, grid, local_end,
+  return ww_launch_grid(&histogram_info, stream, blocks, local_end,
                         WW_PARAMS(histogram_kernel, x, low, high, counts, n, bins, x->data));
 }
 

@@ -719,10 +719,10 @@ ww_status nonbonded_gathered_launch(ww_stream stream, nonbonded_gathered_options
   WW_TRY(ww_check_extent("nonbonded_gathered", "force", force, 0, atoms, "atoms", "atoms is from xq"));
 
   const int item_count = (int)items->extent[0];
-  const int64_t grid[] = {item_count, 1, 1};
+  const int64_t blocks[] = {item_count, 1, 1};
 
   if (!options.ENERGY) {
-    return ww_launch_grid(&nonbonded_gathered_info, stream, grid, 0,
+    return ww_launch_grid(&nonbonded_gathered_info, stream, blocks, 0,
                           WW_PARAMS(nonbonded_gathered_kernel, beta, cutoff, epsfac, ewald_shift, xq, lj, shifts, items,
                                     words, pairs, exclusions, force, xq->data, lj->data, shifts->data, items->data,
                                     words->data, pairs->data, exclusions->data));
@@ -730,7 +730,7 @@ ww_status nonbonded_gathered_launch(ww_stream stream, nonbonded_gathered_options
     const ww_arg more_views[] = {{"energies", energies, WW_VECTOR(WW_F64, 2), 0, 16, WW_ARG_WRITTEN}};
     WW_TRY(ww_check_more_views("nonbonded_gathered", more_views, 1, views, 8));
 
-    return ww_launch_grid(&nonbonded_gathered_energy_info, stream, grid, 0,
+    return ww_launch_grid(&nonbonded_gathered_energy_info, stream, blocks, 0,
                           WW_PARAMS(nonbonded_gathered_energy_kernel, beta, cutoff, epsfac, ewald_shift, xq, lj, shifts,
                                     items, words, pairs, exclusions, force, energies, xq->data, lj->data, shifts->data,
                                     items->data, words->data, pairs->data, exclusions->data));
@@ -793,11 +793,11 @@ ww_status nonbonded_clusters_launch(ww_stream stream, nonbonded_clusters_options
   WW_TRY(ww_check_extent("nonbonded_clusters", "force", force, 0, atoms, "atoms", "atoms is from xq"));
 
   const int item_count = (int)items->extent[0];
-  const int64_t grid[] = {item_count, 1, 1};
+  const int64_t blocks[] = {item_count, 1, 1};
 
   if (!options.ENERGY) {
     if (!options.PRUNE) {
-      return ww_launch_grid(&nonbonded_clusters_info, stream, grid, 0,
+      return ww_launch_grid(&nonbonded_clusters_info, stream, blocks, 0,
                             WW_PARAMS(nonbonded_clusters_kernel, beta, cutoff, epsfac, ewald_shift, xq, lj, shifts,
                                       items, words, pairs, exclusions, force, xq->data, lj->data, shifts->data,
                                       items->data, words->data, pairs->data, exclusions->data));
@@ -806,7 +806,7 @@ ww_status nonbonded_clusters_launch(ww_stream stream, nonbonded_clusters_options
       WW_TRY(ww_check_more_views("nonbonded_clusters", more_views, 1, views, 8));
       WW_TRY(ww_check_extent("nonbonded_clusters", "pruned", pruned, 0, batches, "batches", "batches is from words"));
 
-      return ww_launch_grid(&nonbonded_clusters_prune_info, stream, grid, 0,
+      return ww_launch_grid(&nonbonded_clusters_prune_info, stream, blocks, 0,
                             WW_PARAMS(nonbonded_clusters_prune_kernel, beta, cutoff, epsfac, ewald_shift, xq, lj,
                                       shifts, items, words, pairs, exclusions, force, prune_radius, pruned, xq->data,
                                       lj->data, shifts->data, items->data, words->data, pairs->data, exclusions->data));
@@ -816,7 +816,7 @@ ww_status nonbonded_clusters_launch(ww_stream stream, nonbonded_clusters_options
       const ww_arg more_views[] = {{"energies", energies, WW_VECTOR(WW_F64, 2), 0, 16, WW_ARG_WRITTEN}};
       WW_TRY(ww_check_more_views("nonbonded_clusters", more_views, 1, views, 8));
 
-      return ww_launch_grid(&nonbonded_clusters_energy_info, stream, grid, 0,
+      return ww_launch_grid(&nonbonded_clusters_energy_info, stream, blocks, 0,
                             WW_PARAMS(nonbonded_clusters_energy_kernel, beta, cutoff, epsfac, ewald_shift, xq, lj,
                                       shifts, items, words, pairs, exclusions, force, energies, xq->data, lj->data,
                                       shifts->data, items->data, words->data, pairs->data, exclusions->data));
@@ -828,7 +828,7 @@ ww_status nonbonded_clusters_launch(ww_stream stream, nonbonded_clusters_options
       WW_TRY(ww_check_more_views("nonbonded_clusters", more_views, 2, views, 8));
       WW_TRY(ww_check_extent("nonbonded_clusters", "pruned", pruned, 0, batches, "batches", "batches is from words"));
 
-      return ww_launch_grid(&nonbonded_clusters_energy_prune_info, stream, grid, 0,
+      return ww_launch_grid(&nonbonded_clusters_energy_prune_info, stream, blocks, 0,
                             WW_PARAMS(nonbonded_clusters_energy_prune_kernel, beta, cutoff, epsfac, ewald_shift, xq, lj,
                                       shifts, items, words, pairs, exclusions, force, energies, prune_radius, pruned,
                                       xq->data, lj->data, shifts->data, items->data, words->data, pairs->data,

@@ -10,8 +10,8 @@ static __device__ constexpr int THREADS = 192;
 static __device__ constexpr int DEPTH = 2;
 static __device__ constexpr int PLANES = 4;
 
-// pme_clear, variant small; pme_clear, variant large: Zeroes the grid and the counts. TILES is the number of cubes of
-// PME_TILE points that cover the grid.
+// pme_clear, variant small; pme_clear, variant large:
+// Zeroes the grid and the counts. TILES is the number of cubes of PME_TILE points that cover the grid.
 //   mapping: one thread for each i
 static __global__ void pme_clear_small_kernel(ww_span<float4, 3> grid, int i_end, WW_POINTERS(grid)) {
   WW_RESTRICT(grid);
@@ -881,11 +881,11 @@ ww_status pme_spread_tiles_launch(ww_stream stream, pme_spread_tiles_options opt
   WW_TRY(ww_check_extent("pme_spread_tiles", "grid", grid, 2, ((int64_t)nz + 3) / 4, "(nz + 3) / 4", "nz is an arg"));
 
   const int capacity = (int)bins->extent[1];
-  const int64_t grid_[] = {((int64_t)nz + 16 - 1) / 16, ((int64_t)ny + 16 - 1) / 16, ((int64_t)nx + 16 - 1) / 16};
+  const int64_t blocks[] = {((int64_t)nz + 16 - 1) / 16, ((int64_t)ny + 16 - 1) / 16, ((int64_t)nx + 16 - 1) / 16};
 
   switch (options.variant) {
   case pme_path_tiled:
-    return ww_launch_grid(&pme_spread_tiles_tiled_info, stream, grid_, 0,
+    return ww_launch_grid(&pme_spread_tiles_tiled_info, stream, blocks, 0,
                           WW_PARAMS(pme_spread_tiles_kernel, atoms, axes, nz, counts, bins, spill, grid, capacity, nx,
                                     ny, atoms->data, counts->data, bins->data, spill->data));
   default:
@@ -934,11 +934,11 @@ ww_status pme_gather_tiles_launch(ww_stream stream, pme_gather_tiles_options opt
   WW_TRY(ww_check_extent("pme_gather_tiles", "forces", forces, 0, natoms, "natoms", "natoms is from atoms"));
 
   const int capacity = (int)bins->extent[1];
-  const int64_t grid_[] = {((int64_t)nz + 16 - 1) / 16, ((int64_t)ny + 16 - 1) / 16, ((int64_t)nx + 16 - 1) / 16};
+  const int64_t blocks[] = {((int64_t)nz + 16 - 1) / 16, ((int64_t)ny + 16 - 1) / 16, ((int64_t)nx + 16 - 1) / 16};
 
   switch (options.variant) {
   case pme_path_tiled:
-    return ww_launch_grid(&pme_gather_tiles_tiled_info, stream, grid_, 0,
+    return ww_launch_grid(&pme_gather_tiles_tiled_info, stream, blocks, 0,
                           WW_PARAMS(pme_gather_tiles_kernel, atoms, axes, nz, counts, bins, spill, grid, forces,
                                     capacity, nx, ny, atoms->data, counts->data, bins->data, spill->data, grid->data));
   default:

@@ -60,9 +60,9 @@ ww_status softmax_launch(ww_stream stream, const ww_view *x, const ww_view *y) {
   const int columns = (int)x->extent[1];
   WW_TRY(ww_check_extent("softmax", "y", y, 1, columns, "columns", "columns is from x"));
 
-  const int64_t grid[] = {rows, 1, 1};
+  const int64_t blocks[] = {rows, 1, 1};
 
-  return ww_launch_grid(&softmax_info, stream, grid, 0, WW_PARAMS(softmax_kernel, x, y, columns, x->data));
+  return ww_launch_grid(&softmax_info, stream, blocks, 0, WW_PARAMS(softmax_kernel, x, y, columns, x->data));
 }
 
 ww_status softmax_prepare() {

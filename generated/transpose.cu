@@ -51,9 +51,9 @@ ww_status transpose_launch(ww_stream stream, const ww_view *a, const ww_view *b)
   const int rows = (int)a->extent[0];
   WW_TRY(ww_check_extent("transpose", "b", b, 1, rows, "rows", "rows is from a"));
 
-  const int64_t grid[] = {((int64_t)rows + TILE - 1) / TILE * (((int64_t)columns + TILE - 1) / TILE), 1, 1};
+  const int64_t blocks[] = {((int64_t)rows + TILE - 1) / TILE * (((int64_t)columns + TILE - 1) / TILE), 1, 1};
 
-  return ww_launch_grid(&transpose_info, stream, grid, 0, WW_PARAMS(transpose_kernel, a, b, rows, columns, a->data));
+  return ww_launch_grid(&transpose_info, stream, blocks, 0, WW_PARAMS(transpose_kernel, a, b, rows, columns, a->data));
 }
 
 ww_status transpose_prepare() {

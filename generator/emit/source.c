@@ -40,7 +40,7 @@ static const char *heading_of(Arena *arena, const LoweredKernel *kernel, bool is
   const char *title = joined(arena, titles, "; "), *doc = first->instance->spec->doc;
   if (doc && is_first) {
     doc = dedented(arena, doc);
-    title = arena_format(arena, "%s:%s%s", title, strchr(doc, '\n') ? "\n" : " ", doc);
+    title = arena_format(arena, "%s:%s%s", title, titles.count > 1 || strchr(doc, '\n') ? "\n" : " ", doc);
   }
 
   Buffer heading = {.arena = arena};

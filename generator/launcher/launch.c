@@ -106,7 +106,7 @@ static const Symbol *declare_grid(const Launch *launch) {
     path_add(launch->path, make_if(arena, is_too_large, make_refusal(arena, launch->path->kernel, reason), NULL));
   }
   while (sizes.count < 3) PUSH(arena, sizes, make_integer(arena, 1));
-  return path_declare_array(launch->path, type_int64(), "grid", sizes);
+  return path_declare_array(launch->path, type_int64(), "blocks", sizes);
 }
 
 void launch_body(Path *path, const BodyPlan *plan, const Symbol *stream) {

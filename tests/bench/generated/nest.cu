@@ -57,9 +57,9 @@ ww_status nest_launch(ww_stream stream, const ww_view *words, const ww_view *x, 
   const int groups = (int)words->extent[1];
   if (warps / 4 > 16777215)
     return ww_refuse("nest", "its grid has 2^31 threads or more along x, and a 32-bit global index would wrap");
-  const int64_t grid[] = {warps / 4, 1, 1};
+  const int64_t blocks[] = {warps / 4, 1, 1};
 
-  return ww_launch_grid(&nest_info, stream, grid, 0,
+  return ww_launch_grid(&nest_info, stream, blocks, 0,
                         WW_PARAMS(nest_kernel, words, x, y, groups, words->data, x->data, y->data));
 }
 

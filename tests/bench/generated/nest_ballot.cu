@@ -61,9 +61,9 @@ ww_status nest_ballot_launch(ww_stream stream, const ww_view *words, const ww_vi
   const int groups = (int)words->extent[1];
   if (warps / 4 > 16777215)
     return ww_refuse("nest_ballot", "its grid has 2^31 threads or more along x, and a 32-bit global index would wrap");
-  const int64_t grid[] = {warps / 4, 1, 1};
+  const int64_t blocks[] = {warps / 4, 1, 1};
 
-  return ww_launch_grid(&nest_ballot_info, stream, grid, 0,
+  return ww_launch_grid(&nest_ballot_info, stream, blocks, 0,
                         WW_PARAMS(nest_ballot_kernel, words, x, y, groups, words->data, x->data, y->data));
 }
 
