@@ -33,7 +33,7 @@ Interval interval_widen(Interval before, Interval after) {
 
 /* The result stops at the ends of int64_t. A divisor is positive. */
 static int64_t saturating(Operator op, int64_t a, int64_t b) {
-  int64_t result;
+  int64_t result = 0;
   if (op == OP_DIVIDE) return a / b;
   if (op == OP_ADD && __builtin_add_overflow(a, b, &result)) return a < 0 ? INT64_MIN : INT64_MAX;
   if (op == OP_SUBTRACT && __builtin_sub_overflow(a, b, &result)) return a < 0 ? INT64_MIN : INT64_MAX;
