@@ -73,7 +73,7 @@ static void note_possible_write(const Access *access, void *context) {
 
 /* What the kernel is given */
 
-static const Atom *bind(Tracer *tracer, const Symbol *symbol, Atom atom) {
+static const Atom *bind_atom(Tracer *tracer, const Symbol *symbol, Atom atom) {
   atom.symbol = symbol;
   const Atom *made = new_atom(tracer, atom);
   pin_variable(tracer, symbol, form_of_atom(tracer->arena, made));
@@ -89,10 +89,11 @@ static void bind_arguments(Tracer *tracer) {
   const Instance *instance = tracer->table->instance;
   FOR_EACH (arg, instance->args)
     if ((*arg)->exists && (*arg)->kind == ARG_SCALAR)
-      bind(tracer, (*arg)->symbol, (Atom){ATOM_ARGUMENT, .is_size = !(*arg)->type->is_signed});
+      bind_atom(tracer, (*arg)->symbol, (Atom){ATOM_ARGUMENT, .is_size = !(*arg)->type->is_signed});
   FOR_EACH (extent, instance->extents)
-    bind(tracer, *extent, (Atom){ATOM_ARGUMENT, .is_natural = (*extent)->type->size == sizeof(int), .is_size = true});
-  FOR_EACH (value, instance->launch_values) bind(tracer, *value, (Atom){.kind = ATOM_ARGUMENT});
+    bind_atom(tracer, *extent,
+              (Atom){ATOM_ARGUMENT, .is_natural = (*extent)->type->size == sizeof(int), .is_size = true});
+  FOR_EACH (value, instance->launch_values) bind_atom(tracer, *value, (Atom){.kind = ATOM_ARGUMENT});
   FOR_EACH (use, tracer->table->views)
     FOR_EACH (extent, use->arg->extents) PUSH(tracer->arena, use->extents, launch_form(tracer, *extent));
 }
@@ -106,12 +107,12 @@ static void bind_indices(Tracer *tracer) {
         range->begin->is_constant && range->begin->constant >= 0 && range->index->type->size == sizeof(int);
     table->begins[axis] = launch_form(tracer, range->begin);
     table->ends[axis] = launch_form(tracer, range->end);
-    table->indices[axis] = bind(tracer, range->index,
-                                (Atom){ATOM_INDEX, .varies_with = iterator_bit((int)axis), .is_natural = is_natural});
+    table->indices[axis] = bind_atom(
+        tracer, range->index, (Atom){ATOM_INDEX, .varies_with = iterator_bit((int)axis), .is_natural = is_natural});
   }
   if (instance->lane)
-    table->lane = bind(tracer, instance->lane,
-                       (Atom){ATOM_INDEX, .varies_with = iterator_bit(ITERATOR_THREAD), .is_natural = true});
+    table->lane = bind_atom(tracer, instance->lane,
+                            (Atom){ATOM_INDEX, .varies_with = iterator_bit(ITERATOR_THREAD), .is_natural = true});
 }
 
 /* The launcher's values hold only until the body changes them. */
