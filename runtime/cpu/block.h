@@ -101,10 +101,13 @@ typedef struct ww_grid {
 /* A host thread's means of running one block after another. */
 typedef struct ww_block {
   ww_grid *grid;
-  ww_thread *thread; /* the running one */
-  int rank;          /* of that thread */
-  bool is_watched;   /* the hooks are live: it is running a kernel that calls them */
-  uint64_t number;   /* of the block in its grid, with x fastest */
+  ww_thread *thread;       /* the running one */
+  const void *first_frame; /* of that thread */
+  int rank;                /* of that thread */
+  bool is_watched;         /* the hooks are live: it is running a kernel that calls them */
+  uint64_t number;         /* of the block in its grid, with x fastest */
+  uint3 *thread_index;     /* &threadIdx, which costs a call to look up */
+  const char **collective; /* &ww_cpu_collective, likewise */
   jmp_buf exit;
   ww_fiber host;
 
@@ -148,7 +151,8 @@ void ww_run_block(ww_block *block);
 static inline void ww_select_thread(ww_block *block, int rank) {
   block->rank = rank;
   block->thread = &block->threads[rank];
-  threadIdx = block->thread->index;
+  block->first_frame = block->thread->first_frame;
+  *block->thread_index = block->thread->index;
 }
 
 /* Runs the selected thread through the kernel. */

@@ -90,15 +90,15 @@ static void free_locks(ww_block *block) {
 
 void ww_run_thread(ww_block *block) {
   ww_thread *thread = block->thread;
-  thread->first_frame = __builtin_frame_address(0);
+  block->first_frame = thread->first_frame = __builtin_frame_address(0);
   thread->caller.pc = NULL;
   if (block->is_watched) {
     ww_order_begin_thread(&thread->order);
     ww_volatiles_begin_thread(&thread->volatiles);
   }
-  ww_cpu_collective = NULL;
+  *block->collective = NULL;
   block->grid->entry->run_thread(block->grid->launch->params);
-  ww_races_settle(block);
+  if (block->races.pending_count > 0) ww_races_settle(block);
   thread->caller.pc = NULL;
   block->stale_polls = 0;
   block->grid->news++;
@@ -141,10 +141,13 @@ void ww_run_block(ww_block *block) {
 static void prepare_block(ww_block *block) {
   ww_grid *grid = block->grid;
   const unsigned *size = grid->launch->block, *blocks = grid->launch->grid;
+  block->thread_index = &threadIdx;
+  block->collective = &ww_cpu_collective;
   gridDim = (uint3){blocks[0], blocks[1], blocks[2]};
   blockDim = (uint3){size[0], size[1], size[2]};
   for (int rank = 0; rank < grid->thread_count; rank++) block->threads[rank].index = ww_index_of(rank, blockDim);
   ww_regions_begin_launch(&block->regions);
+  if (grid->is_watched) ww_races_begin_launch(&block->races);
   if (grid->status != WW_OK || !grid->has_fibers) return;
   grid->status = ww_start_fibers(block);
   if (grid->status != WW_OK) strcpy(grid->message, ww_error_message());

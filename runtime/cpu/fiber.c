@@ -86,13 +86,14 @@ ww_status ww_fiber_start(ww_fiber *fiber, void (*body)(void), bool is_guarded) {
   else if (map_stack(fiber, is_guarded) != WW_OK)
     return WW_ERROR_MEMORY;
   fiber->body = body;
+  fiber->resumed_by = NULL;
   /* The tops are staggered, or they would all compete for the same few lines of the cache. */
   prepare(fiber, STACK_BYTES - (uintptr_t)fiber->stack / (GUARD_BYTES + STACK_BYTES) % 32 * 320);
   return WW_OK;
 }
 
 void ww_fiber_switch(ww_fiber *from, ww_fiber *to) {
-  arriving = to;
+  if (!to->resumed_by) arriving = to;
   to->resumed_by = from;
   from->is_running = false;
   to->is_running = true;

@@ -35,6 +35,15 @@ ww_status ww_fiber_start(ww_fiber *fiber, void (*body)(void), bool is_guarded);
 
 void ww_fiber_switch(ww_fiber *from, ww_fiber *to);
 
+/* Brings the top of its stack into the cache, ahead of a switch to it. */
+static inline void ww_fiber_prefetch(const ww_fiber *fiber) {
+#ifdef WW_UCONTEXT
+  (void)fiber;
+#else
+  for (int line = 0; line < 3; line++) __builtin_prefetch((const char *)fiber->stack_pointer + 64 * line);
+#endif
+}
+
 /* Frees the stack of a fiber that may have been started. */
 void ww_fiber_free(ww_fiber *fiber);
 

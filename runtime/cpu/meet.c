@@ -105,7 +105,7 @@ static ww_meeting *arrive(ww_block *block, unsigned *waiting, const char *call) 
   block->warps[block->rank / WW_WARP].ready &= ~self;
   *waiting |= self;
   ww_meeting *meeting = &block->threads[block->rank].meeting;
-  meeting->call = ww_cpu_collective ? ww_cpu_collective : call;
+  meeting->call = *block->collective ? *block->collective : call;
   return meeting;
 }
 
@@ -185,7 +185,7 @@ int ww_cpu_meet_block(const char *call, int line, bool vote) {
   check_cooperation(block, call);
   ww_meeting *meeting = arrive(block, &block->warps[block->rank / WW_WARP].at_barrier, call);
   meeting->line = line;
-  meeting->needs_all = ww_cpu_collective != NULL;
+  meeting->needs_all = *block->collective != NULL;
   block->at_barrier++;
   block->votes += vote;
   try_barrier(block);

@@ -24,14 +24,15 @@ static int next_rank(ww_block *block) {
 
 static void switch_to(ww_block *block, ww_fiber *from, int rank) {
   ww_select_thread(block, rank);
+  if (rank + 1 < block->grid->thread_count) ww_fiber_prefetch(&block->thread[1].fiber);
   if (from != &block->thread->fiber) ww_fiber_switch(from, &block->thread->fiber);
 }
 
 void ww_reschedule(ww_block *block) {
-  const char *const collective = ww_cpu_collective;
-  ww_races_settle(block);
+  const char *const collective = *block->collective;
+  if (block->races.pending_count > 0) ww_races_settle(block);
   switch_to(block, &block->thread->fiber, next_rank(block));
-  ww_cpu_collective = collective;
+  *block->collective = collective;
 }
 
 static void end_thread(ww_block *block) {

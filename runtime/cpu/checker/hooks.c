@@ -9,11 +9,14 @@ __attribute__((always_inline)) static inline void watch(ww_caller caller, ww_cpu
                                                         size_t bytes) {
   ww_block *block = ww_running;
   if (!block || !block->is_watched) return;
-  ww_thread *thread = block->thread;
   const uintptr_t floor = (uintptr_t)__builtin_frame_address(0);
-  if ((uintptr_t)address - floor < (uintptr_t)thread->first_frame - floor || bytes == 0) return;
-  thread->caller = caller;
-  ww_check_access(block, kind, address, bytes);
+  if ((uintptr_t)address - floor < (uintptr_t)block->first_frame - floor || bytes == 0) return;
+  if (kind == WW_CPU_READ)
+    ww_check_read(block, caller.pc, caller.frame, address, bytes);
+  else if (kind == WW_CPU_WRITE)
+    ww_check_write(block, caller.pc, caller.frame, address, bytes);
+  else
+    ww_check_access(block, caller.pc, caller.frame, address, bytes, kind);
 }
 
 void ww_cpu_note(ww_cpu_access kind, const void *address, size_t bytes) { watch(WW_CALLER, kind, address, bytes); }

@@ -26,13 +26,17 @@ typedef struct ww_published {
 static uint32_t later(uint32_t a, uint32_t b) { return a > b ? a : b; }
 
 /* The clock stops rather than wrap round, and ww_relation_to then finds everything ordered. */
-static uint32_t tick(ww_grid_order *order) { return order->now += order->now < UINT32_MAX; }
+static uint32_t tick(ww_grid_order *order) {
+  if (order->now < UINT32_MAX) order->now++;
+  if (order->now == UINT32_MAX) order->is_intricate = true;
+  return order->now;
+}
 
 /* Turns */
 
 void ww_order_begin_launch(ww_grid_order *order) {
   order->now = 0;
-  order->has_signals = false;
+  order->has_signals = order->is_intricate = false;
   order->launch++;
 }
 
@@ -43,7 +47,7 @@ void ww_order_end_launch(ww_grid_order *order) {
   order->turn_count = order->turn_room = 0;
 }
 
-void ww_order_resume_block(ww_block *block) {
+static void begin_turn(ww_block *block) {
   ww_grid_order *order = &block->grid->order;
   if (order->turn_count == order->turn_room) {
     const size_t room = 2 * (size_t)order->turn_room + 15;
@@ -56,8 +60,13 @@ void ww_order_resume_block(ww_block *block) {
 
 void ww_order_begin_block(ww_block *block) {
   block->order = (ww_block_order){.id = block->grid->order.turn_count};
-  ww_order_resume_block(block);
+  begin_turn(block);
   block->order.start = block->order.barrier = block->order.turn_start;
+}
+
+void ww_order_resume_block(ww_block *block) {
+  begin_turn(block);
+  block->grid->order.is_intricate = true;
 }
 
 const ww_turn *ww_turn_at(const ww_grid_order *order, uint32_t tick) {
@@ -137,25 +146,11 @@ static bool is_in_own_block(const ww_block *block, uint32_t tick) {
   return tick >= block->order.start && ww_turn_at(&block->grid->order, tick)->block == block->order.id;
 }
 
-static bool is_in_other_trip(const ww_thread_order *own, uint32_t tick) {
-  for (unsigned level = 0; level < own->depth && level < WW_NESTED_TRIPS; level++)
-    if (tick >= own->loops[level].run && tick < own->loops[level].trip) return true;
-  return false;
-}
-
-static ww_relation relation_without_fences(const ww_block *block, int rank, uint32_t tick) {
-  const ww_thread_order *own = &block->thread->order;
-  if (!is_in_own_block(block, tick)) return WW_OTHER_BLOCK;
-  if (tick < block->order.barrier) return WW_ORDERED;
-  if (rank / WW_WARP != block->rank / WW_WARP) return WW_OTHER_WARP;
-  if (own->has_met && tick < own->lanes[rank % WW_WARP]) return WW_ORDERED;
-  if (rank != block->rank) return WW_OTHER_LANE;
-  return is_in_other_trip(own, tick) ? WW_OTHER_TRIP : WW_ORDERED;
-}
-
 ww_relation ww_relation_to(const ww_block *block, ww_record earlier) {
   const ww_grid_order *order = &block->grid->order;
-  const ww_relation relation = relation_without_fences(block, ww_record_rank(earlier), ww_record_tick(earlier));
+  ww_relation relation = WW_OTHER_BLOCK;
+  if (is_in_own_block(block, ww_record_tick(earlier)))
+    relation = ww_relation_in_block(&block->order, &block->thread->order, block->rank, earlier);
   if (relation == WW_ORDERED || order->now == UINT32_MAX) return WW_ORDERED;
   if (!ww_knows_a_fence(block)) return relation;
   const uint32_t its_block =
@@ -238,6 +233,7 @@ void ww_order_fence(ww_block *block, bool is_wide) {
     for (uint32_t i = 0; i < knowledge->count; i++) knowledge->fences[i].is_wide = true;
   }
   learn_fence(knowledge, &fence);
+  block->grid->order.is_intricate = true;
   block->order.threads_know_more = true;
   ww_volatiles_fence(&block->thread->volatiles);
 }
@@ -254,7 +250,6 @@ static ww_knowledge *signal_at(ww_grid_order *order, const void *address) {
 }
 
 void ww_order_acquire(ww_block *block, const void *address) {
-  if (!block->grid->order.has_signals) return;
   learn(&block->thread->order.knowledge, signal_at(&block->grid->order, address), block->order.id);
   block->order.threads_know_more = true;
 }

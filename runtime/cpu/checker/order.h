@@ -55,6 +55,7 @@ typedef struct {
 
 typedef struct {
   uint32_t now;
+  bool is_intricate; /* it has had a fence, or blocks have taken turns, or the clock has stopped */
   bool has_signals;
   uint64_t launch; /* counts them */
   ww_turn *turns;
@@ -69,6 +70,20 @@ typedef struct {
 typedef enum { WW_ORDERED, WW_OTHER_TRIP, WW_OTHER_LANE, WW_OTHER_WARP, WW_OTHER_BLOCK } ww_relation;
 
 struct ww_block;
+
+/* For an access of the same block, and leaving the fences aside. */
+static inline ww_relation ww_relation_in_block(const ww_block_order *block, const ww_thread_order *own, int own_rank,
+                                               ww_record earlier) {
+  const uint32_t tick = ww_record_tick(earlier);
+  const unsigned rank = (unsigned)ww_record_rank(earlier);
+  if (tick < block->barrier) return WW_ORDERED;
+  if (rank / 32 != (unsigned)own_rank / 32) return WW_OTHER_WARP;
+  if (own->has_met && tick < own->lanes[rank % 32]) return WW_ORDERED;
+  if (rank != (unsigned)own_rank) return WW_OTHER_LANE;
+  for (unsigned level = 0; level < own->depth && level < WW_NESTED_TRIPS; level++)
+    if (tick >= own->loops[level].run && tick < own->loops[level].trip) return WW_OTHER_TRIP;
+  return WW_ORDERED;
+}
 
 ww_relation ww_relation_to(const struct ww_block *block, ww_record earlier);
 
@@ -96,7 +111,7 @@ void ww_order_block(struct ww_block *block);
 void ww_order_lanes(struct ww_block *block, int warp, unsigned lanes);
 void ww_order_fence(struct ww_block *block, bool is_wide);
 
-/* The running thread reads, or writes, an atomic or volatile object. */
+/* The running thread reads, or writes, an atomic or volatile object. The first is idle until `has_signals`. */
 void ww_order_acquire(struct ww_block *block, const void *address);
 void ww_order_release(struct ww_block *block, const void *address);
 

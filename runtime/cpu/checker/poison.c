@@ -69,7 +69,7 @@ void ww_journal_write(ww_block *block, const char *word, unsigned bytes, const c
 
 static void put(const ww_touch *touch, uint32_t value) {
   for (int i = 0; i < WW_WORD_BYTES; i++)
-    if (touch->bytes >> i & 1) touch->word[i] = ((const char *)&value)[i];
+    if (touch->bytes >> i & 1) touch->word[i] = (char)(value >> 8 * i);
 }
 
 static void undo(ww_journal *journal) {
@@ -92,7 +92,7 @@ static const ww_touch *find_unmatched(const ww_journal *a, ww_journal *b, uint8_
   for (const ww_touch *touch = a->entries; touch < a->entries + a->count && !found; touch++) {
     for (int i = 0; i < WW_WORD_BYTES; i++) {
       if (!(touch->bytes >> i & 1)) continue;
-      const uint8_t ours = ((const uint8_t *)&touch->after)[i], theirs = (uint8_t)touch->word[i];
+      const uint8_t ours = (uint8_t)(touch->after >> 8 * i), theirs = (uint8_t)touch->word[i];
       if (ours != theirs && !(touch->padding >> i & 1 && (ours == poison || theirs == poison))) found = touch;
     }
   }

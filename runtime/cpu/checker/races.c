@@ -11,6 +11,9 @@
 
 #include <string.h>
 
+/* For what lies on the path of every access, so that it is compiled for each kind. */
+#define HOT __attribute__((always_inline)) static inline
+
 enum {
   READ = 1 << WW_CPU_READ,
   WRITE = 1 << WW_CPU_WRITE,
@@ -70,17 +73,6 @@ static inline bool supersedes(ww_cpu_access later, ww_cpu_access earlier) {
 
 /* Writes of the same value */
 
-/* A kernel on another host thread may be updating the word. */
-uint32_t ww_peek_word(const char *word, unsigned mask) {
-  if (mask == WW_RECORD_BYTES) return __atomic_load_n((const uint32_t *)word, __ATOMIC_RELAXED);
-  uint8_t bytes[WW_WORD_BYTES] = {0};
-  for (int i = 0; i < WW_WORD_BYTES; i++)
-    if (mask >> i & 1) bytes[i] = __atomic_load_n((const uint8_t *)word + i, __ATOMIC_RELAXED);
-  uint32_t value;
-  memcpy(&value, bytes, sizeof value);
-  return value;
-}
-
 static const char *first_byte(const char *word, ww_record bytes) { return word + __builtin_ctzll(bytes); }
 
 void ww_races_settle(ww_block *block) {
@@ -119,12 +111,19 @@ __attribute__((noinline)) static void judge(ww_block *block, const ww_chunk *chu
   if (!is_among(kind, WRITES) && is_among(earlier_kind, WRITE | VOLATILE_WRITE) &&
       follows_a_write(block, chunk, (uintptr_t)word % WW_CHUNK_BYTES / WW_WORD_BYTES, bytes))
     return;
-  access = ww_record_with_site((access & ~WW_RECORD_BYTES) | bytes, ww_site_of(&block->grid->sites, block->thread));
+  access = (access & ~WW_RECORD_BYTES) | bytes;
   if (ww_may_be_signal(block, first_byte(word, bytes), earlier, access)) return;
   if (!is_among(kind, OVERWRITES) || !is_among(earlier_kind, OVERWRITES))
     ww_fail_race(block, first_byte(word, bytes), earlier, access);
   if (block->races.pending_count < WW_MAX_REWRITES)
     block->races.pending[block->races.pending_count++] = (ww_rewrite){word, earlier, access, ww_peek_word(word, bytes)};
+}
+
+/* The short way, for the many launches whose blocks run one after another and have no fence. */
+HOT ww_relation relation_to(const ww_block *block, ww_record earlier) {
+  if (block->grid->order.is_intricate) return ww_relation_to(block, earlier);
+  if (ww_record_tick(earlier) < block->order.start) return WW_OTHER_BLOCK;
+  return ww_relation_in_block(&block->order, &block->thread->order, block->rank, earlier);
 }
 
 /* With every plane taken, a record that is not of a write gives way. NULL if the access must. */
@@ -138,10 +137,20 @@ static ww_record *make_room(ww_block *block, ww_chunk *chunk, size_t word) {
   return weakest;
 }
 
-static inline void check_word(ww_block *block, ww_chunk *chunk, const char *address, ww_record access) {
+HOT unsigned site_of(ww_block *block, ww_hint *hint, ww_caller caller) {
+  const uint64_t hash = ww_hash_of_calls(caller, block->first_frame);
+  if (hint->site_hash != hash) {
+    hint->site_hash = hash;
+    hint->site = ww_site_of(&block->grid->sites, block->thread);
+  }
+  return hint->site;
+}
+
+HOT void check_word(ww_block *block, unsigned site, ww_chunk *chunk, const char *address, ww_cpu_access kind,
+                    ww_record bytes) {
   const size_t word = (uintptr_t)address % WW_CHUNK_BYTES / WW_WORD_BYTES;
-  const ww_cpu_access kind = ww_record_kind(access);
-  const ww_record bytes = access & WW_RECORD_BYTES;
+  const ww_record access =
+      ww_record_with_site(ww_record_of((unsigned)bytes, kind, block->rank, block->grid->order.now), site);
   ww_record *room = NULL;
   unsigned witnesses = 0; /* the relations in which a record of this kind is kept */
   bool is_repeat = false;
@@ -155,7 +164,7 @@ static inline void check_word(ww_block *block, ww_chunk *chunk, const char *addr
         is_repeat = true;
         continue;
       }
-      const ww_relation relation = is_own ? WW_ORDERED : ww_relation_to(block, earlier);
+      const ww_relation relation = is_own ? WW_ORDERED : relation_to(block, earlier);
       if (relation != WW_ORDERED && conflict(kind, earlier_kind, relation))
         judge(block, chunk, address, earlier, access);
       if (is_among(kind, ACQUIRES) && is_among(earlier_kind, ATOMIC_WRITES)) *slot |= WW_RECORD_OBSERVED;
@@ -171,7 +180,7 @@ static inline void check_word(ww_block *block, ww_chunk *chunk, const char *addr
   block->races.repeats = is_repeat ? block->races.repeats + 1 : 0;
   if (is_repeat) return;
   if (!room) room = make_room(block, chunk, word);
-  if (room) *room = ww_record_with_site(access, ww_site_of(&block->grid->sites, block->thread));
+  if (room) *room = access;
 }
 
 /* The shared memory of an earlier block was another piece of hardware. */
@@ -183,8 +192,8 @@ static void take_over(const ww_block *block, ww_chunk *chunk, bool is_shared) {
 }
 
 /* Tells poison.c of the block's first write to each global byte, and of its reads of shared bytes that none has had. */
-static inline void note_first_touch(ww_block *block, ww_chunk *chunk, bool is_shared, ww_cpu_access kind,
-                                    const char *word, unsigned bytes, const char *start, size_t size) {
+HOT void note_first_touch(ww_block *block, ww_chunk *chunk, bool is_shared, ww_cpu_access kind, const char *word,
+                          unsigned bytes, const char *start, size_t size) {
   if (!is_shared && !is_among(kind, WRITES)) return;
   const size_t index = (uintptr_t)word % WW_CHUNK_BYTES / WW_WORD_BYTES;
   const unsigned shift = index % 2 * WW_WORD_BYTES, fresh = bytes & ~(chunk->written[index / 2] >> shift);
@@ -196,17 +205,31 @@ static inline void note_first_touch(ww_block *block, ww_chunk *chunk, bool is_sh
     ww_note_unwritten(block, word, fresh);
 }
 
-static inline void check_words(ww_block *block, ww_cpu_access kind, const char *start, size_t size, bool is_shared) {
-  ww_grid *grid = block->grid;
+HOT void check_in_chunk(ww_block *block, ww_hint *hint, unsigned site, ww_cpu_access kind, const char *word,
+                        unsigned bytes, const char *start, size_t size, bool is_shared) {
+  if (hint->chunk_number != (uintptr_t)word / WW_CHUNK_BYTES) {
+    hint->chunk = ww_chunk_at(&block->grid->shadow, (uintptr_t)word);
+    hint->chunk_number = (uintptr_t)word / WW_CHUNK_BYTES;
+  }
+  ww_chunk *chunk = hint->chunk;
+  if (chunk->owner != block->order.start) take_over(block, chunk, is_shared);
+  if (!block->poison.replay) check_word(block, site, chunk, word, kind, bytes);
+  note_first_touch(block, chunk, is_shared, kind, word, bytes, start, size);
+}
+
+HOT void check_words(ww_block *block, ww_hint *hint, ww_caller caller, ww_cpu_access kind, const char *start,
+                     size_t size, bool is_shared) {
+  const unsigned site = site_of(block, hint, caller);
+  if (size == WW_WORD_BYTES && (uintptr_t)start % WW_WORD_BYTES == 0) {
+    check_in_chunk(block, hint, site, kind, start, WW_RECORD_BYTES, start, size, is_shared);
+    return;
+  }
   const char *end = start + size;
   for (const char *word = start - (uintptr_t)start % WW_WORD_BYTES; word < end; word += WW_WORD_BYTES) {
     unsigned bytes = WW_RECORD_BYTES;
     if (word < start) bytes &= bytes << (start - word);
     if (end - word < WW_WORD_BYTES) bytes &= (1u << (end - word)) - 1;
-    ww_chunk *chunk = ww_chunk_at(&grid->shadow, (uintptr_t)word);
-    if (chunk->owner != block->order.start) take_over(block, chunk, is_shared);
-    if (!block->poison.replay) check_word(block, chunk, word, ww_record_of(bytes, kind, block->rank, grid->order.now));
-    note_first_touch(block, chunk, is_shared, kind, word, bytes, start, size);
+    check_in_chunk(block, hint, site, kind, word, bytes, start, size, is_shared);
   }
 }
 
@@ -219,29 +242,53 @@ static void break_spin(ww_block *block) {
   ww_stall_block(block);
 }
 
-static void check_synchronising(ww_block *block, ww_cpu_access kind, const void *address, size_t bytes,
-                                ww_memory memory) {
+void ww_races_begin_launch(ww_block_races *races) { memset(races->hints, 0, sizeof races->hints); }
+
+HOT ww_memory memory_at(ww_block *block, ww_hint *hint, const void *address, size_t bytes, bool writes) {
+  const uintptr_t offset = (uintptr_t)address - hint->begin;
+  if (offset < hint->bytes && bytes <= hint->bytes - offset && !(writes && hint->memory == WW_MEMORY_READ_ONLY))
+    return hint->memory;
+  const ww_region region = ww_accessed_region(block, address, bytes, writes);
+  hint->begin = region.begin;
+  hint->bytes = region.bytes;
+  return hint->memory = region.memory;
+}
+
+/* Gives the kind that the access counts as. Other threads may run meanwhile. */
+HOT ww_cpu_access prepare(ww_block *block, ww_cpu_access kind, const void *address, size_t bytes, ww_memory memory) {
   if (kind == WW_CPU_VOLATILE_READ) ww_before_volatile_read(block, address, bytes);
-  if (kind == WW_CPU_VOLATILE_WRITE) kind = ww_before_volatile_write(block, memory == WW_MEMORY_SHARED);
-  if (kind == WW_CPU_STORE && !ww_knows_a_fence(block)) kind = WW_CPU_RESET;
-  if (memory == WW_MEMORY_UNWATCHED || memory == WW_MEMORY_READ_ONLY) return;
-  if (is_among(kind, ACQUIRES)) ww_order_acquire(block, address);
-  check_words(block, kind, address, bytes, memory == WW_MEMORY_SHARED);
-  if (is_among(kind, RELEASES)) ww_order_release(block, address);
+  if (kind == WW_CPU_VOLATILE_WRITE) return ww_before_volatile_write(block, memory == WW_MEMORY_SHARED);
+  if (kind == WW_CPU_STORE && !ww_knows_a_fence(block)) return WW_CPU_RESET;
+  if (kind == WW_CPU_READ && block->races.repeats >= REPEATS_OF_A_SPIN && block->races.pending_count == 0)
+    break_spin(block);
+  return kind;
 }
 
 /* GCC announces both sides of a copy before it makes it, the write first. So a read settles nothing. */
-void ww_check_access(ww_block *block, ww_cpu_access kind, const void *address, size_t bytes) {
+HOT void check_access(ww_block *block, ww_caller caller, const void *address, size_t bytes, ww_cpu_access kind) {
   const bool writes = is_among(kind, WRITES);
+  ww_hint *hint = &block->races.hints[(uintptr_t)caller.pc / 4 % WW_HINTS];
+  block->thread->caller = caller;
   if (writes && block->races.pending_count > 0) ww_races_settle(block);
-  const ww_memory memory = ww_memory_at(block, address, bytes, writes);
   if (++block->poison.steps == block->poison.step_limit) ww_void_replay(block);
-  if (!is_among(kind, READ | WRITE)) {
-    check_synchronising(block, kind, address, bytes, memory);
-    return;
-  }
+  const ww_memory memory = memory_at(block, hint, address, bytes, writes);
+  kind = prepare(block, kind, address, bytes, memory);
   if (memory == WW_MEMORY_UNWATCHED || memory == WW_MEMORY_READ_ONLY) return;
-  if (block->races.repeats >= REPEATS_OF_A_SPIN && !writes && block->races.pending_count == 0) break_spin(block);
-  block->thread->volatiles.has_data = true;
-  check_words(block, kind, address, bytes, memory == WW_MEMORY_SHARED);
+  if (is_among(kind, READ | WRITE)) block->thread->volatiles.has_data = true;
+  if (is_among(kind, ACQUIRES) && block->grid->order.has_signals) ww_order_acquire(block, address);
+  check_words(block, hint, caller, kind, address, bytes, memory == WW_MEMORY_SHARED);
+  if (is_among(kind, RELEASES) && block->grid->order.is_intricate) ww_order_release(block, address);
+}
+
+void ww_check_access(ww_block *block, const void *pc, const ww_frame *frame, const void *address, size_t bytes,
+                     ww_cpu_access kind) {
+  check_access(block, (ww_caller){pc, frame}, address, bytes, kind);
+}
+
+void ww_check_read(ww_block *block, const void *pc, const ww_frame *frame, const void *address, size_t bytes) {
+  check_access(block, (ww_caller){pc, frame}, address, bytes, WW_CPU_READ);
+}
+
+void ww_check_write(ww_block *block, const void *pc, const ww_frame *frame, const void *address, size_t bytes) {
+  check_access(block, (ww_caller){pc, frame}, address, bytes, WW_CPU_WRITE);
 }

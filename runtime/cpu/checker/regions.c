@@ -177,19 +177,14 @@ static bool may_be_guard(const ww_region *region, size_t bytes) {
   return bytes == 1 && region->memory == WW_MEMORY_SHARED && !region->name;
 }
 
-ww_memory ww_memory_at(ww_block *block, const void *address, size_t bytes, bool writes) {
-  uint8_t *hint = &block->regions.hints[(uintptr_t)block->thread->caller.pc / 4 % WW_REGION_HINTS];
-  ww_region *region = &block->regions.known[*hint];
-  if (!holds(region, (uintptr_t)address) || !holds(region, (uintptr_t)address + bytes - 1)) {
-    *hint = (uint8_t)learn_region(block, address, bytes, writes);
-    region = &block->regions.known[*hint];
-  }
+ww_region ww_accessed_region(ww_block *block, const void *address, size_t bytes, bool writes) {
+  ww_region *region = &block->regions.known[learn_region(block, address, bytes, writes)];
   if (writes && region->memory == WW_MEMORY_READ_ONLY) {
     /* The kernel has cast its const away. */
     mark_as_written(&block->grid->regions, region->shape);
     region->memory = WW_MEMORY_GLOBAL;
   }
-  return may_be_guard(region, bytes) ? WW_MEMORY_UNWATCHED : region->memory;
+  return may_be_guard(region, bytes) ? region_of(address, 1, WW_MEMORY_UNWATCHED) : *region;
 }
 
 /* What kernels call */

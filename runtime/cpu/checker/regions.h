@@ -13,7 +13,6 @@ enum {
   WW_NAME_BYTES = 48,
   WW_NOTED_VIEWS = 512,
   WW_KNOWN_REGIONS = 64,
-  WW_REGION_HINTS = 512,
   WW_NAMED_DYNAMIC = 64,
   WW_NOTED_INDICES = 64,
 };
@@ -54,7 +53,6 @@ typedef struct {
 
 typedef struct {
   unsigned known_count;
-  uint8_t hints[WW_REGION_HINTS]; /* for each place in the kernel, the known region that it accessed last */
   ww_region known[WW_KNOWN_REGIONS];
   ww_region statics; /* all the thread_local variables of the module in which one was last found */
   int dynamic_count;
@@ -68,8 +66,8 @@ void ww_regions_note_views(ww_grid_regions *regions, const ww_arg *args, int cou
 void ww_regions_begin_launch(ww_block_regions *regions);
 void ww_regions_end_launch(ww_grid_regions *regions);
 
-/* The kind of memory that the running thread is about to access. It fails the launch if that is out of bounds. */
-ww_memory ww_memory_at(struct ww_block *block, const void *address, size_t bytes, bool writes);
+/* The region that the running thread is about to access. It fails the launch if that is out of bounds. */
+ww_region ww_accessed_region(struct ww_block *block, const void *address, size_t bytes, bool writes);
 
 /* The region that holds `address`. If there is none, this gives the nearest that has a name, if any is near. */
 ww_region ww_region_at(struct ww_block *block, const void *address);

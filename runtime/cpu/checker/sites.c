@@ -3,12 +3,6 @@
 
 #include "../block.h"
 
-/* Code without frame pointers leaves any value in their register, so each is checked to lie further up the stack. */
-static inline bool is_kernel_frame(const ww_thread *thread, const ww_frame *frame, const void *inner) {
-  return (uintptr_t)frame > (uintptr_t)inner && (uintptr_t)(frame + 1) <= (uintptr_t)thread->first_frame &&
-         (uintptr_t)frame % _Alignof(ww_frame) == 0;
-}
-
 /* The lowest address that the thread's frames may have. */
 static inline const void *stack_floor(const ww_thread *thread) {
   const bool is_running = thread == ww_running->thread;
@@ -21,22 +15,14 @@ ww_calls ww_calls_of(const ww_thread *thread) {
   calls.pcs[calls.count++] = thread->caller.pc;
   const void *inner = stack_floor(thread);
   for (const ww_frame *frame = thread->caller.frame;
-       calls.count < WW_MAX_CALLS && is_kernel_frame(thread, frame, inner); inner = frame, frame = frame->outer)
+       calls.count < WW_MAX_CALLS && ww_is_frame(frame, inner, thread->first_frame);
+       inner = frame, frame = frame->outer)
     calls.pcs[calls.count++] = frame->return_address;
   return calls;
 }
 
-static uint64_t hash_of_calls(const ww_thread *thread) {
-  uint64_t hash = (uintptr_t)thread->caller.pc;
-  const void *inner = __builtin_frame_address(0);
-  for (const ww_frame *frame = thread->caller.frame; is_kernel_frame(thread, frame, inner);
-       inner = frame, frame = frame->outer)
-    hash = (hash << 21 | hash >> 43) + (uintptr_t)frame->return_address;
-  return hash * UINT64_C(0x9e3779b97f4a7c15);
-}
-
 unsigned ww_site_of(ww_sites *sites, const ww_thread *thread) {
-  const uint64_t hash = hash_of_calls(thread);
+  const uint64_t hash = ww_hash_of_calls(thread->caller, thread->first_frame) * UINT64_C(0x9e3779b97f4a7c15);
   unsigned slot = (unsigned)(hash >> (64 - WW_SITE_BITS - 1));
   for (; sites->slots[slot]; slot = (slot + 1) % (2 * WW_MAX_SITES))
     if (sites->sites[sites->slots[slot]].hash == hash) return sites->slots[slot];

@@ -49,6 +49,21 @@ typedef struct {
   ww_site sites[WW_MAX_SITES];
 } ww_sites;
 
+/* Code without frame pointers leaves any value in their register, so each is checked to lie further up the stack. */
+static inline bool ww_is_frame(const ww_frame *frame, const void *inner, const void *first_frame) {
+  return (uintptr_t)frame > (uintptr_t)inner && (uintptr_t)frame <= (uintptr_t)first_frame - sizeof *frame;
+}
+
+/* Sums up the calls that the running thread is in. */
+static inline uint64_t ww_hash_of_calls(ww_caller caller, const void *first_frame) {
+  uint64_t hash = (uintptr_t)caller.pc;
+  const void *inner = __builtin_frame_address(0);
+  for (const ww_frame *frame = caller.frame; ww_is_frame(frame, inner, first_frame);
+       inner = frame, frame = frame->outer)
+    hash = (hash << 21 | hash >> 43) + (uintptr_t)frame->return_address;
+  return hash;
+}
+
 struct ww_thread;
 
 /* The calls that the thread was in when it last called the back end. Its kernel must keep frame pointers. */

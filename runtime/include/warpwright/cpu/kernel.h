@@ -80,12 +80,13 @@
 
 constexpr int warpSize = 32;
 
-/* Calls `function` with what `params` points at. Each step adds one index, until there is one for each parameter. */
 #ifdef WW_CPU_HOOKS
 #define WW_CPU_UNHOOKED __attribute__((no_sanitize("thread", "undefined")))
 #else
 #define WW_CPU_UNHOOKED
 #endif
+
+/* Calls `function` with what `params` points at. Each step adds one index, until there is one for each parameter. */
 template <auto function, size_t... index, class... Params>
 WW_CPU_UNHOOKED inline void ww_cpu_call(void (*signature)(Params...), const void **params) {
   if constexpr (sizeof...(index) == sizeof...(Params))
@@ -98,37 +99,22 @@ template <auto function> void ww_cpu_run_thread(const void **params) { ww_cpu_ca
 
 namespace {
 
-/* Unchecked, a kernel whose threads never meet is inlined into the loop over them. */
 template <class Signature> struct ww_cpu_kernel;
 template <class... Params> struct ww_cpu_kernel<void (*)(Params...)> {
   static constexpr size_t parameter_bytes[] = {sizeof(Params)..., 0};
-
-  template <auto function> __attribute__((flatten)) static void run_block(Params... arguments) {
-    const uint3 size = blockDim;
-    for (unsigned z = 0; z < size.z; z++) {
-      for (unsigned y = 0; y < size.y; y++) {
-        threadIdx.y = y;
-        threadIdx.z = z;
-        for (unsigned x = 0; x < size.x; x++) {
-          threadIdx.x = x;
-          function(arguments...);
-        }
-      }
-    }
-  }
 };
 
 } // namespace
 
-template <auto function> constexpr ww_cpu_entry ww_cpu_entry_for() {
-  using Kernel = ww_cpu_kernel<decltype(function)>;
-  ww_cpu_entry entry = {ww_cpu_run_thread<function>, nullptr, Kernel::parameter_bytes, WW_CPU_CHECKS};
-  if constexpr (WW_CPU_CHECKS == WW_CPU_CHECKS_NONE)
-    entry.run_block = ww_cpu_run_thread<&Kernel::template run_block<function>>;
-  return entry;
-}
+#if defined(WW_UNCHECKED) && !defined(__NO_INLINE__)
+#include <warpwright/cpu/unchecked.h>
+#else
+template <auto function> constexpr void (*ww_cpu_run_block)(const void **) = nullptr;
+#endif
 
-template <auto function> constexpr ww_cpu_entry ww_cpu_entry_of = ww_cpu_entry_for<function>();
+template <auto function>
+constexpr ww_cpu_entry ww_cpu_entry_of = {ww_cpu_run_thread<function>, ww_cpu_run_block<function>,
+                                          ww_cpu_kernel<decltype(function)>::parameter_bytes, WW_CPU_CHECKS};
 
 #define WW_ENTRY(function) (ww_entry{&ww_cpu_entry_of<function>, nullptr})
 
@@ -144,7 +130,7 @@ using ww_label = const char *;
 using ww_index = int64_t;
 #define WW_INDEX(label, dimension, index, extent, site) ww_checked_index(label, dimension, index, extent)
 
-#ifdef WW_CPU_HOOKS
+#if defined(WW_CPU_HOOKS) && !defined(__OPTIMIZE__)
 #define ww_checked_index ww_cpu_index
 #else
 WW_INLINE int64_t ww_checked_index(const char *view, int dimension, int64_t index, int64_t extent) {

@@ -27,12 +27,19 @@ typedef struct ww_cpu_entry {
   ww_cpu_checks checks;
 } ww_cpu_entry;
 
+/* To a thread these never change, and a compiler that knows so puts no hooks before their reads. */
+#ifdef WW_CPU_HOOKS
+#define WW_CPU_FIXED const
+#else
+#define WW_CPU_FIXED
+#endif
+
 /* The initial-exec model would be faster, but dlopen fails for a library that uses it once the little room that the
  * loader keeps for such variables is taken, as it is after a few OpenMP libraries. */
-extern __thread uint3 threadIdx __asm__("ww_cpu_thread_index");
-extern __thread uint3 blockIdx __asm__("ww_cpu_block_index");
-extern __thread uint3 blockDim __asm__("ww_cpu_block_size");
-extern __thread uint3 gridDim __asm__("ww_cpu_grid_size");
+extern __thread WW_CPU_FIXED uint3 threadIdx __asm__("ww_cpu_thread_index");
+extern __thread WW_CPU_FIXED uint3 blockIdx __asm__("ww_cpu_block_index");
+extern __thread WW_CPU_FIXED uint3 blockDim __asm__("ww_cpu_block_size");
+extern __thread WW_CPU_FIXED uint3 gridDim __asm__("ww_cpu_grid_size");
 
 /* The name given to the outermost WW_COLLECTIVE that the thread is in, or NULL. */
 extern __thread const char *ww_cpu_collective;
@@ -42,7 +49,7 @@ void ww_cpu_fail(const char *format, ...) __attribute__((noreturn, cold, format(
 
 #define WW_CPU_BAD_INDEX "index %d of %s is out of bounds: it is %lld, and the extent is %lld"
 
-/* Gives `index`, unless it is out of bounds. */
+/* Gives `index`, unless it is out of bounds. It notes the extent, so that a report can give a shared view's indices. */
 int64_t ww_cpu_index(const char *view, int dimension, int64_t index, int64_t extent);
 
 /* Fills a local that has no initial value with poison. */
