@@ -85,7 +85,6 @@ typedef struct ww_grid {
   struct ww_block *retired; /* those whose host threads are to be joined, likewise */
   int resident_count;
   bool has_finished_block; /* in this round of the residents */
-  int delayed_stores;      /* threads that are letting all others run before a volatile store */
   uint64_t stalls;         /* how often a block has had to wait */
   uint64_t news;           /* how often a thread has ended, or seen something new at a poll */
   uint64_t news_at_stall;
@@ -94,6 +93,7 @@ typedef struct ww_grid {
   ww_grid_order order;
   ww_grid_poison poison;
   ww_grid_regions regions;
+  ww_grid_volatiles volatiles;
   ww_shadow shadow;
   ww_sites sites;
 } ww_grid;
@@ -122,6 +122,7 @@ typedef struct ww_block {
   uint64_t stale_polls; /* since any of its threads last saw something new */
 
   ww_block_order order;
+  ww_block_volatiles volatiles;
   ww_block_races races;
   ww_block_regions regions;
   ww_block_poison poison;
@@ -153,6 +154,12 @@ static inline void ww_select_thread(ww_block *block, int rank) {
   block->thread = &block->threads[rank];
   block->first_frame = block->thread->first_frame;
   *block->thread_index = block->thread->index;
+}
+
+/* Finishes with the running thread's latest access. Due before any other thread runs. */
+static inline void ww_settle(ww_block *block) {
+  if (block->volatiles.address) ww_restore_volatile(&block->volatiles);
+  if (block->races.pending_count > 0) ww_races_settle(block);
 }
 
 /* Runs the selected thread through the kernel. */

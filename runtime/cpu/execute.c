@@ -98,7 +98,7 @@ void ww_run_thread(ww_block *block) {
   }
   *block->collective = NULL;
   block->grid->entry->run_thread(block->grid->launch->params);
-  if (block->races.pending_count > 0) ww_races_settle(block);
+  ww_settle(block);
   thread->caller.pc = NULL;
   block->stale_polls = 0;
   block->grid->news++;
@@ -135,6 +135,7 @@ void ww_run_block(ww_block *block) {
   block->races.pending_count = 0;
   if (setjmp(block->exit) == 0) run_threads(block);
   block->is_watched = false;
+  if (block->volatiles.address) ww_restore_volatile(&block->volatiles);
   free_locks(block);
 }
 

@@ -14,8 +14,7 @@ enum {
   MULTIPROCESSORS = 132,
   MAX_RESIDENT_BLOCKS = MULTIPROCESSORS * 32,
   MAX_RESIDENT_THREADS = MULTIPROCESSORS * 1024,
-  RESIDENTS_AT_DELAY = 3, /* enough for a reader to turn up while a store is delayed */
-  PATIENCE_SECONDS = 3,   /* a kernel on another host thread may yet write what this one waits for */
+  PATIENCE_SECONDS = 3, /* a kernel on another host thread may yet write what this one waits for */
   LONGEST_STALL_NANOSECONDS = 50 * 1000 * 1000, /* a longer time between two stalls went on work */
 };
 
@@ -82,7 +81,7 @@ static void add_resident(ww_grid *grid) {
 /* Doubling keeps the number of rounds small when all the blocks of a grid must meet. */
 static void grow(ww_grid *grid) {
   join_retired(grid);
-  const int wanted = grid->delayed_stores > 0 ? RESIDENTS_AT_DELAY : 2 * grid->resident_count;
+  const int wanted = 2 * grid->resident_count;
   while (grid->resident_count < wanted && can_grow(grid)) add_resident(grid);
 }
 
@@ -98,7 +97,7 @@ static void pass_turn(ww_block *block) {
 void ww_stall_block(ww_block *block) {
   ww_grid *grid = block->grid;
   if (block->poison.replay) ww_void_replay(block);
-  ww_races_settle(block);
+  ww_settle(block);
   grid->stalls++;
   if (!block->older && !grid->has_finished_block) grow(grid);
   if (grid->resident_count == 1) {
@@ -139,7 +138,6 @@ void ww_begin_residents(ww_grid *grid) {
   grid->next_block = 1;
   grid->resident_count = 1;
   grid->has_finished_block = false;
-  grid->delayed_stores = 0;
   grid->news++;
 }
 

@@ -30,7 +30,7 @@ static void switch_to(ww_block *block, ww_fiber *from, int rank) {
 
 void ww_reschedule(ww_block *block) {
   const char *const collective = *block->collective;
-  if (block->races.pending_count > 0) ww_races_settle(block);
+  ww_settle(block);
   switch_to(block, &block->thread->fiber, next_rank(block));
   *block->collective = collective;
 }

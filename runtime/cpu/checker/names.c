@@ -55,10 +55,27 @@ ww_name ww_range_indices(const ww_grid *grid, uint64_t block_number, int rank) {
 
 /* Memory */
 
-ww_name ww_region_name(const ww_region *region) {
+/* The latest indices of the shared view that lies in the region, or NULL. The array of a view x is called x_data. */
+static const ww_noted_indices *indices_of(const ww_block *block, const ww_region *region) {
+  if (region->memory != WW_MEMORY_SHARED) return NULL;
+  for (const ww_noted_indices *noted = block->regions.indices; noted < block->regions.indices + WW_NOTED_INDICES;
+       noted++) {
+    if (!noted->view || strncmp(noted->view, region->name, strlen(noted->view)) != 0) continue;
+    const char *suffix = region->name + strlen(noted->view);
+    if (*suffix == '\0' || strcmp(suffix, "_data") == 0) return noted;
+  }
+  return NULL;
+}
+
+static const char *label_of(const ww_block *block, const ww_region *region) {
+  const ww_noted_indices *noted = indices_of(block, region);
+  return noted ? noted->view : region->name;
+}
+
+ww_name ww_region_name(const ww_block *block, const ww_region *region) {
   ww_name name = {""};
   if (region->name)
-    add(&name, "%s%s", region->memory == WW_MEMORY_SHARED ? "the shared " : "", region->name);
+    add(&name, "%s%s", region->memory == WW_MEMORY_SHARED ? "the shared " : "", label_of(block, region));
   else
     add(&name, "%s memory", region->memory == WW_MEMORY_SHARED ? "shared" : "global");
   return name;
@@ -93,9 +110,8 @@ static ww_shape packed_shape(const ww_noted_indices *noted, int rank, int64_t el
 /* A shared view has no descriptor, but its indices have been checked against its extents. Its layout is taken to be
  * layout_left only if that leads from the latest indices to the offset. */
 static bool guess_shape(const ww_block *block, const ww_region *region, int64_t offset, ww_shape *shape) {
-  const ww_noted_indices *noted = block->regions.indices, *end = noted + WW_NOTED_INDICES;
-  while (noted < end && !(noted->view && strcmp(noted->view, region->name) == 0)) noted++;
-  if (noted == end) return false;
+  const ww_noted_indices *noted = indices_of(block, region);
+  if (!noted) return false;
   int rank = 0;
   int64_t count = 1;
   for (; rank < WW_MAX_RANK && noted->extent[rank] > 0; rank++) count *= noted->extent[rank];
@@ -123,7 +139,7 @@ ww_name ww_element_name(const ww_block *block, const ww_region *region, const vo
     return name;
   }
   if (rest > 0) add(&name, "byte %" PRId64 " of ", rest);
-  add(&name, "%s(", region->name);
+  add(&name, "%s(", label_of(block, region));
   for (int d = 0; d < shape.rank; d++) add(&name, "%s%" PRId64, d > 0 ? ", " : "", indices[d]);
   add(&name, ")");
   return name;

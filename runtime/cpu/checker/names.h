@@ -20,7 +20,7 @@ ww_name ww_full_thread_name(uint64_t block_number, int rank);
 ww_name ww_range_indices(const ww_grid *grid, uint64_t block_number, int rank);
 
 /* "x" or "the shared tile". */
-ww_name ww_region_name(const ww_region *region);
+ww_name ww_region_name(const ww_block *block, const ww_region *region);
 
 /* "x(3, 5)", or "byte 12 of tile" where the extents are not known. */
 ww_name ww_element_name(const ww_block *block, const ww_region *region, const void *address);

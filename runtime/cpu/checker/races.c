@@ -160,7 +160,8 @@ HOT void check_word(ww_block *block, unsigned site, ww_chunk *chunk, const char 
     if (earlier & bytes) {
       const ww_cpu_access earlier_kind = ww_record_kind(earlier);
       const bool is_own = !((earlier ^ access) & WW_RECORD_AUTHOR);
-      if (is_own && earlier_kind == kind && (earlier & bytes) == bytes && !(earlier & WW_RECORD_OBSERVED)) {
+      const bool says_as_much = earlier_kind == kind || (earlier_kind == WW_CPU_WRITE && kind == WW_CPU_READ);
+      if (is_own && says_as_much && (earlier & bytes) == bytes && !(earlier & WW_RECORD_OBSERVED)) {
         is_repeat = true;
         continue;
       }
@@ -255,9 +256,9 @@ HOT ww_memory memory_at(ww_block *block, ww_hint *hint, const void *address, siz
 }
 
 /* Gives the kind that the access counts as. Other threads may run meanwhile. */
-HOT ww_cpu_access prepare(ww_block *block, ww_cpu_access kind, const void *address, size_t bytes, ww_memory memory) {
+HOT ww_cpu_access prepare(ww_block *block, ww_cpu_access kind, const void *address, size_t bytes) {
   if (kind == WW_CPU_VOLATILE_READ) ww_before_volatile_read(block, address, bytes);
-  if (kind == WW_CPU_VOLATILE_WRITE) return ww_before_volatile_write(block, memory == WW_MEMORY_SHARED);
+  if (kind == WW_CPU_VOLATILE_WRITE) return ww_before_volatile_write(block, address, bytes);
   if (kind == WW_CPU_STORE && !ww_knows_a_fence(block)) return WW_CPU_RESET;
   if (kind == WW_CPU_READ && block->races.repeats >= REPEATS_OF_A_SPIN && block->races.pending_count == 0)
     break_spin(block);
@@ -269,10 +270,11 @@ HOT void check_access(ww_block *block, ww_caller caller, const void *address, si
   const bool writes = is_among(kind, WRITES);
   ww_hint *hint = &block->races.hints[(uintptr_t)caller.pc / 4 % WW_HINTS];
   block->thread->caller = caller;
+  if (block->volatiles.address) ww_restore_volatile(&block->volatiles);
   if (writes && block->races.pending_count > 0) ww_races_settle(block);
   if (++block->poison.steps == block->poison.step_limit) ww_void_replay(block);
   const ww_memory memory = memory_at(block, hint, address, bytes, writes);
-  kind = prepare(block, kind, address, bytes, memory);
+  kind = prepare(block, kind, address, bytes);
   if (memory == WW_MEMORY_UNWATCHED || memory == WW_MEMORY_READ_ONLY) return;
   if (is_among(kind, READ | WRITE)) block->thread->volatiles.has_data = true;
   if (is_among(kind, ACQUIRES) && block->grid->order.has_signals) ww_order_acquire(block, address);

@@ -48,7 +48,7 @@ void ww_check_access(struct ww_block *block, const void *pc, const ww_frame *fra
 void ww_check_read(struct ww_block *block, const void *pc, const ww_frame *frame, const void *address, size_t bytes);
 void ww_check_write(struct ww_block *block, const void *pc, const ww_frame *frame, const void *address, size_t bytes);
 
-/* Judges the running thread's latest write, now that it has happened. Due before any other thread runs. */
+/* Judges the running thread's latest write, now that it has happened. */
 void ww_races_settle(struct ww_block *block);
 
 /* The bytes of `mask` in the word at `word`, with zeros for the others, which may not be there to be read. A kernel on

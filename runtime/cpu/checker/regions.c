@@ -86,11 +86,13 @@ static bool find_builtin(uintptr_t address, ww_region *found) {
 }
 
 static bool find_parameter(const ww_grid *grid, uintptr_t address, ww_region *found) {
-  for (size_t i = 0; grid->entry->parameter_bytes[i] > 0; i++) {
-    *found = region_of(grid->launch->params[i], grid->entry->parameter_bytes[i], WW_MEMORY_UNWATCHED);
+  size_t count = 0;
+  for (; grid->entry->parameter_bytes[count] > 0; count++) {
+    *found = region_of(grid->launch->params[count], grid->entry->parameter_bytes[count], WW_MEMORY_UNWATCHED);
     if (holds(found, address)) return true;
   }
-  return false;
+  *found = region_of(grid->launch->params, count * sizeof(void *), WW_MEMORY_UNWATCHED);
+  return holds(found, address);
 }
 
 static bool is_in_dynamic_buffer(const ww_block *block, uintptr_t address) {

@@ -148,7 +148,8 @@ void ww_fail_bounds(const ww_region *near, const void *address, size_t bytes, bo
     ww_fail_thread(block, block->rank, "a %s of %zu bytes is out of bounds: %p is in no view, variable or allocation",
                    verb, bytes, address);
   ww_fail_thread(block, block->rank, "a %s of %zu bytes is out of bounds: it is at byte %lld of %s, which has %zu",
-                 verb, bytes, (long long)((uintptr_t)address - near->begin), ww_region_name(near).text, near->bytes);
+                 verb, bytes, (long long)((uintptr_t)address - near->begin), ww_region_name(block, near).text,
+                 near->bytes);
 }
 
 /* Races */
@@ -231,9 +232,9 @@ void ww_report_race(ww_block *block, const void *address, ww_record earlier, ww_
   if (is_trip)
     add(grid,
         "a broken promise: the trips of a loop under #pragma parallel race on %s: one %s %s, which an earlier one %s",
-        ww_region_name(&region).text, verbs[second.kind], element.text, verbs[first.kind]);
+        ww_region_name(block, &region).text, verbs[second.kind], element.text, verbs[first.kind]);
   else
-    add(grid, "race on %s: it %s %s, which %s %s, with %s", ww_region_name(&region).text, verbs[second.kind],
+    add(grid, "race on %s: it %s %s, which %s %s, with %s", ww_region_name(block, &region).text, verbs[second.kind],
         element.text,
         (same_block ? ww_thread_name(first.rank) : ww_full_thread_name(first.block_number, first.rank)).text,
         verbs[first.kind], missing_order(&first, &second));

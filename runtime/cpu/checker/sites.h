@@ -33,8 +33,7 @@ typedef struct {
 typedef struct {
   uint64_t hash;
   unsigned slot;
-  bool waits;       /* a thread has been seen to spin on a volatile here */
-  bool has_delayed; /* a volatile store from here has let the other threads go first */
+  bool waits; /* a thread has been seen to spin on a volatile here */
   struct {
     const void *address;
     uint64_t records[2];

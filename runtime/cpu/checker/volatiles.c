@@ -5,14 +5,16 @@
  *   while (*status == EMPTY) {}                 a read from a site at which threads wait
  *
  * A site is known to wait once a thread has spun there, which may be after the race was seen. So such races are judged
- * when the launch ends. And lest the writer always come first, so that no reader ever spins, the first store from each
- * site lets the other threads and some other blocks run before it. */
+ * when the launch ends. But the writer often comes first here, and then no reader would spin. So a read that races,
+ * from a site not yet known to wait, is given the value from before the write, as it might be on a GPU. */
 #include "volatiles.h"
 
 #include "../block.h"
 #include "report.h"
 
-enum { REPEATS_OF_A_WAIT = 8, ROUNDS_OF_DELAY = 4 * REPEATS_OF_A_WAIT };
+#include <string.h>
+
+enum { REPEATS_OF_A_WAIT = 8 };
 
 static ww_volatile_read *latest_read(ww_thread_volatiles *volatiles, const void *address) {
   for (unsigned i = 0; i < WW_REMEMBERED_READS && i < volatiles->read_count; i++)
@@ -27,43 +29,65 @@ static uint64_t peek(const void *address, size_t bytes) {
   return digest;
 }
 
+static ww_volatile_write *write_at(ww_grid *grid, const void *address) {
+  return &grid->volatiles.writes[(uintptr_t)address / WW_WORD_BYTES % WW_REMEMBERED_WRITES];
+}
+
+/* The write whose earlier value the running thread could still read, or NULL. It cannot go back from a later one. */
+static const ww_volatile_write *unordered_write(ww_block *block, const void *address, size_t bytes) {
+  const ww_volatile_write *write = write_at(block->grid, address);
+  if (write->launch != block->grid->order.launch || write->address != address || write->bytes != bytes) return NULL;
+  const ww_relation relation = ww_relation_to(block, write->record);
+  /* An earlier block had its own shared memory, though at the same address. */
+  if (relation == WW_ORDERED || (relation == WW_OTHER_BLOCK && ww_cpu_is_shared(address))) return NULL;
+  const ww_volatile_read *read = latest_read(&block->thread->volatiles, address);
+  return !read || read->value == peek(write->before, bytes) ? write : NULL;
+}
+
+static void show_earlier_value(ww_block *block, const ww_volatile_write *write) {
+  ww_block_volatiles *shown = &block->volatiles;
+  shown->address = (void *)write->address;
+  shown->bytes = write->bytes;
+  memcpy(shown->hidden, shown->address, shown->bytes);
+  memcpy(shown->address, write->before, shown->bytes);
+}
+
+void ww_restore_volatile(ww_block_volatiles *shown) {
+  memcpy(shown->address, shown->hidden, shown->bytes);
+  shown->address = NULL;
+}
+
 /* A loop often has its first read before it, at a site of its own. That waits too. */
 void ww_before_volatile_read(ww_block *block, const void *address, size_t bytes) {
-  ww_sites *sites = &block->grid->sites;
+  ww_poll(block, address, peek(address, bytes));
+  ww_site *sites = block->grid->sites.sites;
   ww_thread_volatiles *volatiles = &block->thread->volatiles;
-  const unsigned site = ww_site_of(sites, block->thread);
-  const uint64_t value = peek(address, bytes);
   ww_volatile_read *read = latest_read(volatiles, address);
+  const unsigned site = ww_site_of(&block->grid->sites, block->thread), first_site = read ? read->first_site : site;
+  const bool is_in_doubt = site != 0 && !block->poison.replay && !(sites[site].waits && sites[first_site].waits);
+  const ww_volatile_write *write = is_in_doubt ? unordered_write(block, address, bytes) : NULL;
+  if (write) show_earlier_value(block, write);
+
+  const uint64_t value = peek(address, bytes);
   if (read && read->value == value) {
-    if (++read->repeats >= REPEATS_OF_A_WAIT) sites->sites[site].waits = sites->sites[read->first_site].waits = true;
-  } else {
-    if (!read) read = &volatiles->reads[volatiles->read_count++ % WW_REMEMBERED_READS];
-    *read = (ww_volatile_read){address, value, (uint16_t)site, 0};
+    if (++read->repeats >= REPEATS_OF_A_WAIT) sites[site].waits = sites[first_site].waits = true;
+    return;
   }
-  ww_poll(block, address, value);
+  if (!read) read = &volatiles->reads[volatiles->read_count++ % WW_REMEMBERED_READS];
+  *read = (ww_volatile_read){address, value, (uint16_t)site, 0};
 }
 
-/* Delays end in the reverse of the order in which they began, so that a thread which has its own store to make before
- * it waits for this one gets as far as the wait. */
-static void delay(ww_block *block, bool for_other_blocks) {
-  ww_grid *grid = block->grid;
-  const int place = ++grid->delayed_stores;
-  for (int round = 0; round < ROUNDS_OF_DELAY || grid->delayed_stores > place; round += grid->delayed_stores == place) {
-    ww_yield_to_warps(block);
-    if (for_other_blocks || grid->resident_count > 1) ww_stall_block(block);
-  }
-  grid->delayed_stores--;
-}
-
-ww_cpu_access ww_before_volatile_write(ww_block *block, bool is_shared) {
+ww_cpu_access ww_before_volatile_write(ww_block *block, const void *address, size_t bytes) {
   ww_thread_volatiles *volatiles = &block->thread->volatiles;
   if (volatiles->signals) return WW_CPU_STORE;
   volatiles->has_data = true;
-  const unsigned number = ww_site_of(&block->grid->sites, block->thread);
-  ww_site *site = &block->grid->sites.sites[number];
-  if (number != 0 && !site->has_delayed && !block->poison.replay) {
-    site->has_delayed = true;
-    delay(block, !is_shared);
+  const ww_grid_order *order = &block->grid->order;
+  const ww_record record = ww_record_of(WW_RECORD_BYTES, WW_CPU_VOLATILE_WRITE, block->rank, order->now);
+  ww_volatile_write *write = write_at(block->grid, address);
+  /* Nothing comes between two writes with one record, so a reader that may miss the second may miss both. */
+  if (write->launch != order->launch || write->address != address || write->record != record) {
+    *write = (ww_volatile_write){.launch = order->launch, .address = address, .bytes = bytes, .record = record};
+    memcpy(write->before, address, bytes);
   }
   return WW_CPU_VOLATILE_WRITE;
 }

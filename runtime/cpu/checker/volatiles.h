@@ -6,7 +6,26 @@
 
 #pragma GCC visibility push(hidden)
 
-enum { WW_REMEMBERED_READS = 4 };
+enum { WW_REMEMBERED_READS = 4, WW_REMEMBERED_WRITES = 1024, WW_WIDEST_VOLATILE = 16 };
+
+typedef struct {
+  uint64_t launch;
+  const void *address;
+  size_t bytes;
+  ww_record record;
+  char before[WW_WIDEST_VOLATILE];
+} ww_volatile_write;
+
+typedef struct {
+  ww_volatile_write writes[WW_REMEMBERED_WRITES];
+} ww_grid_volatiles;
+
+/* Memory that holds an earlier value, for the one read that the running thread is about to make. */
+typedef struct {
+  void *address; /* NULL if there is none */
+  size_t bytes;
+  char hidden[WW_WIDEST_VOLATILE];
+} ww_block_volatiles;
 
 typedef struct {
   const void *address;
@@ -34,9 +53,12 @@ static inline void ww_volatiles_fence(ww_thread_volatiles *volatiles) {
 struct ww_block;
 struct ww_grid;
 
-/* Both let other threads run. The second gives the kind of access that the write counts as. */
+/* Lets other threads run. It may leave an earlier value in memory, until ww_restore_volatile. */
 void ww_before_volatile_read(struct ww_block *block, const void *address, size_t bytes);
-ww_cpu_access ww_before_volatile_write(struct ww_block *block, bool is_shared);
+void ww_restore_volatile(ww_block_volatiles *shown);
+
+/* Gives the kind of access that the write counts as. */
+ww_cpu_access ww_before_volatile_write(struct ww_block *block, const void *address, size_t bytes);
 
 /* Whether two accesses that race may be a signal and the wait for it. If so, the verdict is put off. */
 bool ww_may_be_signal(struct ww_block *block, const void *address, ww_record earlier, ww_record later);

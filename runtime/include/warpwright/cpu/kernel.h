@@ -86,16 +86,26 @@ constexpr int warpSize = 32;
 #define WW_CPU_UNHOOKED
 #endif
 
+/* A copy constructor would have hooks. */
+template <class T> WW_CPU_UNHOOKED static inline T ww_cpu_argument(const void *param) {
+#if defined(WW_CPU_HOOKS) && !defined(__clang__)
+  if constexpr (__is_trivially_copyable(T)) return __builtin_bit_cast(T, *(const T *)param);
+#endif
+  return *(const T *)param;
+}
+
 /* Calls `function` with what `params` points at. Each step adds one index, until there is one for each parameter. */
 template <auto function, size_t... index, class... Params>
 WW_CPU_UNHOOKED inline void ww_cpu_call(void (*signature)(Params...), const void **params) {
   if constexpr (sizeof...(index) == sizeof...(Params))
-    function(*(const Params *)params[index]...);
+    function(ww_cpu_argument<Params>(params[index])...);
   else
     ww_cpu_call<function, index..., sizeof...(index)>(signature, params);
 }
 
-template <auto function> void ww_cpu_run_thread(const void **params) { ww_cpu_call<function>(function, params); }
+template <auto function> WW_CPU_UNHOOKED void ww_cpu_run_thread(const void **params) {
+  ww_cpu_call<function>(function, params);
+}
 
 namespace {
 
