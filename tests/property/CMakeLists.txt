@@ -9,6 +9,8 @@ warpwright_test(property.values ${soundness} values "${TOOL}" "${work}/values" 1
 warpwright_test(property.values.gpu ${ON_GPU} ${soundness} gpu "${TOOL}" "${work}/gpu" 1 3 10)
 warpwright_test(property.differential
   "${LUA_INTERPRETER}" "${CMAKE_CURRENT_SOURCE_DIR}/differential.lua" "${TOOL}" "${work}/differential" 1 3 10)
+warpwright_test(property.planted
+  "${LUA_INTERPRETER}" "${CMAKE_CURRENT_SOURCE_DIR}/planted.lua" "${TOOL}" "${work}/planted" 1 3 12)
 
 add_library(property-accesses-code OBJECT accesses/interpreter.c accesses/main.c accesses/random_nests.c)
 target_link_libraries(property-accesses-code PUBLIC warpwright-generator Threads::Threads)
