@@ -171,7 +171,7 @@ ww_status ww_check_views(const char *kernel, const ww_arg *args, int count) {
   for (int i = 1; i < count; i++)
     for (int j = 0; j < i; j++)
       if (bounds_meet(bytes[i], bytes[j])) WW_TRY(check_overlap(kernel, &args[i], &args[j]));
-  return ww_backend_note_views(args, count);
+  return ww_backend_note_views(kernel, args, count);
 }
 
 ww_status ww_check_more_views(const char *kernel, const ww_arg *args, int count, const ww_arg *checked,

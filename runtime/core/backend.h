@@ -127,8 +127,8 @@ ww_status ww_backend_load(const ww_kernel *kernel, ww_binary *binary);
 ww_status ww_backend_set_carveout(const ww_binary *binary, int percentage);
 ww_status ww_backend_allow_dynamic_shared(const ww_binary *binary, size_t bytes);
 
-/* The views of the launches that follow on this thread, which have passed their checks. */
-ww_status ww_backend_note_views(const ww_arg *args, int count);
+/* The views of the launches of `kernel` that follow on this thread, which have passed their checks. */
+ww_status ww_backend_note_views(const char *kernel, const ww_arg *args, int count);
 
 ww_status ww_backend_launch(const ww_launch *launch);
 

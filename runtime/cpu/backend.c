@@ -243,7 +243,9 @@ ww_status ww_backend_allow_dynamic_shared(const ww_binary *binary, size_t bytes)
   return WW_OK;
 }
 
-ww_status ww_backend_note_views(const ww_arg *args, int count) { return ww_cpu_note_views(args, count); }
+ww_status ww_backend_note_views(const char *kernel, const ww_arg *args, int count) {
+  return ww_cpu_note_views(kernel, args, count);
+}
 
 ww_status ww_backend_launch(const ww_launch *launch) { return ww_cpu_execute(launch); }
 

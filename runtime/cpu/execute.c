@@ -14,10 +14,21 @@ __thread uint3 threadIdx, blockIdx, blockDim, gridDim;
 __thread const char *ww_cpu_collective;
 __thread ww_block *ww_running;
 
-/* Blocks and grids are mapped, since they are large and most launches touch little of them. */
+void __lsan_register_root_region(const void *memory, size_t bytes) __attribute__((weak));
+void __lsan_unregister_root_region(const void *memory, size_t bytes) __attribute__((weak));
+
+/* Blocks and grids are mapped, since they are large and most launches touch little of them. LeakSanitizer, if the
+ * program has it, must be told to look there for pointers. */
 static void *map_zeros(size_t bytes) {
   void *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  return memory == MAP_FAILED ? NULL : memory;
+  if (memory == MAP_FAILED) return NULL;
+  if (__lsan_register_root_region) __lsan_register_root_region(memory, bytes);
+  return memory;
+}
+
+static void unmap(void *memory, size_t bytes) {
+  if (__lsan_unregister_root_region) __lsan_unregister_root_region(memory, bytes);
+  munmap(memory, bytes);
 }
 
 ww_block *ww_allocate_block(ww_grid *grid) {
@@ -33,7 +44,7 @@ void ww_free_block(ww_block *block) {
     ww_fiber_free(&block->threads[rank].fiber);
   sem_destroy(&block->turn);
   ww_poison_free(&block->poison);
-  munmap(block, sizeof *block);
+  unmap(block, sizeof *block);
 }
 
 static pthread_key_t grid_key;
@@ -42,7 +53,7 @@ static void free_grid(void *pointer) {
   ww_grid *grid = pointer;
   ww_free_block(grid->home);
   ww_shadow_free(&grid->shadow);
-  munmap(grid, sizeof *grid);
+  unmap(grid, sizeof *grid);
   ww_running = NULL;
 }
 
@@ -54,7 +65,7 @@ static ww_status allocate_grid(void) {
   ww_grid *grid = map_zeros(sizeof *grid);
   ww_running = grid ? ww_allocate_block(grid) : NULL;
   if (!ww_running) {
-    if (grid) munmap(grid, sizeof *grid);
+    if (grid) unmap(grid, sizeof *grid);
     return ww_fail(WW_ERROR_MEMORY, "the host is out of memory for the state of its threads");
   }
   grid->home = ww_running;
@@ -104,13 +115,20 @@ void ww_run_thread(ww_block *block) {
   block->grid->news++;
 }
 
+/* Nothing happens between the blocks of an unchecked kernel whose threads never meet, so this takes them all. */
+static void run_unchecked_grid(ww_block *block) {
+  ww_grid *grid = block->grid;
+  const uint3 size = gridDim;
+  uint3 *index = &blockIdx;
+  ww_select_thread(block, 0);
+  for (grid->next_block = grid->block_count; block->number < grid->block_count; block->number++) {
+    *index = ww_index_of(block->number, size);
+    grid->entry->run_block(grid->launch->params);
+  }
+}
+
 static void run_plain_loop(ww_block *block) {
   const ww_grid *grid = block->grid;
-  if (grid->entry->run_block) {
-    ww_select_thread(block, 0);
-    grid->entry->run_block(grid->launch->params);
-    return;
-  }
   for (int rank = 0; rank < grid->thread_count; rank++) {
     ww_select_thread(block, rank);
     ww_run_thread(block);
@@ -125,6 +143,8 @@ static _Noreturn void run_threads(ww_block *block) {
   ww_poison_shared(block);
   if (block->grid->has_fibers)
     ww_run_fibers(block);
+  else if (block->grid->entry->run_block)
+    run_unchecked_grid(block);
   else
     run_plain_loop(block);
   longjmp(block->exit, 1);
@@ -180,6 +200,7 @@ static void begin_launch(ww_grid *grid, const ww_launch *launch) {
   grid->warp_count = (grid->thread_count + WW_WARP - 1) / WW_WARP;
   grid->block_count = (uint64_t)launch->grid[0] * launch->grid[1] * launch->grid[2];
   grid->status = WW_OK;
+  ww_regions_drop_stale_views(&grid->regions, kernel->name);
   ww_begin_residents(grid);
   ww_poison_begin_launch(&grid->poison);
   ww_order_begin_launch(&grid->order);
@@ -204,8 +225,8 @@ ww_status ww_cpu_execute(const ww_launch *launch) {
   return grid->status == WW_OK ? WW_OK : ww_fail(grid->status, "%s", grid->message);
 }
 
-ww_status ww_cpu_note_views(const ww_arg *args, int count) {
+ww_status ww_cpu_note_views(const char *kernel, const ww_arg *args, int count) {
   if (!ww_running) WW_TRY(allocate_grid());
-  ww_regions_note_views(&ww_running->grid->regions, args, count);
+  ww_regions_note_views(&ww_running->grid->regions, kernel, args, count);
   return WW_OK;
 }

@@ -8,6 +8,6 @@
 ww_status ww_cpu_execute(const ww_launch *launch);
 
 /* ww_backend_note_views, for the launches that follow on this thread. */
-ww_status ww_cpu_note_views(const ww_arg *args, int count);
+ww_status ww_cpu_note_views(const char *kernel, const ww_arg *args, int count);
 
 #endif

@@ -340,7 +340,8 @@ static cudaError_t enqueue(const ww_launch *launch) {
                                        launch->stream, (void **)launch->params, NULL);
 }
 
-ww_status ww_backend_note_views(const ww_arg *args, int count) {
+ww_status ww_backend_note_views(const char *kernel, const ww_arg *args, int count) {
+  (void)kernel;
   (void)args;
   (void)count;
   return WW_OK;

@@ -1,5 +1,5 @@
--- Writes random kernels that are sound, and a copy of each with one fault planted in it. The checker must pass the first,
--- with the right result, and report the second.
+-- Writes random kernels that are sound, and a copy of each with one fault planted in it. The checker must pass the
+-- first, with the right result, and report the second.
 package.path = arg[0]:gsub("[^/]*$", "?.lua;") .. package.path
 local dice, trial = require "dice", require "trial"
 
@@ -57,7 +57,9 @@ function stages.count(shape, name)
     holes = { cleared = "block_sync()", add = "atomicAdd(bin, 1)", counted = "block_sync()" },
     code = ("int *bin = &%s(t %% %d); if (t < %d) *bin = 0; $cleared; $add; $counted; v = (v + *bin) %% 101;"):format(
       name, bins, bins),
-    change = function(values) return changed(values, function(i) return (values[i] + shape.threads // bins) % 101 end) end,
+    change = function(values)
+      return changed(values, function(i) return (values[i] + shape.threads // bins) % 101 end)
+    end,
     faults = { { "cleared", "", "race on" }, { "add", "*bin += 1", "race on" }, { "counted", "", "race on" } },
   }
 end
@@ -84,7 +86,9 @@ function stages.hand_on(shape, name)
         return (values[i] + values[(i // shape.threads + step) % shape.blocks * shape.threads + from]) % 101
       end)
     end,
-    faults = { { "fence", "", "race on" }, { "fence", "__threadfence_block()", "race on" }, { "wait", "zero", "race on" } },
+    faults = {
+      { "fence", "", "race on" }, { "fence", "__threadfence_block()", "race on" }, { "wait", "zero", "race on" },
+    },
   }
 end
 
@@ -110,7 +114,8 @@ function stages.calculate()
 end
 
 local function fill(stage, fault)
-  return (stage.code:gsub("%$(%a+)", function(hole) return fault and fault[1] == hole and fault[2] or stage.holes[hole] end))
+  local function filling(hole) return fault and fault[1] == hole and fault[2] or stage.holes[hole] end
+  return (stage.code:gsub("%$(%a+)", filling))
 end
 
 local function quoted(list)
@@ -128,8 +133,9 @@ local function add_kernel(lines, name, shape, chosen, victim, fault)
     args[#args + 1], shared[#shared + 1] = stage.arg, stage.shared
     body[#body + 1] = ("{ %s }\ntrace(%d, first + t) = v;"):format(fill(stage, stage == victim and fault), i - 1)
   end
-  lines[#lines + 1] = ("kernel %q { args = { %s }, shared = { %s }, grid = { %d }, block = { %d }, body = [=[\n%s\n]=] }")
-    :format(name, quoted(args), quoted(shared), shape.blocks, shape.threads, table.concat(body, "\n"))
+  local form = "kernel %q { args = { %s }, shared = { %s }, grid = { %d }, block = { %d }, body = [=[\n%s\n]=] }"
+  lines[#lines + 1] =
+    form:format(name, quoted(args), quoted(shared), shape.blocks, shape.threads, table.concat(body, "\n"))
 end
 
 local function expected_trace(shape, chosen)
@@ -145,7 +151,8 @@ end
 local function add_pair(lines, number)
   local shape, chosen = { threads = dice.pick { 32, 64, 128 }, blocks = dice.between(2, 4) }, {}
   for i = 1, dice.between(1, 5) do
-    chosen[i] = stages[dice.pick { "trade", "trade", "trade", "count", "hand_on", "shuffle", "calculate" }](shape, "m" .. i)
+    local kind = dice.pick { "trade", "trade", "trade", "count", "hand_on", "shuffle", "calculate" }
+    chosen[i] = stages[kind](shape, "m" .. i)
   end
   local victim = dice.pick(chosen)
   local fault, sound, planted = dice.pick(victim.faults), "sound_" .. number, "planted_" .. number

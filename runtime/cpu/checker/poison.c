@@ -20,6 +20,8 @@
 enum {
   MAX_JOURNAL = 1 << 18,
   FREE_STEPS = 1 << 22, /* beyond these, the replays of a launch may take a quarter as many steps as it does */
+  MAX_SAVED_BYTES = 1 << 28,
+  BYTES_COPIED_IN_A_STEP = 64,
   SMALLEST_PADDED_STRUCT = 8,
 };
 
@@ -89,7 +91,8 @@ static void redo(const ww_journal *journal) {
 static const ww_touch *find_unmatched(const ww_journal *a, ww_journal *b, uint8_t poison) {
   const ww_touch *found = NULL;
   redo(b);
-  for (const ww_touch *touch = a->entries; touch < a->entries + a->count && !found; touch++) {
+  for (size_t entry = 0; entry < a->count && !found; entry++) {
+    const ww_touch *touch = &a->entries[entry];
     for (int i = 0; i < WW_WORD_BYTES; i++) {
       if (!(touch->bytes >> i & 1)) continue;
       const uint8_t ours = (uint8_t)(touch->after >> 8 * i), theirs = (uint8_t)touch->word[i];
@@ -240,8 +243,36 @@ static void compare_replays(ww_block *block) {
   free(baseline.writes.entries);
 }
 
+static size_t written_view_bytes(const ww_grid_regions *regions) {
+  size_t total = 0;
+  for (int i = 0; i < regions->view_count; i++)
+    if (regions->views[i].is_written) total += (size_t)regions->views[i].shape.span;
+  return total;
+}
+
+/* Code without hooks, such as the program's own copy of an inline function, writes past the journal. So the views that
+ * may be written are also saved before the replays, and put back after them. */
+static void copy_written_views(const ww_grid_regions *regions, char *saved, bool puts_back) {
+  for (const ww_noted_view *view = regions->views; view < regions->views + regions->view_count; view++) {
+    const size_t bytes = view->is_written ? (size_t)view->shape.span : 0;
+    if (bytes == 0) continue;
+    if (!puts_back)
+      memcpy(saved, view->shape.data, bytes);
+    else if (memcmp(saved, view->shape.data, bytes) != 0)
+      memcpy(view->shape.data, saved, bytes);
+    saved += bytes;
+  }
+}
+
 static void judge(ww_block *block) {
   ww_block_poison *poison = &block->poison;
+  ww_grid *grid = block->grid;
+  const size_t view_bytes = written_view_bytes(&grid->regions);
+  char *saved = view_bytes <= MAX_SAVED_BYTES ? malloc(view_bytes + 1) : NULL;
+  if (!saved) return;
+  copy_written_views(&grid->regions, saved, false);
+  grid->poison.replayed_steps += view_bytes / BYTES_COPIED_IN_A_STEP;
+
   ww_journal real = poison->writes;
   poison->step_limit = 4 * poison->steps + FREE_STEPS / 4;
   undo(&real);
@@ -249,6 +280,8 @@ static void judge(ww_block *block) {
   redo(&real);
   poison->writes = real;
   poison->step_limit = 0;
+  if (written_view_bytes(&grid->regions) == view_bytes) copy_written_views(&grid->regions, saved, true);
+  free(saved);
 }
 
 /* The last block is always judged, since it is the one most often cut short. */

@@ -35,13 +35,22 @@ static void mark_as_written(ww_grid_regions *regions, const ww_shape *shape) {
     view->is_written |= meet(&view->shape, shape);
 }
 
-void ww_regions_note_views(ww_grid_regions *regions, const ww_arg *args, int count) {
+static void copy_name(char to[WW_NAME_BYTES], const char *name) {
+  const size_t length = strnlen(name, WW_NAME_BYTES - 1);
+  memcpy(to, name, length);
+  to[length] = '\0';
+}
+
+void ww_regions_drop_stale_views(ww_grid_regions *regions, const char *kernel) {
+  if (strncmp(regions->kernel, kernel, WW_NAME_BYTES - 1) != 0) regions->view_count = 0;
+}
+
+void ww_regions_note_views(ww_grid_regions *regions, const char *kernel, const ww_arg *args, int count) {
+  copy_name(regions->kernel, kernel);
   regions->view_count = count < WW_NOTED_VIEWS ? count : WW_NOTED_VIEWS;
   for (int i = 0; i < regions->view_count; i++) {
     ww_noted_view *view = &regions->views[i];
-    const size_t length = strnlen(args[i].name, sizeof view->name - 1);
-    memcpy(view->name, args[i].name, length);
-    view->name[length] = '\0';
+    copy_name(view->name, args[i].name);
     view->is_written = false;
     ww_shape_of(args[i].view, &view->shape);
   }

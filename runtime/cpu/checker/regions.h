@@ -41,6 +41,7 @@ typedef struct {
 
 typedef struct {
   bool has_called_malloc;
+  char kernel[WW_NAME_BYTES]; /* whose views these are */
   int view_count;
   ww_noted_view views[WW_NOTED_VIEWS];
 } ww_grid_regions;
@@ -62,15 +63,19 @@ typedef struct {
 
 struct ww_block;
 
-void ww_regions_note_views(ww_grid_regions *regions, const ww_arg *args, int count);
+void ww_regions_note_views(ww_grid_regions *regions, const char *kernel, const ww_arg *args, int count);
+
+/* The launcher of a kernel without views notes none, and those of another kernel may have been freed. */
+void ww_regions_drop_stale_views(ww_grid_regions *regions, const char *kernel);
+
 void ww_regions_begin_launch(ww_block_regions *regions);
 void ww_regions_end_launch(ww_grid_regions *regions);
 
 /* The region that the running thread is about to access. It fails the launch if that is out of bounds. */
 ww_region ww_accessed_region(struct ww_block *block, const void *address, size_t bytes, bool writes);
 
-/* The region that holds `address`. If there is none, this gives the nearest that has a name, if any is near. */
-ww_region ww_region_at(struct ww_block *block, const void *address);
+/* The region that holds `pointer`. If there is none, this gives the nearest that has a name, if any is near. */
+ww_region ww_region_at(struct ww_block *block, const void *pointer);
 
 #pragma GCC visibility pop
 

@@ -48,10 +48,17 @@ template <class T, class Word> struct ww_words {
 /* The widest words that a T's alignment allows. */
 template <class T> using ww_chunks = ww_words<T, ww_either<(alignof(T) >= 16), uint4, ww_unsigned<alignof(T)>>>;
 
+/* The checker's flags make a call of every memcpy, which is too slow for a cast. */
+#ifdef WW_CPU_HOOKS
+#define WW_COPY_BYTES __builtin_memcpy
+#else
+#define WW_COPY_BYTES memcpy
+#endif
+
 /* The same bytes as another type, cut short or padded with zeros. */
 template <class To, class From> WW_INLINE To ww_bit_cast(const From &from) {
   To to{};
-  memcpy((void *)&to, (const void *)&from, sizeof(To) < sizeof(From) ? sizeof(To) : sizeof(From));
+  WW_COPY_BYTES((void *)&to, (const void *)&from, sizeof(To) < sizeof(From) ? sizeof(To) : sizeof(From));
   return to;
 }
 

@@ -39,6 +39,9 @@ __device__ inline int outside_heap(int value) {
   return value;
 }
 
+// The checker does not see this write, as it would not in a function that was compiled without its flags.
+__attribute__((no_sanitize("thread"))) __device__ inline void outside_add_unseen(int *total) { *total += 1; }
+
 __device__ inline int outside_sign(int value) {
   if (value > 0) return 1;
   if (value < 0) return -1;

@@ -70,6 +70,7 @@ passes("stale_padding", 3, [[
   block_sync();
   if (t == 0) { *(best *)&x(0) = found; out(0) = found.at; }
 ]])
+passes("replays_leave_no_trace", 1, "outside_unset(0, true); outside_add_unseen(&out(t));")
 fails("unset_local", "the local kept", "out(t) = outside_unset(t, t != 9);")
 passes("unset_but_dropped", 4, "out(t) = __shfl_sync(~0u, outside_unset(4, t % 32 == 0), 0);")
 

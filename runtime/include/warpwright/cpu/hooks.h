@@ -1,6 +1,8 @@
 /* Points the calls that the compiler's sanitizers insert at the checker. The assembler does the renaming, so the object
  * refers to no sanitizer's library, and can be linked with a real one. gcc.flags and clang.flags, beside this file,
- * have the flags that make the compiler insert the calls. */
+ * have the flags that make the compiler insert the calls. GCC needs more of them, since it hooks neither a struct that
+ * goes straight to or from a call, unless it is copied by a constructor, nor a memcpy or memset that it expands itself.
+ */
 #ifndef WARPWRIGHT_CPU_HOOKS_H
 #define WARPWRIGHT_CPU_HOOKS_H
 
