@@ -140,6 +140,7 @@ unsigned ww_cpu_gather(const void *site) {
     lanes[lane].gathers_at = NULL;
     lanes[lane].gathered = together;
   }
+  ww_cpu_share_fences(together);
   return together;
 }
 

@@ -73,11 +73,13 @@ static ww_view floats(int64_t n) { return ww_view_1d(NULL, WW_F32, n); }
 static ww_view octets(int64_t n) { return ww_view_1d(NULL, WW_U8, n); }
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"
+// NOLINTBEGIN(misc-unused-parameters)
 static ww_status triad(const ww_view *x, const ww_view *small) { return triad_launch(NULL, x); }
 static ww_status stencil(const ww_view *x, const ww_view *small) { return stencil_launch(NULL, x); }
 static ww_status tiles(const ww_view *x, const ww_view *small) { return tiles_launch(NULL, x); }
 static ww_status histogram(const ww_view *x, const ww_view *small) { return histogram_launch(NULL, x, small); }
 static ww_status bytes(const ww_view *x, const ww_view *small) { return bytes_launch(NULL, x, small); }
+// NOLINTEND(misc-unused-parameters)
 
 static const workload workloads[] = {
     {"triad", three_rows, triad, 3}, {"stencil", two_planes, stencil, 6}, {"histogram", words, histogram, 2},

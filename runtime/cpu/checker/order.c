@@ -172,9 +172,22 @@ void ww_order_block(ww_block *block) {
   }
 }
 
+static bool is_same(const ww_knowledge *a, const ww_knowledge *b) {
+  if (a->count != b->count || a->horizon != b->horizon) return false;
+  for (uint32_t i = 0; i < a->count; i++)
+    if (a->fences[i].tick != b->fences[i].tick || a->fences[i].is_wide != b->fences[i].is_wide) return false;
+  return true;
+}
+
 static void share_knowledge(ww_block *block, ww_thread *threads, unsigned lanes) {
   ww_knowledge joined = {0};
-  WW_EACH_LANE(lane, lanes) learn(&joined, &threads[lane].order.knowledge, block->order.id);
+  const ww_knowledge *previous = NULL;
+  WW_EACH_LANE(lane, lanes) {
+    /* Lanes that have shared before mostly still know the same. */
+    const ww_knowledge *own = &threads[lane].order.knowledge;
+    if (!previous || !is_same(own, previous)) learn(&joined, own, block->order.id);
+    previous = own;
+  }
   WW_EACH_LANE(lane, lanes) threads[lane].order.knowledge = joined;
 }
 
@@ -240,6 +253,12 @@ void ww_order_fence(ww_block *block, bool is_wide) {
 
 void ww_cpu_fence(bool is_wide) {
   if (ww_running->is_watched) ww_order_fence(ww_running, is_wide);
+}
+
+void ww_cpu_share_fences(unsigned lanes) {
+  ww_block *block = ww_running;
+  if (block->is_watched && block->order.threads_know_more)
+    share_knowledge(block, block->thread - block->rank % WW_WARP, lanes);
 }
 
 static ww_knowledge *signal_at(ww_grid_order *order, const void *address) {

@@ -11,8 +11,11 @@ template <class Site> inline unsigned ww_lanes_here() {
   return ww_cpu_gather(&site);
 }
 
-/* A __syncwarp would hide the author's races from the checker, since a GPU may gather other lanes. */
-inline void ww_end_round(unsigned) {}
+/* One lane takes the lock for the others, so fences must pass between them, on the way in and on the way out. A
+ * __syncwarp would do that, but would hide the author's races from the checker, since a GPU may gather other lanes. */
+inline void ww_end_round(unsigned lanes) {
+  if (ww_lane() == __builtin_ctz(lanes)) ww_cpu_share_fences(lanes);
+}
 
 inline void ww_back_off(unsigned) {}
 

@@ -78,7 +78,8 @@ int ww_cpu_meet_block(const char *call, int line, bool vote);
 
 void ww_cpu_kernel_end(void);
 
-/* Lets other lanes run, and gives those that have come to the same `site` meanwhile, this one among them. */
+/* Lets other lanes run, and gives those that have come to the same `site` meanwhile, this one among them. They
+ * share their fences. */
 unsigned ww_cpu_gather(const void *site);
 
 /* Memory */
@@ -110,6 +111,9 @@ void ww_cpu_note(ww_cpu_access kind, const void *address, size_t bytes);
 
 /* A wide one is for the device, and not only for the block. */
 void ww_cpu_fence(bool is_wide);
+
+/* These lanes of the warp hear of the fences that any of them has heard of. Their other accesses stay unordered. */
+void ww_cpu_share_fences(unsigned lanes);
 
 /* Round each trip of a loop under #pragma parallel. */
 void ww_cpu_begin_trip(bool is_first);
