@@ -26,6 +26,7 @@
 ---@field defines? table<string, warpwright.Constant> Macros for this kernel: `{ real = "float", TILE = 32 }`.
 ---@field requires? warpwright.Codes Conditions over the args that the launcher checks.
 ---@field index? "int"|"int64" The type of extents and range indices.
+---@field schedule? "auto"|"plain" With "plain", each index always gets one thread.
 ---@field locks? "param"|"device"|"constant" Where the kernel finds the lock array.
 ---@field body string The C that each index or thread runs.
 

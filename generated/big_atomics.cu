@@ -147,6 +147,7 @@ static __global__ void keep_greater_kernel(ww_locks locks, ww_span<const int, 2,
 // The launchers.
 
 // add2
+//   schedules: no thread takes a batch, since the lanes of a warp update v together
 //   block: 256 threads
 //   cache: L1 is preferred, since the kernel asks for no shared memory
 static ww_kernel add2_info = {.name = "add2", .entry = WW_ENTRY(add2_kernel), .block = {256}, .cache = WW_CACHE_L1,
@@ -170,6 +171,7 @@ ww_status add2_launch(ww_stream stream, const ww_view *idx, const ww_view *x, co
 }
 
 // accumulate2
+//   schedules: no thread takes a batch, since the lanes of a warp update v together
 //   block: 256 threads
 //   cache: L1 is preferred, since the kernel asks for no shared memory
 static ww_kernel accumulate2_info = {.name = "accumulate2", .entry = WW_ENTRY(accumulate2_kernel), .block = {256},
@@ -193,6 +195,7 @@ ww_status accumulate2_launch(ww_stream stream, const ww_view *idx, const ww_view
 }
 
 // add3
+//   schedules: no thread takes a batch, since the lanes of a warp update v together
 //   block: 256 threads
 //   cache: L1 is preferred, since the kernel asks for no shared memory
 static ww_kernel add3_info = {.name = "add3", .entry = WW_ENTRY(add3_kernel), .block = {256}, .cache = WW_CACHE_L1,
@@ -216,6 +219,7 @@ ww_status add3_launch(ww_stream stream, const ww_view *idx, const ww_view *x, co
 }
 
 // accumulate3
+//   schedules: no thread takes a batch, since the lanes of a warp update v together
 //   block: 256 threads
 //   cache: L1 is preferred, since the kernel asks for no shared memory
 static ww_kernel accumulate3_info = {.name = "accumulate3", .entry = WW_ENTRY(accumulate3_kernel), .block = {256},
@@ -239,6 +243,7 @@ ww_status accumulate3_launch(ww_stream stream, const ww_view *idx, const ww_view
 }
 
 // add4
+//   schedules: no thread takes a batch, since the lanes of a warp update v together
 //   block: 256 threads
 //   cache: L1 is preferred, since the kernel asks for no shared memory
 static ww_kernel add4_info = {.name = "add4", .entry = WW_ENTRY(add4_kernel), .block = {256}, .cache = WW_CACHE_L1,
@@ -262,6 +267,7 @@ ww_status add4_launch(ww_stream stream, const ww_view *idx, const ww_view *x, co
 }
 
 // accumulate4
+//   schedules: no thread takes a batch, since the lanes of a warp update v together
 //   block: 256 threads
 //   cache: L1 is preferred, since the kernel asks for no shared memory
 static ww_kernel accumulate4_info = {.name = "accumulate4", .entry = WW_ENTRY(accumulate4_kernel), .block = {256},
@@ -285,6 +291,7 @@ ww_status accumulate4_launch(ww_stream stream, const ww_view *idx, const ww_view
 }
 
 // keep_greater
+//   schedules: no thread takes a batch, since the lanes of a warp update v together
 //   block: 256 threads
 //   cache: L1 is preferred, since the kernel asks for no shared memory
 static ww_kernel keep_greater_info = {.name = "keep_greater", .entry = WW_ENTRY(keep_greater_kernel), .block = {256},

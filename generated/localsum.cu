@@ -24,10 +24,10 @@ static __global__ void localsum_kernel(ww_span<const int, 2, WW_LAYOUT_LEFT> idx
 // The launchers.
 
 // localsum
-//   block: 256 threads
+//   block: 1024 threads for a large range, so that they gather from one part of memory
 //   cache: L1 is preferred, since the kernel asks for no shared memory
-static ww_kernel localsum_info = {.name = "localsum", .entry = WW_ENTRY(localsum_kernel), .block = {256},
-                                  .cache = WW_CACHE_L1, .traits = WW_KERNEL_OPEN_BLOCK};
+static ww_kernel localsum_info = {.name = "localsum", .entry = WW_ENTRY(localsum_kernel), .block = {1024},
+                                  .cache = WW_CACHE_L1, .traits = WW_KERNEL_OPEN_BLOCK | WW_KERNEL_MAY_SHRINK};
 
 ww_status localsum_launch(ww_stream stream, const ww_view *idx, const ww_view *src, const ww_view *dest) {
   const ww_arg views[] = {

@@ -106,7 +106,7 @@ static const Form *extreme_over(Arena *arena, const Form *form, const Atom *iter
   return form_add(arena, form, step->constant, form_add(arena, value, -1, form_of_atom(arena, iterator)));
 }
 
-static const Form *trip_count(Arena *arena, const Loop *loop) {
+const Form *trip_count(Arena *arena, const Loop *loop) {
   const bool steps_by_one = loop->end && form_is_constant(loop->step) && loop->step->constant == 1;
   return steps_by_one ? form_add(arena, loop->end, -1, loop->begin) : NULL;
 }
@@ -168,4 +168,40 @@ bool access_is_injective(Arena *arena, const ViewAccess *access, const Atom *ite
   }
   /* An index that runs on into later rows could make up for a change in another. */
   return is_found && (!access->is_by_pointer || moving == 1);
+}
+
+/* Whether one index of each moves by the same step with the iterator alone, and they never land on each other. */
+static bool interleave(Arena *arena, const Form *a, const Form *b, const Atom *iterator) {
+  int64_t distance;
+  if ((a->varies_with & from_here_inwards(iterator)) != iterator->varies_with || !form_distance(a, b, &distance))
+    return false;
+  const Form *step = form_coefficient(arena, a, iterator);
+  if (!step || !form_is_constant(step) || !step->constant) return false;
+  return distance == 0 || (step->constant != -1 && distance % step->constant != 0);
+}
+
+bool accesses_keep_apart(Arena *arena, const ViewAccess *a, const ViewAccess *b, const Atom *iterator) {
+  if (!a->is_exact || !b->is_exact) return false;
+  if (accesses_coincide(a, b))
+    return access_is_injective(arena, a, iterator) && access_is_injective(arena, b, iterator);
+  if ((a->is_by_pointer || b->is_by_pointer) && a->indices.count > 1) return false;
+  for (size_t d = 0; d < a->indices.count; d++)
+    if (interleave(arena, a->indices.items[d], b->indices.items[d], iterator)) return true;
+  return false;
+}
+
+const Node *access_site(const ViewAccess *access) {
+  const CallSite *call = access->call;
+  while (call && call->caller) call = call->caller;
+  return call ? call->node : access->use.place;
+}
+
+bool accesses_only_combine(AccessList accesses, ReduceOp *operation) {
+  FOR_EACH (access, accesses) {
+    ReduceOp own;
+    if (!(*access)->use.is_discarded || !access_combines(&(*access)->use, &own)) return false;
+    if (access != accesses.items && own != *operation) return false;
+    *operation = own;
+  }
+  return accesses.count > 0;
 }

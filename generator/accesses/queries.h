@@ -51,4 +51,16 @@ bool accesses_coincide(const ViewAccess *a, const ViewAccess *b);
 /* Whether two steps of the iterator, with all outer ones equal, never make it touch the same element. */
 bool access_is_injective(Arena *arena, const ViewAccess *access, const Atom *iterator);
 
+/* Whether two trips of a loop, or two indices, never make the two accesses touch one element. */
+bool accesses_keep_apart(Arena *arena, const ViewAccess *a, const ViewAccess *b, const Atom *iterator);
+
+/* The node in the kernel's own body through which the access happens: its place, or the call of a helper. */
+const Node *access_site(const ViewAccess *access);
+
+/* Whether all of them fold into their places with one builtin operation, which it stores, and use no result. */
+bool accesses_only_combine(AccessList accesses, ReduceOp *operation);
+
+/* The number of its trips, if its step is 1; else NULL. */
+const Form *trip_count(Arena *arena, const Loop *loop);
+
 #endif

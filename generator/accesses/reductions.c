@@ -1,5 +1,6 @@
 /* A fold must compute in the variable's own type, or in a wider one of the same kind. An integer that is given floats
- * is rounded at each step, and a maximum that is cut down to a narrower type is no maximum. */
+ * is rounded at each step, and a maximum that is cut down to a narrower type is no maximum. A statement
+ * may fold into one part of the variable, as in `force.x += f` and `bins[k]++`. */
 #include "accesses/reductions.h"
 
 #include "check/access.h"
@@ -16,8 +17,23 @@ bool mentions(const Node *tree, const Symbol *symbol) {
   return false;
 }
 
-static bool is_variable(const Node *node, const Symbol *variable) {
-  return node->kind == NODE_NAME && node->symbol == variable;
+/* The place that one statement stores to. */
+typedef struct {
+  const Symbol *variable;
+  const Node *place;
+  bool is_in_any_order; /* so it makes no difference which of two floats that compare equal is kept */
+} Target;
+
+static bool is_target(const Node *node, const Target *target) {
+  return node->kind == NODE_NAME ? node->symbol == target->variable && target->place->kind == NODE_NAME
+                                 : tree_equal(node, target->place);
+}
+
+static bool is_plain_part(const Node *place, const Symbol *variable) {
+  if (place->kind == NODE_NAME) return place->symbol == variable;
+  if (place->kind == NODE_SUBSCRIPT && (mentions(place->right, variable) || has_effects(place->right))) return false;
+  const bool is_part = place->kind == NODE_SUBSCRIPT || (place->kind == NODE_MEMBER && place->op != OP_ARROW);
+  return is_part && type_sole_scalar(variable->type) && is_plain_part(place->operand, variable);
 }
 
 static bool fold_of_operator(Operator op, FoldKind *kind) {
@@ -42,8 +58,8 @@ static FoldKind fold_of_reduction(ReduceOp operation) {
 }
 
 /* A bool keeps only whether the result was zero, which suits no operation but those on other bools. */
-static bool suits(const Symbol *variable, FoldKind kind, const Type *operand) {
-  const Type *type = variable->type;
+static bool suits(const Target *target, FoldKind kind, const Type *operand) {
+  const Type *type = target->place->type;
   if (!operand || type->kind == TYPE_OPAQUE || operand->kind == TYPE_OPAQUE) return false;
   if (type->kind == TYPE_BOOL) return operand->kind == TYPE_BOOL && kind != FOLD_SUM && kind != FOLD_PRODUCT;
   return !type_is_integer(type) || type_is_integer(operand);
@@ -60,20 +76,22 @@ static const Node *carrier_among(Node *const *operands, size_t count, const Symb
   return carrier;
 }
 
-/* The operand of `value` through which the variable reaches it, if the operation is one that folds. */
-static const Node *step_towards(const Node *value, const Symbol *variable, Fold *fold) {
-  if (value->kind == NODE_BINARY && fold_of_operator(value->op, &fold->kind)) {
-    const Node *carrier = carrier_among(value->child, 2, variable);
+/* The operand of `value` through which the variable reaches it, if the operation is one that folds. An operator that
+ * has a symbol is the author's. */
+static const Node *step_towards(const Node *value, const Target *target, Fold *fold) {
+  const Type *type = target->place->type;
+  if (value->kind == NODE_BINARY && !value->symbol && fold_of_operator(value->op, &fold->kind)) {
+    const Node *carrier = carrier_among(value->child, 2, target->variable);
     const bool is_subtracted = value->op == OP_SUBTRACT && carrier == value->right;
     const Node *other = carrier == value->left ? value->right : value->left;
-    return !is_subtracted && suits(variable, fold->kind, other->type) ? carrier : NULL;
+    return !is_subtracted && suits(target, fold->kind, other->type) ? carrier : NULL;
   }
-  if (value->kind != NODE_CALL || !type_equal(value->type, variable->type)) return NULL;
-  const Node *carrier = carrier_among(value->items.items, value->items.count, variable);
+  if (value->kind != NODE_CALL || !type_equal(value->type, type)) return NULL;
+  const Node *carrier = carrier_among(value->items.items, value->items.count, target->variable);
   if (value->symbol && value->symbol->kind == SYMBOL_FUNCTION && value->items.count == 2) {
     *fold = (Fold){FOLD_HELPER, value->symbol};
     const Node *other = value->items.items[carrier == value->items.items[0]];
-    return other->type && type_equal(other->type, variable->type) ? carrier : NULL;
+    return target->place->kind == NODE_NAME && other->type && type_equal(other->type, type) ? carrier : NULL;
   }
   ReduceOp operation;
   if (!value->builtin || builtin_has(value->builtin, BUILTIN_HAS_EFFECTS) ||
@@ -87,61 +105,72 @@ static const Node *step_towards(const Node *value, const Symbol *variable, Fold 
 
 static bool folds_equal(Fold a, Fold b) { return a.kind == b.kind && a.helper == b.helper; }
 
-static bool fold_of_value(const Node *value, const Symbol *variable, Fold *fold) {
-  const Node *carrier = step_towards(value, variable, fold);
+static bool fold_of_value(const Node *value, const Target *target, Fold *fold) {
+  const Node *carrier = step_towards(value, target, fold);
   if (!carrier) return false;
   Fold inner = {0};
-  return is_variable(carrier, variable) || (fold_of_value(carrier, variable, &inner) && folds_equal(inner, *fold));
+  return is_target(carrier, target) || (fold_of_value(carrier, target, &inner) && folds_equal(inner, *fold));
 }
 
-/* `test` is true where the integer `candidate` is to replace the variable. Equal integers cannot be told apart, so it
- * makes no difference which of them wins. */
-static bool fold_of_comparison(const Node *test, const Node *candidate, const Symbol *variable, Fold *fold) {
+bool compares_candidate(const Node *test, const Node *candidate, const Node *place, bool *is_greater) {
   if (test->kind != NODE_BINARY || !operator_compares(test->op) || test->op == OP_EQUAL || test->op == OP_NOT_EQUAL)
     return false;
-  if (variable->type->kind != TYPE_INTEGER || !candidate->type || !type_equal(candidate->type, variable->type) ||
-      has_effects(candidate) || mentions(candidate, variable))
+  const Type *type = place->type;
+  if (!type_is_scalar(type) || !candidate->type || !type_is_scalar(candidate->type) || has_effects(candidate))
     return false;
-  const bool is_on_right = is_variable(test->right, variable) && tree_equal(test->left, candidate);
-  if (!is_on_right && !(is_variable(test->left, variable) && tree_equal(test->right, candidate))) return false;
-  const bool is_greater = test->op == OP_GREATER || test->op == OP_GREATER_EQUAL;
-  fold->kind = is_greater == is_on_right ? FOLD_MAX : FOLD_MIN;
+  if (!type_equal(candidate->type, type) && !type_equal(type_common(candidate->type, type), type)) return false;
+  const bool is_on_left = tree_equal(test->right, place) && tree_equal(test->left, candidate);
+  if (!is_on_left && !(tree_equal(test->left, place) && tree_equal(test->right, candidate))) return false;
+  *is_greater = (test->op == OP_GREATER || test->op == OP_GREATER_EQUAL) == is_on_left;
   return true;
 }
 
-static bool fold_of_choice(const Node *choice, const Symbol *variable, Fold *fold) {
-  if (is_variable(choice->otherwise, variable))
-    return fold_of_comparison(choice->condition, choice->then, variable, fold);
-  if (!is_variable(choice->then, variable) || !fold_of_comparison(choice->condition, choice->otherwise, variable, fold))
+/* `test` is true where `candidate` is to replace the target. Equal integers cannot be told apart, so it makes no
+ * difference which of them wins. */
+static bool fold_of_comparison(const Node *test, const Node *candidate, const Target *target, Fold *fold) {
+  bool is_greater;
+  if (target->place->type->kind != TYPE_INTEGER && !target->is_in_any_order) return false;
+  if (mentions(candidate, target->variable) || !compares_candidate(test, candidate, target->place, &is_greater))
+    return false;
+  fold->kind = is_greater ? FOLD_MAX : FOLD_MIN;
+  return true;
+}
+
+static bool fold_of_choice(const Node *choice, const Target *target, Fold *fold) {
+  if (is_target(choice->otherwise, target)) return fold_of_comparison(choice->condition, choice->then, target, fold);
+  if (!is_target(choice->then, target) || !fold_of_comparison(choice->condition, choice->otherwise, target, fold))
     return false;
   fold->kind = fold->kind == FOLD_MAX ? FOLD_MIN : FOLD_MAX;
   return true;
 }
 
-static bool fold_of_store(const Node *store, const Symbol *variable, Fold *fold) {
-  if (!tree_is_store(store) || !is_variable(store->left, variable)) return false;
+static bool fold_of_store(const Node *store, Target target, Fold *fold) {
+  if (!tree_is_store(store) || store->symbol || !is_plain_part(store->left, target.variable)) return false;
+  target.place = store->left;
   if (store->kind == NODE_UNARY) {
     fold->kind = FOLD_SUM;
-    return variable->type->kind != TYPE_POINTER;
+    return target.place->type->kind != TYPE_POINTER;
   }
   if (store->op != OP_NONE)
-    return fold_of_operator(store->op, &fold->kind) && suits(variable, fold->kind, store->right->type) &&
-           !mentions(store->right, variable);
-  if (store->right->kind == NODE_CONDITIONAL) return fold_of_choice(store->right, variable, fold);
-  return fold_of_value(store->right, variable, fold);
+    return fold_of_operator(store->op, &fold->kind) && suits(&target, fold->kind, store->right->type) &&
+           !mentions(store->right, target.variable);
+  if (store->right->kind == NODE_CONDITIONAL) return fold_of_choice(store->right, &target, fold);
+  return fold_of_value(store->right, &target, fold);
 }
 
 /* if (k > most) most = k; */
-static bool fold_of_guarded_store(const Node *statement, const Symbol *variable, Fold *fold) {
+static bool fold_of_guarded_store(const Node *statement, Target target, Fold *fold) {
   const Node *then = statement->then;
   if (then->kind == NODE_BLOCK && then->items.count == 1) then = then->items.items[0];
   const Node *store = then->kind == NODE_EXPRESSION && !statement->otherwise ? then->operand : NULL;
-  return store && store->kind == NODE_ASSIGN && store->op == OP_NONE && is_variable(store->left, variable) &&
-         fold_of_comparison(statement->condition, store->right, variable, fold);
+  if (!store || store->kind != NODE_ASSIGN || store->op != OP_NONE || !is_plain_part(store->left, target.variable))
+    return false;
+  target.place = store->left;
+  return fold_of_comparison(statement->condition, store->right, &target, fold);
 }
 
 typedef struct {
-  const Symbol *variable;
+  Target target;
   Fold fold;
   size_t folds;
   bool has_other_use;
@@ -150,10 +179,10 @@ typedef struct {
 static bool search_node(Node *node, void *context) {
   Search *search = context;
   Fold fold = {0};
-  const bool folds = (node->kind == NODE_EXPRESSION && fold_of_store(node->operand, search->variable, &fold)) ||
-                     (node->kind == NODE_IF && fold_of_guarded_store(node, search->variable, &fold));
+  const bool folds = (node->kind == NODE_EXPRESSION && fold_of_store(node->operand, search->target, &fold)) ||
+                     (node->kind == NODE_IF && fold_of_guarded_store(node, search->target, &fold));
   if (!folds) {
-    search->has_other_use |= node->symbol == search->variable;
+    search->has_other_use |= node->symbol == search->target.variable;
     return true;
   }
   search->has_other_use |= search->folds++ && !folds_equal(fold, search->fold);
@@ -162,7 +191,7 @@ static bool search_node(Node *node, void *context) {
 }
 
 static Search search_for_folds(const Node *tree, const Symbol *variable) {
-  Search search = {.variable = variable};
+  Search search = {.target = {variable, .is_in_any_order = tree_is_marked_parallel(tree)}};
   tree_walk((Node *)tree, search_node, &search);
   return search;
 }

@@ -18,6 +18,10 @@ typedef struct {
 /* Whether the statements in `tree` that name the variable, of which there is at least one, all fold into it alike. */
 bool find_fold(const Node *tree, const Symbol *variable, Fold *fold);
 
+/* Whether `test` compares the two, where `place` can hold every value of `candidate`. It then stores whether the test
+ * holds for a greater candidate, as opposed to a lesser one. */
+bool compares_candidate(const Node *test, const Node *candidate, const Node *place, bool *is_greater);
+
 /* Whether the body does nothing with a reduce(op) arg but fold into it with that op, so that one variable can gather
  * the contributions of many indices. */
 bool only_contributes(const Node *body, const Arg *reduction);

@@ -104,12 +104,18 @@ static bool compares_by_value(const Loop *loop, const Type *type, const Form *en
   return cannot_be_negative(loop->begin) && cannot_be_negative(loop->step);
 }
 
+/* A signed counter that starts above the bound of `counter != bound` would overflow, which is undefined. */
+static bool can_only_stop_below(const Loop *loop) {
+  return loop->counter->type->is_signed && form_is_constant(loop->step) && loop->step->constant == 1;
+}
+
 static void find_end(Tracer *tracer, Loop *loop) {
   const Node *test = loop->scope.node->condition;
   if (!test || test->kind != NODE_BINARY) return;
   const Node *bound = NULL;
   if ((test->op == OP_LESS || test->op == OP_LESS_EQUAL) && names(test->left, loop->counter)) bound = test->right;
   if ((test->op == OP_GREATER || test->op == OP_GREATER_EQUAL) && names(test->right, loop->counter)) bound = test->left;
+  if (test->op == OP_NOT_EQUAL && can_only_stop_below(loop) && names(test->left, loop->counter)) bound = test->right;
   if (!bound || !type_is_integer(bound->type)) return;
 
   const Type *type = type_common(loop->counter->type, bound->type);

@@ -75,6 +75,10 @@ static void walk_as(const Walk *walk, Node *node, AccessKind kind) { walk_use(wa
 static void walk_discarded(const Walk *walk, Node *node) { walk_use(walk, node, (Access){.is_discarded = true}); }
 
 static AccessKind argument_use(const Node *call, size_t index) {
+  if (call->builtin && builtin_has(call->builtin, BUILTIN_MOVES_PACKS | BUILTIN_BORROWS)) {
+    if (index != 1 || builtin_has(call->builtin, BUILTIN_BORROWS)) return ACCESS_BORROW;
+    return builtin_has(call->builtin, BUILTIN_STORES_PACKS) ? ACCESS_WRITE : ACCESS_READ;
+  }
   if (call->builtin) return builtin_has(call->builtin, BUILTIN_IS_ATOMIC) && index == 0 ? ACCESS_ATOMIC : ACCESS_READ;
   if (!call->symbol || call->kind != NODE_CALL) return ACCESS_READ;
   if (call->symbol->kind != SYMBOL_FUNCTION) return ACCESS_BORROW;

@@ -51,7 +51,7 @@ static bool same_derived(Comparison *comparison, const Derived *a, const Derived
 }
 
 static bool same_pragma(Comparison *comparison, const Trivia *a, const Trivia *b) {
-  return same_text(a ? a->pragma : NULL, b ? b->pragma : NULL) &&
+  return (a && a->is_parallel) == (b && b->is_parallel) && same_text(a ? a->pragma : NULL, b ? b->pragma : NULL) &&
          same_node(comparison, a ? a->pragma_count : NULL, b ? b->pragma_count : NULL);
 }
 

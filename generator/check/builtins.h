@@ -48,6 +48,9 @@ typedef enum {
   BUILTIN_ATOMIC, /* atomic_add, atomic_min, atomic_max, atomic_exchange */
   BUILTIN_ATOMIC_COMPARE,
   BUILTIN_ATOMIC_UPDATE, /* the second argument is a NODE_NAME whose symbol is the helper */
+
+  /* apply/ gives rows to the calls that it writes, and no name finds those. This one is the same in a whole warp. */
+  BUILTIN_WARP_STEP,
 } BuiltinKind;
 
 typedef enum {
@@ -75,6 +78,12 @@ typedef enum {
   BUILTIN_TAKES_GREATEST = 1 << 21,
   BUILTIN_IS_OWN = 1 << 22, /* it is warpwright's, and not CUDA's */
 
+  /* Methods that apply/ calls with elements of views by reference. These two move packs that start at the first. */
+  BUILTIN_LOADS_PACKS = 1 << 23,
+  BUILTIN_STORES_PACKS = 1 << 24,
+  BUILTIN_BORROWS = 1 << 25, /* it only looks at their addresses */
+
+  BUILTIN_MOVES_PACKS = BUILTIN_LOADS_PACKS | BUILTIN_STORES_PACKS,
   BUILTIN_SEES_MAPPING = BUILTIN_SEES_WARP | BUILTIN_SEES_BLOCK,
 } BuiltinTrait;
 

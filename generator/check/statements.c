@@ -104,7 +104,8 @@ static void check_loop(Checker *checker, Node *node) {
     allow_specifiers(checker, node->init->specifiers, SPECIFIER_CONSTEXPR, "the variable of a loop");
   if (node->condition) check_condition(checker, node->condition);
   if (node->kind != NODE_DO && node->condition && node->condition->is_constant && !node->condition->constant) {
-    if (node->trivia) node->trivia->pragma = NULL, node->trivia->pragma_count = NULL;
+    if (node->trivia)
+      *node->trivia = (Trivia){node->trivia->before, node->trivia->after, .closing = node->trivia->closing};
     if (node->init && has_effects(node->init))
       replace_by_branch(checker, node, node->init);
     else

@@ -38,7 +38,7 @@ typedef enum {
   FLAG_COUNT,
   FLAG_DEFINE,
   FLAG_LOCKS,
-  FLAG_MASKS,
+  FLAG_WORD, /* its one value is the word in `value` */
   FLAG_STAGE
 } FlagKind;
 
@@ -81,8 +81,10 @@ static const Flag flags[] = {
     {"-Werror", NULL, ALL, FLAG_SWITCH, FIELD(warnings_are_errors), "treat warnings as errors"},
     {"--locks", "KIND", ALL, FLAG_LOCKS, FIELD(plan.locks),
      "where kernels find the lock array: param, device or constant"},
-    {"--masks", "ballot", ALL, FLAG_MASKS, FIELD(plan.ballot_masks),
+    {"--masks", "ballot", ALL, FLAG_WORD, FIELD(plan.ballot_masks),
      "turn the proofs of masks off, to measure or to bisect"},
+    {"--schedule", "plain", ALL, FLAG_WORD, FIELD(plan.only_plain),
+     "give every index one thread, and write no other schedule"},
 };
 
 typedef struct {
@@ -142,7 +144,7 @@ static bool store(Parser *parser, const Flag *flag, const char *value) {
   case FLAG_DEFINE: return store_define(parser, value);
   case FLAG_LOCKS: return store_locks(field, value);
   case FLAG_STAGE: return is_stage_name(*(const char **)field = value);
-  case FLAG_MASKS: return *(bool *)field = strcmp(value, "ballot") == 0;
+  case FLAG_WORD: return *(bool *)field = strcmp(value, flag->value) == 0;
   default:
     PUSH(parser->arena, *(StringList *)field, value);
     while (flag->kind == FLAG_REST && parser->next != parser->end && **parser->next != '-')

@@ -18,7 +18,7 @@ static const char *line_of(Arena *arena, const ModulePlan *plan, Location at) {
 
 static void explain_body(Buffer *out, const Explanation *explanation, const BodyPlan *plan) {
   Arena *arena = out->arena;
-  buffer_format(out, "%s%s\n", out->length ? "\n" : "", instance_title(arena, plan->instance));
+  buffer_format(out, "%s%s\n", out->length ? "\n" : "", body_title(arena, plan));
   FOR_EACH (decision, plan->decisions.list) {
     add_entry(out, decision->topic, decision->text);
     if (decision->hint) add_prose(out, "    hint: ", "      ", decision->hint);

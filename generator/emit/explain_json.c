@@ -110,8 +110,9 @@ static const char *json_instance(Arena *arena, const Explanation *explanation, c
   const LoweredKernel *kernel = map_get_at(&explanation->lowered->kernel_of_plan, plan);
   const KernelResources *used = map_get_at(&explanation->resources, plan);
   Buffer out = {.arena = arena};
-  buffer_format(&out, "{\"function\": %s, \"cache\": \"%s\", \"block\": %d,", json(arena, kernel->function->text),
-                cache_name(arena, plan), plan_threads(plan));
+  buffer_format(&out, "{\"function\": %s, \"schedule\": \"%s\", \"cache\": \"%s\", \"block\": %d,",
+                json(arena, kernel->function->text), plan->body->schedule->name, cache_name(arena, plan),
+                plan_threads(plan));
   add_identity(&out, explanation->plan->contract, plan->body->source);
   if (used)
     buffer_format(
@@ -128,7 +129,7 @@ static const char *json_instance(Arena *arena, const Explanation *explanation, c
 }
 
 typedef struct {
-  Items views, collectives, trusted, variants;
+  Items views, collectives, trusted, variants, schedules;
   StringList instances;
   const BodyPlan *most_shared;
   LockStorage locks;
@@ -161,12 +162,22 @@ static void summarise(Arena *arena, Summary *summary, const BodyPlan *plan) {
   if (plan->locks) summary->locks = plan->locks;
 }
 
+static void add_schedule(Arena *arena, Summary *summary, const BodyPlan *plan) {
+  const Decision *first = plan->decisions.list.items;
+  const char *name = plan->body->schedule->name, *when = strcmp(first->topic, "runs") == 0 ? first->text : "always";
+  add_once(arena, &summary->schedules, name,
+           arena_format(arena, "{\"name\": \"%s\", \"runs\": %s}", name, json(arena, when)));
+}
+
 static const char *json_kernel(Arena *arena, const Explanation *explanation, const KernelPlan *kernel,
                                const KernelContract *contract) {
   Summary summary = {0};
   FOR_EACH (instance, kernel->instances) {
     summarise(arena, &summary, (*instance)->bodies.items[0]);
-    FOR_EACH (body, (*instance)->bodies) PUSH(arena, summary.instances, json_instance(arena, explanation, *body));
+    FOR_EACH (body, (*instance)->bodies) {
+      add_schedule(arena, &summary, *body);
+      PUSH(arena, summary.instances, json_instance(arena, explanation, *body));
+    }
   }
   Buffer out = {.arena = arena};
   buffer_format(&out, "{\n    \"name\": %s,\n", json(arena, kernel->kernel->spec->name));
@@ -180,6 +191,7 @@ static const char *json_kernel(Arena *arena, const Explanation *explanation, con
   buffer_format(&out, "    \"collectives\": %s,\n", json_list(arena, summary.collectives.items, 4));
   buffer_format(&out, "    \"trusted\": %s,\n", json_list(arena, summary.trusted.items, 4));
   buffer_format(&out, "    \"variants\": [%s],\n", joined(arena, summary.variants.items, ", "));
+  buffer_format(&out, "    \"schedules\": %s,\n", json_list(arena, summary.schedules.items, 4));
   buffer_format(&out, "    \"instances\": %s\n  }", json_list(arena, summary.instances, 4));
   return buffer_text(&out);
 }

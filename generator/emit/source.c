@@ -36,7 +36,7 @@ static const char *guard_of(Arena *arena, Architectures needed) {
 static const char *heading_of(Arena *arena, const LoweredKernel *kernel, bool is_first) {
   const BodyPlan *first = kernel->plans.items[0];
   StringList titles = {0};
-  FOR_EACH (plan, kernel->plans) PUSH(arena, titles, instance_title(arena, (*plan)->instance));
+  FOR_EACH (plan, kernel->plans) PUSH(arena, titles, body_title(arena, (*plan)));
   const char *title = joined(arena, titles, "; "), *doc = first->instance->spec->doc;
   if (doc && is_first) {
     doc = dedented(arena, doc);

@@ -149,6 +149,7 @@ static Value call_by_kind(Analysis *analysis, Node *call, Arguments arguments) {
   case BUILTIN_LOAD: return load(analysis, arguments.values, call);
   case BUILTIN_EFFECT: return call_with_effects(analysis, call, arguments);
   case BUILTIN_WARP_LANE: return lane_of_thread(analysis, call);
+  case BUILTIN_WARP_STEP: return value_unknown(uniformity_at(LEVEL_WARP, call));
   case BUILTIN_ATOMIC:
   case BUILTIN_ATOMIC_COMPARE:
   case BUILTIN_ATOMIC_UPDATE: return value_unknown(uniformity_doubted(arguments.uniformity, call));

@@ -163,6 +163,7 @@ static bool expect_mask(Node *node, void *context) {
 }
 
 static void verify_plan(Verifier *verifier, const BodyPlan *plan) {
+  if (plan->body->teams) declare(verifier, plan->body->teams->name, plan->body->teams);
   verify_body(verifier, "apply", plan->instance);
   verify_accesses(verifier, plan->accesses);
   verifier->stage = "plan";

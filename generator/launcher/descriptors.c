@@ -27,7 +27,8 @@ static Node *declare_rules(Host *host, const BodyPlan *plan) {
          make_braces(arena, rule_type,
                      NODES(arena, make_integer(arena, rule->capability), make_integer(arena, rule->above),
                            make_integer(arena, rule->block), tuned_cache(arena, rule->cache))));
-  return declare_static(host, type, plan->instance->name, "shapes", make_braces(arena, type, rows));
+  return declare_static(host, type, scheduled_name(arena, plan, plan->instance->name), "shapes",
+                        make_braces(arena, type, rows));
 }
 
 static Node *block_of(Arena *arena, const int block[3]) {
@@ -42,7 +43,12 @@ static Node *traits_of(Arena *arena, const BodyPlan *plan, const LoweredKernel *
   const struct {
     bool is_set;
     const char *name;
-  } traits[] = {{schedule->is_block_open, "WW_KERNEL_OPEN_BLOCK"},
+  } traits[] = {{schedule->is_block_open && !schedule_has_teams(schedule), "WW_KERNEL_OPEN_BLOCK"},
+                {schedule->may_shrink_block, "WW_KERNEL_MAY_SHRINK"},
+                {schedule->rereads, "WW_KERNEL_REREADS"},
+                {schedule->reads_neighbours, "WW_KERNEL_NEIGHBOURS"},
+                {schedule->ends_alone, "WW_KERNEL_ENDS_ALONE"},
+                {schedule->copies.count > 0, "WW_KERNEL_COPIES"},
                 {schedule->keeps_block_shape, "WW_KERNEL_KEEPS_SHAPE"},
                 {plan->instance->spec->wide_index, "WW_KERNEL_WIDE_INDEX"},
                 {plan->cooperates, "WW_KERNEL_COOPERATES"},
@@ -68,6 +74,25 @@ static Node *address_of(Arena *arena, const char *name) {
   return make_unary(arena, OP_ADDRESS, make_foreign_name(arena, type_opaque(), name));
 }
 
+static Node *team_code(Arena *arena, const Schedule *schedule) {
+  static const char *const kinds[] = {
+      [SCHEDULE_WIDE] = "WIDE",    [SCHEDULE_FLAT] = "FLAT",       [SCHEDULE_TILES] = "TILES",
+      [SCHEDULE_ROWS] = "ROWS",    [SCHEDULE_COLUMNS] = "COLUMNS", [SCHEDULE_RAGGED] = "RAGGED",
+      [SCHEDULE_SERIAL] = "SERIAL"};
+  const Batch *batch = schedule_batch(schedule);
+  Node *fields = make_braces(arena, runtime_type(arena, "ww_team_code"), (NodeList){0});
+  add_field(arena, fields, "kind", constant(arena, arena_format(arena, "WW_TEAMS_%s", kinds[schedule->kind])));
+  if (schedule->kind == SCHEDULE_TILES) {
+    add_field(arena, fields, "tile", block_of(arena, (int[]){schedule->tile[0], schedule->tile[1], 1}));
+    return fields;
+  }
+  add_number(arena, fields, "pack", batch->pack, 1);
+  add_number(arena, fields, "batch", (int64_t)batch->pack * batch->packs, 1);
+  add_number(arena, fields, "phases", schedule->phases, 0);
+  add_number(arena, fields, "result_bytes", schedule->phases ? (int64_t)schedule->result_bytes : 0, 0);
+  return fields;
+}
+
 /* The fields are in the order of ww_kernel, as C++ wants. */
 static Node *fields_of(Host *host, const BodyPlan *plan, const Type *type) {
   Arena *arena = host->arena;
@@ -75,11 +100,13 @@ static Node *fields_of(Host *host, const BodyPlan *plan, const Type *type) {
   const LoweredKernel *kernel = map_get_at(&host->lowered->kernel_of_plan, plan);
   Node *fields = make_braces(arena, type, (NodeList){0});
   add_field(arena, fields, "name", make_string(arena, instance->spec->name));
+  if (!plan_is_plain(plan)) add_field(arena, fields, "schedule", make_string(arena, plan->body->schedule->name));
   add_field(arena, fields, "entry",
             MAKE_CALL(arena, type_opaque(), "WW_ENTRY", constant(arena, kernel->function->text)));
   add_field(arena, fields, "block", block_of(arena, plan->body->schedule->block));
   add_field(arena, fields, "cache", planned_cache(arena, plan));
   add_field(arena, fields, "traits", traits_of(arena, plan, kernel));
+  if (plan->body->teams) add_field(arena, fields, "teams", team_code(arena, plan->body->schedule));
   add_number(arena, fields, "lanes", instance->lanes, 1);
   add_number(arena, fields, "planes", plan->body->schedule->planes, 1);
   add_number(arena, fields, "static_shared", (int64_t)plan->static_shared, 0);
@@ -100,7 +127,7 @@ static void explain_launch(Arena *arena, const BodyPlan *plan, Node *declaration
     if (decision->is_of_launch)
       with_comment(arena, declaration, arena_format(arena, "  %s: %s", decision->topic, decision->text));
   }
-  with_comment(arena, declaration, instance_title(arena, plan->instance));
+  with_comment(arena, declaration, body_title(arena, plan));
   with_blank_line(arena, declaration);
 }
 
@@ -113,7 +140,7 @@ void declare_descriptor(Host *host, const BodyPlan *plan) {
     add_field(arena, fields, "rules", make_name(arena, rules->items.items[0]->symbol));
     add_number(arena, fields, "rule_count", (int64_t)plan->tuning.count, 0);
   }
-  Node *declaration = declare_static(host, type, plan->instance->name, "info", fields);
+  Node *declaration = declare_static(host, type, scheduled_name(arena, plan, plan->instance->name), "info", fields);
   explain_launch(arena, plan, rules ? rules : declaration);
   map_put_at(arena, &host->descriptors, plan, declaration->items.items[0]->symbol);
 }

@@ -1,5 +1,6 @@
 /* Writes KERNEL_launch, which chooses among the kernel's bodies: by each of the caller's options, then by variant, then
- * by architecture. A step that all the bodies still in question share is written once, before the next choice. */
+ * by architecture, then by schedule. A step that all the bodies still in question share is written once, before the
+ * next choice. */
 #include "base/lines.h"
 #include "launcher/host.h"
 
@@ -19,7 +20,7 @@ typedef struct {
   const KernelContract *kernel;
   const KernelSpec *spec;
   Names names; /* that the launcher's choices take */
-  const Symbol *stream, *options, *variant, *architecture;
+  const Symbol *stream, *options, *variant, *architecture, *schedule;
   bool can_fall_through; /* some values of the options reach no body */
 } Dispatch;
 
@@ -70,7 +71,7 @@ static void write_shared_steps(Arena *arena, BranchList branches, Node *block) {
 }
 
 /* The levels of choice are the options, from 0, and then these. */
-enum { LEVEL_VARIANT = 0, LEVEL_ARCHITECTURE = 1 };
+enum { LEVEL_VARIANT = 0, LEVEL_ARCHITECTURE = 1, LEVEL_SCHEDULE = 2 };
 
 static void write_level(Dispatch *dispatch, BranchList branches, size_t level, Node *block);
 
@@ -247,14 +248,31 @@ static void branch_on_architecture(Dispatch *dispatch, BranchList branches, size
   }
 }
 
+/* Schedules */
+
+static void branch_on_schedule(Dispatch *dispatch, BranchList branches, size_t level, Node *block) {
+  Arena *arena = dispatch->arena;
+  Node *choice = tree_new(arena, NODE_SWITCH, (Location){0});
+  choice->condition = make_name(arena, dispatch->schedule);
+  choice->body = make_block(arena, (NodeList){0});
+  for (size_t turn = 1; turn <= branches.count; turn++) {
+    const size_t i = turn % branches.count;
+    Node *label = make_case(arena, i ? make_integer(arena, (int64_t)i) : NULL);
+    append(arena, choice->body, with_comment_after(arena, label, branches.items[i]->plan->body->schedule->name));
+    append(arena, choice->body, branch_statement(dispatch, (BranchList){branches.items + i, 1, 0}, level + 1));
+  }
+  append(arena, block, choice);
+}
+
 static void write_level(Dispatch *dispatch, BranchList branches, size_t level, Node *block) {
   const size_t options = dispatch->kernel->options.count;
   const bool has_choice = level < options || (level == options + LEVEL_VARIANT && dispatch->spec->variants) ||
-                          (level == options + LEVEL_ARCHITECTURE && instance_of(branches.items[0])->arch_to);
+                          (level == options + LEVEL_ARCHITECTURE && instance_of(branches.items[0])->arch_to) ||
+                          (level == options + LEVEL_SCHEDULE && branches.count > 1);
 
   /* A lone body's last step launches it, and that must wait for the choices, which may still refuse. */
   Step *launch = &branches.items[0]->steps.items[branches.items[0]->steps.count - 1];
-  Node *held = level <= options + LEVEL_ARCHITECTURE ? launch->block : NULL;
+  Node *held = level <= options + LEVEL_SCHEDULE ? launch->block : NULL;
   if (held) launch->block = NULL;
   write_shared_steps(dispatch->arena, branches, block);
   if (!held) return;
@@ -266,8 +284,10 @@ static void write_level(Dispatch *dispatch, BranchList branches, size_t level, N
     branch_on_option(dispatch, branches, level, block);
   else if (level == options + LEVEL_VARIANT)
     branch_on_variant(dispatch, branches, level, block);
-  else
+  else if (level == options + LEVEL_ARCHITECTURE)
     branch_on_architecture(dispatch, branches, level, block);
+  else
+    branch_on_schedule(dispatch, branches, level, block);
 }
 
 /* The whole launcher */
@@ -281,6 +301,8 @@ static BranchList branches_of(Dispatch *dispatch, const KernelPlan *plan, const 
       Path path;
       path_begin(&path, host, dispatch->spec->name, dispatch->kernel->args, &dispatch->names, VARIABLES_CHECKED);
       check_contract(&path, &dispatch->kernel->instances.items[i], common, map_get_at(&host->descriptors, first));
+      if (plan->instances.items[i]->bodies.count > 1)
+        choose_schedule(&path, plan->instances.items[i], dispatch->schedule);
       launch_body(&path, *body, dispatch->stream);
       PUSH(host->arena, branches, arena_copy(host->arena, &(Branch){*body, path.steps}, sizeof(Branch)));
     }
@@ -303,6 +325,7 @@ Node *make_launcher(Host *host, const KernelContract *kernel, const KernelPlan *
   if (dispatch.spec->variants && !kernel->set)
     dispatch.variant = claim(&dispatch, type_const(arena, type_int()), "variant");
   if (dispatch.variant) claim(&dispatch, type_bool(), "legal");
+  dispatch.schedule = claim(&dispatch, type_int(), "schedule");
   dispatch.architecture = claim(&dispatch, type_int(), "architecture");
 
   const CommonViews common = check_common_views(host, kernel, &dispatch.names);

@@ -151,3 +151,10 @@ Node *declare_static(Host *host, const Type *type, const char *stem, const char 
   PUSH(host->arena, host->code, declaration);
   return declaration;
 }
+
+Node *declare_list(Host *host, const Type *element, const char *stem, const char *suffix, NodeList items) {
+  const Type *type = type_array(host->arena, type_const(host->arena, element), 0);
+  return declare_static(host, type, stem, suffix, make_braces(host->arena, type, items));
+}
+
+Node *name_of(Arena *arena, const Node *declaration) { return make_name(arena, declaration->items.items[0]->symbol); }

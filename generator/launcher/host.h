@@ -11,9 +11,9 @@ typedef struct {
   Arena *arena;
   const ModulePlan *plan;
   const LoweredModule *lowered;
-  Names globals;   /* that the file's host code declares */
-  Names outer;     /* that a variable of a launcher must not hide */
-  Map sets;        /* from a VariantSetSpec to the symbol of its ww_variant_set */
+  Names globals; /* that the file's host code declares */
+  Names outer;   /* that a variable of a launcher must not hide */
+  Map sets; /* from a VariantSetSpec, or an InstancePlan with several schedules, to the symbol of its ww_variant_set */
   Map descriptors; /* from a BodyPlan to the symbol of its ww_kernel */
   NodeList code;
 } Host;
@@ -37,6 +37,7 @@ typedef struct {
   Map extents;    /* from an extent's name in the spec to its variable */
   TreeMap values; /* from a launch expression to the variable that holds it */
   const Symbol *fault;
+  const Symbol *indices; /* their number, where there are several schedules */
   HostScope scope;
   StepList steps;
   bool is_checking;
@@ -77,6 +78,12 @@ Node *make_host_function(Arena *arena, const Type *result, const char *name, Nod
 /* A new static variable at the top level of the file, called STEM_SUFFIX or the like. Returns its declaration. */
 Node *declare_static(Host *host, const Type *type, const char *stem, const char *suffix, Node *value);
 
+/* Likewise, for a constant array. */
+Node *declare_list(Host *host, const Type *element, const char *stem, const char *suffix, NodeList items);
+
+/* The name that a declaration declares. */
+Node *name_of(Arena *arena, const Node *declaration);
+
 /* checks.c */
 
 /* The table of the views that all instances of a kernel check alike, as a step that comes before all others. */
@@ -91,6 +98,14 @@ void check_contract(Path *path, const InstanceContract *contract, const CommonVi
 
 /* launch.c */
 void launch_body(Path *path, const BodyPlan *plan, const Symbol *stream);
+
+/* The array of a body's axes, in the order of its schedule. It is declared when it is first asked for. */
+const Symbol *declare_range(Path *path, const Body *body);
+
+/* schedules.c. `known` holds the sets of the kernel's other instances. */
+void declare_schedules(Host *host, const InstancePlan *plan, TreeMap *known);
+void choose_schedule(Path *path, const InstancePlan *plan, const Symbol *chosen);
+Node *estimated_trips(Path *path, const Schedule *schedule);
 
 /* descriptors.c */
 void declare_descriptor(Host *host, const BodyPlan *plan);

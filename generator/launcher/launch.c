@@ -80,17 +80,37 @@ static Node *make_params(Launch *launch) {
 
 /* The shape of the launch */
 
-static const Symbol *declare_range(const Launch *launch) {
-  Arena *arena = launch->arena;
+const Symbol *declare_range(Path *path, const Body *body) {
+  Arena *arena = path->arena;
   const Type *type = runtime_type(arena, "ww_range");
   NodeList axes = {0};
-  FOR_EACH (range, launch->plan->instance->ranges) {
+  for (size_t place = 0; place < body->source->ranges.count; place++) {
+    const Range *range = body_range(body, place);
     const char *name = range->index->name;
-    Node *begin = path_integer(launch->path, range->begin, arena_format(arena, "%s_begin", name));
-    Node *end = path_integer(launch->path, range->end, arena_format(arena, "%s_end", name));
+    Node *begin = path_integer(path, range->begin, arena_format(arena, "%s_begin", name));
+    Node *end = path_integer(path, range->end, arena_format(arena, "%s_end", name));
     PUSH(arena, axes, make_braces(arena, type, NODES(arena, make_string(arena, name), begin, end)));
   }
-  return path_declare_array(launch->path, type, "range", axes);
+  const Node *key = make_block(arena, axes);
+  const Symbol *known = tree_map_get(&path->values, key);
+  if (known) return known;
+  const char *stem = path->indices ? arena_format(arena, "range_of_%s", body->schedule->name) : "range";
+  const Symbol *range = path_declare_array(path, type, stem, axes);
+  tree_map_put(arena, &path->values, key, range);
+  return range;
+}
+
+/* With several views, one more element leaves room to align the next. */
+static Node *bytes_of_copies(Path *path, const Schedule *schedule) {
+  Arena *arena = path->arena;
+  Node *bytes = make_integer(arena, 0);
+  FOR_EACH (copied, schedule->copies) {
+    const Arg *view = copied->use->arg;
+    Node *count = MAKE_CALL(arena, type_int64(), "ww_view_count", path_argument(path, view->name));
+    count = make_sum(arena, count, make_integer(arena, schedule->copies.count > 1));
+    bytes = make_sum(arena, bytes, make_product(arena, count, make_integer(arena, (int64_t)view->type->size)));
+  }
+  return bytes;
 }
 
 static const Symbol *declare_grid(const Launch *launch) {
@@ -114,11 +134,15 @@ void launch_body(Path *path, const BodyPlan *plan, const Symbol *stream) {
   Launch launch = {path, arena, .plan = plan};
   Node *params = make_params(&launch);
   Node *descriptor = make_unary(arena, OP_ADDRESS, make_name(arena, map_get_at(&path->host->descriptors, plan)));
-  const size_t rank = plan->instance->ranges.count;
+  const size_t rank = plan->body->source->ranges.count;
   Node *call;
-  if (rank)
+  if (plan->body->teams)
+    call = MAKE_CALL(arena, type_int(), "ww_launch_teams", descriptor, make_name(arena, stream),
+                     make_name(arena, declare_range(path, plan->body)), make_integer(arena, (int64_t)rank),
+                     estimated_trips(path, plan->body->schedule), bytes_of_copies(path, plan->body->schedule), params);
+  else if (rank)
     call = MAKE_CALL(arena, type_int(), "ww_launch_range", descriptor, make_name(arena, stream),
-                     make_name(arena, declare_range(&launch)), make_integer(arena, (int64_t)rank), params);
+                     make_name(arena, declare_range(path, plan->body)), make_integer(arena, (int64_t)rank), params);
   else
     call = MAKE_CALL(arena, type_int(), "ww_launch_grid", descriptor, make_name(arena, stream),
                      make_name(arena, declare_grid(&launch)), launch.shared_bytes, params);

@@ -13,6 +13,11 @@ const char *instance_title(Arena *arena, const Instance *instance) {
   return buffer_text(&title);
 }
 
+const char *body_title(Arena *arena, const BodyPlan *plan) {
+  const char *title = instance_title(arena, plan->instance);
+  return plan_is_plain(plan) ? title : arena_format(arena, "%s, schedule %s", title, plan->body->schedule->name);
+}
+
 static Node *make_prepare(const Host *host) {
   Arena *arena = host->arena;
   NodeList addresses = {0};
@@ -42,6 +47,8 @@ NodeList launchers_of(Arena *arena, const ModulePlan *plan, const LoweredModule 
     const KernelPlan *kernel = plan->kernels.items[i];
     FOR_EACH (instance, kernel->instances)
       FOR_EACH (body, (*instance)->bodies) declare_descriptor(&host, *body);
+    TreeMap sets = {0};
+    FOR_EACH (instance, kernel->instances) declare_schedules(&host, *instance, &sets);
     PUSH(arena, host.code, with_blank_line(arena, make_launcher(&host, &plan->contract->kernels.items[i], kernel)));
   }
   PUSH(arena, host.code, with_blank_line(arena, make_prepare(&host)));

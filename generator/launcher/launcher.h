@@ -11,4 +11,7 @@ NodeList launchers_of(Arena *arena, const ModulePlan *plan, const LoweredModule 
 /* "spread, variant tiled, ENERGY = true" */
 const char *instance_title(Arena *arena, const Instance *instance);
 
+/* The same, with its schedule unless that is "plain". */
+const char *body_title(Arena *arena, const BodyPlan *plan);
+
 #endif

@@ -76,15 +76,6 @@ static NodeList rules_of(Arena *arena, const VariantSetSpec *set) {
   return rows;
 }
 
-static Node *declare_list(Host *host, const Type *element, const char *stem, const char *suffix, NodeList items) {
-  const Type *type = type_array(host->arena, type_const(host->arena, element), 0);
-  return declare_static(host, type, stem, suffix, make_braces(host->arena, type, items));
-}
-
-static Node *name_of(Arena *arena, const Node *declaration) {
-  return make_name(arena, declaration->items.items[0]->symbol);
-}
-
 void declare_set(Host *host, const VariantSetSpec *set) {
   Arena *arena = host->arena;
   NodeList words = {0};

@@ -3,10 +3,15 @@
  *     x[idx(i)]       ->  ww_load_cached(x[ww_load_streaming(idx(i))])
  *     helper(x + n)   ->  helper(x.data + n)
  *     force[c]        ->  ww_field<float>(force, c)      where `force` is a vector or a struct */
+#include "check/builtins.h"
 #include "lower/lowering.h"
 
 static void take_path(Arena *arena, const Access *access, LoadPath path) {
-  if (access->kind == ACCESS_READ)
+  Node *user = access->user;
+  if (user && user->builtin && builtin_has(user->builtin, BUILTIN_MOVES_PACKS))
+    PUSH(arena, user->items,
+         MAKE_CALL(arena, type_opaque(), path == LOAD_CACHED ? "ww_cached_path" : "ww_streaming_path", NULL));
+  else if (access->kind == ACCESS_READ)
     wrap_in_call(arena, access->place, path == LOAD_CACHED ? "ww_load_cached" : "ww_load_streaming");
   else
     become(access->user,
@@ -54,7 +59,8 @@ static void lower_field_index(Arena *arena, Node *node) {
 static void lower_indexing(Node *node, void *arena) {
   const Type *whole = node->kind == NODE_SUBSCRIPT ? node->left->type : NULL;
   if (whole && (whole->kind == TYPE_VECTOR || type_is_record(whole))) lower_field_index(arena, node);
-  if (names_view(node)) become(node, make_member(arena, make_span(arena, node->symbol->arg), "data", node->type));
+  if (names_view(node) && node->type->kind != TYPE_OPAQUE)
+    become(node, make_member(arena, make_span(arena, node->symbol->arg), "data", node->type));
 }
 
 void lower_accesses(Function *function, Node *tree) {

@@ -1,5 +1,6 @@
 /* Lowers each body in turn, keeps one of those that come out equal, and holds the small tools that the passes use. */
 #include "lower/lowering.h"
+#include "schedule/normalise.h"
 
 Symbol *fresh_variable(Function *function, const Type *type, const char *stem) {
   int *count = map_get(&function->counts, stem);
@@ -35,17 +36,29 @@ const LanePlan *lanes_at(const Function *function, const Node *node) {
 
 void lower_code(Function *function, Node *tree, const Node *mask) {
   lower_masks(function, tree, mask);
+  mark_parallel_trips(function, tree);
   lower_accesses(function, tree);
   lower_shared_variables(function, tree);
 }
 
 static StringList list_headers(Arena *arena, const ModuleLowering *module) {
-  static const char *const names[HEADER_COUNT] = {"half", "collectives", "atomics", "reduce", "reduce_on_exit"};
+  static const char *const names[HEADER_COUNT] = {"half",           "collectives", "atomics", "reduce",
+                                                  "reduce_on_exit", "batches",     "folds",   "ragged",
+                                                  "tiles",          "copies",      "tickets"};
   StringList headers = {0};
   PUSH(arena, headers, "warpwright/kernel.cuh");
   for (int i = 0; i < HEADER_COUNT; i++)
     if (module->needs[i]) PUSH(arena, headers, arena_format(arena, "warpwright/%s.cuh", names[i]));
   return headers;
+}
+
+static void note_headers_of(const Schedule *schedule, bool *needs) {
+  needs[HEADER_TILES] |= schedule->kind == SCHEDULE_TILES;
+  needs[HEADER_BATCHES] |= schedule_has_teams(schedule) && schedule->kind != SCHEDULE_TILES;
+  needs[HEADER_FOLDS] |= schedule->loops.count && schedule->kind != SCHEDULE_SERIAL;
+  needs[HEADER_RAGGED] |= schedule->kind == SCHEDULE_RAGGED;
+  needs[HEADER_COPIES] |= schedule->copies.count > 0;
+  needs[HEADER_TICKETS] |= schedule->counter != NULL;
 }
 
 static bool are_for_same_architectures(const BodyPlan *a, const BodyPlan *b) {
@@ -55,6 +68,7 @@ static bool are_for_same_architectures(const BodyPlan *a, const BodyPlan *b) {
 /* `known` holds the functions of the same kernel so far. One that equals an earlier one has no helpers of its own. */
 static void lower_body(Arena *arena, ModuleLowering *module, const BodyPlan *plan, TreeMap *known) {
   Lowering lowering = {arena, module, plan, .kernel = NEW(arena, LoweredKernel)};
+  note_headers_of(plan->body->schedule, module->needs);
   Node *function = lower_kernel(&lowering);
   LoweredKernel *kernel = tree_map_get(known, function);
   if (!kernel || !are_for_same_architectures(kernel->plans.items[0], plan)) {
@@ -67,14 +81,20 @@ static void lower_body(Arena *arena, ModuleLowering *module, const BodyPlan *pla
   map_put_at(arena, &module->result->kernel_of_plan, plan, kernel);
 }
 
-/* A kernel's only function has the kernel's plain name, however many instances share it. */
-static void name_functions(ModuleLowering *module, size_t first) {
+/* A schedule's only function has the kernel's own name, however many instances share it. */
+static void name_functions(Arena *arena, ModuleLowering *module, size_t first) {
   LoweredModule *result = module->result;
+  Map first_of_schedule = {0}, repeated = {0};
+  for (size_t i = first; i < result->kernels.count; i++) {
+    const char *schedule = result->kernels.items[i]->plans.items[0]->body->schedule->name;
+    map_put(arena, map_get(&first_of_schedule, schedule) ? &repeated : &first_of_schedule, schedule, schedule);
+  }
   for (size_t i = first; i < result->kernels.count; i++) {
     const LoweredKernel *kernel = result->kernels.items[i];
-    const Instance *instance = kernel->plans.items[0]->instance;
-    const char *stem = result->kernels.count == first + 1 ? instance->spec->name : instance->name;
-    kernel->function->text = names_claim(&result->names, "%s_kernel", stem);
+    const BodyPlan *plan = kernel->plans.items[0];
+    const char *stem =
+        map_get(&repeated, plan->body->schedule->name) ? plan->instance->name : plan->instance->spec->name;
+    kernel->function->text = names_claim(&result->names, "%s_kernel", scheduled_name(arena, plan, stem));
     names_take(&module->globals, kernel->function->text);
   }
 }
@@ -94,7 +114,7 @@ const LoweredModule *lower_module(Arena *arena, const ModulePlan *plan) {
     TreeMap known = {0};
     FOR_EACH (instance, (*kernel)->instances)
       FOR_EACH (body, (*instance)->bodies) lower_body(arena, &module, *body, &known);
-    name_functions(&module, first);
+    name_functions(arena, &module, first);
   }
   result->headers = list_headers(arena, &module);
   return result;

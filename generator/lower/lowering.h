@@ -16,6 +16,12 @@ typedef enum {
   HEADER_ATOMICS,
   HEADER_REDUCE,
   HEADER_REDUCE_ON_EXIT,
+  HEADER_BATCHES,
+  HEADER_FOLDS,
+  HEADER_RAGGED,
+  HEADER_TILES,
+  HEADER_COPIES,
+  HEADER_TICKETS,
   HEADER_COUNT
 } Header;
 
@@ -97,6 +103,9 @@ bool lower_atomic_access(Function *function, const Access *access, const ViewPla
 /* fields.c: the name of a function over a struct's fields, which is emitted if it is new. */
 typedef enum { FIELDS_ADD, FIELDS_SUBTRACT, FIELDS_ACCUMULATE, FIELDS_SAME } FieldFunction;
 const char *field_function(Lowering *lowering, FieldFunction kind, const Type *type);
+
+/* trips.c */
+void mark_parallel_trips(Function *function, Node *tree);
 
 /* shared.c */
 void lower_shared_variables(Function *function, Node *tree);

@@ -224,11 +224,13 @@ static void map_slabs(Mapper *mapper) {
   }
 }
 
-/* One block runs even if there is nothing to reduce. Only a lone int range is sure to give it no index by itself. */
+/* One block runs even if there is nothing to reduce. Only teams, and a lone int range, are sure to give it no index. */
 static void skip_empty_launch(Mapper *mapper) {
   Arena *arena = mapper->arena;
   const Instance *instance = mapper->instance;
-  if (!mapper->plan->reduce_bytes || (instance->ranges.count == 1 && !instance->spec->wide_index)) return;
+  if (!mapper->plan->reduce_bytes || mapper->plan->body->teams ||
+      (instance->ranges.count == 1 && !instance->spec->wide_index))
+    return;
   Node *reduction = make_name(arena, plan_param(mapper->plan, PARAM_REDUCTION, NULL));
   enter(mapper,
         make_if(arena, make_unary(arena, OP_NOT, make_member(arena, reduction, "empty", type_bool())), NULL, NULL));

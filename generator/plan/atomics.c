@@ -13,12 +13,8 @@ static Protocol protocol_of(const Type *type) {
 }
 
 static bool is_only_added_to(const ViewUse *use) {
-  FOR_EACH (access, use->accesses) {
-    ReduceOp operation;
-    if (!(*access)->use.is_discarded || !access_combines(&(*access)->use, &operation) || operation != REDUCE_SUM)
-      return false;
-  }
-  return true;
+  ReduceOp operation;
+  return accesses_only_combine(use->accesses, &operation) && operation == REDUCE_SUM;
 }
 
 static const char *hint_for(Planner *planner, const ViewPlan *view) {

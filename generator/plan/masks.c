@@ -205,4 +205,7 @@ void plan_masks(Planner *planner) {
   plan->trusted.count =
       sort_uniquely(plan->trusted.items, plan->trusted.count, sizeof(TrustedPromise), compare_promises);
   explain_masks(planner);
+
+  /* The meetings of teams are no collectives of the author's. */
+  if (plan->body->teams) plan->collectives.count = 0;
 }

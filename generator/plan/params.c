@@ -92,15 +92,14 @@ static void add_pointers(Planner *planner) {
   }
 }
 
-/* What the runtime supplies takes three words at most. */
 static void check_param_bytes(const Planner *planner) {
-  enum { WORD = 8 };
+  enum { WORD = 8, MOST_SUPPLIED_WORDS = 24 };
   size_t bytes = 0;
   FOR_EACH (param, planner->plan->params) {
     const Type *type = param->symbol->type;
     size_t size = type->size, alignment = type->alignment;
     if (type->kind == TYPE_OPAQUE) {
-      size = WORD * (param->kind == PARAM_VIEW ? param->arg->extents.count + 1 : 3);
+      size = WORD * (param->kind == PARAM_VIEW ? param->arg->extents.count + 1 : MOST_SUPPLIED_WORDS);
       alignment = WORD;
     }
     bytes = (bytes + alignment - 1) / alignment * alignment + size;
@@ -115,6 +114,7 @@ void plan_params(Planner *planner) {
   const BodyPlan *plan = planner->plan;
   const Instance *instance = planner->instance;
   if (plan->locks == LOCKS_PARAM) add_supplied(planner, PARAM_LOCKS, "ww_locks", "locks");
+  if (plan->body->teams) add_param(planner, PARAM_TEAMS, plan->body->teams, NULL);
   if (plan->reduce_bytes) add_supplied(planner, PARAM_REDUCTION, "ww_reduction", "reduction");
   if (!plan->reduce_bytes && instance->ranges.count > 1) add_supplied(planner, PARAM_PIECE, "ww_piece", "piece");
 

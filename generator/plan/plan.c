@@ -7,6 +7,8 @@
 #include "check/builtins.h"
 #include "plan/planner.h"
 
+#include <string.h>
+
 const char *mask_kind_name(MaskKind mask) { return (const char *[]){"full", "computed", "ballot"}[mask]; }
 
 const char *lock_storage_name(LockStorage storage) {
@@ -20,6 +22,12 @@ const char *protocol_name(Protocol protocol) {
 const char *cache_split_name(CacheSplit split) { return (const char *[]){"l1", "fit", "shared", NULL}[split]; }
 
 int plan_threads(const BodyPlan *plan) { return schedule_threads(plan->body->schedule); }
+
+bool plan_is_plain(const BodyPlan *plan) { return strcmp(plan->body->schedule->name, "plain") == 0; }
+
+const char *scheduled_name(Arena *arena, const BodyPlan *plan, const char *stem) {
+  return plan_is_plain(plan) ? stem : arena_format(arena, "%s_%s", stem, plan->body->schedule->name);
+}
 
 void walk_code(Planner *planner, bool (*visit)(Node *node, void *context), void *context) {
   tree_walk(planner->instance->body, visit, context);
@@ -40,6 +48,7 @@ static const BodyPlan *plan_body(Planner planner, const AccessTable *source, con
                      .names = {arena, .outer = &body->names},
                      .decisions.arena = arena};
   plan->cooperates = accesses->has_opaque || accesses->has_volatile || (accesses->traits & BUILTIN_MAY_WAIT);
+  plan->cooperates |= body->schedule->counter || body->schedule->kind == SCHEDULE_RAGGED;
   FOR_EACH (decision, body->schedule->decisions.list) PUSH(arena, plan->decisions.list, *decision);
 
   planner.instance = instance;
@@ -59,7 +68,7 @@ static const BodyPlan *plan_body(Planner planner, const AccessTable *source, con
 static const InstancePlan *plan_instance(Planner planner, ModulePlan *module, const AccessTable *table) {
   Arena *arena = planner.arena;
   InstancePlan *plan = arena_copy(arena, &(InstancePlan){table->instance, .accesses = table}, sizeof(InstancePlan));
-  const ScheduleList schedules = schedules_of(arena, planner.diagnostics, table);
+  const ScheduleList schedules = schedules_of(arena, planner.diagnostics, table, planner.options.only_plain);
   FOR_EACH (schedule, schedules) {
     const Body *body = apply_schedule(arena, table, *schedule, module->contract ? &module->contract->taken : NULL);
     const BodyPlan *body_plan = plan_body(planner, table, body);

@@ -3,9 +3,9 @@
 #ifndef PLAN_PLAN_H
 #define PLAN_PLAN_H
 
+#include "apply/apply.h"
 #include "contract/contract.h"
 #include "facts/facts.h"
-#include "schedule/apply.h"
 
 typedef enum {
   LOAD_PLAIN,
@@ -65,8 +65,9 @@ typedef struct {
 
 typedef enum {
   PARAM_LOCKS,         /* ww_locks; the runtime supplies it */
-  PARAM_REDUCTION,     /* ww_reduction; the runtime supplies it */
   PARAM_PIECE,         /* ww_piece; the runtime supplies it */
+  PARAM_TEAMS,         /* ww_teams; the runtime supplies it */
+  PARAM_REDUCTION,     /* ww_reduction; the runtime supplies it */
   PARAM_VIEW,          /* the ww_span of `arg` */
   PARAM_RESULT,        /* the pointer to the result of the reduction `arg` */
   PARAM_VALUE,         /* a scalar, an extent or a launch value, which is `symbol` itself */
@@ -140,6 +141,7 @@ typedef struct {
 typedef struct {
   LockStorage locks; /* for kernels that name none; LOCKS_UNSET means LOCKS_PARAM */
   bool ballot_masks; /* --masks ballot */
+  bool only_plain;   /* --schedule plain */
 } PlanOptions;
 
 /* Takes each instance that check/ found sound through the stages from its accesses to its plans, and reports faulty
@@ -159,6 +161,12 @@ const LanePlan *plan_lanes(const BodyPlan *plan, const Node *node);
 const Type *span_type(Arena *arena, const Arg *view);
 
 int plan_threads(const BodyPlan *plan);
+
+/* Whether its schedule is the first of its instance. */
+bool plan_is_plain(const BodyPlan *plan);
+
+/* STEM for the plain schedule, and else STEM_SCHEDULE. */
+const char *scheduled_name(Arena *arena, const BodyPlan *plan, const char *stem);
 
 /* The words that `explain --json` uses. */
 const char *mask_kind_name(MaskKind mask);

@@ -9,6 +9,7 @@
 static void adopt_tuning(Planner *planner) {
   if (strcmp(planner->plan->body->schedule->name, "plain") != 0) return;
   const Instance *instance = planner->instance;
+  if (schedule_has_teams(planner->plan->body->schedule)) return;
   const bool is_open = planner->plan->body->schedule->is_block_open;
   FOR_EACH (rule, instance->spec->tuning) {
     if (rule->variant && (!instance->variant || strcmp(rule->variant, instance->variant->name) != 0)) continue;
@@ -25,7 +26,7 @@ static void adopt_tuning(Planner *planner) {
 
 static void explain_block(Planner *planner) {
   const BodyPlan *plan = planner->plan;
-  if (plan->body->schedule->kind == SCHEDULE_GRID) return;
+  if (plan->body->schedule->kind != SCHEDULE_DIRECT) return;
   StringList tuned = {0};
   for (int size = 32; size <= 1024; size *= 2) {
     bool is_used = false;
@@ -37,7 +38,10 @@ static void explain_block(Planner *planner) {
     decide_launch(planner->decisions, "block", NULL, "%s threads where the tuning file says so, and else %d",
                   enumerated(planner->arena, tuned, " or "), plan_threads(plan));
   else
-    decide_launch(planner->decisions, "block", hint, "%d threads", plan_threads(plan));
+    decide_launch(planner->decisions, "block", hint, "%d threads%s", plan_threads(plan),
+                  plan->body->schedule->may_shrink_block
+                      ? " for a large range, so that they gather from one part of memory"
+                      : "");
 }
 
 static const char *choose_split(Planner *planner) {

@@ -91,7 +91,9 @@ void plan_shared(Planner *planner) {
   walk_code(planner, note_demand, &demand);
   const Map copied = demand.variables.count ? copied_variables(planner) : (Map){0};
   StaticRoom room = {.padding = demand.scratch + 33 * plan->reduce_bytes + plan->facts->share_bytes};
-  if (plan->locks_shared) room.used = BLOCK_LOCK_BYTES;
+  const Schedule *schedule = plan->body->schedule;
+  room.used = schedule->staged_bytes + (plan->locks_shared ? BLOCK_LOCK_BYTES : 0);
+  plan->has_shared = schedule->staged.count || schedule->copies.count;
   FOR_EACH (variable, demand.variables)
     if (is_top_level(*variable)) place_variable(planner, &room, &copied, *variable);
   FOR_EACH (variable, demand.variables)

@@ -10,13 +10,29 @@ const ViewPlan *plan_view(const BodyPlan *plan, const Arg *arg) {
   return NULL;
 }
 
-/* Whether adjacent lanes read adjacent elements, and no index or trip reads one that another does. */
-static bool is_read_once_in_order(const Planner *planner, const ViewUse *use) {
-  const AccessTable *table = planner->plan->accesses;
-  const size_t rank = planner->instance->ranges.count;
+static bool is_stream(const Batch *batch, const ViewAccess *access) {
+  FOR_EACH (stream, batch->streams)
+    if (stream->lowest == access) return true;
+  return false;
+}
+
+static bool is_read_in_order(Arena *arena, const Schedule *schedule, const ViewAccess *access) {
+  FOR_EACH (shared, schedule->loops)
+    if (is_stream(&(*shared)->batch, access) && stride_is_unit(access_stride(arena, access, (*shared)->loop->trip)))
+      return schedule->kind != SCHEDULE_SERIAL;
+  return stride_is_unit(access_stride(arena, access, schedule->table->indices[schedule->axes[0]]));
+}
+
+/* Whether adjacent lanes read adjacent elements, and no index or trip reads one that another does. It goes by the code
+ * before the schedule, which may repeat an access. */
+static bool is_read_once_in_order(const Planner *planner, const Arg *view) {
+  const Schedule *schedule = planner->plan->body->schedule;
+  const AccessTable *table = schedule->table;
+  const ViewUse *use = view_use(table, view);
+  const size_t rank = table->instance->ranges.count;
   if (!rank || planner->instance->lanes > 1 || use->accesses.count != 1) return false;
   const ViewAccess *access = use->accesses.items[0];
-  if (!stride_is_unit(access_stride(planner->arena, access, table->indices[0]))) return false;
+  if (!is_read_in_order(planner->arena, schedule, access)) return false;
 
   for (size_t axis = 0; axis < rank; axis++)
     if (!access_is_injective(planner->arena, access, table->indices[axis])) return false;
@@ -42,12 +58,13 @@ static LoadPath wanted_path(Planner *planner, const ViewPlan *view) {
   if (arg->traits & TRAIT_RANDOM_ACCESS) return LOAD_CACHED;
   if (!(arg->traits & TRAIT_STREAMING)) {
     const bool gives_way = (arg->traits & TRAIT_CONST) && has_gather(planner->plan->accesses);
-    return gives_way && is_read_once_in_order(planner, view->use) ? LOAD_STREAMING : LOAD_PLAIN;
+    return gives_way && is_read_once_in_order(planner, arg) ? LOAD_STREAMING : LOAD_PLAIN;
   }
-  if ((arg->traits & TRAIT_CONST) || !is_updated_in_place(view->use)) return LOAD_STREAMING;
+  const ViewUse *use = view_use(planner->plan->body->schedule->table, arg);
+  if ((arg->traits & TRAIT_CONST) || !is_updated_in_place(use)) return LOAD_STREAMING;
   decide(planner->decisions, arg->name, "read an element once and assign it once",
          "not streamed, since nvcc may move a streaming load across %s",
-         view->use->escapes ? "a store through a pointer that cannot be followed" : "an update in place");
+         use->escapes ? "a store through a pointer that cannot be followed" : "an update in place");
   return LOAD_PLAIN;
 }
 
@@ -111,7 +128,10 @@ static void plan_sites(Planner *planner, ViewPlan *view) {
     taken++;
   }
   if (taken) {
-    explain_path(planner, view, taken < view->use->accesses.count);
+    const bool has_teams = schedule_has_teams(planner->plan->body->schedule);
+    explain_path(planner, view,
+                 has_teams ? view_use(planner->plan->body->schedule->table, view->arg)->escapes
+                           : taken < view->use->accesses.count);
     return;
   }
   decide(planner->decisions, view->arg->name, "index it by its name",

@@ -1,14 +1,13 @@
 /* The schedules that keep the body as it is: the author's own grid, or a thread for each index of a range. */
 #include "check/builtins.h"
-#include "schedule/axes.h"
+#include "schedule/chooser.h"
 
 enum {
   DEFAULT_BLOCK = 256,
-  REDUCING_BLOCK = 512, /* fewer blocks leave fewer partial results */
-  STENCIL_PLANES = 4,   /* a thread that takes several planes finds the neighbours of each already loaded */
+  REDUCING_BLOCK = 512,   /* fewer blocks leave fewer partial results */
+  GATHERING_BLOCK = 1024, /* the fewer blocks share an L1, the less of a gathered view it has to hold */
+  STENCIL_PLANES = 4,     /* a thread that takes several planes finds the neighbours of each already loaded */
 };
-
-int schedule_threads(const Schedule *schedule) { return schedule->block[0] * schedule->block[1] * schedule->block[2]; }
 
 /* In several dimensions, even a lane's number depends on how the block is folded. */
 static bool may_see_block(const AccessTable *table) {
@@ -31,6 +30,14 @@ static void fit_block_to_range(Diagnostics *diagnostics, const AccessTable *tabl
   }
 }
 
+static bool gathers_in_loop(Arena *arena, const AccessTable *table) {
+  FOR_EACH (access, table->accesses) {
+    const Loop *loop = (*access)->scope ? (*access)->scope->loop : NULL;
+    if (loop && !is_short_loop(arena, loop) && !access_writes(*access) && access_stride(arena, *access, loop->trip).is_gather) return true;
+  }
+  return false;
+}
+
 static void choose_block(Diagnostics *diagnostics, const AccessTable *table, Schedule *schedule) {
   const Instance *instance = table->instance;
   if (instance->block[0]) {
@@ -41,6 +48,8 @@ static void choose_block(Diagnostics *diagnostics, const AccessTable *table, Sch
   schedule->block[0] = instance_reduces(instance) ? REDUCING_BLOCK : DEFAULT_BLOCK;
   schedule->block[1] = schedule->block[2] = 1;
   schedule->is_block_open = !instance->min_blocks && !may_see_block(table);
+  schedule->may_shrink_block = schedule->is_block_open && gathers_in_loop(schedule->decisions.arena, table);
+  if (schedule->may_shrink_block) schedule->block[0] = GATHERING_BLOCK;
   if (!instance->min_blocks && !schedule->is_block_open)
     decide_launch(&schedule->decisions, "block", NULL, "tuning cannot change its size, since the kernel %s",
                   table->has_opaque ? "has code that is out of sight, and that may depend on it" : "can observe it");
@@ -72,21 +81,31 @@ static bool gains_from_planes(Arena *arena, const AccessTable *table, const Sche
          reads_neighbours_along(arena, table, table->indices[schedule->axes[2]]);
 }
 
-ScheduleList schedules_of(Arena *arena, Diagnostics *diagnostics, const AccessTable *table) {
+Schedule *plain_schedule(Arena *arena, Diagnostics *diagnostics, const AccessTable *table, bool has_others) {
   const int *block = table->instance->block;
   Schedule *schedule = NEW(arena, Schedule);
-  *schedule = (Schedule){SCHEDULE_GRID, "plain", .planes = 1, .block = {block[0], block[1], block[2]},
-                         .decisions.arena = arena};
-  if (table->instance->ranges.count) {
-    schedule->kind = SCHEDULE_DIRECT;
-    order_axes(arena, table, schedule->axes);
-    if (gains_from_planes(arena, table, schedule)) schedule->planes = STENCIL_PLANES;
-    explain_direct(table, schedule);
-    choose_block(diagnostics, table, schedule);
-  } else {
+  *schedule = (Schedule){
+      SCHEDULE_GRID, "plain", table, .block = {block[0], block[1], block[2]}, .decisions.arena = arena, .planes = 1};
+  if (!table->instance->ranges.count) {
     decide(&schedule->decisions, "mapping", NULL, "the spec's own grid, in blocks of %d", schedule_threads(schedule));
+    return schedule;
   }
-  ScheduleList schedules = {0};
-  PUSH(arena, schedules, schedule);
-  return schedules;
+  schedule->kind = SCHEDULE_DIRECT;
+  order_axes(arena, table, schedule->axes);
+  if (!has_others && gains_from_planes(arena, table, schedule)) schedule->planes = STENCIL_PLANES;
+  explain_direct(table, schedule);
+  choose_block(diagnostics, table, schedule);
+  return schedule;
+}
+
+void offer_planes(Chooser *chooser, const AccessTable *table) {
+  enum { FEWEST_INDICES = 1 << 19 }; /* With fewer, the device would not be full. */
+  if (!gains_from_planes(chooser->arena, table, chooser->plain)) return;
+  Schedule *schedule = arena_copy(chooser->arena, chooser->plain, sizeof(Schedule));
+  schedule->name = "planes";
+  schedule->planes = STENCIL_PLANES;
+  schedule->decisions = (Decisions){.arena = chooser->arena};
+  schedule->windows[MEASURE_INDICES].least = FEWEST_INDICES;
+  explain_direct(table, schedule);
+  offer(chooser, schedule);
 }

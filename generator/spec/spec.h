@@ -81,6 +81,7 @@ typedef struct {
   Text lanes, min_blocks, body;
   CacheSpec cache;
   bool wide_index;
+  bool is_plain; /* schedule = "plain" */
   LockStorage locks;
   ConstantList defines;        /* sorted by name */
   LIST(OptionSpec) options;    /* sorted by name */

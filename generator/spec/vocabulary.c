@@ -7,9 +7,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char *const kernel_fields[] = {"doc",      "args",       "range",   "lanes",   "grid",     "block", "shared",
-                                     "cache",    "min_blocks", "options", "exclude", "variants", "only",  "defines",
-                                     "requires", "index",      "locks",   "body",    NULL};
+const char *const kernel_fields[] = {"doc",      "args",       "range",   "lanes",    "grid",     "block", "shared",
+                                     "cache",    "min_blocks", "options", "exclude",  "variants", "only",  "defines",
+                                     "requires", "index",      "locks",   "schedule", "body",     NULL};
 
 bool check_name(const Reader *reader, const char *name, const char *what, Location at) {
   if (!is_c_identifier(name) || strlen(name) > LIMIT_NAME_BYTES)
@@ -186,6 +186,7 @@ static void read_only(const Reader *reader, const Value *only, KernelSpec *kerne
 static void read_settings(const Reader *reader, const Value *table, KernelSpec *kernel) {
   static const char *const index_types[] = {"int", "int64", NULL}, *const storages[] = {"param", "device", "constant",
                                                                                         NULL};
+  static const char *const schedules[] = {"auto", "plain", NULL};
   const Value *value;
   size_t word;
   if ((value = value_field(table, "doc"))) read_string(reader, value, "'doc'", &kernel->doc);
@@ -193,6 +194,8 @@ static void read_settings(const Reader *reader, const Value *table, KernelSpec *
   if ((value = value_field(table, "only"))) read_only(reader, value, kernel);
   if ((value = value_field(table, "index")) && read_word(reader, value, "'index'", index_types, &word))
     kernel->wide_index = word == 1;
+  if ((value = value_field(table, "schedule")) && read_word(reader, value, "'schedule'", schedules, &word))
+    kernel->is_plain = word == 1;
   if ((value = value_field(table, "locks")) && read_word(reader, value, "'locks'", storages, &word))
     kernel->locks = (LockStorage)(LOCKS_PARAM + word);
 }
@@ -242,7 +245,7 @@ static bool may_hide_a_field(const Value *table) {
     Speller speller = {.wrong = field->name};
     const char *const *name = kernel_fields;
     while (*name && strcmp(*name, field->name) != 0) speller_offer(&speller, *name++);
-    if (!*name && speller.best && !strstr("doc cache min_blocks requires locks", speller.best)) return true;
+    if (!*name && speller.best && !strstr("doc cache min_blocks requires locks schedule", speller.best)) return true;
   }
   return false;
 }

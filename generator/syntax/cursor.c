@@ -198,7 +198,7 @@ static void skip_to_end(Parser *parser, const Token *start) {
 }
 
 static bool is_empty(const Trivia *trivia) {
-  return !trivia->before.count && !trivia->after && !trivia->closing.count && !trivia->pragma;
+  return !trivia->before.count && !trivia->after && !trivia->closing.count && !trivia->pragma && !trivia->is_parallel;
 }
 
 Node *parser_item(Parser *parser, Node *(*rule)(Parser *parser)) {

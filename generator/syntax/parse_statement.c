@@ -1,6 +1,8 @@
 /* Statements and blocks. */
 #include "syntax/cursor.h"
 
+#include <string.h>
+
 static Node *parse_statement_rule(Parser *parser);
 
 static Node *parse_statement(Parser *parser) {
@@ -200,11 +202,20 @@ static Node *parse_asm(Parser *parser, Node *node) {
 }
 
 static void parse_pragma(Parser *parser) {
-  parser->trivia->pragma = parser_advance(parser)->text;
-  if (parser->next->kind != TOKEN_PRAGMA_END) parser->trivia->pragma_count = parse_conditional(parser);
+  const Token *word = parser_advance(parser);
+  if (strcmp(word->text, "parallel") == 0) {
+    parser->trivia->is_parallel = true;
+  } else {
+    parser->trivia->pragma = word->text;
+    if (parser->next->kind != TOKEN_PRAGMA_END) parser->trivia->pragma_count = parse_conditional(parser);
+  }
   if (parser->next->kind != TOKEN_PRAGMA_END) parser_fail_expected(parser, "the end of the #pragma");
   parser_advance(parser);
-  if (!parser_at(parser, "for") && !parser_at(parser, "while") && !parser_at(parser, "do"))
+  if (parser->is_lost || parser->next->kind == TOKEN_PRAGMA || parser_at(parser, "for")) return;
+  if (parser->trivia->is_parallel)
+    diag_error(parser->options->diagnostics, word->at, "#pragma parallel must stand directly before a `for`");
+  parser->trivia->is_parallel = false;
+  if (!parser_at(parser, "while") && !parser_at(parser, "do"))
     *parser->trivia = (Trivia){.before = parser->trivia->before};
 }
 

@@ -93,9 +93,11 @@ static void define(Preprocessor *pp, const Directive *directive) {
 }
 
 static void pragma(Preprocessor *pp, const Directive *directive) {
-  const bool forbids = directive->count && token_is(directive->rest, "nounroll");
-  if (!forbids && !(directive->count && token_is(directive->rest, "unroll"))) return; /* as CUDA ignores unknown ones */
-  PUSH(pp->expander->arena, pp->out, (Token){TOKEN_PRAGMA, .text = "unroll", .at = directive->name->at});
+  if (!directive->count) return;
+  const bool forbids = token_is(directive->rest, "nounroll"), is_parallel = token_is(directive->rest, "parallel");
+  if (!forbids && !is_parallel && !token_is(directive->rest, "unroll")) return; /* as CUDA ignores unknown ones */
+  const char *word = is_parallel ? "parallel" : "unroll";
+  PUSH(pp->expander->arena, pp->out, (Token){TOKEN_PRAGMA, .text = word, .at = directive->name->at});
   if (forbids) PUSH(pp->expander->arena, pp->out, (Token){TOKEN_INTEGER, .text = "1", .at = directive->name->at});
   expand_macros(pp->expander, directive->rest + 1, directive->count - 1, &pp->out);
   PUSH(pp->expander->arena, pp->out, (Token){TOKEN_PRAGMA_END, .text = "", .at = directive->name->at});

@@ -67,6 +67,28 @@ bool tree_is_loop(const Node *node) {
   return node->kind == NODE_FOR || node->kind == NODE_WHILE || node->kind == NODE_DO;
 }
 
+bool tree_is_marked_parallel(const Node *node) {
+  return node->kind == NODE_FOR && node->trivia && node->trivia->is_parallel;
+}
+
+bool tree_holds(const Node *tree, const Node *part) {
+  if (!tree || tree == part) return tree != NULL;
+  for (size_t i = 0; i < COUNT_OF(tree->child); i++)
+    if (tree_holds(tree->child[i], part)) return true;
+  FOR_EACH (item, tree->items)
+    if (tree_holds(*item, part)) return true;
+  return false;
+}
+
+unsigned jumps_out_of(const Node *statement) {
+  if (!statement || tree_is_expression(statement)) return 0;
+  unsigned jumps = jump_of(statement);
+  for (size_t i = 0; i < COUNT_OF(statement->child); i++) jumps |= jumps_out_of(statement->child[i]);
+  FOR_EACH (item, statement->items) jumps |= jumps_out_of(*item);
+  if (tree_is_loop(statement)) return jumps & JUMP_RETURN;
+  return statement->kind == NODE_SWITCH ? jumps & ~(unsigned)JUMP_BREAK : jumps;
+}
+
 bool tree_has_condition(const Node *node) {
   if (node->kind == NODE_BINARY) return node->op == OP_AND || node->op == OP_OR;
   return node->kind == NODE_CONDITIONAL || node->kind == NODE_IF || node->kind == NODE_SWITCH ||

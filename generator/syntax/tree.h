@@ -146,6 +146,7 @@ typedef struct {
   StringList closing; /* before the closing brace of a block or struct */
   const char *pragma; /* such as "unroll" */
   Node *pragma_count; /* the 4 of `#pragma unroll 4` */
+  bool is_parallel;   /* `#pragma parallel`, which is the generator's own and is not printed */
 } Trivia;
 
 typedef struct {
@@ -237,6 +238,13 @@ enum { JUMP_BREAK = 1 << 0, JUMP_CONTINUE = 1 << 1, JUMP_RETURN = 1 << 2 };
 unsigned jump_of(const Node *node);
 
 bool tree_is_loop(const Node *node);
+bool tree_is_marked_parallel(const Node *node);
+
+/* Whether `part` is `tree` or lies under it. */
+bool tree_holds(const Node *tree, const Node *part);
+
+/* The jumps in a statement that go on past its end. */
+unsigned jumps_out_of(const Node *statement);
 
 /* Whether `condition` decides which of its other children run, or how often. */
 bool tree_has_condition(const Node *node);

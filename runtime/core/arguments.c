@@ -183,6 +183,16 @@ ww_status ww_check_more_views(const char *kernel, const ww_arg *args, int count,
   return ww_check_views(kernel, all, checked_count + count);
 }
 
+bool ww_has_no_gaps(const ww_view *view, ww_layout layout) {
+  int64_t stride = 1;
+  for (int i = 0; i < view->rank; i++) {
+    const int d = layout == WW_LAYOUT_LEFT ? i : view->rank - 1 - i;
+    if (view->extent[d] > 1 && ww_view_stride(view, d) != stride) return false;
+    stride = ww_saturated_product(stride, view->extent[d]);
+  }
+  return true;
+}
+
 ww_status ww_check_extent(const char *kernel, const char *name, const ww_view *view, int dimension, int64_t wanted,
                           const char *expression, const char *origin) {
   const int64_t extent = view->extent[dimension];

@@ -36,6 +36,17 @@ ww_status ww_measure_range(const ww_kernel *kernel, const ww_range *axes, int ra
   return WW_OK;
 }
 
+int64_t ww_count_indices(const ww_range *axes, int rank) {
+  int64_t product = 1;
+  for (int a = 0; a < rank; a++) {
+    int64_t count;
+    if (axes[a].end <= axes[a].begin) return 0;
+    if (__builtin_sub_overflow(axes[a].end, axes[a].begin, &count)) count = INT64_MAX;
+    product = ww_saturated_product(product, count);
+  }
+  return product;
+}
+
 ww_status ww_measure_grid(const int64_t grid[3], int64_t *blocks) {
   for (int d = 0; d < 3; d++)
     if (grid[d] < 0 || grid[d] > grid_limits[d])

@@ -5,10 +5,13 @@
 #include "geometry.h"
 #include "host.h"
 #include "occupancy.h"
+#include "teams.h"
 #include "tuning_log.h"
 
 #include <inttypes.h>
 #include <string.h>
+
+enum { SMALL_BLOCK = 256 };
 
 /* A launch on its way. */
 typedef struct request {
@@ -17,6 +20,7 @@ typedef struct request {
   const ww_hardware *hardware;
   int64_t size; /* indices or blocks; 0 if there are none */
   int cache;
+  ww_teams *teams; /* NULL unless the kernel has any */
 } request;
 
 /* The checker's messages start with the kernel's name already. */
@@ -46,7 +50,10 @@ static void choose_block_and_cache(request *job) {
   unsigned *block = job->launch.block;
   for (int d = 0; d < 3; d++) block[d] = (unsigned)ww_larger(kernel->block[d], 1);
   if (!(kernel->traits & WW_KERNEL_OPEN_BLOCK)) return;
-  if (rule && rule->block > 0) block[0] = (unsigned)rule->block;
+  if (rule && rule->block > 0)
+    block[0] = (unsigned)rule->block;
+  else if (kernel->traits & WW_KERNEL_MAY_SHRINK)
+    while (block[0] > SMALL_BLOCK && job->size < 2L * block[0] * job->hardware->info.multiprocessors) block[0] /= 2;
   /* An edit may have given the kernel more registers since it was tuned. */
   while (block[0] > (unsigned)binding->binary.max_threads) block[0] /= 2;
   if (binding->forced_block > 0) block[0] = (unsigned)binding->forced_block;
@@ -78,14 +85,18 @@ static int wanted_carveout(const request *job) {
   return ww_carveout(job->hardware, &binary, (int)ww_volume(job->launch.block), dynamic_shared, job->cache);
 }
 
-/* Settles all but the grid, which is left at one block. */
-static ww_status begin(request *job, ww_kernel *kernel, int64_t dynamic_shared) {
+/* The grid is left at one block. */
+static ww_status bind(request *job, ww_kernel *kernel) {
   WW_TRY(ww_bind(kernel, &job->binding));
   job->hardware = &job->binding->record.context->hardware;
   job->launch.kernel = kernel;
   job->launch.handle = job->binding->binary.handle;
   for (int d = 0; d < 3; d++) job->launch.grid[d] = 1;
   choose_block_and_cache(job);
+  return WW_OK;
+}
+
+static ww_status configure(request *job, int64_t dynamic_shared) {
   WW_TRY(check_resources(job, dynamic_shared));
   job->launch.dynamic_shared = (size_t)dynamic_shared;
   return ww_binding_configure(job->binding, &job->launch, wanted_carveout(job));
@@ -103,6 +114,7 @@ static ww_status finish(const request *job) {
   const void **slot = launch->params;
   if (kernel->traits & (WW_KERNEL_LOCKS | WW_KERNEL_CAS128) && !kernel->lock_symbol) *slot++ = &job->binding->locks;
   if (kernel->traits & WW_KERNEL_PIECES) *slot = &job->launch.piece;
+  if (job->teams) *slot++ = job->teams;
   if (kernel->reduce_bytes == 0) return submit(job);
 
   ww_scratch scratch;
@@ -138,7 +150,8 @@ static ww_status launch_range(ww_kernel *kernel, request *job, const ww_range *a
   const bool reduces = kernel->reduce_bytes > 0;
   WW_TRY(ww_measure_range(kernel, axes, rank, &job->size));
   if (job->size == 0 && !reduces) return WW_OK;
-  WW_TRY(begin(job, kernel, 0));
+  WW_TRY(bind(job, kernel));
+  WW_TRY(configure(job, 0));
   int64_t blocks[3] = {1, 1, 1};
   if (job->size > 0) WW_TRY(ww_cover_range(&job->launch, axes, rank, blocks));
   if (kernel->traits & WW_KERNEL_PIECES) return launch_pieces(job, blocks);
@@ -151,13 +164,60 @@ ww_status ww_launch_range(ww_kernel *kernel, ww_stream stream, const ww_range *a
   return in_name_of(kernel, launch_range(kernel, &job, axes, rank));
 }
 
+static ww_status launch_phases(request *job, int phases) {
+  ww_teams *teams = job->teams;
+  for (teams->phase = 0; teams->phase < phases; teams->phase++) {
+    if (teams->phase == phases - 1 && (job->launch.kernel->traits & WW_KERNEL_ENDS_ALONE)) {
+      job->launch.grid[0] = teams->units / teams->parts.value;
+      teams->unit_step = teams->parts.value;
+    }
+    WW_TRY(finish(job));
+  }
+  return WW_OK;
+}
+
+/* The slots are a multiple of 16, so that the results of each variable are aligned. */
+static ww_status launch_with_results(request *job, int phases) {
+  ww_teams *teams = job->teams;
+  teams->result_slots = (teams->rows * teams->parts.value + 15) / 16 * 16;
+  const size_t bytes = (size_t)teams->result_slots * (size_t)job->launch.kernel->teams.result_bytes;
+  ww_workspace workspace;
+  WW_TRY(ww_workspace_take(job->binding->record.context, job->launch.stream, bytes, &workspace));
+  teams->results = workspace.memory;
+  const ww_status status = launch_phases(job, phases);
+  return ww_first_failure(status, ww_workspace_return(&workspace, job->launch.stream));
+}
+
+/* An empty range that reduces gets one block with no units. */
+static ww_status launch_teams(ww_kernel *kernel, request *job, ww_team_work *work, ww_team_launch *formed) {
+  WW_TRY(ww_measure_range(kernel, work->axes, work->rank, &job->size));
+  if (job->size == 0 && kernel->reduce_bytes == 0) return WW_OK;
+  WW_TRY(bind(job, kernel));
+  work->hardware = job->hardware;
+  work->binary = &job->binding->binary;
+  if (job->size > 0) WW_TRY(ww_form_teams(work, formed));
+  job->launch.block[0] = (unsigned)formed->block;
+  job->launch.grid[0] = (unsigned)formed->blocks;
+  WW_TRY(configure(job, formed->dynamic_shared));
+  return formed->phases > 1 ? launch_with_results(job, formed->phases) : finish(job);
+}
+
+ww_status ww_launch_teams(ww_kernel *kernel, ww_stream stream, const ww_range *axes, int rank, int64_t trips,
+                          int64_t copy_bytes, const void **params) {
+  ww_team_work work = {kernel, .axes = axes, .rank = rank, .trips = trips, .copy_bytes = copy_bytes};
+  ww_team_launch formed = {{.unit_step = 1, .phase = -1}, .block = 32, .blocks = 1};
+  request job = {.launch = {.stream = stream, .params = params}, .teams = &formed.teams};
+  return in_name_of(kernel, launch_teams(kernel, &job, &work, &formed));
+}
+
 static ww_status launch_grid(ww_kernel *kernel, request *job, const int64_t grid[3], int64_t dynamic_shared) {
   WW_TRY(ww_measure_grid(grid, &job->size));
   if (job->size == 0 && kernel->reduce_bytes == 0) return WW_OK;
   if (job->size > UINT32_MAX && kernel->reduce_bytes > 0)
     return ww_fail(WW_ERROR_ARGUMENT, "the grid has %" PRId64 " blocks, but a reduction can count %" PRIu32, job->size,
                    UINT32_MAX);
-  WW_TRY(begin(job, kernel, dynamic_shared));
+  WW_TRY(bind(job, kernel));
+  WW_TRY(configure(job, dynamic_shared));
   for (int d = 0; d < 3 && job->size > 0; d++) job->launch.grid[d] = (unsigned)grid[d];
   return finish(job);
 }

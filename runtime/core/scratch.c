@@ -11,7 +11,7 @@
 enum {
   HEADER_BYTES = WW_ALIGNMENT,  /* holds the counter */
   KEPT_BYTES = 512 * 1024,      /* 64 bytes for each block that the largest GPUs can hold at once */
-  WORKSPACE_BYTES = 256 * 1024, /* a scan that needs more takes so long that borrowing adds nothing to it */
+  WORKSPACE_BYTES = 512 * 1024, /* work that needs more takes so long that borrowing adds nothing to it */
 };
 
 typedef struct ww_graph_buffer {

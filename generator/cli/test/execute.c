@@ -23,30 +23,30 @@ typedef struct {
   RunList runs;
   Map choices;          /* from the name of a set to its Choice */
   const Run *scheduled; /* the first whose launchers choose among schedules, or NULL */
-} Batch;
+} Group;
 
 static bool is_same_schedule(const Run *a, const Run *b) {
   return a->schedule && b->schedule ? strcmp(a->schedule, b->schedule) == 0 : a->schedule == b->schedule;
 }
 
-static bool agrees(const Batch *batch, const Run *run) {
+static bool agrees(const Group *group, const Run *run) {
   FOR_EACH (choice, run->choices) {
-    const Choice *made = map_get(&batch->choices, choice->set->name);
+    const Choice *made = map_get(&group->choices, choice->set->name);
     if (made && made->variant != choice->variant) return false;
   }
-  if (batch->runs.count && batch->runs.items[0]->architecture != run->architecture) return false;
-  return !batch->scheduled || !run_has_schedules(run) || is_same_schedule(batch->scheduled, run);
+  if (group->runs.count && group->runs.items[0]->architecture != run->architecture) return false;
+  return !group->scheduled || !run_has_schedules(run) || is_same_schedule(group->scheduled, run);
 }
 
-static Batch next_batch(Arena *arena, RunList runs) {
-  Batch batch = {0};
+static Group next_group(Arena *arena, RunList runs) {
+  Group group = {0};
   FOR_EACH (run, runs) {
-    if ((*run)->outcome != OUTCOME_PENDING || !agrees(&batch, *run)) continue;
-    PUSH(arena, batch.runs, *run);
-    FOR_EACH (choice, (*run)->choices) map_put(arena, &batch.choices, choice->set->name, choice);
-    if (!batch.scheduled && run_has_schedules(*run)) batch.scheduled = *run;
+    if ((*run)->outcome != OUTCOME_PENDING || !agrees(&group, *run)) continue;
+    PUSH(arena, group.runs, *run);
+    FOR_EACH (choice, (*run)->choices) map_put(arena, &group.choices, choice->set->name, choice);
+    if (!group.scheduled && run_has_schedules(*run)) group.scheduled = *run;
   }
-  return batch;
+  return group;
 }
 
 static void add_entry(Buffer *list, Map *listed, const char *name, const char *value, const char *mark) {
@@ -55,10 +55,10 @@ static void add_entry(Buffer *list, Map *listed, const char *name, const char *v
 }
 
 /* A test ignores what the user's own environment forces, and a benchmark follows it. */
-static StringList settings_of(Arena *arena, const Batch *batch, Purpose purpose) {
+static StringList settings_of(Arena *arena, const Group *group, Purpose purpose) {
   Buffer variants = {.arena = arena}, schedules = variants;
   Map sets = {0}, kernels = {0};
-  FOR_EACH (each, batch->runs) {
+  FOR_EACH (each, group->runs) {
     const Run *run = *each;
     FOR_EACH (choice, run->choices)
       if (choice->variant) add_entry(&variants, &sets, choice->set->name, choice->variant->name, "");
@@ -70,7 +70,7 @@ static StringList settings_of(Arena *arena, const Batch *batch, Purpose purpose)
   PUSH(arena, settings, arena_format(arena, "WW_VARIANT=%s,%s", inherited ? inherited : "", buffer_text(&variants)));
   PUSH(arena, settings,
        purpose == PURPOSE_TEST ? arena_format(arena, "WW_SCHEDULE=%s", buffer_text(&schedules)) : "WW_TUNE_LOG");
-  const int architecture = batch->runs.items[0]->architecture;
+  const int architecture = group->runs.items[0]->architecture;
   if (architecture) PUSH(arena, settings, arena_format(arena, "WW_CPU_ARCH=%d", architecture));
   return settings;
 }
@@ -181,9 +181,9 @@ StringList execute_words(Arena *arena, const Program *program, RunList runs) {
   return words;
 }
 
-static bool execute_batch(Arena *arena, Execution *execution, const Batch *batch) {
+static bool execute_group(Arena *arena, Execution *execution, const Group *group) {
   const Program *program = execution->program;
-  const Command command = {execute_words(arena, program, batch->runs), settings_of(arena, batch, program->purpose),
+  const Command command = {execute_words(arena, program, group->runs), settings_of(arena, group, program->purpose),
                            .watch = may_go_on, .context = execution};
   if (!command.arguments.count) return false;
   execution->results_path = command.arguments.items[command.arguments.count - 1];
@@ -207,9 +207,9 @@ static Map group_by_test(Arena *arena, RunList runs) {
 bool execute_runs(Arena *arena, const Program *program, RunList runs, Judge judge) {
   const Map runs_of_test = group_by_test(arena, runs);
   for (;;) {
-    const Batch batch = next_batch(arena, runs);
-    if (!batch.runs.count) return true;
-    Execution execution = {program, &runs_of_test, judge, batch.runs, .results.arena = arena};
-    if (!execute_batch(arena, &execution, &batch)) return false;
+    const Group group = next_group(arena, runs);
+    if (!group.runs.count) return true;
+    Execution execution = {program, &runs_of_test, judge, group.runs, .results.arena = arena};
+    if (!execute_group(arena, &execution, &group)) return false;
   }
 }

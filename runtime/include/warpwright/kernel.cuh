@@ -41,6 +41,13 @@
 #include <warpwright/span.cuh>
 #include <warpwright/vectors.cuh>
 
+/* The plain schedule is the one that names an index or a trip most exactly in a message, and the quickest on a CPU. */
+#if defined(__CUDACC__) && !WW_CHECKING
+#define WW_PREFER(schedule) (schedule)
+#else
+#define WW_PREFER(schedule) ((void)(schedule), 0)
+#endif
+
 #ifndef WW_CPU_HOOKS
 #define WW_PARALLEL_TRIP(is_first) ((void)0)
 #define WW_UNSET(variable) ((void)0)

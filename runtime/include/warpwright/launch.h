@@ -47,6 +47,12 @@ ww_status ww_choose_schedule(const ww_variant_set *set, int64_t size, int prefer
 
 /* Kernels */
 
+#ifdef __cplusplus
+#define WW_DEFAULT(value) = value
+#else
+#define WW_DEFAULT(value)
+#endif
+
 /* A cache split is one of these, or the percentage that goes to shared memory. */
 enum { WW_CACHE_L1 = -1, WW_CACHE_FIT = -2, WW_CACHE_SHARED = -3, WW_CACHE_DEFAULT = -4 };
 
@@ -67,7 +73,61 @@ enum {
   WW_KERNEL_PIECES = 1 << 5,      /* takes a ww_piece, and does not stride along y and z */
   WW_KERNEL_KEEPS_SHAPE = 1 << 6, /* its block is never folded to suit a range */
   WW_KERNEL_SHARES_ENTRY = 1 << 7, /* another ww_kernel has its function, and so its attributes */
+  WW_KERNEL_REREADS = 1 << 8,      /* its loops read a row again, so few rows should be under way at once */
+  WW_KERNEL_NEIGHBOURS = 1 << 9,   /* adjacent rows read the same elements, so a block should have several */
+  WW_KERNEL_ENDS_ALONE = 1 << 10,  /* its last phase has no loop, and so needs only the first part of each row */
+  WW_KERNEL_COPIES = 1 << 11,      /* it makes private copies of views */
+  WW_KERNEL_MAY_SHRINK =
+      1 << 12, /* its open block is large for the sake of L1, which matters less than idle hardware */
 };
+
+/* How a schedule gives a range to teams of threads; teams.cuh has the terms. */
+typedef enum ww_team_kind {
+  WW_TEAMS_NONE,
+  WW_TEAMS_WIDE,    /* a row is a run along the first axis, and each thread takes one batch of it */
+  WW_TEAMS_FLAT,    /* likewise, but the whole range is one row */
+  WW_TEAMS_TILES,   /* a block takes a tile of the first two axes */
+  WW_TEAMS_ROWS,    /* a row is an index, and its team shares the trips of its loops */
+  WW_TEAMS_COLUMNS, /* likewise, with adjacent threads at adjacent indices */
+  WW_TEAMS_RAGGED,  /* like rows, whose lengths only the kernel can see */
+  WW_TEAMS_SERIAL,  /* like rows, with teams of one */
+} ww_team_kind;
+
+/* What the generator tells the launch of such a kernel. */
+typedef struct ww_team_code {
+  ww_team_kind kind WW_DEFAULT(WW_TEAMS_NONE);
+  int pack WW_DEFAULT(1);         /* adjacent trips that a thread takes */
+  int batch WW_DEFAULT(1);        /* trips that it takes at a time */
+  int tile[2] WW_DEFAULT({});     /* its width and height */
+  int phases WW_DEFAULT(0);       /* launches, if a row of loops has several parts; 0 if it cannot */
+  int result_bytes WW_DEFAULT(0); /* that each part leaves for later phases */
+} ww_team_code;
+
+/* Division by `value` is a multiplication and a shift. */
+typedef struct ww_divisor {
+  unsigned value, magic, shift;
+} ww_divisor;
+
+typedef struct ww_ragged_shape {
+  unsigned seekers; /* the first units, which look for long rows */
+  unsigned rows_of_seeker, rows_of_warp;
+  int most_of_team, most_of_warp; /* trips */
+} ww_ragged_shape;
+
+/* What the launch tells the kernel. A unit is the work that a block takes at a time: one part of as many rows as it has
+ * teams. */
+typedef struct ww_teams {
+  unsigned units, rows;
+  unsigned unit_step; /* from the unit of one block to that of the next */
+  int size_shift;     /* a team has 2^size_shift threads */
+  ww_divisor parts;
+  ww_divisor axes[WW_MAX_RANK - 1]; /* that a row's number, or a flat position, counts through */
+  int phase;                        /* -1 if one launch does all */
+  unsigned result_slots;
+  char *results;
+  unsigned copies; /* of each private view: 0, or a power of two */
+  ww_ragged_shape ragged;
+} ww_teams;
 
 /* A grid holds only 65535 blocks along y and z, so a larger one is launched in pieces. This is where one starts. */
 typedef struct ww_piece {
@@ -118,12 +178,6 @@ typedef struct ww_entry {
   const ww_cudart *cudart; /* NULL if the kernel was compiled for the CPU back end */
 } ww_entry;
 
-#ifdef __cplusplus
-#define WW_DEFAULT(value) = value
-#else
-#define WW_DEFAULT(value)
-#endif
-
 /* One compiled kernel. Generated code names only the fields that it needs, in this order. */
 typedef struct ww_kernel {
   const char *name WW_DEFAULT(NULL);     /* the spec's name for it, for messages and tuning */
@@ -132,6 +186,7 @@ typedef struct ww_kernel {
   int block[3] WW_DEFAULT({});           /* missing sizes are 1 */
   int cache WW_DEFAULT(WW_CACHE_L1);
   unsigned traits WW_DEFAULT(0);
+  ww_team_code teams WW_DEFAULT({});
   int lanes WW_DEFAULT(1);                      /* threads for each index of a range */
   int planes WW_DEFAULT(1);                     /* indices of a range's third axis that one thread takes */
   size_t static_shared WW_DEFAULT(0);           /* the author's; the CPU back end cannot ask the compiler */
@@ -207,7 +262,8 @@ int64_t ww_extent_or_zero(const ww_view *view, int dimension);
 int64_t ww_shared_end(int64_t start, size_t alignment, size_t element_size, int rank, const int64_t *extents);
 
 /* Launches. `params` points at each parameter of the kernel, as for cudaLaunchKernel, but starts with a free slot for
- * each that the runtime supplies: first the ww_locks, if that is a parameter, then any ww_reduction or ww_piece. */
+ * each that the runtime supplies: first the ww_locks, if that is a parameter, then any ww_piece or ww_teams, then any
+ * ww_reduction. */
 
 typedef struct ww_range {
   const char *index;
@@ -219,6 +275,19 @@ typedef struct ww_range {
  * three, and gets only as many blocks as fill the device. With several axes, a block of one dimension that is a power
  * of two is folded into x and y to suit the range. */
 ww_status ww_launch_range(ww_kernel *kernel, ww_stream stream, const ww_range *axes, int rank, const void **params);
+
+/* The number of indices, which saturates. */
+int64_t ww_count_indices(const ww_range *axes, int rank);
+
+/* For a kernel with `teams`, whose rows must number at most INT_MAX. `trips` estimates the length of its shared loops,
+ * and `copy_bytes` is the size of one copy of all its private views. */
+ww_status ww_launch_teams(ww_kernel *kernel, ww_stream stream, const ww_range *axes, int rank, int64_t trips,
+                          int64_t copy_bytes, const void **params);
+
+/* Whether a view that has passed its checks lies in memory as a packed one of that layout does. */
+bool ww_has_no_gaps(const ww_view *view, ww_layout layout);
+
+static inline int64_t ww_mean(int64_t total, int64_t count) { return count > 0 ? total / count : 0; }
 
 ww_status ww_launch_grid(ww_kernel *kernel, ww_stream stream, const int64_t grid[3], int64_t dynamic_shared,
                          const void **params);

@@ -98,6 +98,7 @@ static __global__ void add4_by_constant_kernel(ww_span<const int, 2, WW_LAYOUT_L
 // The launchers.
 
 // screen_by_param
+//   schedules: no thread takes a batch, since the lanes of a warp update rejected together
 //   block: 256 threads
 //   cache: L1 is preferred, since the kernel asks for no shared memory
 static ww_kernel screen_by_param_info = {.name = "screen_by_param", .entry = WW_ENTRY(screen_by_param_kernel),
@@ -121,6 +122,7 @@ ww_status screen_by_param_launch(ww_stream stream, const ww_view *x, const ww_vi
 }
 
 // screen_by_device
+//   schedules: no thread takes a batch, since the lanes of a warp update rejected together
 //   block: 256 threads
 //   cache: L1 is preferred, since the kernel asks for no shared memory
 static ww_kernel screen_by_device_info = {.name = "screen_by_device", .entry = WW_ENTRY(screen_by_device_kernel),
@@ -145,6 +147,7 @@ ww_status screen_by_device_launch(ww_stream stream, const ww_view *x, const ww_v
 }
 
 // screen_by_constant
+//   schedules: no thread takes a batch, since the lanes of a warp update rejected together
 //   block: 256 threads
 //   cache: L1 is preferred, since the kernel asks for no shared memory
 static ww_kernel screen_by_constant_info = {.name = "screen_by_constant", .entry = WW_ENTRY(screen_by_constant_kernel),
@@ -169,6 +172,7 @@ ww_status screen_by_constant_launch(ww_stream stream, const ww_view *x, const ww
 }
 
 // add4_by_device
+//   schedules: no thread takes a batch, since the lanes of a warp update v together
 //   block: 256 threads
 //   cache: L1 is preferred, since the kernel asks for no shared memory
 static ww_kernel add4_by_device_info = {.name = "add4_by_device", .entry = WW_ENTRY(add4_by_device_kernel),
@@ -194,6 +198,7 @@ ww_status add4_by_device_launch(ww_stream stream, const ww_view *idx, const ww_v
 }
 
 // add4_by_constant
+//   schedules: no thread takes a batch, since the lanes of a warp update v together
 //   block: 256 threads
 //   cache: L1 is preferred, since the kernel asks for no shared memory
 static ww_kernel add4_by_constant_info = {.name = "add4_by_constant", .entry = WW_ENTRY(add4_by_constant_kernel),

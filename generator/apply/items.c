@@ -1,0 +1,306 @@
+/* Writes a thread's batch in three steps: all its loads, then the author's code for each item, then its stores. With
+ * packs of 4, `y(i) += a * x(i)` becomes
+ *
+ *     const auto x_packs = batch.load(x(i_first));
+ *     const auto y_packs = batch.load(y(i_first));
+ *     float y_items[8] = {};
+ *     for (int item = 0; item < 8; item++) {
+ *       if (!batch.has(item)) continue;
+ *       y_items[item] = y_packs(item);
+ *       y_items[item] += a * x_packs(item);
+ *     }
+ *     batch.store(y(i_first), y_items);
+ *
+ * Without packs, a loop over the items takes the place of each `load` and `store`. */
+#include "accesses/queries.h"
+#include "apply/writer.h"
+
+#include <string.h>
+
+/* The variables of one stream. */
+typedef struct {
+  const Stream *stream;
+  const Symbol *packs;  /* what `load` gave; or NULL */
+  const Symbol *values; /* an array with an element for each item; or NULL */
+} Held;
+
+typedef LIST(Held) HeldList;
+
+static int count_of(const Items *items) { return items->batch->pack * items->batch->packs; }
+
+static bool is_tile(const Items *items) { return items->writer->schedule->kind == SCHEDULE_TILES; }
+
+static const Type *element_of(const Stream *stream) { return stream->lowest->view->type; }
+
+/* The cursor */
+
+typedef struct {
+  const char *name;
+  bool is_found;
+} NameSearch;
+
+static void find_declarator(Node *node, void *context) {
+  NameSearch *search = context;
+  search->is_found |= node->kind == NODE_DECLARATOR && node->text && strcmp(node->text, search->name) == 0;
+}
+
+/* The place of an element in its view can only be told where no variable may hide the view's name. */
+static void align(const Items *items, Node *block, const Map *first_values) {
+  Writer *writer = items->writer;
+  Arena *arena = writer->arena;
+  const Stream *lead = items->batch->lead;
+  NameSearch hider = {.name = lead->lowest->view->name};
+  tree_walk_all((Node *)writer->code, find_declarator, &hider);
+  if (items->batch->ignores_address && hider.is_found) return;
+
+  Node *element = place_at(writer, lead->place, first_values);
+  Node *data = items->batch->ignores_address ? make_name(arena, lead->lowest->view->symbol) : NULL;
+  Node *call = with_row(arena, METHOD(writer, type_void(), items->cursor, "align_with", element, data), BUILTIN_EFFECT,
+                        BUILTIN_BORROWS);
+  if (lead->before) with_template_arguments(arena, call, NODES(arena, make_integer(arena, lead->before)));
+  append(
+      arena, block,
+      make_if(arena, METHOD(writer, type_bool(), items->cursor, "has_trips", NULL), make_statement(arena, call), NULL));
+}
+
+void open_batch(Items *items, Node *block, const Type *index, Node *begin, Node *end, const Map *first_values) {
+  Writer *writer = items->writer;
+  Arena *arena = writer->arena;
+  const Type *type =
+      type_of_runtime(arena, "ww_batch",
+                      NODES(arena, make_type_argument(arena, type_unqualified(arena, index)),
+                            make_integer(arena, items->batch->pack), make_integer(arena, items->batch->packs)));
+  Symbol *cursor = own_variable(writer, type, "batch", "");
+  append(arena, block,
+         make_declaration(arena, cursor,
+                          make_braces(arena, type, NODES(arena, make_name(arena, writer->team), begin, end))));
+  items->cursor = cursor;
+  if (items->batch->lead) align(items, block, first_values);
+}
+
+/* Loops over the items */
+
+typedef struct {
+  Symbol *item;
+  Node *body;
+  NodeList bindings;
+} ItemLoop;
+
+static ItemLoop open_item_loop(const Items *items) {
+  Writer *writer = items->writer;
+  Arena *arena = writer->arena;
+  ItemLoop loop = {own_variable(writer, type_int(), "item", ""), .body = make_block(arena, (NodeList){0})};
+  Node *item = make_name(arena, loop.item);
+  loop.bindings =
+      items->bind(items, is_tile(items) ? item : METHOD(writer, type_int64(), items->cursor, "trip", item), "");
+  return loop;
+}
+
+/* `opening` is a statement that threads run even for the items that they lack; or NULL. */
+static void close_item_loop(const Items *items, ItemLoop loop, Node *opening, Node *block) {
+  Writer *writer = items->writer;
+  Arena *arena = writer->arena;
+  prepend_needed(arena, loop.body, loop.bindings);
+  Node *has = METHOD(writer, type_bool(), items->cursor, "has", make_name(arena, loop.item));
+  list_prepend(arena, &loop.body->items,
+               make_if(arena, make_unary(arena, OP_NOT, has), make_jump(arena, NODE_CONTINUE), NULL));
+  if (opening) list_prepend(arena, &loop.body->items, opening);
+  Node *whole =
+      make_counted_loop(arena, loop.item, make_integer(arena, 0), make_integer(arena, count_of(items)), loop.body);
+  append(arena, block, with_unrolling(arena, whole, 0));
+}
+
+static Node *value_at(Arena *arena, const Held *held, const Symbol *item) {
+  return make_subscript(arena, make_name(arena, held->values), make_name(arena, item));
+}
+
+static void move_one_by_one(const Items *items, HeldList all, bool stores, Node *block) {
+  Arena *arena = items->writer->arena;
+  const ItemLoop loop = open_item_loop(items);
+  FOR_EACH (held, all) {
+    if (!(stores ? held->stream->is_stored : held->stream->is_loaded)) continue;
+    Node *element = place_at(items->writer, held->stream->place, NULL), *value = value_at(arena, held, loop.item);
+    append_expression(arena, loop.body,
+                      make_assignment(arena, stores ? element : value, OP_NONE, stores ? value : element));
+  }
+  if (loop.body->items.count) close_item_loop(items, loop, NULL, block);
+}
+
+/* Loads */
+
+static const char *stem_of(Arena *arena, const Batch *batch, const Stream *stream, const char *noun) {
+  int number = 1;
+  FOR_EACH (earlier, batch->streams) number += earlier < stream && earlier->lowest->view == stream->lowest->view;
+  return number == 1 ? noun : arena_format(arena, "%s%d", noun, number);
+}
+
+static const Symbol *load_packs(const Items *items, const Stream *stream, Node *block) {
+  Writer *writer = items->writer;
+  Arena *arena = writer->arena;
+  Node *call = METHOD(writer, type_opaque(), items->cursor, "load", place_at(writer, stream->place, NULL));
+  if (stream->before || stream->after)
+    with_template_arguments(arena, call,
+                            NODES(arena, make_integer(arena, stream->before), make_integer(arena, stream->after)));
+  Symbol *packs = own_variable(writer, auto_type(arena), stream->lowest->view->name,
+                               stem_of(arena, items->batch, stream, "_packs"));
+  append(arena, block, make_declaration(arena, packs, with_row(arena, call, BUILTIN_EFFECT, BUILTIN_LOADS_PACKS)));
+  return packs;
+}
+
+static HeldList load(const Items *items, Node *block) {
+  Writer *writer = items->writer;
+  Arena *arena = writer->arena;
+  const bool is_packed = items->batch->pack > 1;
+  HeldList all = {0};
+  FOR_EACH (stream, items->batch->streams)
+    PUSH(arena, all, (Held){stream, .packs = is_packed && stream->is_loaded ? load_packs(items, stream, block) : NULL});
+  FOR_EACH (held, all) {
+    if (is_packed && !held->stream->is_stored) continue;
+    const Type *type = type_array(arena, element_of(held->stream), (size_t)count_of(items));
+    Symbol *values = own_variable(writer, type, held->stream->lowest->view->name,
+                                  stem_of(arena, items->batch, held->stream, "_items"));
+    append(arena, block, make_declaration(arena, values, make_braces(arena, type, (NodeList){0})));
+    held->values = values;
+  }
+  if (!is_packed) move_one_by_one(items, all, false, block);
+  return all;
+}
+
+/* The author's code */
+
+static Node *from_packs(Arena *arena, const Held *held, const ViewAccess *member, const Symbol *item) {
+  int64_t offset;
+  access_distance(member, held->stream->lowest, dimension_at(member->view, 0), &offset);
+  const bool has_halo = held->stream->before || held->stream->after;
+  return MAKE_CALL(arena, element_of(held->stream), held->packs->name, make_name(arena, item),
+                   has_halo ? make_integer(arena, offset) : NULL);
+}
+
+/* A trip that wins a selection leaves its counter. */
+static Rewriting rewriting_of(const Items *items) {
+  Arena *arena = items->writer->arena;
+  Rewriting rewriting = {.continues = items->continues};
+  for (size_t i = 0; items->carries && i < items->carries->selections.count; i++) {
+    const Selection *selection = &items->carries->selections.items[i];
+    Node *trip = make_name(arena, map_get_at(items->found_trips, selection->key));
+    Node *counter = make_name(arena, map_get_at(&items->writer->symbols, items->loop->counter));
+    map_put_at(arena, &rewriting.additions, selection->arm, make_assignment(arena, trip, OP_NONE, counter));
+  }
+  return rewriting;
+}
+
+static Rewriting rewriting_for_item(const Items *items, HeldList all, const Symbol *item) {
+  Arena *arena = items->writer->arena;
+  Rewriting rewriting = rewriting_of(items);
+  FOR_EACH (held, all)
+    FOR_EACH (member, held->stream->members)
+      map_put_at(arena, &rewriting.replacements, (*member)->use.root,
+                 held->values ? value_at(arena, held, item) : from_packs(arena, held, *member, item));
+  FOR_EACH (stream, items->writer->schedule->staged) {
+    const Symbol *staged = map_get_at(&items->staged, stream);
+    FOR_EACH (member, stream->members)
+      map_put_at(arena, &rewriting.replacements, (*member)->use.root,
+                 MAKE_CALL(arena, element_of(stream), staged->name, make_name(arena, item)));
+  }
+  return rewriting;
+}
+
+/* Runs the body as far as its add to the counter, and then makes the block's one add. See tickets.cuh. */
+static const Symbol *ask_for_tickets(const Items *items, HeldList all, const Counter *counter, Node *block) {
+  Writer *writer = items->writer;
+  Arena *arena = writer->arena;
+  const Arg *view = counter->access->view;
+  const Type *type = type_of_runtime(arena, "ww_tickets",
+                                     NODES(arena, make_type_argument(arena, view->type),
+                                           make_integer(arena, count_of(items)), make_bool(arena, !counter->amount)));
+  Symbol *tickets = own_variable(writer, type, view->name, "_tickets");
+  append(arena, block,
+         with_comment(arena, make_declaration(arena, tickets, NULL), "First each index says what it will add."));
+
+  const ItemLoop loop = open_item_loop(items);
+  Rewriting rewriting = rewriting_for_item(items, all, loop.item);
+  rewriting.asks = counter->access->use.user;
+  rewriting.asking = METHOD(writer, type_void(), tickets, "ask", make_name(arena, loop.item));
+  append_code(arena, loop.body, loop.bindings, rewritten(writer, counter->asking, &rewriting));
+  close_item_loop(items, loop, NULL, block);
+
+  Symbol *total = own_variable(writer, type_const(arena, view->type), view->name, "_of_block");
+  append(arena, block, make_declaration(arena, total, METHOD(writer, view->type, tickets, "total_of_block", NULL)));
+  Node *adds = make_binary(arena, METHOD(writer, type_bool(), tickets, "leads", NULL), OP_AND,
+                           make_binary(arena, make_name(arena, total), OP_NOT_EQUAL, make_integer(arena, 0)));
+  Node *add = make_builtin_call(arena, view->type, "atomic_add",
+                                NODES(arena, place_at(writer, counter->place, NULL), make_name(arena, total)));
+  append_expression(
+      arena, block,
+      METHOD(writer, type_void(), tickets, "start_at", make_conditional(arena, adds, add, make_integer(arena, 0))));
+  return tickets;
+}
+
+static void compute(const Items *items, HeldList all, Node *block) {
+  Writer *writer = items->writer;
+  Arena *arena = writer->arena;
+  const Counter *counter = writer->schedule->counter;
+  const Symbol *tickets = counter ? ask_for_tickets(items, all, counter, block) : NULL;
+
+  const ItemLoop loop = open_item_loop(items);
+  Rewriting rewriting = rewriting_for_item(items, all, loop.item);
+  Node *opening = NULL;
+  if (counter) {
+    const Arg *view = counter->access->view;
+    Symbol *ticket = own_variable(writer, type_const(arena, view->type), "old_", view->name);
+    opening = make_declaration(arena, ticket, METHOD(writer, view->type, tickets, "take", make_name(arena, loop.item)));
+    map_put_at(arena, &rewriting.replacements, counter->access->use.user, make_name(arena, ticket));
+  }
+  FOR_EACH (held, all)
+    if (held->packs && held->values)
+      append_expression(arena, loop.body,
+                        make_assignment(arena, value_at(arena, held, loop.item), OP_NONE,
+                                        from_packs(arena, held, held->stream->lowest, loop.item)));
+  append_code(arena, loop.body, loop.bindings, rewritten(writer, items->code, &rewriting));
+  close_item_loop(items, loop, opening, block);
+}
+
+/* The whole batch */
+
+static Node *store_packs(const Items *items, const Held *held, Node *place) {
+  Writer *writer = items->writer;
+  Node *values = make_name(writer->arena, held->values);
+  Node *call = is_tile(items) ? store_in_tile(items, held->stream, values)
+                              : METHOD(writer, type_void(), items->cursor, "store", place, values);
+  return with_row(writer->arena, call, BUILTIN_EFFECT, BUILTIN_STORES_PACKS);
+}
+
+void write_items(Items *items, Node *block) {
+  Writer *writer = items->writer;
+  Arena *arena = writer->arena;
+  Node *own = make_block(arena, (NodeList){0});
+  const bool is_packed = items->batch->pack > 1;
+  NodeList firsts = {0}, places = {0};
+  if (is_packed && !is_tile(items))
+    firsts = items->bind(items, METHOD(writer, type_int64(), items->cursor, "trip", make_integer(arena, 0)), "_first");
+  FOR_EACH (stream, items->batch->streams)
+    PUSH(arena, places, firsts.count ? place_at(writer, stream->place, NULL) : NULL);
+
+  const HeldList all = load(items, own);
+  compute(items, all, own);
+  for (size_t i = 0; is_packed && i < all.count; i++)
+    if (all.items[i].stream->is_stored)
+      append_expression(arena, own, store_packs(items, &all.items[i], places.items[i]));
+  if (!is_packed) move_one_by_one(items, all, true, own);
+  prepend_needed(arena, own, firsts);
+  append_all(arena, block, own->items);
+}
+
+void write_edges(const Items *items, Node *block) {
+  Writer *writer = items->writer;
+  Arena *arena = writer->arena;
+  if (items->batch->pack == 1) return;
+  Node *loop = tree_new(arena, NODE_WHILE, (Location){0});
+  loop->condition = METHOD(writer, type_bool(), items->cursor, "next_edge", NULL);
+  loop->body = make_block(arena, (NodeList){0});
+  const NodeList bindings = items->bind(items, METHOD(writer, type_int64(), items->cursor, "edge", NULL), "");
+  const Rewriting rewriting = rewriting_of(items);
+  append_code(arena, loop->body, bindings, rewritten(writer, items->code, &rewriting));
+  prepend_needed(arena, loop->body, bindings);
+  append(arena, block, with_unrolling(arena, loop, 1));
+}

@@ -1,0 +1,104 @@
+/* What the files share that write the body of a schedule with teams. The result calls the runtime's headers, whose
+ * objects the later stages cannot see into: they take each result to differ between lanes. */
+#ifndef APPLY_WRITER_H
+#define APPLY_WRITER_H
+
+#include "apply/apply.h"
+#include "check/builtins.h"
+#include "check/make.h"
+
+typedef struct {
+  Arena *arena;
+  Body *body;
+  const Schedule *schedule;
+  const Node *code; /* the author's body */
+  const Symbol *team;
+  Map symbols; /* from the author's to those of the copy that is being written */
+  Map names;   /* from a stem to the name that it has been given */
+  Map updates; /* from each update of a private view to the variable that holds its copies */
+} Writer;
+
+/* teams.c */
+Node *write_teams(Arena *arena, Body *body);
+
+/* The bounds of the axis at a place in the schedule's order. */
+Node *axis_begin(const Writer *writer, size_t place);
+Node *axis_end(const Writer *writer, size_t place);
+
+/* The digit of `number` that the axis at `place` has, where it counts through the axes from `first` on. */
+Node *axis_digit(const Writer *writer, size_t place, size_t first, Node *number);
+
+/* code.c */
+
+/* Variables in different scopes may share a name, so a stem always gives the same one. */
+Symbol *own_variable(Writer *writer, const Type *type, const char *stem, const char *suffix);
+
+const Type *auto_type(Arena *arena);
+
+/* The declaration of a constant that stands for one of the author's variables from here on. */
+Node *bind_variable(Writer *writer, const Symbol *variable, const char *suffix, Node *value);
+
+/* Puts those of the declarations that the block needs at its start. */
+void prepend_needed(Arena *arena, Node *block, NodeList declarations);
+
+#define METHOD(writer, type, object, name, ...)                                                                        \
+  make_method_call((writer)->arena, type, name, NODES((writer)->arena, make_name((writer)->arena, object), __VA_ARGS__))
+
+/* Tells the later stages what a call of the runtime does, as a row of check/builtins.c would. */
+Node *with_row(Arena *arena, Node *call, BuiltinKind kind, unsigned traits);
+
+/* What changes in a copy of the author's code. */
+typedef struct {
+  Map replacements; /* from a node to the tree that stands for it */
+  Map additions;    /* from an expression or a statement to an expression that is evaluated along with it */
+  const Node *asks; /* an add to a counter, which becomes `asking`, with the amount as one more argument */
+  const Node *asking;
+  bool continues; /* each `return` becomes `continue` */
+} Rewriting;
+
+Node *rewritten(Writer *writer, const Node *code, const Rewriting *rewriting);
+
+/* A copy of a stream's place with `values`, which leads from a symbol to a tree, in place of those symbols. */
+Node *place_at(Writer *writer, const Node *place, const Map *values);
+
+/* Adds the statements of a copy, or the copy as a block of its own if it declares one of the block's names again. */
+void append_code(Arena *arena, Node *block, NodeList declarations, Node *code);
+
+/* items.c */
+
+/* The items of one batch, or of one tile. */
+typedef struct Items {
+  Writer *writer;
+  const Batch *batch;
+  const Symbol *cursor; /* the ww_batch or ww_tile */
+  const Node *code;
+  bool continues;         /* as in Rewriting */
+  Map staged;             /* from each stream of a tile that passes through shared memory to its variable */
+  const Carries *carries; /* or NULL */
+  const Map *found_trips; /* from the key of each selection to the variable that holds its trip */
+  const Loop *loop;       /* NULL if the items are indices */
+  const Symbol *start;    /* the first value of its counter, if its step is not 1 */
+
+  /* Declares the indices or the counter for a position, which is a trip of the ww_batch or an item of the ww_tile. */
+  NodeList (*bind)(const struct Items *items, Node *position, const char *suffix);
+} Items;
+
+/* Declares the ww_batch over [begin, end), and aligns it. `first_values` leads from each symbol that `bind` declares to
+ * its value at `begin`. */
+void open_batch(Items *items, Node *block, const Type *index, Node *begin, Node *end, const Map *first_values);
+
+/* Loads, computes and stores the batch that the cursor stands at. */
+void write_items(Items *items, Node *block);
+void write_edges(const Items *items, Node *block);
+
+/* tiles.c */
+void write_tile(Writer *writer, Node *block);
+Node *store_in_tile(const Items *items, const Stream *stream, Node *values);
+
+/* elements.c */
+void write_elements(Writer *writer, Node *block);
+
+/* loops.c: the author's body with its loops shared, and the other statements in their roles. */
+Node *write_row(Writer *writer, bool continues);
+
+#endif

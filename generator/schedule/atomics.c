@@ -1,0 +1,124 @@
+/* Finds the atomic updates that a block can gather before they go to memory: those of a view that is only added to, or
+ * only given minima or maxima, and the one add to a counter whose old value is used. */
+#include "check/builtins.h"
+#include "check/make.h"
+#include "schedule/batch.h"
+
+/* Private copies */
+
+static bool has_native_atomics(const Arg *view) {
+  return (view->traits & (TRAIT_ATOMIC | TRAIT_ACCUMULATE)) && !(view->traits & TRAIT_MAY_ALIAS) &&
+         type_is_scalar(view->type) && !view->type->is_enum && view->type->size >= sizeof(int);
+}
+
+/* `x += 0.1` on a float adds in double, which a float operand would not. */
+static bool is_plain_update(const ViewAccess *access) {
+  const Node *user = access->use.user;
+  const Type *element = access->view->type;
+  if (access->call || access->use.root->kind != NODE_ELEMENT) return false;
+  return user->kind != NODE_ASSIGN || type_is_integer(element) ||
+         (type_is_scalar(user->right->type) && type_equal(type_common(element, user->right->type), element));
+}
+
+/* Copies gain nothing where few indices come to each element. */
+static bool is_contended(const Chooser *chooser, const ViewAccess *access) {
+  for (size_t axis = 0; axis < chooser->table->instance->ranges.count; axis++) {
+    const StrideKind kind = access_stride(chooser->arena, access, chooser->table->indices[axis]).kind;
+    if (kind == STRIDE_NONE || kind == STRIDE_IRREGULAR) return true;
+  }
+  return false;
+}
+
+void add_private_copies(const Chooser *chooser, Schedule *schedule) {
+  FOR_EACH (use, chooser->table->views) {
+    ReduceOp operation;
+    if (!has_native_atomics(use->arg) || !accesses_only_combine(use->accesses, &operation)) continue;
+    bool is_private = operation != REDUCE_PRODUCT;
+    FOR_EACH (access, use->accesses) is_private &= is_plain_update(*access) && is_contended(chooser, *access);
+    if (!is_private) continue;
+    PUSH(chooser->arena, schedule->copies, (PrivateView){use, operation});
+    decide(&schedule->decisions, use->arg->name, NULL,
+           "each block updates copies of its own in shared memory, if it fits there, since no result is used");
+  }
+}
+
+/* Counters */
+
+static bool reads_written_view(const Chooser *chooser, const Node *tree) {
+  FOR_EACH (access, chooser->table->accesses)
+    if (!view_use(chooser->table, (*access)->view)->is_read_only && tree_holds(tree, access_site(*access))) return true;
+  return false;
+}
+
+static bool can_be_repeated(const Chooser *chooser, const Node *tree) {
+  return !touches_memory(chooser, tree) && !reads_written_view(chooser, tree);
+}
+
+static Node *slice(const Chooser *chooser, const Counter *counter, const Node *statement);
+
+static Node *slice_block(const Chooser *chooser, const Counter *counter, const Node *block) {
+  Arena *arena = chooser->arena;
+  Node *kept = make_block(arena, (NodeList){0});
+  FOR_EACH (item, block->items) {
+    if (tree_holds(*item, counter->access->use.user)) {
+      Node *last = slice(chooser, counter, *item);
+      append(arena, kept, last);
+      return last ? kept : NULL;
+    }
+    if (can_be_repeated(chooser, *item))
+      append(arena, kept, tree_copy(arena, *item));
+    else if (!is_self_contained(chooser, *item))
+      break;
+  }
+  return NULL;
+}
+
+/* The statement as far as the add, without what it does to memory; or NULL. */
+static Node *slice(const Chooser *chooser, const Counter *counter, const Node *statement) {
+  Arena *arena = chooser->arena;
+  const Node *add = counter->access->use.user;
+  if (statement->kind == NODE_BLOCK) return slice_block(chooser, counter, statement);
+  if (statement->kind == NODE_IF && !tree_holds(statement->condition, add)) {
+    const bool is_else = tree_holds(statement->otherwise, add);
+    Node *arm = slice(chooser, counter, is_else ? statement->otherwise : statement->then);
+    Node *test = tree_copy(arena, statement->condition);
+    if (!arm || !can_be_repeated(chooser, statement->condition)) return NULL;
+    return make_if(arena, is_else ? make_unary(arena, OP_NOT, test) : test, arm, NULL);
+  }
+  const bool is_simple = statement->kind == NODE_EXPRESSION || statement->kind == NODE_IF ||
+                         (statement->kind == NODE_DECLARATION && statement->items.count == 1);
+  if (!is_simple || !is_always_evaluated(statement, add)) return NULL;
+
+  /* The rest of the statement is left out, so it may not change what the amount reads. */
+  const Writes writes = writes_of(arena, chooser->body, statement->kind == NODE_IF ? statement->condition : statement);
+  FOR_EACH (written, writes.variables)
+    if (mentions(counter->amount, written->symbol)) return NULL;
+  return make_statement(arena, tree_copy(arena, add));
+}
+
+static bool read_add(const Chooser *chooser, const ViewAccess *access, Counter *counter) {
+  const Node *user = access->use.user;
+  const bool is_call = access->use.kind == ACCESS_ATOMIC && builtin_has(user->builtin, BUILTIN_SUMS);
+  if (!is_call && !(access->use.kind == ACCESS_UPDATE && user->op == OP_POST_INCREMENT)) return false;
+  if (access->use.is_discarded || access->call || access_varies_with(access) || (access->scope && access->scope->loop))
+    return false;
+  const Node *amount = is_call ? user->items.items[1] : NULL;
+  counter->amount = amount && !(amount->is_constant && amount->constant == 1) ? amount : NULL;
+  const Hoister hoister = hoister_for(chooser->arena, chooser->table, chooser->body);
+  counter->place = hoisted_place(&hoister, access->use.root);
+  return counter->place && !has_effects(amount) && can_be_repeated(chooser, amount);
+}
+
+void add_counter(const Chooser *chooser, Schedule *schedule) {
+  FOR_EACH (use, chooser->table->views) {
+    if (!has_native_atomics(use->arg) || !type_is_integer(use->arg->type) || use->accesses.count != 1) continue;
+    Counter counter = {.access = use->accesses.items[0]};
+    if (!read_add(chooser, counter.access, &counter)) continue;
+    counter.asking = slice(chooser, &counter, chooser->body);
+    if (!counter.asking) continue;
+    schedule->counter = arena_copy(chooser->arena, &counter, sizeof counter);
+    decide(&schedule->decisions, use->arg->name, NULL,
+           "one add for each block, whose indices first say how much each of them needs");
+    return;
+  }
+}

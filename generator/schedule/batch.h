@@ -1,0 +1,33 @@
+/* Chooses what a thread's batch loads and stores together, and how large it is. */
+#ifndef SCHEDULE_BATCH_H
+#define SCHEDULE_BATCH_H
+
+#include "schedule/chooser.h"
+#include "schedule/hoist.h"
+
+/* The code that each item of a batch runs: the body of a loop, or that of the kernel. */
+typedef struct {
+  const Node *code;
+  const Scope *scope;  /* of that code */
+  AccessList accesses; /* in it */
+  Iterators iterators; /* that differ among the items */
+  Map adjacent;        /* the accesses that move to the next element with each next item */
+  bool forbids_packs;  /* adjacent items must go to adjacent threads */
+  bool keeps_order;    /* no trip may come before an earlier one of the same thread */
+  bool regroups;       /* the bits of a result depend on which thread takes which trip */
+  int most_items;
+} BatchSite;
+
+Batch choose_batch(const Chooser *chooser, const BatchSite *site);
+
+/* Whether the element exists for every item, so that it may be loaded before the body has asked for it. */
+bool may_load_early(const Chooser *chooser, const BatchSite *site, const ViewAccess *access);
+
+/* Notes the accesses that move by one element with `iterator`. A small stride of any other forbids packs, since the
+ * lanes of a warp would then lie further apart still. */
+void find_adjacent(Arena *arena, BatchSite *site, const Atom *iterator);
+
+/* "x and y move in packs of 4, 2 packs at a time", or the like. */
+const char *batch_words(Arena *arena, const Batch *batch);
+
+#endif

@@ -1,0 +1,159 @@
+/* An unmarked loop is shared only if every result provably keeps its bits. A mark lets sums and products of floats be
+ * regrouped, and vouches for the loop's stores, but not for its variables, which can all be seen. */
+#include "schedule/dependences.h"
+
+static const char MARK_IT[] = "put `#pragma parallel` before it, if its trips may run in any order";
+
+/* Broken promises */
+
+typedef struct {
+  Arena *arena;
+  Diagnostics *diagnostics;
+  const Node *function;
+} MarkCheck;
+
+static bool is_carried_in_order(const Carry *carry) {
+  if (carry->kind == CARRY_FOLD && carry->symbol->kind == SYMBOL_REDUCTION) return false;
+  return carry->kind == CARRY_ORDERED || (carry->kind == CARRY_FOLD && carry->fold.kind == FOLD_HELPER);
+}
+
+static const Node *first_exit(const Node *statement, unsigned exits) {
+  if (!(jumps_out_of(statement) & exits)) return NULL;
+  if (jump_of(statement)) return statement;
+  const Node *found = NULL;
+  exits &= jumps_out_of(statement);
+  for (size_t i = 0; i < COUNT_OF(statement->child) && !found; i++) found = first_exit(statement->child[i], exits);
+  for (size_t i = 0; i < statement->items.count && !found; i++) found = first_exit(statement->items.items[i], exits);
+  return found;
+}
+
+static bool check_mark(Node *loop, void *context) {
+  const MarkCheck *check = context;
+  if (!tree_is_marked_parallel(loop)) return true;
+  const Node *exit = first_exit(loop->body, JUMP_BREAK | JUMP_RETURN);
+  if (exit)
+    diag_error(check->diagnostics, exit->at,
+               "this `%s` leaves a loop under #pragma parallel early, so its trips cannot run in any order; use "
+               "`continue`, or remove the pragma",
+               exit->kind == NODE_BREAK ? "break" : "return");
+  const Carries carries = carries_of(check->arena, check->function, loop);
+  FOR_EACH (carry, carries.variables)
+    if (is_carried_in_order(carry))
+      diag_error(check->diagnostics, carry->store->at,
+                 "'%s' depends on the order of the trips, but the loop is under #pragma parallel, which can carry only "
+                 "sums, products, minima and maxima; declare it in the loop, or remove the pragma",
+                 carry->symbol->name);
+  return true;
+}
+
+static bool is_atomic(const Arg *view) { return view->traits & (TRAIT_ATOMIC | TRAIT_ACCUMULATE); }
+
+static void check_store(Diagnostics *diagnostics, const ViewAccess *access) {
+  const Loop *loop = access->scope ? access->scope->loop : NULL;
+  if (!loop || access->scope != &loop->scope || !tree_is_marked_parallel(loop->scope.node)) return;
+  if (!access_writes(access) || !access->is_exact || access->use.place != access->use.root || is_atomic(access->view))
+    return;
+  if (!(access_varies_with(access) & loop->trip->varies_with))
+    diag_error(diagnostics, access->use.place->at,
+               "the trips of this loop race on one element of '%s', which breaks the promise of #pragma parallel; "
+               "gather the value in a variable, and store it after the loop",
+               access->view->name);
+}
+
+void check_marked_loops(Arena *arena, Diagnostics *diagnostics, const AccessTable *table) {
+  tree_walk(table->instance->body, check_mark, &(MarkCheck){arena, diagnostics, table->instance->body});
+  FOR_EACH (helper, table->helpers)
+    tree_walk((*helper)->tree, check_mark, &(MarkCheck){arena, diagnostics, (*helper)->tree});
+  FOR_EACH (access, table->accesses) check_store(diagnostics, *access);
+}
+
+/* Obstacles */
+
+static void obstruct(Dependences *found, const char *obstacle, const char *cure) {
+  if (found->obstacle) return;
+  found->obstacle = obstacle;
+  found->cure = cure;
+}
+
+static bool is_marked(const Dependences *found) { return tree_is_marked_parallel(found->loop->scope.node); }
+
+static void check_regrouping(Arena *arena, Dependences *found, const char *name) {
+  found->regroups = true;
+  if (!is_marked(found))
+    obstruct(found, arena_format(arena, "%s would be rounded differently in another order", name), MARK_IT);
+}
+
+static void check_variable(Arena *arena, Dependences *found, const Carry *carry) {
+  enum { MOST_BYTES = 128 };
+  const char *name = carry->symbol->name;
+  const Type *type = carry->symbol->type, *scalar = type_sole_scalar(type);
+  if (carry->kind == CARRY_UNCLEAR)
+    obstruct(found, arena_format(arena, "it cannot be told what its trips do to %s", name), "declare that in the loop");
+  else if (is_carried_in_order(carry))
+    obstruct(found, arena_format(arena, "%s depends on their order", name), NULL);
+  if (carry->kind != CARRY_FOLD) return;
+  if (carry->symbol->kind != SYMBOL_REDUCTION && (!scalar || scalar->is_enum || type->size > MOST_BYTES))
+    obstruct(found, arena_format(arena, "%s is not a few numbers of one type", name), NULL);
+  const FoldKind kind = carry->fold.kind;
+  const bool rounds = (kind == FOLD_SUM || kind == FOLD_PRODUCT) && !(scalar && type_is_integer(scalar));
+  if (rounds || kind == FOLD_HELPER) check_regrouping(arena, found, name);
+}
+
+static bool trips_keep_apart(Arena *arena, const Loop *loop, AccessList accesses) {
+  FOR_EACH (write, accesses) {
+    if (!access_writes(*write)) continue;
+    FOR_EACH (other, accesses)
+      if (!accesses_keep_apart(arena, *write, *other, loop->trip)) return false;
+  }
+  return true;
+}
+
+static void check_view(Arena *arena, Dependences *found, const ViewUse *use) {
+  AccessList own = {0};
+  FOR_EACH (access, found->accesses)
+    if ((*access)->view == use->arg) PUSH(arena, own, *access);
+  if (is_marked(found) || use->is_read_only || trips_keep_apart(arena, found->loop, own)) return;
+
+  ReduceOp operation;
+  if (!is_atomic(use->arg) || !accesses_only_combine(own, &operation))
+    obstruct(found, arena_format(arena, "two of them may touch one element of %s", use->arg->name), MARK_IT);
+  else if (!type_is_integer(use->arg->type) && operation != REDUCE_MIN && operation != REDUCE_MAX)
+    check_regrouping(arena, found, use->arg->name);
+}
+
+static bool is_in_switch(const Scope *scope) {
+  for (; scope; scope = scope->outer)
+    if (scope->kind == SCOPE_BRANCH && scope->node->kind == NODE_SWITCH) return true;
+  return false;
+}
+
+static void check_form(const Chooser *chooser, Dependences *found) {
+  const Loop *loop = found->loop;
+  if (loop->is_in_helper)
+    obstruct(found, "its helper cannot be written out in the body", "give the helper one `return`, at its end");
+  else if (!loop->end || !form_is_constant(loop->step) || loop->step->constant < 1 || is_in_switch(&loop->scope))
+    obstruct(found, "they cannot be counted beforehand", "count upwards, as in `for (int k = first; k < end; k++)`");
+  else if (loop->jumps & (JUMP_BREAK | JUMP_RETURN))
+    obstruct(found, "it may end early", NULL);
+  else if (!is_dead_after(chooser->body, loop->scope.node, loop->counter))
+    obstruct(found, arena_format(chooser->arena, "%s is read after it", loop->counter->name), NULL);
+  found->can_batch = !found->obstacle;
+}
+
+Dependences dependences_of(const Chooser *chooser, const Loop *loop) {
+  Arena *arena = chooser->arena;
+  Dependences found = {.loop = loop};
+  FOR_EACH (access, chooser->table->accesses)
+    if (scope_is_within((*access)->scope, &loop->scope)) PUSH(arena, found.accesses, *access);
+  check_form(chooser, &found);
+  if (found.obstacle) return found;
+
+  /* An obstacle that no mark would cure comes first. */
+  found.carries = carries_of(arena, chooser->body, loop->scope.node);
+  FOR_EACH (carry, found.carries.variables)
+    if (carry->kind != CARRY_FOLD) check_variable(arena, &found, carry);
+  FOR_EACH (carry, found.carries.variables)
+    if (carry->kind == CARRY_FOLD) check_variable(arena, &found, carry);
+  FOR_EACH (use, chooser->table->views) check_view(arena, &found, use);
+  return found;
+}

@@ -1,0 +1,131 @@
+/* Shares the trips of a loop among a team. A thread takes a batch at a time: `packs` runs of `pack` adjacent trips,
+ * where adjacent threads take adjacent runs. It loads for the whole batch before it computes, so that enough bytes are
+ * in flight, and it moves each run of a view in one access. The few trips before the first whole run and after the last
+ * are the edges, which are made one by one. */
+#ifndef WARPWRIGHT_BATCHES_CUH
+#define WARPWRIGHT_BATCHES_CUH
+
+#include <warpwright/packs.cuh>
+#include <warpwright/teams.cuh>
+
+namespace {
+
+/* What a batch has loaded from one view, with `before` and `after` more elements round each pack. */
+template <class T, int pack, int packs, int before, int after> struct ww_loaded {
+  ww_pack<T, pack> whole[packs];
+  T halo[packs][before + after + 1];
+
+  /* The element that lies `offset` past the one that `load` was given, on the trip `item`. */
+  WW_INLINE T operator()(int item, int offset = 0) const {
+    const int place = item % pack + offset - before;
+    if (place < 0) return halo[item / pack][before + place];
+    if (place >= pack) return halo[item / pack][before + place - pack];
+    return whole[item / pack].get(place);
+  }
+};
+
+template <class Index, int pack, int packs> class ww_batch {
+public:
+  template <class Team>
+  WW_INLINE ww_batch(const Team &team, int64_t first_trip, int64_t end_of_trips)
+      : begin(first_trip), end(team.works() && end_of_trips > begin ? end_of_trips : begin), stride(team.size() * pack),
+        advance((int64_t)team.parts() * (stride * packs)),
+        lead((int64_t)team.part() * (stride * packs) + team.rank() * pack),
+        own_edge(team.part() == 0 ? team.rank() - team.size() : 2 * pack) {
+    skip(0);
+  }
+
+  WW_INLINE bool has_trips() const { return begin < end; }
+
+  /* Takes what `load` would for the first trip, and lets the packs start where that view's are aligned. */
+  template <int before = 0, class T> WW_INLINE void align_with(const T &element) {
+    skip((0 - (uintptr_t)(&element + before)) / sizeof(T) % pack);
+  }
+
+  /* The same if the view's data is aligned. It keeps the grouping of a sum from depending on an address. */
+  template <int before = 0, class T> WW_INLINE void align_with(const T &element, const T *data) {
+    skip((data - (&element + before)) & (pack - 1));
+  }
+
+  /* Moves to the thread's first batch, and then to each next. */
+  WW_INLINE bool next() {
+    position += advance;
+    const int64_t remaining = packed_end - position;
+    left = (int)(remaining < stride * packs ? remaining : stride * packs);
+    return remaining > 0;
+  }
+
+  /* Moves to the thread's only batch, which may be empty. */
+  WW_INLINE void take_only() {
+    if (next()) return;
+    position = begin;
+    left = 0;
+  }
+
+  WW_INLINE bool has(int item) const { return item / pack * stride < left; }
+  WW_INLINE Index trip(int item) const { return (Index)(position + (item / pack * stride + item % pack)); }
+
+  WW_INLINE bool next_edge() {
+    own_edge += stride / pack;
+    return own_edge < head + (int)(end - packed_end);
+  }
+  WW_INLINE Index edge() const { return (Index)(own_edge < head ? begin + own_edge : packed_end + (own_edge - head)); }
+
+  /* `first` is the element of the batch's first trip, and each later trip has the next. */
+  template <int before = 0, int after = 0, class T, class Path = ww_plain_path>
+  WW_INLINE ww_loaded<T, pack, packs, before, after> load(const T &first, Path path = {}) const {
+    ww_loaded<T, pack, packs, before, after> loaded = {};
+    const T *const start = &first + before;
+    /* With one branch round them all, no load waits for another. */
+    if (ww_pack<T, pack>::is_aligned(start)) {
+      WW_UNROLL
+      for (int p = 0; p < packs; p++)
+        if (has(p * pack)) loaded.whole[p].load_at_once(start + p * stride, path);
+    } else {
+      WW_UNROLL
+      for (int p = 0; p < packs; p++)
+        if (has(p * pack)) loaded.whole[p].load_each(start + p * stride, path);
+    }
+    WW_UNROLL
+    for (int p = 0; p < packs; p++) {
+      WW_UNROLL
+      for (int h = 0; h < before + after; h++)
+        if (has(p * pack)) loaded.halo[p][h] = path.load((&first)[p * stride + (h < before ? h : h + pack)]);
+    }
+    return loaded;
+  }
+
+  template <class T, class Path = ww_plain_path> WW_INLINE void store(T &first, const T *items, Path path = {}) const {
+    if (ww_pack<T, pack>::is_aligned(&first)) {
+      WW_UNROLL
+      for (int p = 0; p < packs; p++)
+        if (has(p * pack)) ww_pack<T, pack>::of(items + p * pack).store_at_once(&first + p * stride, path);
+    } else {
+      WW_UNROLL
+      for (int item = 0; item < packs * pack; item++)
+        if (has(item)) path.store((&first)[item / pack * stride + item % pack], items[item]);
+    }
+  }
+
+private:
+  const int64_t begin, end;
+  const int stride; /* from one of a thread's packs to the next */
+  const int64_t advance, lead;
+  int own_edge, head, left = 0;
+  int64_t position, packed_end;
+
+  WW_INLINE void skip(int64_t trips) {
+    head = (int)(trips < end - begin ? trips : end - begin);
+    packed_end = end - ((end - begin - head) & (pack - 1));
+    position = begin + head + lead - advance;
+  }
+};
+
+/* Of a loop from `begin` up to `end`. */
+WW_INLINE int64_t ww_count_trips(int64_t begin, int64_t end, int64_t step) {
+  return begin < end ? (end - begin - 1) / step + 1 : 0;
+}
+
+} // namespace
+
+#endif

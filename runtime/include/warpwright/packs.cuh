@@ -1,0 +1,85 @@
+/* Adjacent elements that move in one access of up to 16 bytes. A pack stays in whole words until an element is asked
+ * for, since taking it apart would have to wait for the load. */
+#ifndef WARPWRIGHT_PACKS_CUH
+#define WARPWRIGHT_PACKS_CUH
+
+#include <warpwright/kernel.cuh>
+
+namespace {
+
+/* The ways through the caches that the generator may choose for a view. */
+
+struct ww_plain_path {
+  template <class T> WW_INLINE T load(const T &element) const { return element; }
+  template <class T> WW_INLINE void store(T &element, const T &value) const { element = value; }
+};
+
+struct ww_cached_path {
+  template <class T> WW_INLINE T load(const T &element) const { return ww_load_cached(element); }
+};
+
+struct ww_streaming_path {
+  template <class T> WW_INLINE T load(const T &element) const { return ww_load_streaming(element); }
+  template <class T> WW_INLINE void store(T &element, const T &value) const { ww_store_streaming(element, value); }
+};
+
+template <int bytes> struct __attribute__((may_alias, aligned(bytes))) ww_bytes {
+  using Word = ww_unsigned<(bytes < 4 ? bytes : 4)>;
+  Word word[bytes / sizeof(Word)];
+};
+
+/* The sizes of T and of the pack are powers of two. */
+template <class T, int count> struct ww_pack {
+  using Bytes = ww_bytes<sizeof(T) * count>;
+  using Word = typename Bytes::Word;
+  Bytes bytes;
+
+  static WW_INLINE bool is_aligned(const T *first) { return (uintptr_t)first % sizeof(Bytes) == 0; }
+
+  static WW_INLINE ww_pack of(const T *items) {
+    ww_pack made = {};
+    WW_UNROLL
+    for (int i = 0; i < count; i++) made.put(i, items[i]);
+    return made;
+  }
+
+  WW_INLINE T get(int i) const {
+    ww_words<T, Word> words;
+    WW_UNROLL
+    for (int w = 0; w < words.count; w++) words.word[w] = (Word)(bytes.word[first_word(i) + w] >> first_bit(i));
+    if constexpr (sizeof(T) < sizeof(Word))
+      return ww_bit_cast<T>((ww_unsigned<sizeof(T)>)words.word[0]);
+    else
+      return ww_bit_cast<T>(words);
+  }
+
+  template <class Path> WW_INLINE void load_at_once(const T *first, Path path) {
+    bytes = path.load(*(const Bytes *)first);
+  }
+
+  template <class Path> WW_INLINE void load_each(const T *first, Path path) {
+    WW_UNROLL
+    for (int i = 0; i < count; i++) put(i, path.load(first[i]));
+  }
+
+  template <class Path> WW_INLINE void store_at_once(T *first, Path path) const { path.store(*(Bytes *)first, bytes); }
+
+private:
+  static WW_INLINE int first_word(int i) { return i * (int)sizeof(T) / (int)sizeof(Word); }
+  static WW_INLINE int first_bit(int i) { return i * (int)sizeof(T) % (int)sizeof(Word) * 8; }
+
+  /* Its place holds zeros so far. */
+  WW_INLINE void put(int i, const T &item) {
+    if constexpr (sizeof(T) < sizeof(Word)) {
+      bytes.word[first_word(i)] |= (Word)((Word)ww_bit_cast<ww_unsigned<sizeof(T)>>(item) << first_bit(i));
+    } else {
+      const auto words = ww_bit_cast<ww_words<T, Word>>(item);
+      WW_UNROLL
+      for (int w = 0; w < words.count; w++) bytes.word[first_word(i) + w] = words.word[w];
+    }
+  }
+};
+
+} // namespace
+
+#endif
