@@ -21,6 +21,7 @@ typedef struct request {
   int64_t size; /* indices or blocks; 0 if there are none */
   int cache;
   ww_teams *teams; /* NULL unless the kernel has any */
+  bool has_phases; /* which are logged together */
 } request;
 
 /* The checker's messages start with the kernel's name already. */
@@ -102,9 +103,15 @@ static ww_status configure(request *job, int64_t dynamic_shared) {
   return ww_binding_configure(job->binding, &job->launch, wanted_carveout(job));
 }
 
+static ww_status submit_launch(const void *launch) { return ww_backend_launch(launch); }
+
+static ww_status submit_and_log(const request *job, ww_work work) {
+  return ww_launch_and_log(&job->launch, work, job->hardware->info.capability, job->size, job->cache);
+}
+
 static ww_status submit(const request *job) {
-  if (!job->binding->logged) return ww_backend_launch(&job->launch);
-  return ww_launch_and_log(&job->launch, job->hardware->info.capability, job->size, job->cache);
+  if (!job->binding->logged || job->has_phases) return ww_backend_launch(&job->launch);
+  return submit_and_log(job, (ww_work){submit_launch, &job->launch});
 }
 
 /* Fills the parameters that the runtime supplies, and launches. */
@@ -164,7 +171,15 @@ ww_status ww_launch_range(ww_kernel *kernel, ww_stream stream, const ww_range *a
   return in_name_of(kernel, launch_range(kernel, &job, axes, rank));
 }
 
-static ww_status launch_phases(request *job, int phases) {
+typedef struct {
+  request *job;
+  int count;
+} phased_launch;
+
+static ww_status launch_phases(const void *argument) {
+  const phased_launch *phased = argument;
+  request *job = phased->job;
+  const int phases = phased->count;
   ww_teams *teams = job->teams;
   for (teams->phase = 0; teams->phase < phases; teams->phase++) {
     if (teams->phase == phases - 1 && (job->launch.kernel->traits & WW_KERNEL_ENDS_ALONE)) {
@@ -184,7 +199,10 @@ static ww_status launch_with_results(request *job, int phases) {
   ww_workspace workspace;
   WW_TRY(ww_workspace_take(job->binding->record.context, job->launch.stream, bytes, &workspace));
   teams->results = workspace.memory;
-  const ww_status status = launch_phases(job, phases);
+  job->has_phases = true;
+  const phased_launch phased = {job, phases};
+  const ww_status status =
+      job->binding->logged ? submit_and_log(job, (ww_work){launch_phases, &phased}) : launch_phases(&phased);
   return ww_first_failure(status, ww_workspace_return(&workspace, job->launch.stream));
 }
 

@@ -136,9 +136,7 @@ static ww_status append(const char *line) {
   return status;
 }
 
-static ww_status submit_launch(const void *launch) { return ww_backend_launch(launch); }
-
-ww_status ww_launch_and_log(const ww_launch *launch, int capability, int64_t size, int cache) {
+ww_status ww_launch_and_log(const ww_launch *launch, ww_work work, int capability, int64_t size, int cache) {
   /* The choice is used up, since the kernel's next launch may have options under which there is none to make. */
   const char *schedule_name = launch->kernel->schedule ? launch->kernel->schedule : "plain";
   const bool is_scheduled =
@@ -146,9 +144,9 @@ ww_status ww_launch_and_log(const ww_launch *launch, int capability, int64_t siz
   scheduled.kernel[0] = '\0';
   ww_queue queue;
   WW_TRY(ww_backend_queue_of(launch->stream, &queue));
-  if (queue.capturing || mark.open) return ww_backend_launch(launch);
+  if (queue.capturing || mark.open) return work.submit(work.argument);
   int64_t nanoseconds;
-  WW_TRY(ww_backend_time(launch->stream, (ww_work){submit_launch, launch}, &nanoseconds));
+  WW_TRY(ww_backend_time(launch->stream, work, &nanoseconds));
 
   const ww_kernel *kernel = launch->kernel;
   const ww_variant_set *set = kernel->set;

@@ -12,8 +12,9 @@ void ww_log_choice(const ww_variant_set *set, int variant, int64_t size);
 /* Likewise for the arguments of ww_choose_schedule, and the next launch. */
 void ww_log_schedule(const ww_variant_set *set, int64_t size, int preferred, const bool *legal);
 
-/* `size` is the kernel's number of indices or blocks. */
-ww_status ww_launch_and_log(const ww_launch *launch, int capability, int64_t size, int cache);
+/* Gives one line to `work`, which makes the launch, in one phase or in several. `size` is the kernel's number of
+ * indices or blocks. */
+ww_status ww_launch_and_log(const ww_launch *launch, ww_work work, int capability, int64_t size, int cache);
 
 #pragma GCC visibility pop
 
