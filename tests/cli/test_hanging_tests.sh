@@ -5,7 +5,7 @@ run_tests=("$tool" test s.lua "${@:2}")
 
 cat >s.lua <<'END'
 local args = { "int y(n)" }
-kernel "one" { args = args, range = "i < n", body = "y(i) = 1;" }
+kernel "one" { schedule = "plain", args = args, range = "i < n", body = "y(i) = 1;" }
 kernel "spin" {
   variants = { { name = "a" }, { name = "b" } }, args = args, range = "i < n",
   body = "while (*(volatile int *)&y(i) == 0) {}",

@@ -22,6 +22,7 @@ kernel "move" {
 kernel "ramp" { args = { "int ramp(n + 1)", "int n" }, range = "i <= n", body = "ramp(i) += i;" }
 kernel "total" { args = { "const int ramp(k)", "reduce(sum) int sum" }, range = "i < k", body = "sum += ramp(i);" }
 kernel "paths" {
+  schedule = "plain",
   variants = variants "path" {
     { name = "plain", SLIP = 0 }, { name = "even", SLIP = 0, when = "n % 2 == 0" },
     { name = "large", SLIP = 100, when = "n > 6", above = 1000 },

@@ -88,7 +88,7 @@ static void add_failure(Buffer *out, RunList runs, const Run *run) {
   buffer_add(out, buffer_text(&faults));
 }
 
-/* "own choice", or "tiled warp sm_75" */
+/* "own choice", or "tiled/rows/sm_75" */
 static void add_label(Buffer *out, const Run *run) {
   Buffer variants = {.arena = out->arena};
   StringList words = {0};
@@ -96,7 +96,7 @@ static void add_label(Buffer *out, const Run *run) {
   if (variants.length) PUSH(out->arena, words, buffer_text(&variants));
   if (run->schedule) PUSH(out->arena, words, run->schedule);
   if (run->architecture) PUSH(out->arena, words, arena_format(out->arena, "sm_%d", run->architecture / 10));
-  buffer_add(out, words.count ? joined(out->arena, words, " ") : "own choice");
+  buffer_add(out, words.count ? joined(out->arena, words, "/") : "own choice");
 }
 
 /* " (own choice, one; not legal: four)" */
