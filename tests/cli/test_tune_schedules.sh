@@ -40,7 +40,8 @@ launches() {
   [[ $1 != plain ]] || shape="${block:-256}\topen"
   echo "warpwright-log 1"
   for _ in 1 2 3 4; do
-    printf "kernel\t1\trows\t-\t-\t0\t%s\t$shape\tl1\t%s\t%s\t%s\t%s\n" "$2" "$3" "$1" "$own" "${allowed:-plain,$own}"
+    printf "kernel\t1\trows\t-\t-\t0\t%s\t$shape\tl1\t%s\t%s\t%s\t%s\n" "$2" "$3" "$1" "${choice:-$own}" \
+      "${allowed:-plain,$own}"
   done
 }
 
@@ -74,7 +75,7 @@ taken() {
   exits 0 "$tool" bench rows.lua --cpu --json -Werror
   equal "$(jq -r '.benches[0].kernels[0].schedule' stdout)" "$1"
 }
-{ allowed=plain,$own own=plain launches plain 4 1000 && allowed=plain,$own own=plain launches "${names[1]}" 4 500; } |
+{ choice=plain launches plain 4 1000 && choice=plain launches "$own" 4 500; } |
   verdict "auto up to 2, then $own up to 8, then auto"
 taken "$own"
 WW_SCHEDULE=rows=auto taken plain
