@@ -162,7 +162,9 @@ static HeldList load(const Items *items, Node *block) {
     append(arena, block, make_declaration(arena, values, make_braces(arena, type, (NodeList){0})));
     held->values = values;
   }
-  if (!is_packed) move_one_by_one(items, all, false, block);
+  if (is_packed) return all;
+  move_one_by_one(items, all, false, block);
+  FOR_EACH (held, all) append_expression(arena, block, MAKE_CALL(arena, type_void(), "ww_hold", make_name(arena, held->values)));
   return all;
 }
 

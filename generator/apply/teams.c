@@ -103,7 +103,7 @@ static void write_unit(Writer *writer, Node *block, bool is_in_loop) {
     if (unit->items.count) with_blank_line(arena, unit->items.items[0]);
   }
   prepend_needed(arena, unit, indices);
-  if (writer->schedule->loops.count && kind != SCHEDULE_COLUMNS) {
+  if (writer->schedule->loops.count && !writer->schedule->may_idle) {
     Node *is_idle = make_unary(arena, OP_NOT, METHOD(writer, type_bool(), writer->team, "has_row", NULL));
     append(arena, block, make_if(arena, is_idle, make_jump(arena, is_in_loop ? NODE_CONTINUE : NODE_RETURN), NULL));
   }

@@ -119,12 +119,10 @@ static void order_view(Caster *caster, const ViewUse *use) {
   }
 }
 
-/* All of a block's teams meet at once, so they must all come the same way. A thread without a row runs along at the
- * last one, and so may read nothing that is written. */
+/* All of a block's teams meet at once, so they must all come the same way. */
 static bool suits_columns(const Caster *caster) {
   FOR_EACH (task, caster->tasks) {
     const Role *role = task->role;
-    if (role->flags & ROLE_SYNC_BEFORE) return false;
     if (!(role->flags & ROLE_SYNC_AFTER) && !(role->shared && loop_combines(role->shared))) continue;
     if (!role->shared && (task->is_nested || jumps_out_of(caster->chooser->body))) return false;
     for (const Scope *scope = role->shared ? role->shared->loop->scope.outer : NULL; scope; scope = scope->outer)
@@ -150,5 +148,7 @@ bool assign_roles(const Chooser *chooser, Schedule *schedule) {
   if (!cast(&caster, (Task){.statement = chooser->body})) return false;
   FOR_EACH (use, chooser->table->views) order_view(&caster, use);
   count_phases(&caster);
-  return schedule->kind != SCHEDULE_COLUMNS || suits_columns(&caster);
+  schedule->may_idle = true;
+  FOR_EACH (task, caster.tasks) schedule->may_idle &= !(task->role->flags & ROLE_SYNC_BEFORE);
+  return schedule->kind != SCHEDULE_COLUMNS || (schedule->may_idle && suits_columns(&caster));
 }

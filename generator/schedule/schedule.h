@@ -123,6 +123,7 @@ typedef struct {
   int phases;         /* see ww_team_code */
   size_t result_bytes;
   bool ends_alone, rereads;
+  bool may_idle; /* a team without a row may run along at the last one, since that has no effect */
 } Schedule;
 
 typedef LIST(const Schedule *) ScheduleList;

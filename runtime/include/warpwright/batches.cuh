@@ -63,7 +63,7 @@ public:
   }
 
   WW_INLINE bool has(int item) const { return item / pack * stride < left; }
-  WW_INLINE Index trip(int item) const { return (Index)(position + (item / pack * stride + item % pack)); }
+  WW_INLINE Index trip(int item) const { return (Index)position + (Index)(item / pack * stride + item % pack); }
 
   WW_INLINE bool next_edge() {
     own_edge += stride / pack;

@@ -123,9 +123,8 @@ WW_INLINE ww_selected<wanted, Key, Trip, Others...> ww_select(Key *key, Trip *tr
 /* Meetings. `mask` holds the lanes that make the call, which are whole teams. */
 
 template <class Fold, class State> WW_INLINE State ww_merge_lanes(unsigned mask, int lanes, Fold fold, State state) {
-  WW_UNROLL
-  for (int run = 1; run < 32; run *= 2)
-    if (run < lanes) state = fold.merge(state, ww_warp_shuffle_xor(mask, state, run));
+#pragma unroll 1
+  for (int run = 1; run < lanes && run < 32; run *= 2) state = fold.merge(state, ww_warp_shuffle_xor(mask, state, run));
   return state;
 }
 

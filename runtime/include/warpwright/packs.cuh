@@ -23,6 +23,24 @@ struct ww_streaming_path {
   template <class T> WW_INLINE void store(T &element, const T &value) const { ww_store_streaming(element, value); }
 };
 
+/* Keeps the loads that fill an array where they are. nvcc would otherwise move each down to its use, where it must wait
+ * for the one before. */
+template <class T, int count> WW_INLINE void ww_hold([[maybe_unused]] T (&items)[count]) {
+#ifdef __CUDA_ARCH__
+  WW_UNROLL
+  for (int i = 0; i < count; i++) {
+    auto words = ww_bit_cast<ww_words<T, ww_unsigned<sizeof(T) <= 2 ? 2 : sizeof(T) % 8 == 0 && alignof(T) == 8 ? 8 : 4>>>(items[i]);
+    WW_UNROLL
+    for (int w = 0; w < words.count; w++) {
+      if constexpr (sizeof words.word[0] == 2) asm volatile("" : "+h"(words.word[w]));
+      if constexpr (sizeof words.word[0] == 4) asm volatile("" : "+r"(words.word[w]));
+      if constexpr (sizeof words.word[0] == 8) asm volatile("" : "+l"(words.word[w]));
+    }
+    items[i] = ww_bit_cast<T>(words);
+  }
+#endif
+}
+
 template <int bytes> struct __attribute__((may_alias, aligned(bytes))) ww_bytes {
   using Word = ww_unsigned<(bytes < 4 ? bytes : 4)>;
   Word word[bytes / sizeof(Word)];

@@ -26,7 +26,7 @@ public:
   WW_INLINE Index first_y() const { return top; }
   WW_INLINE Index second_y() const { return top + (rows > 1); }
 
-  WW_INLINE bool has(int item) const { return column_of(item) < columns && row_of(item) < rows; }
+  WW_INLINE bool has(int item) const { return item % pack < columns - column_of(0) && item / pack * down < rows - row_of(0); }
   WW_INLINE Index x(int item) const { return left + column_of(item); }
   WW_INLINE Index y(int item) const { return top + row_of(item); }
 
@@ -52,11 +52,7 @@ public:
         return lines;
       }
     }
-#pragma unroll 16
-    for (int item = 0; item < items; item++) {
-      const int place = (int)threadIdx.x + item * threads, column = place / height, row = place % height;
-      if (column < columns && row < rows) lines.line(column)[row] = path.load((&first)[column * pitch + row]);
-    }
+    stage_one_by_one(lines, &first, pitch, path);
     return lines;
   }
 
@@ -65,15 +61,19 @@ public:
   WW_INLINE void store(T &first, const T &second, const T *values, Path path = {}) const {
     using Pack = ww_pack<T, pack>;
     const int64_t pitch = &second - &first;
-    T *const own = &first + row_of(0) * pitch + column_of(0);
+    T *own = &first + row_of(0) * pitch + column_of(0);
     if (Pack::is_aligned(&first) && Pack::is_aligned(&second) && columns % pack == 0) {
       WW_UNROLL
-      for (int item = 0; item < items; item += pack)
-        if (has(item)) Pack::of(values + item).store_at_once(own + item / pack * down * pitch, path);
+      for (int item = 0; item < items; item += pack, own += down * pitch) {
+        const Pack packed = Pack::of(values + item);
+        if (has(item)) packed.store_at_once(own, path);
+      }
     } else {
       WW_UNROLL
-      for (int item = 0; item < items; item++)
-        if (has(item)) path.store(own[item / pack * down * pitch + item % pack], values[item]);
+      for (int item = 0; item < items; item++) {
+        if (has(item)) path.store(own[item % pack], values[item]);
+        if (item % pack == pack - 1) own += down * pitch;
+      }
     }
   }
 
@@ -83,6 +83,24 @@ private:
 
   static WW_INLINE int column_of(int item) { return (int)(threadIdx.x % across) * pack + item % pack; }
   static WW_INLINE int row_of(int item) { return (int)(threadIdx.x / across) + item / pack * down; }
+
+  template <class T, class Path>
+  WW_INLINE void stage_one_by_one(staged<T> lines, const T *first, int64_t pitch, Path path) const {
+    constexpr int count = items < 16 ? items : 16, step = threads / height;
+    const int row = (int)(threadIdx.x % height);
+    int column = (int)(threadIdx.x / height);
+    if (row >= rows) return;
+#pragma unroll 1
+    for (const T *own = first + column * pitch + row; column < columns; column += count * step) {
+      T values[count] = {};
+      WW_UNROLL
+      for (int i = 0; i < count; i++, own += step * pitch)
+        if (i * step < columns - column) values[i] = path.load(*own);
+      ww_hold(values);
+      WW_UNROLL
+      for (int i = 0; i < count; i++) lines.line(column + i * step)[row] = values[i];
+    }
+  }
 
   template <class T, class Path>
   WW_INLINE void stage_in_packs(staged<T> lines, const T *first, int64_t pitch, Path path) const {
