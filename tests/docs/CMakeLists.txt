@@ -1,6 +1,6 @@
-# The examples of the README and the manual.
+# The examples of the README, the changelog and the manual.
 
-file(GLOB pages CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/README.md" "${PROJECT_SOURCE_DIR}/docs/*.md")
+file(GLOB pages CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/*.md" "${PROJECT_SOURCE_DIR}/docs/*.md")
 foreach(page IN LISTS pages)
   get_filename_component(name "${page}" NAME_WE)
   warpwright_test(docs.${name} bash "${CMAKE_CURRENT_SOURCE_DIR}/page.sh" "${TOOL}" "${page}")
