@@ -1,6 +1,17 @@
 /* The end of warpwright.h. A call of ww_view_fill goes through a macro, which tells the runtime what the compiler knows
- * of the value: its type if that is a number, and how many bytes may be read. Characters, structs and void are bytes.
- */
+ * of the value: its type if that is a number, and how many bytes may be read. The rules are these:
+ *
+ * - Characters, structs, void and the element's own type are stored as bytes.
+ * - A number of another type is converted. An integer element that cannot hold it is refused; -1 gives all ones.
+ * - An unsigned integer is the bits of a floating element of its size. It is refused if those make a subnormal float or
+ *   double, as a count would.
+ * - A signed integer for a floating element of its size may be a number or bits, so all but zero is refused. The same
+ *   holds for a floating value and an integer element of its size.
+ * - Numbers for a vector are its components, and are not converted. Floating numbers of another type, and signed
+ *   integers for floating components, are refused unless all are zero.
+ *
+ * A value that is shorter than an element is refused where the compiler sees its size, which needs optimisation. A call
+ * through a pointer to the function stores bytes. */
 #ifndef WARPWRIGHT_FILL_H
 #define WARPWRIGHT_FILL_H
 
