@@ -113,7 +113,7 @@ static bool check_tests(Arena *arena, const Options *options, const Module *modu
 int command_explain(Arena *arena, const Options *options) {
   const ModulePlan *plan = pipeline_plan(arena, options, options->specs.items[0]);
   if (!plan || !check_tests(arena, options, plan->module)) return STATUS_FAULT;
-  Explanation explanation = {plan, .lowered = lower_module(arena, plan)};
+  Explanation explanation = {plan, .lowered = lower_module(arena, plan, false)};
   if (options->architecture && !measure(arena, options, &explanation)) return STATUS_FAULT;
 
   Buffer out = {.arena = arena};

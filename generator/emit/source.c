@@ -104,7 +104,7 @@ static bool is_tuned(const ModulePlan *plan) {
 
 ModuleText emit_module(Arena *arena, const ModulePlan *plan, bool line_directives) {
   const ModuleSpec *spec = plan->module->spec;
-  const LoweredModule *lowered = lower_module(arena, plan);
+  const LoweredModule *lowered = lower_module(arena, plan, line_directives);
   StringList includes = {0};
   FOR_EACH (file, spec->includes) PUSH(arena, includes, file->chars);
 

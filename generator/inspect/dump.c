@@ -123,7 +123,7 @@ static void dump_plan(Buffer *out, const BodyPlan *plan) {
 }
 
 static void dump_lower(Buffer *out, const ModulePlan *plan) {
-  const LoweredModule *lowered = lower_module(out->arena, plan);
+  const LoweredModule *lowered = lower_module(out->arena, plan, false);
   FOR_EACH (constant, lowered->constants) print_statement(out, *constant, (PrintStyle){0});
   FOR_EACH (kernel, lowered->kernels) {
     FOR_EACH (helper, (*kernel)->helpers) print_statement(out, (*helper)->tree, (PrintStyle){0});

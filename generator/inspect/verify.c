@@ -173,7 +173,7 @@ static void verify_plan(Verifier *verifier, const BodyPlan *plan) {
 }
 
 static void verify_lowering(Verifier *verifier, const ModulePlan *plan) {
-  const LoweredModule *lowered = lower_module(verifier->arena, plan);
+  const LoweredModule *lowered = lower_module(verifier->arena, plan, true);
   verifier->stage = "lower";
   verifier->is_lowered = true;
   verifier->seen = (Map){0};

@@ -2,6 +2,7 @@
  *
  *     x[idx(i)]       ->  ww_load_cached(x[ww_load_streaming(idx(i))])
  *     helper(x + n)   ->  helper(x.data + n)
+ *     *flag           ->  WW_POLLED(*flag)               where it is volatile
  *     force[c]        ->  ww_field<float>(force, c)      where `force` is a vector or a struct */
 #include "check/builtins.h"
 #include "lower/lowering.h"
@@ -33,6 +34,13 @@ static void subscript_span(Arena *arena, const Access *access) {
     root->left = make_span(arena, root->left->symbol->arg);
 }
 
+/* A loop may be waiting for another thread to change it. */
+static bool reads_volatile_memory(const Access *access) {
+  if (access->kind != ACCESS_READ || !access->place->type || !access->place->type->is_volatile) return false;
+  const Symbol *variable = access->root->kind == NODE_NAME ? access->root->symbol : NULL;
+  return !variable || variable->is_reference || variable->kind == SYMBOL_SHARED;
+}
+
 static void lower_access(const Access *access, void *context) {
   Function *function = context;
   const Arg *arg = element_view(access->root);
@@ -43,6 +51,8 @@ static void lower_access(const Access *access, void *context) {
   const ViewPlan *routed = tree_note(&function->plan->paths, access->root);
   if (routed && (access->kind == ACCESS_READ || access->kind == ACCESS_WRITE))
     take_path(function->arena, access, routed->load);
+  else if (reads_volatile_memory(access))
+    wrap_in_call(function->arena, access->place, "WW_POLLED");
 }
 
 static void lower_field_index(Arena *arena, Node *node) {

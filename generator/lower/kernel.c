@@ -183,6 +183,7 @@ static Node *lower_statements(Function *function) {
   append_all(arena, outer, reductions.before_all);
   const NodeList blocks = open_mapping(function, outer);
   FOR_EACH (block, blocks) {
+    mark_next_index(function, *block);
     append_all(arena, *block, copies_of(arena, mask_declarations));
     append_all(arena, *block, copies_of(arena, reductions.before_index));
     add_body(function, *block, blocks.count > 1 ? tree_copy_all(arena, body) : body,

@@ -39,6 +39,7 @@ void lower_code(Function *function, Node *tree, const Node *mask) {
   mark_parallel_trips(function, tree);
   lower_accesses(function, tree);
   lower_shared_variables(function, tree);
+  mark_unset_locals(function, tree);
 }
 
 static StringList list_headers(Arena *arena, const ModuleLowering *module) {
@@ -99,9 +100,9 @@ static void name_functions(Arena *arena, ModuleLowering *module, size_t first) {
   }
 }
 
-const LoweredModule *lower_module(Arena *arena, const ModulePlan *plan) {
+const LoweredModule *lower_module(Arena *arena, const ModulePlan *plan, bool has_marks) {
   LoweredModule *result = NEW(arena, LoweredModule);
-  ModuleLowering module = {plan, result, .globals = {arena, .outer = &plan->contract->taken}};
+  ModuleLowering module = {plan, result, has_marks, .globals = {arena, .outer = &plan->contract->taken}};
   result->names = (Names){arena, .outer = &plan->contract->taken};
   FOR_EACH (body, plan->bodies) take_written_names((*body)->accesses, &result->names);
 

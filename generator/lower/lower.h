@@ -31,8 +31,8 @@ typedef struct {
   Names names;          /* that are taken at the top level of STEM.cu, or that the author uses anywhere */
 } LoweredModule;
 
-/* For a module without faults. */
-const LoweredModule *lower_module(Arena *arena, const ModulePlan *plan);
+/* For a module without faults. The marks are for the checker; marks.c describes them. */
+const LoweredModule *lower_module(Arena *arena, const ModulePlan *plan, bool has_marks);
 
 /* The name of the file's constant that has the value of `node`, which came from a macro; or NULL. */
 const char *constant_name(const LoweredModule *module, const Node *node);

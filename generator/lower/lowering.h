@@ -28,6 +28,7 @@ typedef enum {
 typedef struct {
   const ModulePlan *plan;
   LoweredModule *result;
+  bool has_marks; /* for the checker */
   bool needs[HEADER_COUNT];
   Names globals;       /* that are declared at the top level of STEM.cu; result->names has these and more */
   TreeMap helpers;     /* from a helper's tree, under the author's name, to its Emitted */
@@ -106,6 +107,10 @@ const char *field_function(Lowering *lowering, FieldFunction kind, const Type *t
 
 /* trips.c */
 void mark_parallel_trips(Function *function, Node *tree);
+
+/* marks.c */
+void mark_unset_locals(Function *function, Node *tree);
+void mark_next_index(Function *function, Node *block);
 
 /* shared.c */
 void lower_shared_variables(Function *function, Node *tree);

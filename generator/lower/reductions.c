@@ -53,6 +53,17 @@ static Node *combiner_of(Arena *arena, const Reduction *reduction) {
   return make_foreign_name(arena, type_opaque(), reduction->combiner);
 }
 
+#define CALL_STATEMENT(arena, name, ...) make_statement(arena, MAKE_CALL(arena, type_void(), name, __VA_ARGS__))
+
+/* Only an identity that the author gives can be wrong. */
+static Node *identity_check(Arena *arena, const Reduction *reduction) {
+  const Arg *arg = reduction->view->arg;
+  Node *check = CALL_STATEMENT(arena, "ww_check_identity", make_string(arena, arg->name),
+                               make_name(arena, reduction->total), combiner_of(arena, reduction));
+  check->at = arg->at;
+  return check;
+}
+
 static Reduction declare_reduction(Function *function, const ViewPlan *view, ReductionCode *code) {
   Arena *arena = function->arena;
   const Arg *arg = view->arg;
@@ -63,6 +74,7 @@ static Reduction declare_reduction(Function *function, const ViewPlan *view, Red
   if (view->is_per_index) total = make_local(arena, arg->type, names_claim(&function->names, "%s_so_far", arg->name));
   reduction.total = total;
   PUSH(arena, code->before_all, make_declaration(arena, total, identity_of(arena, arg)));
+  if (arg->reduce == REDUCE_HELPER) PUSH(arena, code->before_all, identity_check(arena, &reduction));
   if (!view->is_per_index) return reduction;
 
   PUSH(arena, code->before_index, make_declaration(arena, arg->symbol, identity_of(arena, arg)));
@@ -70,8 +82,6 @@ static Reduction declare_reduction(Function *function, const ViewPlan *view, Red
   PUSH(arena, code->after_index, make_statement(arena, make_assignment(arena, make_name(arena, total), OP_NONE, both)));
   return reduction;
 }
-
-#define CALL_STATEMENT(arena, name, ...) make_statement(arena, MAKE_CALL(arena, type_void(), name, __VA_ARGS__))
 
 static Node *slot_of(Arena *arena, const Reduction *reduction) {
   return make_integer(arena, (int64_t)reduction->view->slot_offset);

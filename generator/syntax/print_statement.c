@@ -47,13 +47,18 @@ static Buffer *begin_line(Printer *printer) {
   return &printer->line;
 }
 
+/* A line that follows #line must stay whole, and come next, or a report would name a later line of the spec. */
 static void end_line(Printer *printer, const char *ending) {
   buffer_add(begin_line(printer), ending);
-  if (printer->after && printer->line.length + 1 + strlen(printer->after) <= COLUMN_LIMIT)
+  const bool stays_whole = printer->style.line_directives;
+  if (printer->after && (stays_whole || printer->line.length + 1 + strlen(printer->after) <= COLUMN_LIMIT))
     buffer_format(&printer->line, " %s", printer->after);
   else if (printer->after)
     print_comment(printer, printer->after);
-  add_code_line(printer->out, buffer_text(&printer->line));
+  if (stays_whole)
+    buffer_format(printer->out, "%s\n", buffer_text(&printer->line));
+  else
+    add_code_line(printer->out, buffer_text(&printer->line));
   printer->line.length = 0;
   printer->after = NULL;
   printer->is_first = false;
@@ -213,6 +218,7 @@ static void print_if(Printer *printer, const Node *node) {
     node = continues_chain(branch) ? branch : NULL;
     if (!node) continue;
     printer->after = node->trivia ? node->trivia->after : NULL;
+    print_origin(printer, node->at);
     add_head(printer, " if", node->condition);
     branch = node->then;
   }
@@ -346,7 +352,8 @@ static void print_function(Printer *printer, const Node *node) {
   const size_t head = line->length;
   const Node *only = node->body->items.count == 1 ? node->body->items.items[0] : NULL;
   buffer_add(line, " { ");
-  if (only && !only->trivia && !node->body->trivia && add_simple(line, only) && line->length + 3 <= COLUMN_LIMIT) {
+  const bool may_share_line = only && !only->trivia && !node->body->trivia && !printer->style.line_directives;
+  if (may_share_line && add_simple(line, only) && line->length + 3 <= COLUMN_LIMIT) {
     end_line(printer, "; }");
     return;
   }
@@ -378,6 +385,7 @@ static void print_any(Printer *printer, const Node *statement) {
     break;
   case NODE_DO:
     print_braced(printer, "do {", statement->body);
+    print_origin(printer, statement->condition->at);
     add_head(printer, " while", statement->condition);
     end_line(printer, ";");
     break;

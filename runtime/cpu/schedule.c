@@ -84,6 +84,8 @@ static void yield(ww_block *block) {
 
 void ww_cpu_yield(void) { yield(ww_running); }
 
+bool ww_cpu_turn_is_up(void) { return ww_running->grid->has_fibers && ww_running->yields >= YIELDS_PER_TURN; }
+
 void ww_yield_to_warps(ww_block *block) {
   block->yields = YIELDS_PER_TURN;
   yield(block);

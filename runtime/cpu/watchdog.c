@@ -1,5 +1,6 @@
-/* A kernel that was compiled without the checker's hooks gives no other thread a turn when it reads a volatile, so a
- * spin on one never ends. Nothing can tell that from long work, or stop it, so a timer says what may be the matter. */
+/* Without the checker's hooks, only the reads of a volatile that the generator has seen give other threads a turn. A
+ * spin on one in included C++ never ends. Nothing can tell that from long work, or stop it, so a timer says what may be
+ * the matter. */
 #include "block.h"
 
 #include <signal.h>
@@ -12,8 +13,9 @@ static void complain(union sigval unused) {
   (void)unused;
   fprintf(
       stderr,
-      "warpwright: a block of a kernel has run for %d s. If it spins on a volatile it will never end, because it was "
-      "compiled without the checker's flags; `pkg-config --variable=gcc_flags warpwright-cpu` or clang_flags gives "
+      "warpwright: a block of a kernel has run for %d s. If it spins on a volatile in included C++ it will never end, "
+      "because it was compiled without the checker's flags; `pkg-config --variable=gcc_flags warpwright-cpu` or "
+      "clang_flags gives "
       "them\n",
       PATIENCE_SECONDS);
 }

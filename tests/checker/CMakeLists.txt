@@ -13,3 +13,21 @@ target_compile_definitions(checker-speed-unchecked PRIVATE UNCHECKED)
 if(NOT WARPWRIGHT_SANITIZE)
   warpwright_test(checker.shadow checker-speed --shadow)
 endif()
+
+# As a Makefile compiles a module that is given none of the checker's flags, and with no checks at all.
+add_custom_command(
+  OUTPUT spins.cu spins.h
+  COMMAND warpwright generate "${CMAKE_CURRENT_SOURCE_DIR}/spins.lua" -o .
+  DEPENDS warpwright spins.lua
+  VERBATIM)
+add_custom_target(checker-spins-source DEPENDS spins.cu)
+set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/spins.cu" PROPERTIES LANGUAGE CXX)
+foreach(checks basic unchecked)
+  add_executable(checker-spin-${checks} spin.c "${CMAKE_CURRENT_BINARY_DIR}/spins.cu")
+  add_dependencies(checker-spin-${checks} checker-spins-source)
+  target_include_directories(checker-spin-${checks} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+  target_link_libraries(checker-spin-${checks} PRIVATE warpwright::cpu)
+  warpwright_test(checker.spin.${checks} checker-spin-${checks})
+  set_tests_properties(checker.spin.${checks} PROPERTIES TIMEOUT 30)
+endforeach()
+target_compile_definitions(checker-spin-unchecked PRIVATE WW_UNCHECKED)

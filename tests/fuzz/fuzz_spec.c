@@ -23,7 +23,7 @@ static void write_outputs(Arena *arena, const ModulePlan *plan, uint64_t fingerp
     fprintf(stderr, "%s\n", fault);
     abort();
   }
-  const Explanation explanation = {plan, .lowered = lower_module(arena, plan)};
+  const Explanation explanation = {plan, .lowered = lower_module(arena, plan, true)};
   Buffer out = {.arena = arena};
   explain_text(&out, &explanation);
   explain_json(&out, &explanation);

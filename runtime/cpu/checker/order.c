@@ -281,16 +281,23 @@ void ww_order_release(ww_block *block, const void *address) {
   block->grid->order.has_signals = true;
 }
 
-/* The trips of #pragma parallel */
+/* The trips of #pragma parallel, and the indices that one thread takes */
 
 void ww_cpu_begin_trip(bool is_first) {
   ww_block *block = ww_running;
   ww_thread_order *order = &block->thread->order;
+  ww_settle(block);
   const unsigned level = order->depth++;
   if (level >= WW_NESTED_TRIPS) return;
   order->loops[level].trip = tick(&block->grid->order);
   if (is_first || level >= order->levels) order->loops[level].run = order->loops[level].trip;
   order->levels = level + 1;
+}
+
+/* A thread has just one run of them. */
+void ww_cpu_begin_index(void) {
+  ww_running->thread->order.has_indices = true;
+  ww_cpu_begin_trip(false);
 }
 
 void ww_cpu_end_trip(void) { ww_running->thread->order.depth--; }

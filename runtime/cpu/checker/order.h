@@ -27,9 +27,10 @@ typedef struct {
 } ww_knowledge;
 
 typedef struct {
-  bool has_met;    /* `lanes` is set */
-  unsigned depth;  /* of the marked loops that it is in */
-  unsigned levels; /* of `loops` that are set */
+  bool has_met;     /* `lanes` is set */
+  bool has_indices; /* the trips of its outermost loop are indices of a range */
+  unsigned depth;   /* of the marked loops that it is in */
+  unsigned levels;  /* of `loops` that are set */
   ww_knowledge knowledge;
   uint32_t lanes[32]; /* for each lane of its warp, the tick before which that lane's accesses are ordered */
   struct {
@@ -102,7 +103,7 @@ void ww_order_begin_block(struct ww_block *block);
 void ww_order_resume_block(struct ww_block *block);
 
 static inline void ww_order_begin_thread(ww_thread_order *order) {
-  order->has_met = false;
+  order->has_met = order->has_indices = false;
   order->depth = order->levels = 0;
   order->knowledge.count = order->knowledge.horizon = 0;
 }

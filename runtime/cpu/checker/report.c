@@ -26,7 +26,10 @@ __attribute__((format(printf, 2, 3))) static void add(ww_grid *grid, const char 
 static void begin(ww_grid *grid, uint64_t block_number, int rank) {
   grid->status = WW_ERROR_KERNEL;
   grid->message[0] = '\0';
-  add(grid, "%s: %s: ", grid->launch->kernel->name, ww_full_thread_name(block_number, rank).text);
+  const ww_kernel *kernel = grid->launch->kernel;
+  add(grid, "%s: %s", kernel->name, ww_full_thread_name(block_number, rank).text);
+  if (kernel->schedule) add(grid, " in the schedule %s", kernel->schedule);
+  add(grid, ": ");
 }
 
 /* Places */
@@ -187,6 +190,16 @@ static bool is_volatile(const party *access) {
   return access->kind == WW_CPU_VOLATILE_READ || access->kind == WW_CPU_VOLATILE_WRITE;
 }
 
+static bool is_one_thread(const party *first, const party *second) {
+  return first->block_number == second->block_number && first->rank == second->rank;
+}
+
+/* One thread races with itself only across two trips of a marked loop, or two of its indices. */
+static bool is_of_earlier_index(const ww_block *block, const party *access) {
+  const ww_thread_order *order = &block->threads[access->rank].order;
+  return order->has_indices && ww_record_tick(access->record) < order->loops[0].trip;
+}
+
 static const char *missing_order(const party *first, const party *second) {
   if (first->block_number != second->block_number) return "nothing to order them";
   return first->rank / WW_WARP == second->rank / WW_WARP ? "no warp_sync or block_sync between them"
@@ -210,7 +223,10 @@ static void add_cure(ww_grid *grid, const party *first, const party *second) {
   if (!same_block && ww_is_fenced(&grid->order, first->record, false) &&
       !ww_is_fenced(&grid->order, first->record, true))
     add(grid, "__threadfence_block orders nothing for another block; use __threadfence.");
-  else if (grid->launch->axes && grid->launch->kernel->lanes <= 1)
+  else if (!grid->launch->axes && grid->launch->kernel->schedule)
+    add(grid, "The indices of a range, and the trips of a loop under #pragma parallel, run in any order. The plain "
+              "schedule's report names them.");
+  else if (is_one_thread(first, second) || (grid->launch->axes && grid->launch->kernel->lanes <= 1))
     add(grid,
         "The indices of a range run in any order. Write to another view, or make this one atomic or accumulate, or "
         "use a reduction.");
@@ -227,11 +243,15 @@ void ww_report_race(ww_block *block, const void *address, ww_record earlier, ww_
   const party first = party_of(grid, earlier), second = party_of(grid, later);
   const ww_region region = ww_region_at(block, address);
   const ww_name element = ww_element_name(block, &region, address);
-  const bool same_block = first.block_number == second.block_number, is_trip = same_block && first.rank == second.rank;
+  const bool same_block = first.block_number == second.block_number;
+  const bool is_trip = is_one_thread(&first, &second) && !is_of_earlier_index(block, &first);
   begin(grid, second.block_number, second.rank);
   if (is_trip)
     add(grid,
         "a broken promise: the trips of a loop under #pragma parallel race on %s: one %s %s, which an earlier one %s",
+        ww_region_name(block, &region).text, verbs[second.kind], element.text, verbs[first.kind]);
+  else if (is_one_thread(&first, &second))
+    add(grid, "race on %s: of the indices that this thread takes, one %s %s, which an earlier one %s",
         ww_region_name(block, &region).text, verbs[second.kind], element.text, verbs[first.kind]);
   else
     add(grid, "race on %s: it %s %s, which %s %s, with %s", ww_region_name(block, &region).text, verbs[second.kind],

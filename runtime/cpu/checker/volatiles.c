@@ -57,6 +57,10 @@ void ww_restore_volatile(ww_block_volatiles *shown) {
   shown->address = NULL;
 }
 
+void ww_cpu_poll_volatile(const void *address, size_t bytes) {
+  ww_poll(WW_CALLING_BLOCK(), address, peek(address, bytes));
+}
+
 /* A loop often has its first read before it, at a site of its own. That waits too. */
 void ww_before_volatile_read(ww_block *block, const void *address, size_t bytes) {
   ww_poll(block, address, peek(address, bytes));

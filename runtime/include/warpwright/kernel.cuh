@@ -5,6 +5,8 @@
  *   WW_PTX(statement)                        an asm statement; the CPU fails the launch on reaching it
  *   WW_PARALLEL_TRIP(is_first)               to the checker, the rest of the scope is one trip of a loop under #pragma
  *                                            parallel, and races with the other trips since the latest first one
+ *   WW_NEXT_INDEX                            likewise, for each of the indices of a range that one thread takes
+ *   WW_POLLED(place)                         a volatile that is read; on the CPU other threads run first
  *   WW_UNSET(variable)                       tells the checker that a local has no value yet
  *   ww_check_identity(name, value, combine)  the CPU fails the launch if a reduction starts from no identity
  *   WW_KERNEL_END                            tells a thread that went round a barrier from one that returned early
@@ -50,7 +52,15 @@
 
 #ifndef WW_CPU_HOOKS
 #define WW_PARALLEL_TRIP(is_first) ((void)0)
+#define WW_NEXT_INDEX ((void)0)
 #define WW_UNSET(variable) ((void)0)
+#endif
+
+/* The checker's hooks see each read of a volatile by themselves. */
+#if defined(__CUDACC__) || defined(WW_CPU_HOOKS)
+#define WW_POLLED(...) (__VA_ARGS__)
+#else
+#define WW_POLLED(...) ww_cpu_polled(__VA_ARGS__)
 #endif
 
 #ifdef __CUDACC__

@@ -116,7 +116,7 @@ for _, writer in ipairs { 0, 31, 63 } do
 end
 
 -- Two branches that wait can fall into a rhythm with the next warp, in which the writer always finds its lock taken.
-for _, writer in ipairs { 0, 1, 31 } do
+for _, writer in ipairs { 0, 1, 31, 63 } do
   for delay = 0, 30, 10 do
     for second = 0, 1 do
       local name = ("rhythm_%d_%d_%d"):format(writer, delay, second)

@@ -173,6 +173,11 @@ struct ww_cpu_trip {
   ~ww_cpu_trip() { ww_cpu_end_trip(); }
 };
 #define WW_PARALLEL_TRIP(is_first) const ww_cpu_trip ww_trip(is_first)
+struct ww_cpu_index_trip {
+  ww_cpu_index_trip() { ww_cpu_begin_index(); }
+  ~ww_cpu_index_trip() { ww_cpu_end_trip(); }
+};
+#define WW_NEXT_INDEX const ww_cpu_index_trip ww_index_trip
 #define WW_UNSET(variable) ww_cpu_unset(#variable, (void *)&(variable), sizeof(variable))
 #endif
 
@@ -193,6 +198,11 @@ template <class T, class Combine> WW_INLINE void ww_check_identity(const char *n
     ww_cpu_fail("the first value of the reduction %s is no identity: combined with itself it gives another, and every "
                 "thread starts from it",
                 name);
+}
+
+template <class T> WW_INLINE T &ww_cpu_polled(T &place) {
+  ww_cpu_poll_volatile((const void *)&place, sizeof place);
+  return place;
 }
 
 template <class T> WW_INLINE T ww_load_cached(const T &element) { return element; }

@@ -20,6 +20,10 @@ inline void ww_end_round(unsigned lanes) {
 inline void ww_back_off(unsigned) {}
 
 WW_INLINE bool ww_try_lock(uint32_t *word, uint32_t bit = 1) {
+  if (ww_cpu_turn_is_up()) {
+    ww_cpu_yield();
+    return false;
+  }
   const bool was_held = __atomic_fetch_or(word, bit, __ATOMIC_ACQUIRE) & bit;
   if (was_held)
     ww_cpu_poll(word, bit);

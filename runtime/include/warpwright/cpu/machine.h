@@ -119,6 +119,9 @@ void ww_cpu_share_fences(unsigned lanes);
 void ww_cpu_begin_trip(bool is_first);
 void ww_cpu_end_trip(void);
 
+/* Begins a trip that is one of the thread's indices of a range. */
+void ww_cpu_begin_index(void);
+
 /* Contention */
 
 /* Lets other threads of the block run. */
@@ -128,8 +131,14 @@ void ww_cpu_yield(void);
  * and what it brings. A block in which nothing new is seen for seconds is stuck. */
 void ww_cpu_poll(const void *address, uint64_t seen);
 
+/* Likewise, before a read of a volatile that no hook sees. */
+void ww_cpu_poll_volatile(const void *address, size_t bytes);
+
 /* Likewise, for a thread that has changed something, and so shows that its launch is not stuck. */
 void ww_cpu_progress(void);
+
+/* Whether the warp has run for long enough. It goes on while it holds a lock, so it must then take no more. */
+bool ww_cpu_turn_is_up(void);
 
 /* Says which word of the lock array the thread holds, or NULL, so that a launch that fails can free it. */
 void ww_cpu_hold(uint32_t *lock);
