@@ -68,6 +68,9 @@ static const BodyPlan *plan_body(Planner planner, const AccessTable *source, con
 static const InstancePlan *plan_instance(Planner planner, ModulePlan *module, const AccessTable *table) {
   Arena *arena = planner.arena;
   InstancePlan *plan = arena_copy(arena, &(InstancePlan){table->instance, .accesses = table}, sizeof(InstancePlan));
+  const Definitions *definitions = definitions_of(arena, table);
+  check_races(&planner, table, definitions);
+  check_pitfalls(&planner, table, definitions);
   const ScheduleList schedules = schedules_of(arena, planner.diagnostics, table, planner.options.only_plain);
   FOR_EACH (schedule, schedules) {
     const Body *body = apply_schedule(arena, table, *schedule, module->contract ? &module->contract->taken : NULL);

@@ -2,6 +2,7 @@
 #ifndef PLAN_PLANNER_H
 #define PLAN_PLANNER_H
 
+#include "plan/definitions.h"
 #include "plan/plan.h"
 
 typedef struct {
@@ -14,6 +15,10 @@ typedef struct {
   Decisions *decisions;
   Map helper_calls; /* from a Helper to its only call, or to this map if it has several */
 } Planner;
+
+/* These two look at the author's own instance, before any schedule, and only give diagnostics. */
+void check_races(const Planner *planner, const AccessTable *table, const Definitions *definitions);
+void check_pitfalls(const Planner *planner, const AccessTable *table, const Definitions *definitions);
 
 /* In the order in which they run. */
 void check_synchronisation(Planner *planner);
