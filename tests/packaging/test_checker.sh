@@ -15,7 +15,7 @@ reports() {
   complains "(i = 1) reads x(0)"
 }
 
-body "x(0) += x(i);"
+body "if (x(i) > 0) x(0) += x(i);"
 configure_app -DCMAKE_BUILD_TYPE=Release
 build_app
 reports build/app "my app/scale.lua:4: "
@@ -33,15 +33,23 @@ mv "$installed" "$work/home"
 use_prefix "$work/home"
 family=gcc
 if c++ --version | grep -q clang; then family=clang; fi
-body "x(0) += x(i);"
+body "if (x(i) > 0) x(0) += x(i);"
 rm -rf out
 exits 0 make BACKEND=cpu COMPILE_cpu="c++ -std=c++17 -O2 $(pkg-config --variable=${family}_flags warpwright-cpu) -x c++"
 reports ./app "scale.cu:"
 
-# Without those flags, nothing lets the writer run while a thread spins.
+# Without those flags, the writer still gets its turn while a thread spins.
 body "volatile float *flag = \&x(0); if (i == 2) *flag = 0; while (*flag) continue;"
 rm -rf out
 exits 0 make BACKEND=cpu
+equal "$(timeout 60 ./app)" "0 2 3"
+
+# But not if the spin is out of the generator's sight.
+echo "__device__ inline void spin(volatile float *flag) { while (*flag) continue; }" >spin.cuh
+body "if (i == 2) x(0) = 0; spin(\&x(0));"
+echo 'include "spin.cuh"' >>scale.lua
+rm -rf out
+CPATH=$PWD exits 0 make BACKEND=cpu
 timeout 60 ./app 2>"$work/hang" &
 program=$!
 soon grep -q "If it spins on a volatile" "$work/hang"
