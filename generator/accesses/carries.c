@@ -124,9 +124,16 @@ static void follow(Flow *flow, const Node *node) {
   }
 }
 
+static void follow_address(const Access *access, void *context) {
+  Flow *flow = context;
+  flow->is_misread |= access->kind == ACCESS_ADDRESS && access->root->symbol == flow->variable;
+}
+
+/* A pointer or reference may read it without naming it. */
 bool is_dead_after(const Node *function, const Node *loop, const Symbol *variable) {
   Flow flow = {variable, loop, .is_set = true};
   follow(&flow, function->kind == NODE_FUNCTION ? function->body : function);
+  access_walk((Node *)function, follow_address, &flow);
   return !flow.is_misread && variable->kind != SYMBOL_REDUCTION;
 }
 

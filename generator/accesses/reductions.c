@@ -76,6 +76,21 @@ static const Node *carrier_among(Node *const *operands, size_t count, const Symb
   return carrier;
 }
 
+static const Node *step_through_logic(const Node *value, const Target *target, Fold *fold) {
+  const Node *carrier = carrier_among(value->child, 2, target->variable);
+  *fold = (Fold){value->op == OP_OR ? FOLD_OR : FOLD_AND, .short_circuits = carrier == value->left};
+  return target->place->type->kind == TYPE_BOOL && !has_effects(value) ? carrier : NULL;
+}
+
+/* Whether the call gives one of its two arguments in a wider type, as max() does of bytes and fmaxf() of halves. */
+static bool picks_narrower(const Node *call, const Type *type) {
+  if (!call->builtin || !builtin_has(call->builtin, BUILTIN_TAKES_LEAST | BUILTIN_TAKES_GREATEST)) return false;
+  FOR_EACH (argument, call->items)
+    if (!(*argument)->type || !type_equal((*argument)->type, type)) return false;
+  if (type->size >= call->type->size || type_is_integer(type) != type_is_integer(call->type)) return false;
+  return !type_is_integer(type) || (type->kind == TYPE_INTEGER && call->type->is_signed);
+}
+
 /* The operand of `value` through which the variable reaches it, if the operation is one that folds. An operator that
  * has a symbol is the author's. */
 static const Node *step_towards(const Node *value, const Target *target, Fold *fold) {
@@ -86,10 +101,12 @@ static const Node *step_towards(const Node *value, const Target *target, Fold *f
     const Node *other = carrier == value->left ? value->right : value->left;
     return !is_subtracted && suits(target, fold->kind, other->type) ? carrier : NULL;
   }
-  if (value->kind != NODE_CALL || !type_equal(value->type, type)) return NULL;
+  if (value->kind == NODE_BINARY && (value->op == OP_OR || value->op == OP_AND))
+    return step_through_logic(value, target, fold);
+  if (value->kind != NODE_CALL || !(type_equal(value->type, type) || picks_narrower(value, type))) return NULL;
   const Node *carrier = carrier_among(value->items.items, value->items.count, target->variable);
   if (value->symbol && value->symbol->kind == SYMBOL_FUNCTION && value->items.count == 2) {
-    *fold = (Fold){FOLD_HELPER, value->symbol};
+    *fold = (Fold){FOLD_HELPER, .helper = value->symbol};
     const Node *other = value->items.items[carrier == value->items.items[0]];
     return target->place->kind == NODE_NAME && other->type && type_equal(other->type, type) ? carrier : NULL;
   }
@@ -109,7 +126,10 @@ static bool fold_of_value(const Node *value, const Target *target, Fold *fold) {
   const Node *carrier = step_towards(value, target, fold);
   if (!carrier) return false;
   Fold inner = {0};
-  return is_target(carrier, target) || (fold_of_value(carrier, target, &inner) && folds_equal(inner, *fold));
+  if (is_target(carrier, target)) return true;
+  if (!fold_of_value(carrier, target, &inner)) return false;
+  fold->short_circuits |= inner.short_circuits;
+  return folds_equal(inner, *fold);
 }
 
 bool compares_candidate(const Node *test, const Node *candidate, const Node *place, bool *is_greater) {
@@ -186,6 +206,7 @@ static bool search_node(Node *node, void *context) {
     return true;
   }
   search->has_other_use |= search->folds++ && !folds_equal(fold, search->fold);
+  fold.short_circuits |= search->fold.short_circuits;
   search->fold = fold;
   return false;
 }
@@ -205,6 +226,6 @@ bool find_fold(const Node *tree, const Symbol *variable, Fold *fold) {
 bool only_contributes(const Node *body, const Arg *reduction) {
   const Search search = search_for_folds(body, reduction->symbol);
   const Fold own = {fold_of_reduction(reduction->reduce),
-                    reduction->reduce == REDUCE_HELPER ? reduction->combiner : NULL};
+                    .helper = reduction->reduce == REDUCE_HELPER ? reduction->combiner : NULL};
   return !search.has_other_use && (!search.folds || folds_equal(search.fold, own));
 }

@@ -13,6 +13,7 @@ typedef enum { FOLD_SUM, FOLD_PRODUCT, FOLD_MIN, FOLD_MAX, FOLD_AND, FOLD_OR, FO
 typedef struct {
   FoldKind kind;
   const Symbol *helper; /* of FOLD_HELPER: variable = helper(variable, x) */
+  bool short_circuits;  /* as any = any || x, where the variable decides whether x is evaluated */
 } Fold;
 
 /* Whether the statements in `tree` that name the variable, of which there is at least one, all fold into it alike. */

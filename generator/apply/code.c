@@ -58,8 +58,8 @@ static Node *private_update(Arena *arena, const Symbol *copies, const Node *upda
   if (is_call && !builtin_has(update->builtin, BUILTIN_SUMS)) method = "take";
   if (update->op == OP_SUBTRACT || update->op == OP_PRE_DECREMENT || update->op == OP_POST_DECREMENT)
     method = "subtract";
-  return make_method_call(arena, type_void(), method,
-                          NODES(arena, make_call(arena, type_opaque(), copies->name, element->items), operand));
+  Node *copy = with_row(arena, make_call(arena, type_opaque(), copies->name, element->items), BUILTIN_EFFECT, 0);
+  return with_row(arena, make_method_call(arena, type_void(), method, NODES(arena, copy, operand)), BUILTIN_EFFECT, 0);
 }
 
 static Node *with_addition(Arena *arena, Node *node, Node *addition) {
@@ -88,6 +88,7 @@ static void rewrite(Writer *writer, Node *node, const Rewriting *rewriting) {
   const Node *replacement = tree_note(&rewriting->replacements, node),
              *addition = tree_note(&rewriting->additions, node);
   const Symbol *copies = tree_note(&writer->updates, node);
+  const Type *cast = tree_note(&rewriting->casts, node);
   if (replacement) {
     tree_replace(node, tree_copy_all(arena, replacement));
   } else if (copies) {
@@ -95,11 +96,41 @@ static void rewrite(Writer *writer, Node *node, const Rewriting *rewriting) {
   } else if (rewriting->asks && is_copy_of(node, rewriting->asks)) {
     Node *asking = tree_copy_all(arena, rewriting->asking);
     PUSH(arena, asking->items, node->kind == NODE_CALL ? node->items.items[1] : make_integer(arena, 1));
-    tree_replace(node, asking);
+    tree_replace(node, with_row(arena, asking, BUILTIN_EFFECT, 0));
   } else if (node->kind == NODE_RETURN && rewriting->continues) {
     tree_replace(node, as_continue(arena, node));
   }
+  if (cast) tree_replace(node, make_cast(arena, cast, tree_moved(arena, node)));
   if (addition) tree_replace(node, with_addition(arena, tree_moved(arena, node), tree_copy_all(arena, addition)));
+}
+
+typedef struct {
+  Arena *arena;
+  const Symbol *variable;
+  Map *casts;
+} Wrapping;
+
+static bool is_only_counted(const Node *operand) {
+  return operand->type->kind == TYPE_BOOL || (operand->is_constant && operand->constant == 1);
+}
+
+static bool wrap_store(Node *store, void *context) {
+  const Wrapping *wrapping = context;
+  if (store->kind != NODE_ASSIGN || !mentions(store->left, wrapping->variable)) return true;
+  const Type *type = store->left->type;
+  const Node *operand = store->right;
+  while (store->op == OP_NONE && operand->kind == NODE_BINARY)
+    operand = mentions(operand->left, wrapping->variable) ? operand->left : operand->right;
+  if (type->kind == TYPE_INTEGER && type->is_signed && type->size >= sizeof(int) && !is_only_counted(operand))
+    map_put_at(wrapping->arena, wrapping->casts, operand,
+               type->size == sizeof(int) ? type_unsigned() : type_builtin("uint64_t"));
+  return false;
+}
+
+void let_fold_wrap(Arena *arena, const Node *code, const Carry *carry, Rewriting *rewriting) {
+  const bool accumulates = carry->fold.kind == FOLD_SUM || carry->fold.kind == FOLD_PRODUCT;
+  if (carry->kind == CARRY_FOLD && accumulates && carry->symbol->kind != SYMBOL_REDUCTION)
+    tree_walk((Node *)code, wrap_store, &(Wrapping){arena, carry->symbol, &rewriting->casts});
 }
 
 Node *rewritten(Writer *writer, const Node *code, const Rewriting *rewriting) {

@@ -164,7 +164,8 @@ static HeldList load(const Items *items, Node *block) {
   }
   if (is_packed) return all;
   move_one_by_one(items, all, false, block);
-  FOR_EACH (held, all) append_expression(arena, block, MAKE_CALL(arena, type_void(), "ww_hold", make_name(arena, held->values)));
+  FOR_EACH (held, all)
+    append_expression(arena, block, MAKE_CALL(arena, type_void(), "ww_hold", make_name(arena, held->values)));
   return all;
 }
 
@@ -182,8 +183,9 @@ static Node *from_packs(Arena *arena, const Held *held, const ViewAccess *member
 static Rewriting rewriting_of(const Items *items) {
   Arena *arena = items->writer->arena;
   Rewriting rewriting = {.continues = items->continues};
-  for (size_t i = 0; items->carries && i < items->carries->selections.count; i++) {
-    const Selection *selection = &items->carries->selections.items[i];
+  if (!items->carries) return rewriting;
+  FOR_EACH (carry, items->carries->variables) let_fold_wrap(arena, items->code, carry, &rewriting);
+  FOR_EACH (selection, items->carries->selections) {
     Node *trip = make_name(arena, map_get_at(items->found_trips, selection->key));
     Node *counter = make_name(arena, map_get_at(&items->writer->symbols, items->loop->counter));
     map_put_at(arena, &rewriting.additions, selection->arm, make_assignment(arena, trip, OP_NONE, counter));
@@ -228,8 +230,9 @@ static const Symbol *ask_for_tickets(const Items *items, HeldList all, const Cou
 
   Symbol *total = own_variable(writer, type_const(arena, view->type), view->name, "_of_block");
   append(arena, block, make_declaration(arena, total, METHOD(writer, view->type, tickets, "total_of_block", NULL)));
-  Node *adds = make_binary(arena, METHOD(writer, type_bool(), tickets, "leads", NULL), OP_AND,
-                           make_binary(arena, make_name(arena, total), OP_NOT_EQUAL, make_integer(arena, 0)));
+  Node *is_asked = make_binary(arena, make_name(arena, total), OP_NOT_EQUAL, make_integer(arena, 0));
+  Node *adds = make_joined(arena, METHOD(writer, type_bool(), tickets, "leads", NULL), OP_AND,
+                           counter->amount ? NULL : is_asked);
   Node *add = make_builtin_call(arena, view->type, "atomic_add",
                                 NODES(arena, place_at(writer, counter->place, NULL), make_name(arena, total)));
   append_expression(

@@ -73,6 +73,15 @@ static Node *address_of(Writer *writer, const Symbol *variable) {
   return make_unary(writer->arena, OP_ADDRESS, make_name(writer->arena, own ? own : variable));
 }
 
+static bool names_local(const Node *node) { return node->symbol && node->symbol->kind == SYMBOL_LOCAL; }
+
+/* A constant that the loop declares is out of scope after it. */
+static Node *raised_value(Writer *writer, const Carry *flag) {
+  const Node *value = flag->store->right;
+  if (!tree_contains(value, names_local)) return copy_of(writer, value);
+  return make_cast(writer->arena, flag->symbol->type, make_integer(writer->arena, value->constant));
+}
+
 static Node *describe_fold(Writer *writer, const Carry *carry) {
   static const char *const operations[] = {
       [FOLD_SUM] = "ww_sum", [FOLD_PRODUCT] = "ww_product", [FOLD_MIN] = "ww_min", [FOLD_MAX] = "ww_max",
@@ -80,8 +89,7 @@ static Node *describe_fold(Writer *writer, const Carry *carry) {
   Arena *arena = writer->arena;
   const Type *type = carry->symbol->type;
   if (carry->kind == CARRY_FLAG)
-    return MAKE_CALL(arena, type_opaque(), "ww_flag", address_of(writer, carry->symbol),
-                     copy_of(writer, carry->store->right));
+    return MAKE_CALL(arena, type_opaque(), "ww_flag", address_of(writer, carry->symbol), raised_value(writer, carry));
   Node *call = MAKE_CALL(arena, type_opaque(), "ww_fold", address_of(writer, carry->symbol),
                          make_foreign_name(arena, type_opaque(), operations[carry->fold.kind]));
   if (type_is_scalar(type)) return call;

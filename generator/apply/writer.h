@@ -51,12 +51,17 @@ Node *with_row(Arena *arena, Node *call, BuiltinKind kind, unsigned traits);
 typedef struct {
   Map replacements; /* from a node to the tree that stands for it */
   Map additions;    /* from an expression or a statement to an expression that is evaluated along with it */
+  Map casts;        /* from an expression to the type that it is cast to */
   const Node *asks; /* an add to a counter, which becomes `asking`, with the amount as one more argument */
   const Node *asking;
   bool continues; /* each `return` becomes `continue` */
 } Rewriting;
 
 Node *rewritten(Writer *writer, const Node *code, const Rewriting *rewriting);
+
+/* One thread's share of a sum or product of signed integers may overflow where the whole does not, so it is computed
+ * without a sign: `sum += x` becomes `sum += (unsigned)x`. */
+void let_fold_wrap(Arena *arena, const Node *code, const Carry *carry, Rewriting *rewriting);
 
 /* A copy of a stream's place with `values`, which leads from a symbol to a tree, in place of those symbols. */
 Node *place_at(Writer *writer, const Node *place, const Map *values);

@@ -104,6 +104,9 @@ static bool read_add(const Chooser *chooser, const ViewAccess *access, Counter *
     return false;
   const Node *amount = is_call ? user->items.items[1] : NULL;
   counter->amount = amount && !(amount->is_constant && amount->constant == 1) ? amount : NULL;
+
+  /* A block whose amounts come to zero still needs the old value, so every block then makes its add. */
+  if (counter->amount && !access_is_in_bounds(chooser->arena, chooser->table, access)) return false;
   const Hoister hoister = hoister_for(chooser->arena, chooser->table, chooser->body);
   counter->place = hoisted_place(&hoister, access->use.root);
   return counter->place && !has_effects(amount) && can_be_repeated(chooser, amount);

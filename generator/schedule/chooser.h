@@ -53,6 +53,9 @@ bool is_self_contained(const Chooser *chooser, const Node *statement);
 /* Whether the node is evaluated whenever the expression or simple statement that holds it is. */
 bool is_always_evaluated(const Node *tree, const Node *node);
 
+/* Whether the node itself may fault for some values of its operands, other than by naming an element of a view. */
+bool may_fault(const Node *node);
+
 /* A measure of the machine code that it makes, which stops growing at a few thousand. */
 size_t weight_of_code(const Node *tree);
 

@@ -83,8 +83,16 @@ static void check_regrouping(Arena *arena, Dependences *found, const char *name)
     obstruct(found, arena_format(arena, "%s would be rounded differently in another order", name), MARK_IT);
 }
 
-static void check_variable(Arena *arena, Dependences *found, const Carry *carry) {
+/* A thread evaluates the x of `all = all && x` even where an earlier trip of another has made that needless. */
+static bool can_evaluate_all(const Chooser *chooser, const Dependences *found) {
+  FOR_EACH (access, found->accesses)
+    if (!access_is_in_bounds(chooser->arena, chooser->table, *access)) return false;
+  return !tree_contains(found->loop->scope.node->body, may_fault);
+}
+
+static void check_variable(const Chooser *chooser, Dependences *found, const Carry *carry) {
   enum { MOST_BYTES = 128 };
+  Arena *arena = chooser->arena;
   const char *name = carry->symbol->name;
   const Type *type = carry->symbol->type, *scalar = type_sole_scalar(type);
   if (carry->kind == CARRY_UNCLEAR)
@@ -94,6 +102,8 @@ static void check_variable(Arena *arena, Dependences *found, const Carry *carry)
   if (carry->kind != CARRY_FOLD) return;
   if (carry->symbol->kind != SYMBOL_REDUCTION && (!scalar || scalar->is_enum || type->size > MOST_BYTES))
     obstruct(found, arena_format(arena, "%s is not a few numbers of one type", name), NULL);
+  if (carry->fold.short_circuits && !is_marked(found) && !can_evaluate_all(chooser, found))
+    obstruct(found, arena_format(arena, "%s may keep the later ones from a fault", name), MARK_IT);
   const FoldKind kind = carry->fold.kind;
   const bool rounds = (kind == FOLD_SUM || kind == FOLD_PRODUCT) && !(scalar && type_is_integer(scalar));
   if (rounds || kind == FOLD_HELPER) check_regrouping(arena, found, name);
@@ -151,9 +161,9 @@ Dependences dependences_of(const Chooser *chooser, const Loop *loop) {
   /* An obstacle that no mark would cure comes first. */
   found.carries = carries_of(arena, chooser->body, loop->scope.node);
   FOR_EACH (carry, found.carries.variables)
-    if (carry->kind != CARRY_FOLD) check_variable(arena, &found, carry);
+    if (carry->kind != CARRY_FOLD) check_variable(chooser, &found, carry);
   FOR_EACH (carry, found.carries.variables)
-    if (carry->kind == CARRY_FOLD) check_variable(arena, &found, carry);
+    if (carry->kind == CARRY_FOLD) check_variable(chooser, &found, carry);
   FOR_EACH (use, chooser->table->views) check_view(arena, &found, use);
   return found;
 }

@@ -32,6 +32,14 @@ bool is_always_evaluated(const Node *tree, const Node *node) {
   return false;
 }
 
+bool may_fault(const Node *node) {
+  const bool needs_good_operand =
+      node->op == OP_DIVIDE || node->op == OP_REMAINDER || node->op == OP_SHIFT_LEFT || node->op == OP_SHIFT_RIGHT;
+  if (needs_good_operand) return !node->right->is_constant;
+  return node->kind == NODE_SUBSCRIPT || node->op == OP_DEREFERENCE || node->op == OP_ARROW ||
+         (node->kind == NODE_CALL && !node->builtin);
+}
+
 static bool calls_helper(const Node *node) {
   return node->kind != NODE_FUNCTION && node->symbol && node->symbol->kind == SYMBOL_FUNCTION;
 }

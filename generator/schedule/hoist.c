@@ -57,6 +57,7 @@ static Node *copy_name(Attempt *attempt, const Node *name) {
 static Node *copy_operands(Attempt *attempt, const Node *node) {
   Arena *arena = attempt->hoister->arena;
   Node *copy = arena_copy(arena, node, sizeof *node);
+  copy->copied_from = node;
   copy->items = (NodeList){0};
   for (size_t i = 0; i < COUNT_OF(node->child); i++)
     if (node->child[i] && !(copy->child[i] = copy_value(attempt, node->child[i]))) return NULL;

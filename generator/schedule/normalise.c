@@ -89,6 +89,7 @@ Node *with_own_scalars(const AccessTable *table, const Node *body, Names *names)
 typedef struct {
   Arena *arena;
   Map wanted;      /* the calls on the way to a loop over a view */
+  Map descents;    /* from each loop that counts downwards to its Loop */
   Names names;     /* that the body uses */
   Names variables; /* that it declares, with the args and indices */
   int calls_left;
@@ -230,6 +231,54 @@ static void inline_in_statement(Inliner *inliner, Node *statement, NodeList *out
   if (!is_nothing(statement)) PUSH(arena, *out, statement);
 }
 
+/* Loops that count downwards */
+
+/* A helper's parameter may be another constant at each call. */
+static bool is_literal_step(const Node *step) { return step->op != OP_NONE && step->right->is_constant; }
+
+static bool counts_down(const Loop *loop) {
+  const Node *node = loop->scope.node, *test = node->condition;
+  if (!loop->counter || !loop->counter->type->is_signed || node->init->items.count != 1) return false;
+  if (!form_is_constant(loop->step) || loop->step->constant >= 0 || loop->step->constant < -INT32_MAX) return false;
+  if (node->step->kind != NODE_UNARY && !is_literal_step(node->step)) return false;
+  if (!test || test->kind != NODE_BINARY || (test->op != OP_GREATER && test->op != OP_GREATER_EQUAL)) return false;
+  const Type *bound = test->right->type;
+  return test->left->kind == NODE_NAME && test->left->symbol == loop->counter && type_is_integer(bound) &&
+         bound->is_signed && !mentions(test->right, loop->counter);
+}
+
+/* -1 - value reverses the order of signed integers, and never overflows. */
+static Node *mirrored(Arena *arena, Node *value) {
+  if (value->is_constant) return make_integer(arena, -1 - value->constant);
+  return make_binary(arena, make_integer(arena, -1), OP_SUBTRACT, value);
+}
+
+/* The trips keep their order:
+ *
+ *     for (int j = n; j > 0; j--) ...   ->   for (int j_up = -1 - n; j_up < -1; j_up += 1) { int j = -1 - j_up; ... }
+ */
+static void turn_upwards(Node *node, void *context) {
+  Inliner *inliner = context;
+  Arena *arena = inliner->arena;
+  const Loop *loop = node->kind == NODE_FOR ? tree_note(&inliner->descents, node) : NULL;
+  if (!loop) return;
+  const Node *declarator = node->init->items.items[0], *test = node->condition;
+  Symbol *counter = declarator->symbol;
+  const Symbol *up = make_local(arena, counter->type, names_claim(&inliner->names, "%s_up", counter->name));
+  Node *body = make_block(arena, (NodeList){0});
+  if (mentions(node->body, counter))
+    append(arena, body, make_declaration(arena, counter, mirrored(arena, make_name(arena, up))));
+  append_all(arena, body, node->body->kind == NODE_BLOCK ? node->body->items : NODES(arena, node->body));
+  node->body = body;
+  node->init =
+      make_declaration(arena, (Symbol *)up, mirrored(arena, make_converted(arena, up->type, declarator->init)));
+  node->condition = make_binary(arena, make_name(arena, up), test->op == OP_GREATER ? OP_LESS : OP_LESS_EQUAL,
+                                mirrored(arena, test->right));
+  node->step = make_assignment(arena, make_name(arena, up), OP_ADD, make_integer(arena, -loop->step->constant));
+}
+
+/* The whole body */
+
 static void take_variables(const Instance *instance, Names *names) {
   FOR_EACH (arg, instance->args) names_take(names, (*arg)->name);
   FOR_EACH (extent, instance->extents) names_take(names, (*extent)->name);
@@ -251,7 +300,9 @@ const AccessTable *normalised(Arena *arena, const AccessTable *table) {
     for (const CallSite *call = (*access)->call; call; call = call->caller)
       if (!tree_holds(loop->scope.node, call->node)) map_put_at(arena, &inliner.wanted, call->node, call);
   }
-  if (!inliner.wanted.count && !table->changed_scalars.count) return table;
+  FOR_EACH (loop, table->loops)
+    if (counts_down(*loop)) map_put_at(arena, &inliner.descents, (*loop)->scope.node, *loop);
+  if (!inliner.wanted.count && !inliner.descents.count && !table->changed_scalars.count) return table;
 
   Instance *instance = arena_copy(arena, table->instance, sizeof(Instance));
   take_variables(instance, &inliner.names);
@@ -260,5 +311,6 @@ const AccessTable *normalised(Arena *arena, const AccessTable *table) {
   instance->body = with_own_scalars(table, instance->body, &inliner.names);
   take_variables(instance, &inliner.variables);
   inline_in_block(&inliner, instance->body);
+  tree_walk_all(instance->body, turn_upwards, &inliner);
   return accesses_of(arena, instance);
 }

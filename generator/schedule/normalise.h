@@ -6,7 +6,7 @@
 #include "syntax/names.h"
 
 /* The table of an instance whose body has its own copies of the scalars that it changes, and in which the helpers that
- * loop over views are written out. It is `table` itself if there are none of either. */
+ * loop over views are written out and counted loops run upwards. It is `table` itself if that changes nothing. */
 const AccessTable *normalised(Arena *arena, const AccessTable *table);
 
 /* A copy of the body in which each index starts from the scalars that the launcher was given:

@@ -118,13 +118,28 @@ static bool has_loaded_length(Arena *arena, const Loop *loop) {
   return false;
 }
 
-/* NULL unless every index is sure to come to the loop, and its length can be told before the body runs. */
+static bool is_safe_for_all(const Chooser *chooser, const Hoister *hoister, const Node *value) {
+  if (!value) return true;
+  const ViewAccess *access = tree_note(&hoister->loads, value);
+  const BatchSite whole = {chooser->body, .accesses = chooser->table->accesses};
+  if (access ? !may_load_early(chooser, &whole, access) : may_fault(value)) return false;
+  for (size_t i = 0; i < COUNT_OF(value->child); i++)
+    if (!is_safe_for_all(chooser, hoister, value->child[i])) return false;
+  FOR_EACH (item, value->items)
+    if (!is_safe_for_all(chooser, hoister, *item)) return false;
+  return true;
+}
+
+/* NULL unless the loop's length can be told before the body runs, even for an index that does not come to it. */
 static const Node *ragged_length(const Chooser *chooser, const Loop *loop) {
   Arena *arena = chooser->arena;
-  if (!has_loaded_length(arena, loop) || loop->scope.outer) return NULL;
+  if (!has_loaded_length(arena, loop) || loop->outer) return NULL;
   const Hoister hoister = hoister_for(arena, chooser->table, chooser->body);
   Node *first = hoisted_value(&hoister, loop->first), *bound = hoisted_value(&hoister, loop->bound);
-  return first && bound ? make_difference(arena, make_converted(arena, type_int64(), bound), first) : NULL;
+  if (!first || !bound) return NULL;
+  if (loop->scope.outer && !(is_safe_for_all(chooser, &hoister, first) && is_safe_for_all(chooser, &hoister, bound)))
+    return NULL;
+  return make_difference(arena, make_converted(arena, type_int64(), bound), first);
 }
 
 /* One schedule */
