@@ -64,3 +64,8 @@ add_table_mutant(branches_store_always variables.c "!local->is_exposed && !local
 add_table_mutant(one_past_is_in_bounds queries.c "room < 1" "room < 0")
 add_table_mutant(one_side_is_certain queries.c " && else_is_certain(accesses, side)" "")
 add_table_mutant(inner_loops_keep_injective queries.c "return iterator->kind == ATOM_TRIP" "return true ? own : true")
+
+set(schedules "${LUA_INTERPRETER}" "${CMAKE_CURRENT_SOURCE_DIR}/schedules.lua")
+warpwright_test(property.schedules ${schedules} values "${TOOL}" "${work}/schedules" 1 2 12)
+warpwright_test(property.schedules.gpu ${ON_GPU} ${schedules} gpu "${TOOL}" "${work}/schedules-gpu" 1 1 12)
+set_tests_properties(property.schedules.gpu PROPERTIES TIMEOUT 180)

@@ -1,0 +1,71 @@
+-- The differential test of the schedules: a random kernel gives the same bytes under each of them as under "plain".
+local USAGE = [[
+usage: lua5.4 schedules.lua MODE TOOL FOLDER FIRST_SEED SEEDS [KERNELS_PER_SEED]
+  values   runs the kernels on the CPU, under the checker
+  gpu      runs them on the GPU, with larger sizes
+  write    only writes the specs of `gpu`, for `warpwright test --gpu FOLDER/nests_*.lua`
+The specs go in FOLDER, where those that fail stay.
+]]
+
+local here = arg[0]:gsub("[^/]*$", "")
+package.path = here .. "?.lua;" .. package.path
+local dice = require "dice"
+local random_nest = require "random_nest"
+local trial = require "trial"
+
+local mode = table.remove(arg, 1)
+local MOST_ELEMENTS = ({ values = 1 << 15, gpu = 1 << 18, write = 1 << 18 })[mode]
+local PRIMES = { 2, 3, 5, 7, 13, 37, 101, 263, 1031, 5003, 20011, 70001, 200003 }
+
+-- Every threshold of the launcher and of the runtime's teams is a power of two.
+local function random_size(most)
+  while true do
+    local size = dice.chance(30) and dice.pick(PRIMES) or (1 << dice.between(0, 18)) + dice.between(-1, 1)
+    if size <= most then return size end
+  end
+end
+
+local function random_shapes()
+  local shapes = { dice.pick { { 0, 5 }, { 3, 0 }, { 1, 1 } }, { 1, MOST_ELEMENTS + dice.between(-1, 1) } }
+  for _ = 1, 2 do
+    local first, second = random_size(MOST_ELEMENTS // 32), random_size(MOST_ELEMENTS // 4)
+    table.insert(shapes, { first, random_size(MOST_ELEMENTS // (first + 4)) })
+    table.insert(shapes, { random_size(MOST_ELEMENTS // (second + 8) // 2 + 1), second })
+  end
+  return shapes
+end
+
+local function quoted(value)
+  if type(value) ~= "table" then return ("%q"):format(value) end
+  local items = {}
+  for place, item in ipairs(value) do
+    items[place] = quoted(item)
+  end
+  return "{ " .. table.concat(items, ", ") .. " }"
+end
+
+local function spec(count)
+  local lines = { 'local twins = require "twins"' }
+  for number = 1, count do
+    local fields = dice.chance(60) and random_nest.with_loops() or random_nest.without_loops()
+    table.insert(lines, ('twins.case("k%d", %s, {'):format(number, quoted(random_shapes())))
+    for _, key in ipairs { "args", "range", "index" } do
+      if fields[key] then table.insert(lines, ("  %s = %s,"):format(key, quoted(fields[key]))) end
+    end
+    -- Floats that are added to atomically start as whole numbers, so that their sums are exact.
+    local given = table.concat(fields.args):find("counts") and "{ counts = { low = 1, high = 1 } }" or "{}"
+    table.insert(lines, ("  body = [==[\n%s\n]==],\n}, %s)"):format(fields.body, given))
+  end
+  return lines
+end
+
+trial.for_each_seed(USAGE, MOST_ELEMENTS and arg, function(run)
+  dice.seed(run.seed)
+  assert(select(2, trial.execute { "cp", here .. "../cases/twins.lua", run.folder }))
+  local path = trial.write(run, "nests", spec(run.kernels))
+  if mode == "write" then return end
+  local output, is_fine = trial.execute { run.tool, "test", path, mode == "gpu" and "--gpu" or nil }
+  if not is_fine then return trial.fail(run, path, (output:gsub("%f[^\n%z]ok [^\n]*\n", ""))) end
+  if not output:find("plain, %a") then return trial.fail(run, path, "no kernel has a schedule") end
+  os.remove(path)
+end)
