@@ -10,7 +10,7 @@ WW_REQUIRE_ABI(2);
 extern "C" {
 #endif
 
-// The softmax of each row of x. A row's first THREADS * HELD values are read once and held in registers.
+// The softmax of each row of x.
 //   const float x(rows, columns)
 //   float y(rows, columns)
 ww_status softmax_launch(ww_stream stream, const ww_view *x, const ww_view *y);

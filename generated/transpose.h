@@ -10,7 +10,7 @@ WW_REQUIRE_ABI(2);
 extern "C" {
 #endif
 
-// b = the transpose of a. Tiles pass through shared memory, so that reads and writes both run along rows.
+// b = the transpose of a.
 //   const float a(rows, columns)
 //   float b(columns, rows)
 ww_status transpose_launch(ww_stream stream, const ww_view *a, const ww_view *b);

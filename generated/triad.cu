@@ -33,7 +33,7 @@ static __global__ void triad_wide_kernel(ww_teams teams, ww_span<double> a, ww_s
   double a_items[4] = {};
   #pragma unroll
   for (int item = 0; item < 4; item++) {
-    if (!batch.has(item)) continue;
+    if (!batch.has(item)) break;
     a_items[item] = b_packs(item) + scale * c_packs(item);
   }
   batch.store(a(i_first), a_items);
@@ -55,7 +55,7 @@ static ww_kernel triad_info = {.name = "triad", .entry = WW_ENTRY(triad_kernel),
 // triad, schedule wide
 //   cache: L1 is preferred, since the kernel asks for no shared memory
 static ww_kernel triad_wide_info = {.name = "triad", .schedule = "wide", .entry = WW_ENTRY(triad_wide_kernel),
-                                    .block = {256}, .cache = WW_CACHE_L1,
+                                    .block = {128}, .cache = WW_CACHE_L1,
                                     .teams = {.kind = WW_TEAMS_WIDE, .pack = 2, .batch = 4}};
 
 static const char *const triad_schedule_names[] = {"plain", "wide"};
@@ -74,9 +74,10 @@ ww_status triad_launch(ww_stream stream, const ww_view *a, const ww_view *b, con
 
   const ww_range range[] = {{"i", 0, n}};
   const int64_t indices = ww_count_indices(range, 1);
-  const int preferred = WW_PREFER(indices >= 262144 ? 1 : 0);
+  int preferred = 0;
+  if (indices >= 262144) preferred = 1;
   int schedule;
-  WW_TRY(ww_choose_schedule(&triad_schedules, indices, preferred, NULL, &schedule));
+  WW_TRY(ww_choose_schedule(&triad_schedules, indices, WW_PREFER(preferred), NULL, &schedule));
   switch (schedule) {
   case 1: // wide
     return ww_launch_teams(&triad_wide_info, stream, range, 1, 0, 0,

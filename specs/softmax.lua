@@ -1,37 +1,16 @@
 local tabulate = require "lib.tabulate"
 
 kernel "softmax" {
-  doc = "The softmax of each row of x. A row's first THREADS * HELD values are read once and held in registers.",
+  doc = "The softmax of each row of x.",
   args = { "const float x(rows, columns)", "float y(rows, columns)" },
-  defines = { THREADS = 256, HELD = 16 },
-  grid = { "rows" },
-  block = { "THREADS" },
+  range = "r < rows",
   body = [[
-    const int row = blockIdx.x, first = threadIdx.x, rest = first + THREADS * HELD;
-
-    float held[HELD];
-    float most = -INFINITY;
-    #pragma unroll
-    for (int k = 0; k < HELD; k++) {
-      held[k] = first + k * THREADS < columns ? x(row, first + k * THREADS) : -INFINITY;
-      most = fmaxf(most, held[k]);
-    }
-    for (int c = rest; c < columns; c += THREADS) most = fmaxf(most, x(row, c));
-    most = block_max(most);
-
-    float sum = 0;
-    #pragma unroll
-    for (int k = 0; k < HELD; k++) {
-      held[k] = expf(held[k] - most);
-      sum += held[k];
-    }
-    for (int c = rest; c < columns; c += THREADS) sum += expf(x(row, c) - most);
-    const float scale = 1 / block_sum(sum);
-
-    #pragma unroll
-    for (int k = 0; k < HELD; k++)
-      if (first + k * THREADS < columns) y(row, first + k * THREADS) = held[k] * scale;
-    for (int c = rest; c < columns; c += THREADS) y(row, c) = expf(x(row, c) - most) * scale;
+    float most = -INFINITY, sum = 0;
+    for (int c = 0; c < columns; c++) most = fmaxf(most, x(r, c));
+    #pragma parallel
+    for (int c = 0; c < columns; c++) sum += expf(x(r, c) - most);
+    const float scale = 1 / sum;
+    for (int c = 0; c < columns; c++) y(r, c) = expf(x(r, c) - most) * scale;
   ]],
 }
 

@@ -101,9 +101,14 @@ static void close_item_loop(const Items *items, ItemLoop loop, Node *opening, No
   Writer *writer = items->writer;
   Arena *arena = writer->arena;
   prepend_needed(arena, loop.body, loop.bindings);
+
+  /* With `break`, nvcc tests each pack only once, and may interleave its items. */
+  const bool lacks_rest = items->batch->pack > 1 && !is_tile(items) && !opening;
   Node *has = METHOD(writer, type_bool(), items->cursor, "has", make_name(arena, loop.item));
-  list_prepend(arena, &loop.body->items,
-               make_if(arena, make_unary(arena, OP_NOT, has), make_jump(arena, NODE_CONTINUE), NULL));
+  if (!is_tile(items) || items->batch->pack == 1)
+    list_prepend(arena, &loop.body->items,
+                 make_if(arena, make_unary(arena, OP_NOT, has),
+                         make_jump(arena, lacks_rest ? NODE_BREAK : NODE_CONTINUE), NULL));
   if (opening) list_prepend(arena, &loop.body->items, opening);
   Node *whole =
       make_counted_loop(arena, loop.item, make_integer(arena, 0), make_integer(arena, count_of(items)), loop.body);
@@ -118,7 +123,7 @@ static void move_one_by_one(const Items *items, HeldList all, bool stores, Node 
   Arena *arena = items->writer->arena;
   const ItemLoop loop = open_item_loop(items);
   FOR_EACH (held, all) {
-    if (!(stores ? held->stream->is_stored : held->stream->is_loaded)) continue;
+    if (!(stores ? held->stream->is_stored : held->stream->is_loaded && !held->stream->runs_across)) continue;
     Node *element = place_at(items->writer, held->stream->place, NULL), *value = value_at(arena, held, loop.item);
     append_expression(arena, loop.body,
                       make_assignment(arena, stores ? element : value, OP_NONE, stores ? value : element));
@@ -147,6 +152,23 @@ static const Symbol *load_packs(const Items *items, const Stream *stream, Node *
   return packs;
 }
 
+static Node *element_on_trip(const Items *items, const Stream *stream, Node *trip) {
+  Map values = {0};
+  map_put_at(items->writer->arena, &values, items->loop->counter, trip);
+  return place_at(items->writer, stream->place, &values);
+}
+
+static void load_apart(const Items *items, const Held *held, Node *block) {
+  Writer *writer = items->writer;
+  Arena *arena = writer->arena;
+  const Type *type = items->loop->counter->type;
+  Node *first =
+      element_on_trip(items, held->stream, METHOD(writer, type, items->cursor, "trip", make_integer(arena, 0)));
+  Node *second = element_on_trip(items, held->stream, METHOD(writer, type, items->cursor, "second_trip", NULL));
+  Node *call = METHOD(writer, type_void(), items->cursor, "load_apart", first, second, make_name(arena, held->values));
+  append_expression(arena, block, with_row(arena, call, BUILTIN_EFFECT, BUILTIN_LOADS_PACKS));
+}
+
 static HeldList load(const Items *items, Node *block) {
   Writer *writer = items->writer;
   Arena *arena = writer->arena;
@@ -163,10 +185,45 @@ static HeldList load(const Items *items, Node *block) {
     held->values = values;
   }
   if (is_packed) return all;
+  FOR_EACH (held, all)
+    if (held->stream->runs_across) load_apart(items, held, block);
   move_one_by_one(items, all, false, block);
   FOR_EACH (held, all)
     append_expression(arena, block, MAKE_CALL(arena, type_void(), "ww_hold", make_name(arena, held->values)));
   return all;
+}
+
+/* Prefetches */
+
+static void prefetch(const Items *items, const char *method, Node *element, Node *block) {
+  Arena *arena = items->writer->arena;
+  append_expression(arena, block,
+                    with_row(arena, METHOD(items->writer, type_void(), items->cursor, method, element), BUILTIN_EFFECT,
+                             BUILTIN_BORROWS));
+}
+
+static void prefetch_coming_row(const Items *items, Node *block) {
+  Writer *writer = items->writer;
+  Arena *arena = writer->arena;
+  Map values = {0};
+  for (size_t place = 0; place < writer->body->source->ranges.count; place++) {
+    Node *digit = axis_digit(writer, place, 0, METHOD(writer, type_int(), writer->team, "coming_row", NULL));
+    map_put_at(
+        arena, &values, body_range(writer->body, place)->index,
+        make_converted(arena, writer->body->source->index_type, make_sum(arena, axis_begin(writer, place), digit)));
+  }
+  FOR_EACH (stream, items->shared->prefetched)
+    prefetch(items, "prefetch", place_at(writer, (*stream)->place, &values), block);
+}
+
+static void prefetch_later_trips(const Items *items, Node *block) {
+  Writer *writer = items->writer;
+  if (items->batch->pack > 1 || items->loop->step->constant != 1) return;
+  FOR_EACH (stream, items->batch->streams) {
+    if (!stride_is_unit(access_stride(writer->arena, stream->lowest, items->loop->trip))) continue;
+    Node *first = METHOD(writer, items->loop->counter->type, items->cursor, "trip", make_integer(writer->arena, 0));
+    prefetch(items, "prefetch_later", element_on_trip(items, stream, first), block);
+  }
 }
 
 /* The author's code */
@@ -287,6 +344,8 @@ void write_items(Items *items, Node *block) {
     PUSH(arena, places, firsts.count ? place_at(writer, stream->place, NULL) : NULL);
 
   const HeldList all = load(items, own);
+  if (items->shared) prefetch_coming_row(items, own);
+  if (writer->schedule->kind == SCHEDULE_RAGGED) prefetch_later_trips(items, own);
   compute(items, all, own);
   for (size_t i = 0; is_packed && i < all.count; i++)
     if (all.items[i].stream->is_stored)

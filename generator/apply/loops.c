@@ -173,6 +173,7 @@ static Node *write_shared_loop(Writer *writer, const SharedLoop *shared) {
                  .carries = &shared->carries,
                  .found_trips = &found_trips,
                  .loop = loop,
+                 .shared = shared,
                  .bind = bind_counter};
   divide(writer, shared, &found_trips, block);
   open_trips(&items, block);

@@ -77,12 +77,13 @@ typedef struct Items {
   const Batch *batch;
   const Symbol *cursor; /* the ww_batch or ww_tile */
   const Node *code;
-  bool continues;         /* as in Rewriting */
-  Map staged;             /* from each stream of a tile that passes through shared memory to its variable */
-  const Carries *carries; /* or NULL */
-  const Map *found_trips; /* from the key of each selection to the variable that holds its trip */
-  const Loop *loop;       /* NULL if the items are indices */
-  const Symbol *start;    /* the first value of its counter, if its step is not 1 */
+  bool continues;           /* as in Rewriting */
+  Map staged;               /* from each stream of a tile that passes through shared memory to its variable */
+  const Carries *carries;   /* or NULL */
+  const Map *found_trips;   /* from the key of each selection to the variable that holds its trip */
+  const Loop *loop;         /* NULL if the items are indices */
+  const SharedLoop *shared; /* likewise */
+  const Symbol *start;      /* the first value of its counter, if its step is not 1 */
 
   /* Declares the indices or the counter for a position, which is a trip of the ww_batch or an item of the ww_tile. */
   NodeList (*bind)(const struct Items *items, Node *position, const char *suffix);

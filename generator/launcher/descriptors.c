@@ -89,7 +89,7 @@ static Node *team_code(Arena *arena, const Schedule *schedule) {
   add_number(arena, fields, "pack", batch->pack, 1);
   add_number(arena, fields, "batch", (int64_t)batch->pack * batch->packs, 1);
   add_number(arena, fields, "phases", schedule->phases, 0);
-  add_number(arena, fields, "result_bytes", schedule->phases ? (int64_t)schedule->result_bytes : 0, 0);
+  add_number(arena, fields, "result_bytes", (int64_t)schedule->result_bytes, 0);
   return fields;
 }
 

@@ -165,7 +165,8 @@ static Node *chosen_variant(Dispatch *dispatch, BranchList branches, Node *block
   Arena *arena = dispatch->arena;
   const VariantSetSpec *set = dispatch->spec->variants;
   const Instance **members = NEW_ARRAY(arena, const Instance *, set->variants.count);
-  FOR_EACH (branch, branches) members[instance_of(*branch)->variant - set->variants.items] = instance_of(*branch);
+  FOR_EACH (branch, branches)
+    members[instance_of(*branch)->variant - set->variants.items] = (*branch)->plan->body->source;
 
   Path path;
   path_begin(&path, dispatch->host, dispatch->spec->name, dispatch->kernel->args, &dispatch->host->outer,

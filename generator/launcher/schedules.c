@@ -1,10 +1,10 @@
 /* Writes the steps that choose among an instance's schedules:
  *
  *     const int64_t indices = ww_count_indices(range, 1);
- *     const bool legal[] = {true, indices <= INT_MAX};
- *     const int preferred = WW_PREFER(columns >= 8 ? 1 : 0);
+ *     int preferred = 0;
+ *     if (columns >= 8) preferred = 1;
  *     int schedule;
- *     WW_TRY(ww_choose_schedule(&softmax_schedules, indices, preferred, legal, &schedule)); */
+ *     WW_TRY(ww_choose_schedule(&softmax_schedules, indices, WW_PREFER(preferred), NULL, &schedule)); */
 #include "launcher/host.h"
 
 #include <string.h>
@@ -89,9 +89,9 @@ static Node *measured(Path *path, const Body *body, Measure measure) {
   return count_indices(path, declare_range(path, body), measure == MEASURE_HEIGHT, 1);
 }
 
-static Node *is_preferred(Path *path, const Body *body) {
+/* `test` is a first condition, or NULL. */
+static Node *is_preferred(Path *path, const Body *body, Node *test) {
   Arena *arena = path->arena;
-  Node *test = NULL;
   for (Measure measure = 0; measure < MEASURE_COUNT; measure++) {
     const Window window = body->schedule->windows[measure];
     if (window.least)
@@ -102,7 +102,7 @@ static Node *is_preferred(Path *path, const Body *body) {
       test = make_joined(arena, test, OP_AND,
                          make_binary(arena, measured(path, body, measure), OP_LESS, make_integer(arena, window.end)));
   }
-  return test;
+  return test ? test : make_bool(arena, true);
 }
 
 /* The rows of teams are numbered by an int. NULL stands for true. */
@@ -139,27 +139,39 @@ static const Symbol *declare_legal(Path *path, const InstancePlan *plan, Node **
   return is_needed ? path_declare_array(path, type_bool(), "is_legal", items) : NULL;
 }
 
+static const Symbol *declare_preferred(Path *path, const InstancePlan *plan, const Symbol *legal, Node *const *tests) {
+  Arena *arena = path->arena;
+  NodeList conditions = {0};
+  for (size_t i = 1; i < plan->bodies.count; i++) {
+    Node *is_allowed =
+        tests[i] ? make_subscript(arena, make_name(arena, legal), make_integer(arena, (int64_t)i)) : NULL;
+    PUSH(arena, conditions, is_preferred(path, plan->bodies.items[i]->body, is_allowed));
+  }
+  const Symbol *preferred = path_declare(path, type_int(), "preferred", make_integer(arena, 0));
+  Node *choice = NULL;
+  for (size_t i = conditions.count; i > 0; i--) {
+    Node *store = make_assignment(arena, make_name(arena, preferred), OP_NONE, make_integer(arena, (int64_t)i));
+    choice = make_if(arena, conditions.items[i - 1], make_statement(arena, store), choice);
+  }
+  append(arena, path->steps.items[path->steps.count - 1].block, choice);
+  return preferred;
+}
+
 void choose_schedule(Path *path, const InstancePlan *plan, const Symbol *chosen) {
   Arena *arena = path->arena;
   const Body *plain = plan->bodies.items[0]->body;
   path->indices = path_declare(path, type_const(arena, type_int64()), "indices",
                                count_indices(path, declare_range(path, plain), 0, plain->source->ranges.count));
-  Node **tests = NEW_ARRAY(arena, Node *, plan->bodies.count), *choice = make_integer(arena, 0);
+  Node **tests = NEW_ARRAY(arena, Node *, plan->bodies.count);
   const Symbol *legal = declare_legal(path, plan, tests);
-  for (size_t i = plan->bodies.count; --i > 0;) {
-    Node *number = make_integer(arena, (int64_t)i);
-    Node *is_allowed = tests[i] ? make_subscript(arena, make_name(arena, legal), tree_copy(arena, number)) : NULL;
-    Node *test = make_joined(arena, is_allowed, OP_AND, is_preferred(path, plan->bodies.items[i]->body));
-    choice = test ? make_conditional(arena, test, number, choice) : number;
-  }
-  const Symbol *preferred =
-      path_declare(path, type_const(arena, type_int()), "preferred", MAKE_CALL(arena, type_int(), "WW_PREFER", choice));
+  const Symbol *preferred = declare_preferred(path, plan, legal, tests);
 
   Step *step = path_add(path, make_declaration(arena, (Symbol *)chosen, NULL));
   PUSH(arena, step->provides, chosen->name);
   Node *set = make_unary(arena, OP_ADDRESS, make_name(arena, map_get_at(&path->host->sets, plan)));
   append(arena, step->block,
          make_try(arena, MAKE_CALL(arena, type_int(), "ww_choose_schedule", set, make_name(arena, path->indices),
-                                   make_name(arena, preferred), legal ? make_name(arena, legal) : make_null(arena),
+                                   MAKE_CALL(arena, type_int(), "WW_PREFER", make_name(arena, preferred)),
+                                   legal ? make_name(arena, legal) : make_null(arena),
                                    make_unary(arena, OP_ADDRESS, make_name(arena, chosen)))));
 }

@@ -39,7 +39,10 @@ static NodeList parameters_of(Arena *arena, const BodyPlan *plan) {
 /* ptxas warns of more blocks than the target holds, so a bound past what sm_75 holds is cut down for each. */
 static Node *launch_bounds(Arena *arena, const BodyPlan *plan) {
   enum { FEWEST_BLOCKS = 16, FEWEST_WARPS = 32 };
-  if (plan->body->schedule->is_block_open) return NULL;
+  const Schedule *schedule = plan->body->schedule;
+  if (schedule->registers)
+    return MAKE_CALL(arena, type_void(), "__maxnreg__", make_integer(arena, schedule->registers));
+  if (schedule->is_block_open) return NULL;
   const int blocks = plan->instance->min_blocks, threads = plan_threads(plan);
   Node *second = blocks ? make_integer(arena, blocks) : NULL;
   if (blocks > FEWEST_BLOCKS || blocks * ((threads + WARP - 1) / WARP) > FEWEST_WARPS)

@@ -40,20 +40,34 @@ static bool has_known_layout(const ViewAccess *access) {
   return access->view->kind == ARG_VIEW && access->view->layout != LAYOUT_STRIDE && access->use.kind != ACCESS_ADDRESS;
 }
 
+static bool varies_with_all(const AccessTable *table, const ViewAccess *access) {
+  const Iterators indices = iterator_bit((int)table->instance->ranges.count) - 1;
+  return (access_varies_with(access) & indices) == indices;
+}
+
+/* The slower axes should follow the views that come from memory, however cheap it is to repeat a cached element. */
+static void add_costs(Arena *arena, const AccessTable *table, bool only_large_views, int64_t costs[LIMIT_RANK]) {
+  const size_t rank = table->instance->ranges.count;
+  FOR_EACH (access, table->accesses)
+    for (size_t axis = 0; axis < rank && has_known_layout(*access); axis++)
+      if (!only_large_views || varies_with_all(table, *access))
+        costs[axis] += weight_of(*access) * cost_of(access_stride(arena, *access, table->indices[axis]));
+}
+
 void order_axes(Arena *arena, const AccessTable *table, size_t axes[LIMIT_RANK]) {
   const size_t rank = table->instance->ranges.count;
-  int64_t costs[LIMIT_RANK] = {0};
-  FOR_EACH (access, table->accesses)
-    for (size_t axis = 0; axis < rank && rank > 1 && has_known_layout(*access); axis++)
-      costs[axis] += weight_of(*access) * cost_of(access_stride(arena, *access, table->indices[axis]));
+  int64_t of_all[LIMIT_RANK] = {0}, of_large[LIMIT_RANK] = {0};
+  if (rank > 1) add_costs(arena, table, false, of_all);
+  if (rank > 2) add_costs(arena, table, true, of_large);
 
   /* Of equals, the last in the spec goes first, as in C's order. */
   for (size_t place = 0; place < rank; place++) {
+    const int64_t *costs = place ? of_large : of_all;
     size_t best = 0;
     for (size_t axis = 0; axis < rank; axis++)
-      if (costs[axis] <= costs[best]) best = axis;
+      if (costs[axis] < costs[best] || (costs[axis] == costs[best] && of_all[axis] <= of_all[best])) best = axis;
     axes[place] = best;
-    costs[best] = INT64_MAX;
+    of_all[best] = of_large[best] = INT64_MAX;
   }
 }
 

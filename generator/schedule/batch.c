@@ -12,15 +12,12 @@ enum {
   BYTES_IN_FLIGHT = 64, /* for each thread, which is what the memory of the fastest GPUs needs */
   MOST_PACKS = 4,
   MOST_SINGLES = 16,
+  USUAL_ITEMS = 16,        /* of a range's indices, beyond which the registers cost more than they bring */
+  OF_LONG_LOOP = 16,       /* times the weight of its code */
   MOST_LOADED_BYTES = 128, /* that a thread holds in registers */
   MOST_WEIGHT = 1200,      /* of the body, times the items */
   MOST_HALO = 8,
 };
-
-static int KNOB(const char *name, int usual) {
-  const char *text = getenv(name);
-  return text ? atoi(text) : usual;
-}
 
 typedef struct {
   const Chooser *chooser;
@@ -174,19 +171,16 @@ static void choose_sizes(Grouper *grouper) {
     if (stream->is_loaded) loaded += element_size(stream);
   }
   const Node *code = grouper->site->code;
-  const size_t weight = weight_of_code(code) * (has_long_loop(grouper->chooser, code) ? MOST_SINGLES : 1);
+  const size_t weight = weight_of_code(code) * (has_long_loop(grouper->chooser, code) ? OF_LONG_LOOP : 1);
   size_t most = (size_t)grouper->site->most_items;
-  while (most > 1 && (most * weight > (size_t)KNOB("G_WEIGHT", MOST_WEIGHT) ||
-                      most * loaded > (size_t)KNOB("G_LOADED", MOST_LOADED_BYTES)))
-    most /= 2;
+  while (most > 1 && (most * weight > MOST_WEIGHT || most * loaded > MOST_LOADED_BYTES)) most /= 2;
 
   size_t items = grouper->is_packed ? PACK_BYTES / widest : 1;
   if (items > most) items = most;
+  if (!grouper->site->scope && most > 2 * items && most > USUAL_ITEMS) most = USUAL_ITEMS;
   batch->pack = (int)items;
-  const int most_packs = grouper->is_packed ? KNOB("G_PACKS", MOST_PACKS) : KNOB("G_SINGLES", MOST_SINGLES);
-  for (;
-       batch->packs < most_packs && 2 * items <= most && items * in_flight < (size_t)KNOB("G_FLIGHT", BYTES_IN_FLIGHT);
-       items *= 2)
+  const int most_packs = grouper->is_packed ? MOST_PACKS : MOST_SINGLES;
+  for (; batch->packs < most_packs && 2 * items <= most && items * in_flight < BYTES_IN_FLIGHT; items *= 2)
     batch->packs *= 2;
 }
 
@@ -231,6 +225,22 @@ Batch choose_batch(const Chooser *chooser, const BatchSite *site) {
   choose_sizes(&grouper);
   if (grouper.batch.packs == 1) grouper.batch.streams.count = 0;
   return grouper.batch;
+}
+
+static size_t words_held(const Batch *batch) {
+  size_t bytes = 0;
+  FOR_EACH (stream, batch->streams) bytes += element_size(stream) * (size_t)(batch->pack * batch->packs);
+  return bytes / sizeof(int);
+}
+
+int register_budget(const Chooser *chooser, const Schedule *schedule) {
+  enum { LIGHT_WEIGHT = 50, MEDIUM_WEIGHT = 100, FEW_WORDS = 16, SOME_WORDS = 32 };
+  enum { FOR_THREE_BLOCKS = 40, FOR_HALF_OCCUPANCY = 64 }; /* of 512 threads, and on any GPU */
+  const size_t weight = weight_of_code(chooser->body), words = words_held(schedule_batch(schedule));
+  if (schedule->loops.count > 1 || weight > MEDIUM_WEIGHT || words > SOME_WORDS || schedule->result_bytes > SOME_WORDS)
+    return 0;
+  return schedule->kind == SCHEDULE_RAGGED && weight <= LIGHT_WEIGHT && words <= FEW_WORDS ? FOR_THREE_BLOCKS
+                                                                                           : FOR_HALF_OCCUPANCY;
 }
 
 const char *batch_words(Arena *arena, const Batch *batch) {

@@ -27,6 +27,10 @@ bool may_load_early(const Chooser *chooser, const BatchSite *site, const ViewAcc
  * lanes of a warp would then lie further apart still. */
 void find_adjacent(Arena *arena, BatchSite *site, const Atom *iterator);
 
+/* Left to itself, ptxas saves a few registers of a small kernel by letting a batch's loads wait for each other. With a
+ * budget it does not, but a kernel that exceeds one spills. So this is 0 unless the kernel is sure to fit. */
+int register_budget(const Chooser *chooser, const Schedule *schedule);
+
 /* "x and y move in packs of 4, 2 packs at a time", or the like. */
 const char *batch_words(Arena *arena, const Batch *batch);
 

@@ -24,7 +24,8 @@ const Atom *index_at(const Schedule *schedule, size_t place);
 
 /* direct.c. With `has_others`, the planes of a stencil are left to a schedule of their own. */
 Schedule *plain_schedule(Arena *arena, Diagnostics *diagnostics, const AccessTable *table, bool has_others);
-void offer_planes(Chooser *chooser, const AccessTable *table);
+bool gathers_in_loop(Arena *arena, const AccessTable *table);
+bool offer_planes(Chooser *chooser, const AccessTable *table);
 
 /* elements.c: for a body whose indices are what is worth sharing. */
 void offer_batches(Chooser *chooser);

@@ -30,10 +30,12 @@ static void fit_block_to_range(Diagnostics *diagnostics, const AccessTable *tabl
   }
 }
 
-static bool gathers_in_loop(Arena *arena, const AccessTable *table) {
+bool gathers_in_loop(Arena *arena, const AccessTable *table) {
   FOR_EACH (access, table->accesses) {
     const Loop *loop = (*access)->scope ? (*access)->scope->loop : NULL;
-    if (loop && !is_short_loop(arena, loop) && !access_writes(*access) && access_stride(arena, *access, loop->trip).is_gather) return true;
+    if (loop && !is_short_loop(arena, loop) && !access_writes(*access) &&
+        access_stride(arena, *access, loop->trip).is_gather)
+      return true;
   }
   return false;
 }
@@ -98,9 +100,9 @@ Schedule *plain_schedule(Arena *arena, Diagnostics *diagnostics, const AccessTab
   return schedule;
 }
 
-void offer_planes(Chooser *chooser, const AccessTable *table) {
+bool offer_planes(Chooser *chooser, const AccessTable *table) {
   enum { FEWEST_INDICES = 1 << 19 }; /* With fewer, the device would not be full. */
-  if (!gains_from_planes(chooser->arena, table, chooser->plain)) return;
+  if (!gains_from_planes(chooser->arena, table, chooser->plain)) return false;
   Schedule *schedule = arena_copy(chooser->arena, chooser->plain, sizeof(Schedule));
   schedule->name = "planes";
   schedule->planes = STENCIL_PLANES;
@@ -108,4 +110,5 @@ void offer_planes(Chooser *chooser, const AccessTable *table) {
   schedule->windows[MEASURE_INDICES].least = FEWEST_INDICES;
   explain_direct(table, schedule);
   offer(chooser, schedule);
+  return true;
 }

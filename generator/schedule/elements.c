@@ -2,19 +2,13 @@
  * "flat" counts through all the axes as one, so that a short axis leaves no lane idle. */
 #include "schedule/batch.h"
 
-#include <stdlib.h>
-
-static int KNOB(const char *name, int usual) {
-  const char *text = getenv(name);
-  return text ? atoi(text) : usual;
-}
-
 enum {
   MOST_ITEMS = 32,
   FEWEST_THREADS = 1 << 16,  /* with fewer, a launch ends sooner if each thread has less to do */
   FEWEST_GATHERED = 1 << 16, /* indices, for which private copies or one add to a counter pay */
   SHORT_AXIS = 64,
-  USUAL_BLOCK = 256,
+  USUAL_BLOCK = 128,
+  MEETING_BLOCK = 256,    /* for a block whose threads meet once, to reduce or to count */
   GATHERING_BLOCK = 1024, /* fewer blocks have fewer copies to merge */
 };
 
@@ -24,7 +18,7 @@ static BatchSite whole_body(const Chooser *chooser, Iterators iterators) {
                      chooser->table->accesses,
                      iterators,
                      .regroups = instance_reduces(chooser->table->instance),
-                     .most_items = KNOB("G_ITEMS", MOST_ITEMS)};
+                     .most_items = MOST_ITEMS};
 }
 
 static const Form *count_at(const Chooser *chooser, size_t place) {
@@ -66,8 +60,9 @@ static Schedule *batched(const Chooser *chooser, ScheduleKind kind, const char *
   add_private_copies(chooser, schedule);
   add_counter(chooser, schedule);
   if (has_long_loop(chooser, chooser->body)) site->most_items = 1;
-  if (schedule->counter) site->most_items = KNOB("G_COUNTER", 16);
+  if (schedule->counter) site->most_items = 16;
   schedule->batch = choose_batch(chooser, site);
+  if (schedule->counter || schedule_is_persistent(schedule)) schedule->block[0] = MEETING_BLOCK;
   if (schedule->copies.count) schedule->block[0] = GATHERING_BLOCK;
 
   const bool gathers = schedule->copies.count || schedule->counter;

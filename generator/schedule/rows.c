@@ -9,11 +9,6 @@
 
 #include <stdlib.h>
 
-static int KNOB(const char *name, int usual) {
-  const char *text = getenv(name);
-  return text ? atoi(text) : usual;
-}
-
 typedef enum { COURSE_OTHER, COURSE_ACROSS, COURSE_ALONG } Course;
 
 typedef struct {
@@ -29,6 +24,13 @@ enum {
   FEWEST_SPLIT_TRIPS = 64,     /* of a loop that is only shared for want of indices */
   INDICES_THAT_FILL = 1 << 19, /* the device, with enough to spare that its last wave matters little */
   FEW_INDICES = 1 << 14,
+};
+
+enum {
+  ROW_BLOCK = 128,
+  GATHERING_BLOCK = 512, /* the fewer blocks share an L1, the less of a gathered view it has to hold */
+  RAGGED_BLOCK = 512,    /* the longest row has only one */
+  COLUMN_BLOCK = 1024,   /* fewer blocks leave fewer parts */
 };
 
 static Course course_of(const Chooser *chooser, const Dependences *found) {
@@ -144,8 +146,16 @@ static const Node *ragged_length(const Chooser *chooser, const Loop *loop) {
 
 /* One schedule */
 
-static const SharedLoop *share(const Chooser *chooser, ScheduleKind kind, const Dependences *found) {
-  enum { MOST_ITEMS = 32, MOST_RAGGED_ITEMS = 4 };
+static bool moves_across_evenly(Arena *arena, const ViewAccess *access, const Atom *trip) {
+  FOR_EACH (index, access->indices) {
+    const Form *step = form_coefficient(arena, *index, trip);
+    if (!step || (step->varies_with & trip->varies_with)) return false;
+  }
+  return access_stride(arena, access, trip).kind == STRIDE_ACROSS;
+}
+
+static SharedLoop *share(const Chooser *chooser, ScheduleKind kind, const Dependences *found) {
+  enum { MOST_ITEMS = 64, MOST_RAGGED_ITEMS = 4 };
   const Loop *loop = found->loop;
   const bool is_serial = kind == SCHEDULE_SERIAL, is_short = !is_serial && has_loaded_length(chooser->arena, loop);
   BatchSite site = {loop->scope.node->body,
@@ -155,10 +165,12 @@ static const SharedLoop *share(const Chooser *chooser, ScheduleKind kind, const 
                     .forbids_packs = kind == SCHEDULE_COLUMNS || is_short || loop->step->constant != 1,
                     .keeps_order = is_serial || found->carries.selections.count,
                     .regroups = found->regroups || instance_reduces(chooser->table->instance),
-                    .most_items = is_short ? KNOB("G_RAGGED", MOST_RAGGED_ITEMS) : KNOB("G_ROW_ITEMS", MOST_ITEMS)};
+                    .most_items = is_short ? MOST_RAGGED_ITEMS : MOST_ITEMS};
   find_adjacent(chooser->arena, &site, loop->trip);
   const SharedLoop shared = {loop, is_serial ? (Carries){.variables.count = 0} : found->carries,
-                             choose_batch(chooser, &site)};
+                             .batch = choose_batch(chooser, &site)};
+  FOR_EACH (stream, shared.batch.streams)
+    stream->runs_across = loop->step->constant == 1 && moves_across_evenly(chooser->arena, stream->lowest, loop->trip);
   return arena_copy(chooser->arena, &shared, sizeof shared);
 }
 
@@ -176,17 +188,42 @@ static size_t result_bytes(const SharedLoop *shared) {
 
 bool loop_combines(const SharedLoop *shared) { return result_bytes(shared) > 0; }
 
-static bool streams_again(const SharedLoop *earlier, const SharedLoop *later) {
-  FOR_EACH (first, earlier->batch.streams)
-    FOR_EACH (second, later->batch.streams)
-      if (second->is_loaded && first->lowest->view == second->lowest->view &&
-          (access_varies_with(second->lowest) & (iterator_bit(ITERATOR_THREAD) - 1)))
-        return true;
+static bool is_earlier(const SharedLoop *a, const SharedLoop *b) {
+  return a->loop->trip->number < b->loop->trip->number;
+}
+
+static size_t earlier_loads(const Schedule *schedule, const SharedLoop *later, const Arg *view) {
+  size_t count = 0;
+  FOR_EACH (shared, schedule->loops)
+    FOR_EACH (stream, (*shared)->batch.streams) count += is_earlier(*shared, later) && stream->lowest->view == view;
+  return count;
+}
+
+static bool names_other_than(const Node *node, const Symbol *counter) {
+  if (node->kind == NODE_NAME && node->symbol && node->symbol->kind == SYMBOL_LOCAL) return node->symbol != counter;
+  FOR_EACH (item, node->items)
+    if (names_other_than(*item, counter)) return true;
+  for (size_t i = 0; i < COUNT_OF(node->child); i++)
+    if (node->child[i] && names_other_than(node->child[i], counter)) return true;
   return false;
 }
 
-static bool is_before(const Candidate *a, const Candidate *b) {
-  return a->found.loop->trip->number < b->found.loop->trip->number;
+/* Another row's element must exist for the same trips, and be found without a load. */
+static bool can_prefetch(const Chooser *chooser, const SharedLoop *shared, const ViewAccess *access) {
+  const Iterators bounds = shared->loop->begin->varies_with | shared->loop->end->varies_with;
+  return shared->batch.pack > 1 && !bounds && !shared->loop->outer &&
+         access_is_in_bounds(chooser->arena, chooser->table, access);
+}
+
+static void find_rereads(const Chooser *chooser, Schedule *schedule, SharedLoop *shared) {
+  FOR_EACH (stream, shared->batch.streams) {
+    const bool is_of_row = access_varies_with(stream->lowest) & (iterator_bit(ITERATOR_THREAD) - 1);
+    const size_t loads = stream->is_loaded && is_of_row ? earlier_loads(schedule, shared, stream->lowest->view) : 0;
+    schedule->rereads |= loads > 0;
+    if (loads == 1 && schedule->kind == SCHEDULE_ROWS && can_prefetch(chooser, shared, stream->lowest) &&
+        !names_other_than(stream->place, shared->loop->counter))
+      PUSH(chooser->arena, shared->prefetched, stream);
+  }
 }
 
 static Schedule *schedule_for(const Chooser *chooser, ScheduleKind kind, const char *name, int block,
@@ -195,15 +232,11 @@ static Schedule *schedule_for(const Chooser *chooser, ScheduleKind kind, const c
   Schedule *schedule = new_schedule(chooser, kind, name, block);
   schedule->trips = estimate_trips(chooser, &chosen.items[0]->found);
   FOR_EACH (candidate, chosen) {
-    const SharedLoop *shared = share(chooser, kind, &(*candidate)->found);
-    for (size_t i = 0; i < schedule->loops.count; i++) {
-      const bool is_earlier = is_before(chosen.items[i], *candidate);
-      schedule->rereads |=
-          streams_again(is_earlier ? schedule->loops.items[i] : shared, is_earlier ? shared : schedule->loops.items[i]);
-    }
+    SharedLoop *shared = share(chooser, kind, &(*candidate)->found);
     PUSH(arena, schedule->loops, shared);
     schedule->result_bytes += result_bytes(shared);
   }
+  FOR_EACH (shared, schedule->loops) find_rereads(chooser, schedule, *shared);
   add_private_copies(chooser, schedule);
   return schedule;
 }
@@ -221,6 +254,7 @@ static bool offer_with_roles(Chooser *chooser, Schedule *schedule, const char *m
   Arena *arena = chooser->arena;
   if (schedule->result_bytes > (schedule->kind == SCHEDULE_COLUMNS ? MOST_COLUMN_BYTES : MOST_BYTES)) return false;
   if (!can_end_row(chooser, schedule)) return false;
+  schedule->registers = register_budget(chooser, schedule);
   if (schedule->kind == SCHEDULE_SERIAL)
     FOR_EACH (shared, schedule->loops)
       map_put_at(arena, &schedule->roles, (*shared)->loop->scope.node,
@@ -246,7 +280,7 @@ static bool offer_with_roles(Chooser *chooser, Schedule *schedule, const char *m
 static bool offer_ragged(Chooser *chooser, CandidateList chosen) {
   const Node *length = ragged_length(chooser, chosen.items[0]->found.loop);
   if (!length) return false;
-  Schedule *schedule = schedule_for(chooser, SCHEDULE_RAGGED, "ragged", 512, chosen);
+  Schedule *schedule = schedule_for(chooser, SCHEDULE_RAGGED, "ragged", RAGGED_BLOCK, chosen);
   schedule->length = length;
   schedule->windows[MEASURE_TRIPS].least = FEWEST_RAGGED_TRIPS;
   return offer_with_roles(chooser, schedule,
@@ -255,7 +289,8 @@ static bool offer_ragged(Chooser *chooser, CandidateList chosen) {
 }
 
 static bool offer_rows(Chooser *chooser, CandidateList chosen) {
-  Schedule *schedule = schedule_for(chooser, SCHEDULE_ROWS, "rows", 256, chosen);
+  const int block = gathers_in_loop(chooser->arena, chooser->table) ? GATHERING_BLOCK : ROW_BLOCK;
+  Schedule *schedule = schedule_for(chooser, SCHEDULE_ROWS, "rows", block, chosen);
   const bool is_along = chosen.items[0]->course == COURSE_ALONG;
   schedule->windows[MEASURE_TRIPS].least = is_along ? FEWEST_TRIPS : 4 * FEWEST_SPLIT_TRIPS;
   schedule->windows[MEASURE_INDICES].end = is_along ? 0 : FEW_INDICES;
@@ -267,7 +302,7 @@ static bool offer_rows(Chooser *chooser, CandidateList chosen) {
 }
 
 static bool offer_columns(Chooser *chooser, CandidateList chosen) {
-  Schedule *schedule = schedule_for(chooser, SCHEDULE_COLUMNS, "columns", 1024, chosen);
+  Schedule *schedule = schedule_for(chooser, SCHEDULE_COLUMNS, "columns", COLUMN_BLOCK, chosen);
   schedule->windows[MEASURE_TRIPS].least = FEWEST_SPLIT_TRIPS;
   schedule->windows[MEASURE_INDICES].end = INDICES_THAT_FILL;
   return offer_with_roles(chooser, schedule,
@@ -279,7 +314,7 @@ static bool offer_serial(Chooser *chooser, CandidateList all) {
   CandidateList chosen = {0};
   choose_loops(chooser->arena, all, COURSE_ALONG, true, &chosen);
   if (!chosen.count) return false;
-  Schedule *schedule = schedule_for(chooser, SCHEDULE_SERIAL, "serial", 256, chosen);
+  Schedule *schedule = schedule_for(chooser, SCHEDULE_SERIAL, "serial", GATHERING_BLOCK, chosen);
   if (schedule_batch(schedule)->pack == 1) return false;
   schedule->windows[MEASURE_TRIPS].least = (int64_t)schedule_batch(schedule)->pack * 2;
   return offer_with_roles(chooser, schedule,

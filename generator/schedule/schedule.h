@@ -29,6 +29,7 @@ typedef struct {
   const Node *place;        /* its element, in terms of the indices and of what does not change among the items */
   int before, after;        /* elements that the members reach on either side of an aligned pack */
   bool is_loaded, is_stored;
+  bool runs_across; /* without packs: it moves by the same whole rows with each trip of a loop that counts by one */
 } Stream;
 
 typedef struct {
@@ -43,6 +44,9 @@ typedef struct {
   const Loop *loop;
   Carries carries; /* empty under SCHEDULE_SERIAL */
   Batch batch;
+
+  /* Views that it reads again, and so is a good time to fetch the rows of that other teams will soon start on. */
+  LIST(const Stream *) prefetched;
 } SharedLoop;
 
 /* How a team runs a statement that lies round the shared loops. */
@@ -92,6 +96,7 @@ typedef struct {
   const AccessTable *table; /* that its accesses are of; with teams, that of the instance as normalise.h leaves it */
   size_t axes[LIMIT_RANK];  /* places in instance->ranges, fastest first */
   int block[3];             /* all at least 1 */
+  int registers;            /* that a thread may use; 0 leaves that to ptxas */
   Decisions decisions;
 
   /* The launcher takes the first schedule after "plain" that is legal and whose windows all hold. */
@@ -116,7 +121,7 @@ typedef struct {
   size_t staged_bytes;
 
   /* With teams over loops */
-  LIST(const SharedLoop *) loops;
+  LIST(SharedLoop *) loops;
   Map roles; /* from a statement to its Role */
   TripEstimate trips;
   const Node *length; /* of a ragged row, in terms of the indices and the args */

@@ -138,6 +138,7 @@ static const char *obstacle_to_teams(Arena *arena, const AccessTable *table) {
 }
 
 static void offer_all(Chooser *chooser, const AccessTable *table) {
+  const bool has_planes = offer_planes(chooser, table);
   const char *obstacle = obstacle_to_teams(chooser->arena, table);
   if (obstacle) {
     decide_launch(&chooser->plain->decisions, "schedules", NULL, "no thread takes a batch, since %s", obstacle);
@@ -145,10 +146,9 @@ static void offer_all(Chooser *chooser, const AccessTable *table) {
     chooser->table = normalised(chooser->arena, table);
     chooser->body = chooser->table->instance->body;
     chooser->plain->table = chooser->table;
-    if (!offer_teams(chooser)) offer_batches(chooser);
+    if (!offer_teams(chooser) && !has_planes) offer_batches(chooser);
     chooser->plain->table = table;
   }
-  offer_planes(chooser, table);
 }
 
 ScheduleList schedules_of(Arena *arena, Diagnostics *diagnostics, const AccessTable *table, bool only_plain) {

@@ -2,13 +2,6 @@
  * stores' axis goes to adjacent threads, and such loads pass through shared memory. */
 #include "schedule/batch.h"
 
-#include <stdlib.h>
-
-static int KNOB(const char *name, int usual) {
-  const char *text = getenv(name);
-  return text ? atoi(text) : usual;
-}
-
 enum {
   THREADS = 256, /* as in tiles.cuh */
   WORD = 4,      /* narrower elements are stored in packs of this size */
@@ -94,15 +87,27 @@ static int items_of(const Schedule *schedule) { return schedule->tile[0] * sched
 static bool size_tile(const Chooser *chooser, Schedule *schedule) {
   static const int sizes[][2] = {{64, 128}, {64, 64}, {64, 32}, {32, 32}};
   const size_t weight = weight_of_code(chooser->body);
-  for (size_t i = (size_t)KNOB("G_TILE", 0); i < COUNT_OF(sizes); i++) {
+  for (size_t i = 0; i < COUNT_OF(sizes); i++) {
     schedule->tile[0] = sizes[i][0];
     schedule->tile[1] = sizes[i][1];
     schedule->staged_bytes = bytes_of_tile(schedule);
-    if (schedule->staged_bytes <= (size_t)KNOB("G_TILE_BYTES", TILE_BYTES) &&
-        weight * (size_t)items_of(schedule) <= MOST_WEIGHT)
-      return true;
+    if (schedule->staged_bytes <= TILE_BYTES && weight * (size_t)items_of(schedule) <= MOST_WEIGHT) return true;
   }
   return schedule->staged_bytes <= MOST_BYTES && weight * (size_t)items_of(schedule) <= MOST_WEIGHT;
+}
+
+static bool is_member(const Batch *batch, const ViewAccess *access) {
+  FOR_EACH (stream, batch->streams)
+    FOR_EACH (member, stream->members)
+      if (*member == access) return true;
+  return false;
+}
+
+/* With packs, the body may run twice for an index at a tile's edge. */
+static bool only_fills_streams(const Chooser *chooser, const Batch *batch) {
+  FOR_EACH (access, chooser->table->accesses)
+    if (!view_use(chooser->table, (*access)->view)->is_read_only && !is_member(batch, *access)) return false;
+  return !instance_reduces(chooser->table->instance);
 }
 
 /* The pack that fills a word of each stored view, if those are all that the batch moves; else 1. */
@@ -113,7 +118,7 @@ static int pack_of_stores(const Chooser *chooser, const Schedule *schedule, cons
       return 1;
     if (stream->lowest->view->type->size > widest) widest = stream->lowest->view->type->size;
   }
-  return batch->pack > 1 && widest < WORD ? (int)(WORD / widest) : 1;
+  return batch->pack > 1 && widest < WORD && only_fills_streams(chooser, batch) ? (int)(WORD / widest) : 1;
 }
 
 static bool is_staged(const Schedule *schedule, const ViewAccess *access) {
@@ -155,6 +160,7 @@ bool offer_tiles(Chooser *chooser) {
   if (!schedule->staged.count || !size_tile(chooser, schedule)) return false;
 
   choose_tile_batch(chooser, site, schedule);
+  schedule->registers = register_budget(chooser, schedule);
   schedule->windows[MEASURE_INDICES].least = FEWEST_INDICES;
   schedule->windows[MEASURE_WIDTH].least = schedule->windows[MEASURE_HEIGHT].least = SHORTEST_AXIS;
   const char *x = index_at(schedule, 0)->symbol->name, *y = index_at(schedule, 1)->symbol->name;

@@ -7,20 +7,19 @@
 #include "occupancy.h"
 
 #include <limits.h>
-#include <stdlib.h>
-
-static int64_t KNOB(const char *name, int64_t usual) {
-  const char *text = getenv(name);
-  return text ? atoll(text) : usual;
-}
 
 enum {
   WARP = 32,
   MOST_THREADS = 1024,
-  SECTOR_LANES = 2,         /* whose packs fill a sector of memory */
-  BATCHES_OF_PART = 4,      /* at least, so that a part is worth its meeting */
-  BATCHES_BEFORE_PARTS = 8, /* a block makes so many in the time of another launch */
-  WAVES_OF_PARTS = 4,       /* so that the last wave's idle places cost little */
+  PART_THREADS = 256,
+  PACK_BYTES = 16,
+  SECTOR_LANES = 2,           /* whose packs fill a sector of memory */
+  PACKS_OF_MEETING = 8,       /* that each thread should take, so that the meeting costs little beside them */
+  TRIPS_OF_MEETING = 32,      /* likewise, where the rows must also fit L1 */
+  PREFETCHED_BYTES = 8 << 20, /* that L2 keeps until they are used */
+  BATCHES_OF_PART = 4,        /* at least, so that a part is worth its meeting */
+  BATCHES_BEFORE_PARTS = 8,   /* a block makes so many in the time of another launch */
+  WAVES_OF_PARTS = 4,         /* so that the last wave's idle places cost little */
 };
 
 /* What a kind of team decides. */
@@ -51,18 +50,18 @@ static int64_t resident_threads(const ww_team_work *work) {
   return (int64_t)work->hardware->info.multiprocessors * work->hardware->threads_per_multiprocessor;
 }
 
-/* Enough threads to take `trips` in one batch each. */
-static int covering_team(const ww_team_work *work, int64_t trips, int most) {
+/* Enough threads to take `share` of the trips each. */
+static int covering_team(const ww_team_work *work, int64_t trips, int64_t share, int most) {
   const ww_team_code *code = &work->kernel->teams;
-  const int least = code->pack > 1 ? (int)KNOB("K_LEAST", SECTOR_LANES) : 2 * SECTOR_LANES;
-  return power_of_two(ww_divide_up(trips, code->batch), power_of_two(trips / code->pack, 1, least), most);
+  const int least = code->pack > 1 ? SECTOR_LANES : 2 * SECTOR_LANES;
+  return power_of_two(ww_divide_up(trips, share), power_of_two(trips / code->pack, 1, least), most);
 }
 
 static formation form_wide(const ww_team_work *work, int64_t rows, int64_t trips) {
   const ww_kernel *kernel = work->kernel;
-  const int block = largest_block(work, (int)KNOB("K_WIDE_BLOCK", kernel->block[0]));
+  const int block = largest_block(work, kernel->block[0]);
   const bool stacks_rows = (kernel->traits & WW_KERNEL_NEIGHBOURS) && rows >= block / WARP;
-  const int size = rows == 1 ? block : covering_team(work, trips, stacks_rows ? (int)KNOB("K_STACK", WARP) : block);
+  const int size = rows == 1 ? block : covering_team(work, trips, kernel->teams.batch, stacks_rows ? WARP : block);
   return (formation){rows, ww_divide_up(trips, (int64_t)size * kernel->teams.batch), size, block};
 }
 
@@ -86,51 +85,57 @@ static int64_t parts_for(const ww_team_work *work, int size, int64_t wanted) {
 }
 
 /* A row that is read again stays in L1 if its team is large, since fewer rows are then under way. */
-static formation form_rows(const ww_team_work *work, int64_t rows) {
-  const ww_kernel *kernel = work->kernel;
-  const bool rereads = kernel->traits & WW_KERNEL_REREADS;
-  const int usual = largest_block(work, (int)KNOB("K_ROWS_BLOCK", kernel->block[0])),
-            most = largest_block(work, (int)KNOB("K_MOST", MOST_THREADS));
-  int size = covering_team(work, work->trips / KNOB("K_BATCHES", 1), rereads ? most : usual);
-  while (size < most && rows * size < resident_threads(work) / 2 && (int64_t)size * kernel->teams.pack < work->trips)
-    size *= 2;
-
-  const int64_t few_rows = rereads ? work->hardware->info.multiprocessors / 2 : 2 * resident_blocks(work, most, 0);
-  if (rows >= few_rows || !gains_from_parts(work, size)) return (formation){rows, 1, size, size > WARP ? size : usual};
-  const int64_t wanted = KNOB("K_WAVES", WAVES_OF_PARTS) * resident_blocks(work, usual, 0) / rows;
-  return (formation){rows, parts_for(work, usual, wanted), usual, usual};
-}
-
-/* One block puts all the parts of its rows together, so there is only one wave of them. */
-static formation form_columns(const ww_team_work *work, int64_t rows) {
-  enum { LINE_OF_ROWS = 128 }; /* adjacent rows whose elements make a good run in memory */
+static int size_of_row_team(const ww_team_work *work, int64_t rows, int usual, int most) {
   const ww_team_code *code = &work->kernel->teams;
-  int block = largest_block(work, (int)KNOB("K_COLUMN_BLOCK", work->kernel->block[0]));
-  const int64_t resident = resident_blocks(work, block, 0);
-  int width = power_of_two(rows, 1, WARP);
-  const bool has_parts = gains_from_parts(work, block / width) && ww_divide_up(rows, width) < resident;
-  if (has_parts) width = power_of_two(rows, 1, (int)KNOB("K_LINE", LINE_OF_ROWS));
-  while (width < block && ww_divide_up(rows, width) > resident) width *= 2;
+  const bool rereads = work->kernel->traits & WW_KERNEL_REREADS;
+  int64_t share = code->batch;
+  if (code->result_bytes > 0) share = ww_larger(share, rereads ? TRIPS_OF_MEETING : PACKS_OF_MEETING * code->pack);
 
-  const int size = power_of_two(ww_divide_up(work->trips, code->batch / 2 + 1), 1, block / width);
-  block = (int)ww_larger((int64_t)size * width, ww_smaller(block, 4L * WARP));
-  return (formation){
-      rows, has_parts ? parts_for(work, size, KNOB("K_COLUMN_WAVES", 1) * resident / ww_divide_up(rows, width)) : 1,
-      size, block};
+  /* A few threads with one more batch cost less than a team twice as large. */
+  int size = covering_team(work, work->trips - work->trips / 3, share, rereads ? most : usual);
+  if (code->pack > 1 && work->trips < code->batch) size = 1;
+  while (size < most && rows * size < resident_threads(work) / 2 && (int64_t)size * code->pack < work->trips) size *= 2;
+  return size;
 }
 
+static formation form_rows(const ww_team_work *work, int64_t rows) {
+  const int usual = largest_block(work, work->kernel->block[0]), most = largest_block(work, MOST_THREADS);
+  const int size = size_of_row_team(work, rows, usual, most);
+  const formation whole = {rows, 1, size, size > WARP ? size : usual};
+
+  const bool rereads = work->kernel->traits & WW_KERNEL_REREADS;
+  const int64_t few_rows = rereads ? work->hardware->info.multiprocessors / 2 : 2 * resident_blocks(work, most, 0);
+  if (rows >= few_rows || !gains_from_parts(work, size)) return whole;
+  const int of_part = largest_block(work, PART_THREADS);
+  const int64_t parts = parts_for(work, of_part, WAVES_OF_PARTS * resident_blocks(work, of_part, 0) / rows);
+  return parts * of_part > size ? (formation){rows, parts, of_part, of_part} : whole;
+}
+
+/* A warp takes `width` adjacent rows. One block puts all the parts of its rows together, so there is only one wave. */
+static formation form_columns(const ww_team_work *work, int64_t rows) {
+  const int most = largest_block(work, work->kernel->block[0]);
+  const int64_t resident = resident_blocks(work, most, 0);
+  int width = power_of_two(rows, 1, WARP);
+  while (width < most && ww_divide_up(rows, width) > resident) width *= 2;
+
+  const int size = power_of_two(ww_divide_up(work->trips, work->kernel->teams.batch / 2 + 1), 1, most / width);
+  const int block = (int)ww_larger((int64_t)size * width, ww_smaller(most, 4L * WARP));
+  const int64_t parts = gains_from_parts(work, size) ? parts_for(work, size, resident / ww_divide_up(rows, width)) : 1;
+  return (formation){rows, parts, size, block};
+}
+
+/* A small team takes a row of the mean length in two batches, since most rows of skewed data are shorter. */
 static formation form_ragged(const ww_team_work *work, int64_t rows, ww_ragged_shape *shape) {
   enum { BATCHES_OF_TEAM = 4, BATCHES_OF_WARP = 16 };
-  const int batch = work->kernel->teams.batch,
-            block = largest_block(work, (int)KNOB("K_RAGGED_BLOCK", work->kernel->block[0]));
-  const int size = power_of_two(ww_divide_up(work->trips * KNOB("K_MEAN", 4) / 4, batch), SECTOR_LANES, WARP);
-  const int64_t seekers = ww_smaller(rows, KNOB("K_SEEKERS", 2) * work->hardware->info.multiprocessors);
+  const int batch = work->kernel->teams.batch, block = largest_block(work, work->kernel->block[0]);
+  const int size = power_of_two(ww_divide_up(work->trips / 2, batch), SECTOR_LANES, WARP);
+  const int64_t seekers = ww_smaller(rows, 2L * work->hardware->info.multiprocessors);
   shape->seekers = (unsigned)seekers;
   shape->rows_of_seeker = (unsigned)ww_smaller(ww_divide_up(rows, seekers), block);
   shape->rows_of_warp =
       (unsigned)power_of_two(rows * WARP / (WAVES_OF_PARTS * resident_threads(work)), WARP / size, WARP);
-  shape->most_of_warp = WARP * batch * (int)KNOB("K_OF_WARP", BATCHES_OF_WARP);
-  shape->most_of_team = (int)ww_smaller(size * batch * KNOB("K_OF_TEAM", BATCHES_OF_TEAM), shape->most_of_warp);
+  shape->most_of_warp = WARP * batch * BATCHES_OF_WARP;
+  shape->most_of_team = (int)ww_smaller((int64_t)size * batch * BATCHES_OF_TEAM, shape->most_of_warp);
   return (formation){rows, 1, size, block};
 }
 
@@ -147,7 +152,7 @@ static formation form(const ww_team_work *work, int64_t counts[], ww_teams *team
   case WW_TEAMS_ROWS: return form_rows(work, indices);
   case WW_TEAMS_COLUMNS: return form_columns(work, indices);
   case WW_TEAMS_RAGGED: return form_ragged(work, indices, &teams->ragged);
-  default: return (formation){indices, 1, 1, largest_block(work, (int)KNOB("K_SERIAL_BLOCK", work->kernel->block[0]))};
+  default: return (formation){indices, 1, 1, largest_block(work, work->kernel->block[0])};
   }
 }
 
@@ -167,8 +172,15 @@ static unsigned count_copies(const ww_team_work *work, const formation *formed, 
   const int64_t updates = ww_saturated_product(ww_count_indices(work->axes, work->rank), ww_larger(work->trips, 1));
   const int64_t worth = updates / blocks, bytes = work->copy_bytes;
   if (bytes <= 0 || bytes > room || bytes > 4 * worth) return 0;
-  const int64_t budget = ww_smaller(ww_smaller(KNOB("K_COPY", BYTES_OF_THREAD) * formed->block, worth), room);
+  const int64_t budget = ww_smaller(ww_smaller((int64_t)BYTES_OF_THREAD * formed->block, worth), room);
   return (unsigned)power_of_two(formed->block, 1, (int)ww_larger(budget / bytes, 1));
+}
+
+/* At most the rows that are under way at once. */
+static unsigned rows_ahead(const ww_team_work *work, const formation *formed) {
+  const int64_t resident = resident_blocks(work, formed->block, 0) * (formed->block / formed->size);
+  const int64_t packs = ww_larger(work->trips / work->kernel->teams.pack, 1);
+  return formed->parts > 1 ? 0 : (unsigned)ww_smaller(resident, PREFETCHED_BYTES / PACK_BYTES / packs);
 }
 
 static int64_t count_units(const ww_team_work *work, const formation *formed, const ww_ragged_shape *ragged) {
@@ -191,6 +203,7 @@ ww_status ww_form_teams(const ww_team_work *work, ww_team_launch *launch) {
   teams->size_shift = (int)log2_up((unsigned)formed.size);
   teams->parts = divisor_of(formed.parts);
   for (int a = 0; a + 1 < work->rank; a++) teams->axes[a] = divisor_of(ww_smaller(counts[a], INT_MAX));
+  if (kernel->traits & WW_KERNEL_REREADS) teams->ahead = rows_ahead(work, &formed);
   launch->block = formed.block;
   launch->blocks = units;
   launch->phases = formed.parts > 1 ? (int)ww_larger(kernel->teams.phases, 1) : 1;

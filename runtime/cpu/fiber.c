@@ -7,10 +7,9 @@
 
 #include <sys/mman.h>
 
-/* Stacks lie an odd number of 4 KB pages apart, or their tops would all compete for a few sets of the TLB. */
 enum {
   GUARD_BYTES = 64 * 1024,  /* a whole number of pages on any host */
-  STACK_BYTES = 644 * 1024, /* a GPU's thread may have 512 KB */
+  STACK_BYTES = 640 * 1024, /* a GPU's thread may have 512 KB */
 };
 
 void __sanitizer_start_switch_fiber(void **fake_stack, const void *stack, size_t bytes) __attribute__((weak));

@@ -25,34 +25,38 @@ template <class T, int pack, int packs, int before, int after> struct ww_loaded 
 };
 
 template <class Index, int pack, int packs> class ww_batch {
+  using Count = ww_unsigned<sizeof(Index)>;
+
 public:
   template <class Team>
   WW_INLINE ww_batch(const Team &team, int64_t first_trip, int64_t end_of_trips)
-      : begin(first_trip), end(team.works() && end_of_trips > begin ? end_of_trips : begin), stride(team.size() * pack),
-        advance((int64_t)team.parts() * (stride * packs)),
-        lead((int64_t)team.part() * (stride * packs) + team.rank() * pack),
+      : begin((Count)first_trip),
+        trips(team.works() && end_of_trips > first_trip ? (Count)end_of_trips - (Count)first_trip : 0),
+        stride(team.size() * pack), advance((Count)team.parts() * (stride * packs)),
+        step((Count)team.part() * (stride * packs) + team.rank() * pack),
         own_edge(team.part() == 0 ? team.rank() - team.size() : 2 * pack) {
     skip(0);
   }
 
-  WW_INLINE bool has_trips() const { return begin < end; }
+  WW_INLINE bool has_trips() const { return trips != 0; }
 
   /* Takes what `load` would for the first trip, and lets the packs start where that view's are aligned. */
   template <int before = 0, class T> WW_INLINE void align_with(const T &element) {
-    skip((0 - (uintptr_t)(&element + before)) / sizeof(T) % pack);
+    skip((0 - (unsigned)(uintptr_t)(&element + before)) / (unsigned)sizeof(T) % pack);
   }
 
   /* The same if the view's data is aligned. It keeps the grouping of a sum from depending on an address. */
   template <int before = 0, class T> WW_INLINE void align_with(const T &element, const T *data) {
-    skip((data - (&element + before)) & (pack - 1));
+    skip((unsigned)((uintptr_t)data - (uintptr_t)(&element + before)) / (unsigned)sizeof(T) % pack);
   }
 
   /* Moves to the thread's first batch, and then to each next. */
   WW_INLINE bool next() {
-    position += advance;
-    const int64_t remaining = packed_end - position;
-    left = (int)(remaining < stride * packs ? remaining : stride * packs);
-    return remaining > 0;
+    if (left <= step) return false;
+    left -= step;
+    position += step;
+    step = advance;
+    return true;
   }
 
   /* Moves to the thread's only batch, which may be empty. */
@@ -63,13 +67,30 @@ public:
   }
 
   WW_INLINE bool has(int item) const { return item / pack * stride < left; }
-  WW_INLINE Index trip(int item) const { return (Index)position + (Index)(item / pack * stride + item % pack); }
+  WW_INLINE Index trip(int item) const { return (Index)position + (Index)(int)(item / pack * stride + item % pack); }
 
   WW_INLINE bool next_edge() {
-    own_edge += stride / pack;
-    return own_edge < head + (int)(end - packed_end);
+    own_edge += (int)(stride / pack);
+    return own_edge < head + tail();
   }
-  WW_INLINE Index edge() const { return (Index)(own_edge < head ? begin + own_edge : packed_end + (own_edge - head)); }
+  WW_INLINE Index edge() const {
+    return (Index)(begin + (Count)own_edge + (own_edge < head ? 0 : trips - tail() - head));
+  }
+
+  /* Has L2 fetch what `load` would, for a thread that will come to those elements soon. */
+  template <class T> WW_INLINE void prefetch(const T &first) const {
+    WW_UNROLL
+    for (int p = 0; p < packs; p++)
+      if (has(p * pack)) ww_prefetch(&first + p * stride);
+  }
+
+  /* The same for a later batch of this thread's, if it has many. Few threads then have to keep memory busy. */
+  template <class T> WW_INLINE void prefetch_later(const T &first) const {
+    constexpr int ahead = 3;
+    if (left <= (ahead + 1) * advance) return;
+    WW_UNROLL
+    for (int p = 0; p < packs; p++) ww_prefetch(&first + (ahead * advance + p * stride));
+  }
 
   /* `first` is the element of the batch's first trip, and each later trip has the next. */
   template <int before = 0, int after = 0, class T, class Path = ww_plain_path>
@@ -90,9 +111,27 @@ public:
     for (int p = 0; p < packs; p++) {
       WW_UNROLL
       for (int h = 0; h < before + after; h++)
-        if (has(p * pack)) loaded.halo[p][h] = path.load((&first)[p * stride + (h < before ? h : h + pack)]);
+        if (has(p * pack)) loaded.halo[p][h] = path.load((&first + p * stride)[h < before ? h : h + pack]);
     }
     return loaded;
+  }
+
+  /* For a batch without packs, in a view that moves by the same distance with each trip. It takes the elements of
+   * trip(0) and second_trip(), and so finds the others without multiplying. */
+  WW_INLINE Index second_trip() const { return trip(has(1)); }
+  template <class T, class Path = ww_plain_path>
+  WW_INLINE void load_apart(const T &first, const T &second, T (&items)[packs], Path path = {}) const {
+    const char *element = (const char *)&first;
+    const int64_t distance = (const char *)&second - element;
+    /* ptxas has so few predicates that it would make the loads of a long batch in several rounds. */
+    if (has(packs - 1)) {
+      WW_UNROLL
+      for (int item = 0; item < packs; item++, element += distance) items[item] = path.load(*(const T *)element);
+      return;
+    }
+    WW_UNROLL
+    for (int item = 0; item < packs - 1; item++, element += distance)
+      if (has(item)) items[item] = path.load(*(const T *)element);
   }
 
   template <class T, class Path = ww_plain_path> WW_INLINE void store(T &first, const T *items, Path path = {}) const {
@@ -103,21 +142,24 @@ public:
     } else {
       WW_UNROLL
       for (int item = 0; item < packs * pack; item++)
-        if (has(item)) path.store((&first)[item / pack * stride + item % pack], items[item]);
+        if (has(item)) path.store((&first + item / pack * stride)[item % pack], items[item]);
     }
   }
 
 private:
-  const int64_t begin, end;
-  const int stride; /* from one of a thread's packs to the next */
-  const int64_t advance, lead;
-  int own_edge, head, left = 0;
-  int64_t position, packed_end;
+  const Count begin, trips;
+  const unsigned stride; /* from one of a thread's packs to the next */
+  const Count advance;   /* from one of its batches to the next */
+  Count step, position;
+  Count left; /* the trips in packs from `position` on */
+  int own_edge, head;
 
-  WW_INLINE void skip(int64_t trips) {
-    head = (int)(trips < end - begin ? trips : end - begin);
-    packed_end = end - ((end - begin - head) & (pack - 1));
-    position = begin + head + lead - advance;
+  WW_INLINE int tail() const { return (int)((trips - head) % pack); }
+
+  WW_INLINE void skip(unsigned wanted) {
+    head = (int)(wanted < trips ? wanted : trips);
+    position = begin + head;
+    left = trips - head - tail();
   }
 };
 

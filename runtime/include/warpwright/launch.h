@@ -119,6 +119,7 @@ typedef struct ww_ragged_shape {
 typedef struct ww_teams {
   unsigned units, rows;
   unsigned unit_step; /* from the unit of one block to that of the next */
+  unsigned ahead;     /* from a row that is half done to one that will start soon */
   int size_shift;     /* a team has 2^size_shift threads */
   ww_divisor parts;
   ww_divisor axes[WW_MAX_RANK - 1]; /* that a row's number, or a flat position, counts through */

@@ -23,13 +23,21 @@ struct ww_streaming_path {
   template <class T> WW_INLINE void store(T &element, const T &value) const { ww_store_streaming(element, value); }
 };
 
+WW_INLINE void ww_prefetch([[maybe_unused]] const void *address) {
+#ifdef __CUDA_ARCH__
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+#endif
+}
+
 /* Keeps the loads that fill an array where they are. nvcc would otherwise move each down to its use, where it must wait
  * for the one before. */
 template <class T, int count> WW_INLINE void ww_hold([[maybe_unused]] T (&items)[count]) {
 #ifdef __CUDA_ARCH__
   WW_UNROLL
   for (int i = 0; i < count; i++) {
-    auto words = ww_bit_cast<ww_words<T, ww_unsigned<sizeof(T) <= 2 ? 2 : sizeof(T) % 8 == 0 && alignof(T) == 8 ? 8 : 4>>>(items[i]);
+    auto words = ww_bit_cast<ww_words<T, ww_unsigned<sizeof(T) <= 2                          ? 2
+                                                     : sizeof(T) % 8 == 0 && alignof(T) == 8 ? 8
+                                                                                             : 4>>>(items[i]);
     WW_UNROLL
     for (int w = 0; w < words.count; w++) {
       if constexpr (sizeof words.word[0] == 2) asm volatile("" : "+h"(words.word[w]));

@@ -33,6 +33,11 @@ public:
   WW_INLINE bool has_row() const { return is_in_range; }
   WW_INLINE int row() const { return (int)own_row; }
 
+  /* One that a block will start on shortly. */
+  WW_INLINE int coming_row() const {
+    return (int)(teams.rows - own_row > teams.ahead ? own_row + teams.ahead : own_row);
+  }
+
   /* One digit of a number that counts through `count` axes, the first of them fastest. */
   template <int axis, int count> WW_INLINE int index(unsigned number) const {
     WW_UNROLL

@@ -26,17 +26,24 @@ public:
   WW_INLINE Index first_y() const { return top; }
   WW_INLINE Index second_y() const { return top + (rows > 1); }
 
-  WW_INLINE bool has(int item) const { return item % pack < columns - column_of(0) && item / pack * down < rows - row_of(0); }
-  WW_INLINE Index x(int item) const { return left + column_of(item); }
-  WW_INLINE Index y(int item) const { return top + row_of(item); }
+  WW_INLINE bool has(int item) const {
+    return item % pack < columns - column_of(0) && item / pack * down < rows - row_of(0);
+  }
+  WW_INLINE Index x(int item) const { return left + nearest(column_of(item), columns); }
+  WW_INLINE Index y(int item) const { return top + nearest(row_of(item), rows); }
 
   /* A view's part of the tile. A line holds one x, and the lines lie so that a warp's reads meet in no bank. */
   template <class T> struct staged {
     static constexpr int line_bytes = (int)(height * sizeof(T) + (sizeof(T) < 4 ? 4 : sizeof(T)));
     char *bytes;
+    int columns, rows;
 
-    WW_INLINE T *line(int column) const { return (T *)(bytes + (column / pack + column % pack * across) * line_bytes); }
-    WW_INLINE T operator()(int item) const { return line(column_of(item))[row_of(item)]; }
+    WW_INLINE T *line(unsigned column) const {
+      return (T *)(bytes + (column / pack + column % pack * across) * line_bytes);
+    }
+    WW_INLINE T operator()(int item) const {
+      return line(nearest(column_of(item), columns))[nearest(row_of(item), rows)];
+    }
   };
 
   /* Takes the elements at the first y, for the first and the second x. `slot` tells one view from another. A barrier
@@ -44,7 +51,7 @@ public:
   template <int slot, class T, class Path = ww_plain_path>
   WW_INLINE staged<T> stage(const T &first, const T &second, Path path = {}) const {
     __shared__ ww_bytes<16> storage[width * staged<T>::line_bytes / 16];
-    const staged<T> lines = {(char *)storage};
+    const staged<T> lines = {(char *)storage, columns, rows};
     const int64_t pitch = &second - &first;
     if constexpr (16 % sizeof(T) == 0 && width * height * sizeof(T) % (16 * threads) == 0) {
       if (((uintptr_t)&first | (uintptr_t)&second | rows * sizeof(T)) % 16 == 0) {
@@ -69,10 +76,13 @@ public:
         if (has(item)) packed.store_at_once(own, path);
       }
     } else {
+      /* nvcc would compute all the addresses ahead of the branch, and hold them in registers. */
+      int64_t step[] = {down * pitch};
+      ww_hold(step);
       WW_UNROLL
       for (int item = 0; item < items; item++) {
         if (has(item)) path.store(own[item % pack], values[item]);
-        if (item % pack == pack - 1) own += down * pitch;
+        if (item % pack == pack - 1) own += step[0];
       }
     }
   }
@@ -80,6 +90,9 @@ public:
 private:
   const Index left, top;
   const int columns, rows;
+
+  /* With packs, a thread computes an item that it lacks at the nearest index of the tile, and does not store it. */
+  static WW_INLINE int nearest(int place, int count) { return pack > 1 && place >= count ? count - 1 : place; }
 
   static WW_INLINE int column_of(int item) { return (int)(threadIdx.x % across) * pack + item % pack; }
   static WW_INLINE int row_of(int item) { return (int)(threadIdx.x / across) + item / pack * down; }

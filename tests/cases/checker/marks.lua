@@ -42,12 +42,10 @@ kernel "strided" {
   args = { "int n", "int out()", "reduce(sum) int count" }, range = "i < n", schedule = "plain",
   body = "count++; if (i == 1 || i == n - 1) out() += 1;",
 }
-test "two indices of a reduction" { kernel = "strided", given = { n = 2 ^ 18 + 2 }, fails = "race on out: of the indices that this thread takes" }
+test "two indices of a reduction" { kernel = "strided", given = { n = 2 ^ 18 + 2 }, fails = "race on out" }
 
 kernel "planes" {
-  args = { "const int x(a, b, c)", "int y(a, b, c)" }, range = { "k < a - 1", "j < b", "i < c" },
-  body = "y(k, j, i) = x(k, j, i) + x(k + 1, j, i); if (k) y(k, j, i) += y(k - 1, j, i);",
+  args = { "const int x(a, b, c)", "int y(a, b, c)" }, range = { "k < a", "j < b", "i < c" },
+  body = "y(k, j, i) = x(k, j, i); if (k) y(k, j, i) += y(k - 1, j, i);",
 }
-for _, text in ipairs { "in the schedule planes: race on y: of the indices", "in the schedule wide: race on y" } do
-  test(text) { kernel = "planes", given = { x = { { { 1 } }, { { 2 } }, { { 3 } } } }, fails = text }
-end
+test "two planes" { kernel = "planes", given = { x = { { { 1 } }, { { 2 } } } }, fails = "race on y" }

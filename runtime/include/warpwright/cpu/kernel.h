@@ -56,6 +56,7 @@
 #undef __forceinline__
 #undef __noinline__
 #undef __launch_bounds__
+#undef __maxnreg__
 #define __host__
 #define __device__
 #define __global__
@@ -65,6 +66,7 @@
 #define __forceinline__ inline
 #define __noinline__
 #define __launch_bounds__(...)
+#define __maxnreg__(registers)
 
 /* A host thread runs one block at a time. */
 #ifdef WW_CPU_HOOKS
