@@ -40,14 +40,14 @@ static __global__ void histogram_wide_kernel(ww_teams teams, ww_span<const float
     batch.take_only();
     const int i_first = batch.trip(0);
     const auto x_packs = batch.load(x(i_first), ww_streaming_path());
-    #pragma unroll
+    WW_UNROLL
     for (int item = 0; item < 16; item++) {
       if (!batch.has(item)) break;
       const float scale = bins / (high - low);
       if (x_packs(item) >= low && x_packs(item) < high)
         counts_copies(min(__float2int_rz((x_packs(item) - low) * scale), bins - 1)).add(1);
     }
-    #pragma unroll 1
+    WW_NO_UNROLL
     while (batch.next_edge()) {
       const int i = batch.edge();
       const float scale = bins / (high - low);

@@ -44,17 +44,17 @@ static __global__ void softmax_rows_kernel(ww_teams teams, ww_span<const float, 
   { // The loop over c, while `c < columns`.
     ww_batch<int, 4, 4> batch = {team, 0, columns};
     if (batch.has_trips()) batch.align_with(x(r, 0));
-    #pragma unroll 1
+    WW_NO_UNROLL
     while (batch.next()) {
       const int c_first = batch.trip(0);
       const auto x_packs = batch.load(x(r, c_first));
-      #pragma unroll
+      WW_UNROLL
       for (int item = 0; item < 16; item++) {
         if (!batch.has(item)) break;
         most = fmaxf(most, x_packs(item));
       }
     }
-    #pragma unroll 1
+    WW_NO_UNROLL
     while (batch.next_edge()) {
       const int c = batch.edge();
       most = fmaxf(most, x(r, c));
@@ -66,18 +66,18 @@ static __global__ void softmax_rows_kernel(ww_teams teams, ww_span<const float, 
     ww_divide(team, ww_fold(&sum, ww_sum));
     ww_batch<int, 4, 4> batch = {team, 0, columns};
     if (batch.has_trips()) batch.align_with(x(r, 0), x.data);
-    #pragma unroll 1
+    WW_NO_UNROLL
     while (batch.next()) {
       const int c_first = batch.trip(0);
       const auto x_packs = batch.load(x(r, c_first));
       batch.prefetch(x(team.coming_row(), c_first));
-      #pragma unroll
+      WW_UNROLL
       for (int item = 0; item < 16; item++) {
         if (!batch.has(item)) break;
         sum += expf(x_packs(item) - most);
       }
     }
-    #pragma unroll 1
+    WW_NO_UNROLL
     while (batch.next_edge()) {
       const int c = batch.edge();
       sum += expf(x(r, c) - most);
@@ -89,19 +89,19 @@ static __global__ void softmax_rows_kernel(ww_teams teams, ww_span<const float, 
   { // The loop over c, while `c < columns`.
     ww_batch<int, 4, 4> batch = {team, 0, columns};
     if (batch.has_trips()) batch.align_with(y(r, 0));
-    #pragma unroll 1
+    WW_NO_UNROLL
     while (batch.next()) {
       const int c_first = batch.trip(0);
       const auto x_packs = batch.load(x(r, c_first));
       float y_items[16] = {};
-      #pragma unroll
+      WW_UNROLL
       for (int item = 0; item < 16; item++) {
         if (!batch.has(item)) break;
         y_items[item] = expf(x_packs(item) - most) * scale;
       }
       batch.store(y(r, c_first), y_items);
     }
-    #pragma unroll 1
+    WW_NO_UNROLL
     while (batch.next_edge()) {
       const int c = batch.edge();
       y(r, c) = expf(x(r, c) - most) * scale;

@@ -47,11 +47,11 @@ void spmv_ragged_kernel(ww_teams teams, ww_span<const int> rowptr, ww_span<const
       { // The loop over k, while `k < rowptr(row + 1)`.
         ww_divide(team, ww_fold(&sum, ww_sum));
         ww_batch<int, 1, 4> batch = {team, rowptr(row), rowptr(row + 1)};
-        #pragma unroll 1
+        WW_NO_UNROLL
         while (batch.next()) {
           int column_items[4] = {};
           double value_items[4] = {};
-          #pragma unroll
+          WW_UNROLL
           for (int item = 0; item < 4; item++) {
             if (!batch.has(item)) continue;
             const int k = batch.trip(item);
@@ -62,7 +62,7 @@ void spmv_ragged_kernel(ww_teams teams, ww_span<const int> rowptr, ww_span<const
           ww_hold(value_items);
           batch.prefetch_later(column(batch.trip(0)));
           batch.prefetch_later(value(batch.trip(0)));
-          #pragma unroll
+          WW_UNROLL
           for (int item = 0; item < 4; item++) {
             if (!batch.has(item)) continue;
             sum += value_items[item] * ww_load_cached(x(column_items[item]));

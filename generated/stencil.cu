@@ -40,7 +40,7 @@ static __global__ void stencil_planes_kernel(ww_piece piece, ww_span<const doubl
   const int z_first = (int)z_position;
   if (z_end - z_first >= 4) {
     // With no test between the planes, their loads are all in flight together.
-    #pragma unroll
+    WW_UNROLL
     for (int plane = 0; plane < 4; plane++) {
       const int z = z_first + plane;
 
@@ -48,7 +48,7 @@ static __global__ void stencil_planes_kernel(ww_piece piece, ww_span<const doubl
           side * (u(z, y, x - 1) + u(z, y, x + 1) + u(z, y - 1, x) + u(z, y + 1, x) + u(z - 1, y, x) + u(z + 1, y, x));
     }
   } else {
-    #pragma unroll 1
+    WW_NO_UNROLL
     for (int z = z_first; z < z_end; z++) {
       v(z, y, x) = centre * u(z, y, x) +
           side * (u(z, y, x - 1) + u(z, y, x + 1) + u(z, y - 1, x) + u(z, y + 1, x) + u(z - 1, y, x) + u(z + 1, y, x));

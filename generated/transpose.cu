@@ -36,7 +36,7 @@ void transpose_tiles_kernel(ww_teams teams, ww_span<const float, 2> a, ww_span<f
                                         team.index<1, 2>(team.row())};
   const auto a_tile = tile.stage<0>(a(tile.first_x(), tile.first_y()), a(tile.second_x(), tile.first_y()));
   ww_block_sync();
-  #pragma unroll
+  WW_UNROLL
   for (int item = 0; item < 16; item++) {
     if (!tile.has(item)) continue;
     const int r = tile.x(item);
@@ -61,7 +61,7 @@ static __global__ void transpose_flat_kernel(ww_teams teams, ww_span<const float
   const int r_first = team.index<0, 2>(position_first);
   const int c_first = team.index<1, 2>(position_first);
   float b_items[16] = {};
-  #pragma unroll
+  WW_UNROLL
   for (int item = 0; item < 16; item++) {
     if (!batch.has(item)) break;
     const int position = batch.trip(item);
@@ -70,7 +70,7 @@ static __global__ void transpose_flat_kernel(ww_teams teams, ww_span<const float
     b_items[item] = a(r, c);
   }
   batch.store(b(c_first, r_first), b_items);
-  #pragma unroll 1
+  WW_NO_UNROLL
   while (batch.next_edge()) {
     const int position = batch.edge();
     const int r = team.index<0, 2>(position);

@@ -31,13 +31,13 @@ static __global__ void triad_wide_kernel(ww_teams teams, ww_span<double> a, ww_s
   const auto b_packs = batch.load(b(i_first));
   const auto c_packs = batch.load(c(i_first));
   double a_items[4] = {};
-  #pragma unroll
+  WW_UNROLL
   for (int item = 0; item < 4; item++) {
     if (!batch.has(item)) break;
     a_items[item] = b_packs(item) + scale * c_packs(item);
   }
   batch.store(a(i_first), a_items);
-  #pragma unroll 1
+  WW_NO_UNROLL
   while (batch.next_edge()) {
     const int i = batch.edge();
     a(i) = b(i) + scale * c(i);

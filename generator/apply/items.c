@@ -112,7 +112,7 @@ static void close_item_loop(const Items *items, ItemLoop loop, Node *opening, No
   if (opening) list_prepend(arena, &loop.body->items, opening);
   Node *whole =
       make_counted_loop(arena, loop.item, make_integer(arena, 0), make_integer(arena, count_of(items)), loop.body);
-  append(arena, block, with_unrolling(arena, whole, 0));
+  append(arena, block, unrolled(arena, whole));
 }
 
 static Node *value_at(Arena *arena, const Held *held, const Symbol *item) {
@@ -366,5 +366,5 @@ void write_edges(const Items *items, Node *block) {
   const Rewriting rewriting = rewriting_of(items);
   append_code(arena, loop->body, bindings, rewritten(writer, items->code, &rewriting));
   prepend_needed(arena, loop->body, bindings);
-  append(arena, block, with_unrolling(arena, loop, 1));
+  append(arena, block, never_unrolled(arena, loop));
 }

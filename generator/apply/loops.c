@@ -181,7 +181,7 @@ static Node *write_shared_loop(Writer *writer, const SharedLoop *shared) {
   batches->condition = METHOD(writer, type_bool(), items.cursor, "next", NULL);
   batches->body = make_block(arena, (NodeList){0});
   write_items(&items, batches->body);
-  append(arena, block, with_unrolling(arena, batches, 1));
+  append(arena, block, never_unrolled(arena, batches));
   write_edges(&items, block);
   if (loop_combines(shared)) combine(writer, shared, &found_trips, block);
   map_put_at(arena, &writer->symbols, loop->counter, outer_counter);

@@ -314,9 +314,12 @@ Node *with_comment_after(Arena *arena, Node *statement, const char *comment) {
 
 Node *with_blank_line(Arena *arena, Node *statement) { return with_line_before(arena, statement, ""); }
 
-Node *with_unrolling(Arena *arena, Node *loop, int count) {
-  Trivia *trivia = own_trivia(arena, loop);
-  trivia->pragma = "unroll";
-  trivia->pragma_count = count ? make_integer(arena, count) : NULL;
+Node *unrolled(Arena *arena, Node *loop) {
+  own_trivia(arena, loop)->hint = "WW_UNROLL";
+  return loop;
+}
+
+Node *never_unrolled(Arena *arena, Node *loop) {
+  own_trivia(arena, loop)->hint = "WW_NO_UNROLL";
   return loop;
 }

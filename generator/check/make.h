@@ -115,7 +115,7 @@ Node *with_comment(Arena *arena, Node *statement, const char *comment);
 Node *with_comment_after(Arena *arena, Node *statement, const char *comment);
 Node *with_blank_line(Arena *arena, Node *statement);
 
-/* `count` is 0 for a loop that is unrolled whole. */
-Node *with_unrolling(Arena *arena, Node *loop, int count);
+Node *unrolled(Arena *arena, Node *loop);
+Node *never_unrolled(Arena *arena, Node *loop);
 
 #endif

@@ -188,7 +188,7 @@ static void map_planes(Mapper *mapper, const Symbol *position) {
   enter(mapper, choice);
   Symbol *plane = new_variable(mapper, type_int(), "plane", "");
   Node *whole = make_counted_loop(arena, plane, make_integer(arena, 0), make_integer(arena, planes), NULL);
-  with_comment(arena, with_unrolling(arena, whole, 0),
+  with_comment(arena, unrolled(arena, whole),
                "With no test between the planes, their loads are all in flight together.");
   enter(mapper, whole);
   declare_index(mapper, 2, make_sum(arena, make_name(arena, first), make_name(arena, plane)));
@@ -197,7 +197,7 @@ static void map_planes(Mapper *mapper, const Symbol *position) {
   mapper->block = choice->otherwise = make_block(arena, (NodeList){0});
   Node *rest =
       make_counted_loop(arena, make_local(arena, type, name), make_name(arena, first), end_of(mapper, 2), NULL);
-  enter(mapper, with_unrolling(arena, rest, 1));
+  enter(mapper, never_unrolled(arena, rest));
 }
 
 static void map_third_axis(Mapper *mapper) {

@@ -120,7 +120,8 @@ static void note_child(LanePlan *lanes, LanePlan child) {
 static bool diverges_in_span(const Planner *planner, const Node *node, const NodeFacts *facts) {
   const int level = facts->branch.proved.level;
   const Trivia *trivia = tree_is_loop(node) ? node->trivia : NULL;
-  const bool is_unrolled = trivia && trivia->pragma && !trivia->pragma_count && level == LEVEL_BLOCK;
+  const bool is_unrolled =
+      trivia && (trivia->hint || (trivia->pragma && !trivia->pragma_count)) && level == LEVEL_BLOCK;
   return planner->options.ballot_masks ? !is_unrolled : level < level_of_width(planner->plan->span);
 }
 

@@ -37,7 +37,7 @@ static bool trivia_equal(const Trivia *a, const Trivia *b) {
   if (!a) a = &none;
   if (!b) b = &none;
   return comments_equal(a->before, b->before) && texts_equal(a->after, b->after) &&
-         comments_equal(a->closing, b->closing) && texts_equal(a->pragma, b->pragma) &&
+         comments_equal(a->closing, b->closing) && texts_equal(a->pragma, b->pragma) && texts_equal(a->hint, b->hint) &&
          tree_equal(a->pragma_count, b->pragma_count);
 }
 

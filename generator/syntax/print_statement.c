@@ -74,6 +74,10 @@ static void print_origin(Printer *printer, Location at) {
 static void print_leading(Printer *printer, const Node *statement) {
   const Trivia *trivia = statement->trivia;
   if (trivia) print_comments(printer, trivia->before);
+  if (trivia && trivia->hint) {
+    buffer_add(begin_line(printer), trivia->hint);
+    end_line(printer, "");
+  }
   if (trivia && trivia->pragma) {
     buffer_format(begin_line(printer), "#pragma %s%s", trivia->pragma, trivia->pragma_count ? " " : "");
     if (trivia->pragma_count) add_expression(&printer->line, trivia->pragma_count, PRECEDENCE_POSTFIX);
@@ -151,7 +155,7 @@ static bool add_simple(Buffer *out, const Node *node) {
 
 static bool needs_braces(const Node *node) {
   return node->kind == NODE_BLOCK || node->kind == NODE_DECLARATION || node->kind == NODE_EMPTY ||
-         (node->trivia && (node->trivia->before.count || node->trivia->pragma));
+         (node->trivia && (node->trivia->before.count || node->trivia->pragma || node->trivia->hint));
 }
 
 /* Whether an `else` after it would be taken for its own. */

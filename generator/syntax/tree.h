@@ -146,6 +146,7 @@ typedef struct {
   StringList closing; /* before the closing brace of a block or struct */
   const char *pragma; /* such as "unroll" */
   Node *pragma_count; /* the 4 of `#pragma unroll 4` */
+  const char *hint;   /* a macro of the runtime that stands for a pragma, which a host compiler would warn of */
   bool is_parallel;   /* `#pragma parallel`, which is the generator's own and is not printed */
 } Trivia;
 

@@ -31,11 +31,12 @@ changes() { equal "$(wc -l <removed) $(wc -l <added)" "$1"; }
 
 edit '1i-- A comment moves every line.' 0
 edit "\$atest 't' { kernel = 'norm' }" 0
+# The body stands in the plain schedule, and in the wide one's batch and edges.
 edit 's/x(i) > 0/x(i) > 1/' 1
-changes "1 1"
+changes "3 3"
 edit 's/the positive ones/positive values/' 1
-changes "1 1"
-equal "$(<added)" "// Only positive values count."
+changes "3 3"
+equal "$(sort -u added)" "// Only positive values count."
 edit 's/return v \* v/return v * v * v/' 1
 changes "1 1"
 edit 's/above = 1000/above = 2000/' 1

@@ -51,12 +51,12 @@ static void builds_statements(void **state) {
   Symbol *k = make_local(arena, type_int(), "k");
   Node *add = make_statement(arena, make_assignment(arena, make_name(arena, sum), OP_ADD, make_name(arena, k)));
   Node *loop = make_counted_loop(arena, k, make_integer(arena, 0), make_integer(arena, 4), add);
-  append(arena, block, with_comment(arena, with_unrolling(arena, loop, 2), "Four trips."));
+  append(arena, block, with_comment(arena, unrolled(arena, loop), "Four trips."));
 
   Buffer out = {.arena = arena};
   print_items(&out, block, (PrintStyle){0});
   assert_string_equal(buffer_text(&out),
-                      "int sum = 0;\n// Four trips.\n#pragma unroll 2\nfor (int k = 0; k < 4; k++) sum += k;\n");
+                      "int sum = 0;\n// Four trips.\nWW_UNROLL\nfor (int k = 0; k < 4; k++) sum += k;\n");
 }
 
 int main(void) {

@@ -123,7 +123,7 @@ WW_INLINE ww_selected<wanted, Key, Trip, Others...> ww_select(Key *key, Trip *tr
 /* Meetings. `mask` holds the lanes that make the call, which are whole teams. */
 
 template <class Fold, class State> WW_INLINE State ww_merge_lanes(unsigned mask, int lanes, Fold fold, State state) {
-#pragma unroll 1
+  WW_NO_UNROLL
   for (int run = 1; run < lanes && run < 32; run *= 2) state = fold.merge(state, ww_warp_shuffle_xor(mask, state, run));
   return state;
 }
@@ -173,7 +173,7 @@ template <class Team, class Fold> WW_INLINE void ww_combine_parts(unsigned mask,
   using State = typename Fold::State;
   State *const results = team.template next_results<State>(), state = fold.get();
   if (team.finds_results()) {
-#pragma unroll 4
+    WW_UNROLL_BY_4
     for (unsigned part = team.rank(); part < team.parts(); part += team.size())
       state = fold.merge(state, results[part * team.rows()]);
   }

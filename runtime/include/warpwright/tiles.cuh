@@ -103,7 +103,7 @@ private:
     const int row = (int)(threadIdx.x % height);
     int column = (int)(threadIdx.x / height);
     if (row >= rows) return;
-#pragma unroll 1
+    WW_NO_UNROLL
     for (const T *own = first + column * pitch + row; column < columns; column += count * step) {
       T values[count] = {};
       WW_UNROLL

@@ -76,6 +76,8 @@
 #endif
 
 #define WW_UNROLL
+#define WW_UNROLL_BY_4
+#define WW_NO_UNROLL
 
 /* A builtin. As a template, it gives way to a function of the same name in a newer C library or in CUDA's headers, and
  * is only compiled if it is used. */

@@ -12,6 +12,8 @@
 
 #define WW_INLINE __device__ __forceinline__
 #define WW_UNROLL _Pragma("unroll")
+#define WW_UNROLL_BY_4 _Pragma("unroll 4")
+#define WW_NO_UNROLL _Pragma("unroll 1")
 
 /* Code that an option switches off may have been the only use of a variable. */
 #pragma nv_diag_suppress declared_but_not_referenced, set_but_not_used, code_is_unreachable
