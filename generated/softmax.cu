@@ -26,6 +26,8 @@ static __global__ void softmax_kernel(ww_span<const float, 2> x, ww_span<float, 
 
 // softmax, schedule rows
 //   runs: with at least 8 trips
+//   x: streamed when it is read for the last time, since rows that are read again need the room
+//   y: streamed out, since rows that are read again need the room
 //   mapping: a team of adjacent threads shares the trips of each index, since they run along a row in memory
 //   mapping: if there are few indices, several blocks share each, in 3 launches
 //   mapping: teams are large, so that a row that is read again is still in L1
@@ -92,14 +94,14 @@ static __global__ void softmax_rows_kernel(ww_teams teams, ww_span<const float, 
     WW_NO_UNROLL
     while (batch.next()) {
       const int c_first = batch.trip(0);
-      const auto x_packs = batch.load(x(r, c_first));
+      const auto x_packs = batch.load(x(r, c_first), ww_streaming_path());
       float y_items[16] = {};
       WW_UNROLL
       for (int item = 0; item < 16; item++) {
         if (!batch.has(item)) break;
         y_items[item] = expf(x_packs(item) - most) * scale;
       }
-      batch.store(y(r, c_first), y_items);
+      batch.store(y(r, c_first), y_items, ww_streaming_path());
     }
     WW_NO_UNROLL
     while (batch.next_edge()) {

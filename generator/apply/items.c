@@ -32,6 +32,11 @@ static bool is_tile(const Items *items) { return items->writer->schedule->kind =
 
 static const Type *element_of(const Stream *stream) { return stream->lowest->view->type; }
 
+/* NULL leaves the path to plan/. */
+static Node *path_of(Arena *arena, const Stream *stream) {
+  return stream->gives_way ? MAKE_CALL(arena, type_opaque(), "ww_streaming_path", NULL) : NULL;
+}
+
 /* The cursor */
 
 typedef struct {
@@ -142,7 +147,8 @@ static const char *stem_of(Arena *arena, const Batch *batch, const Stream *strea
 static const Symbol *load_packs(const Items *items, const Stream *stream, Node *block) {
   Writer *writer = items->writer;
   Arena *arena = writer->arena;
-  Node *call = METHOD(writer, type_opaque(), items->cursor, "load", place_at(writer, stream->place, NULL));
+  Node *call = METHOD(writer, type_opaque(), items->cursor, "load", place_at(writer, stream->place, NULL),
+                      path_of(arena, stream));
   if (stream->before || stream->after)
     with_template_arguments(arena, call,
                             NODES(arena, make_integer(arena, stream->before), make_integer(arena, stream->after)));
@@ -328,7 +334,8 @@ static Node *store_packs(const Items *items, const Held *held, Node *place) {
   Writer *writer = items->writer;
   Node *values = make_name(writer->arena, held->values);
   Node *call = is_tile(items) ? store_in_tile(items, held->stream, values)
-                              : METHOD(writer, type_void(), items->cursor, "store", place, values);
+                              : METHOD(writer, type_void(), items->cursor, "store", place, values,
+                                       path_of(writer->arena, held->stream));
   return with_row(writer->arena, call, BUILTIN_EFFECT, BUILTIN_STORES_PACKS);
 }
 

@@ -39,6 +39,9 @@ bool offer_teams(Chooser *chooser);
 /* roles.c: returns false if some statement round the schedule's loops can be given no role. */
 bool assign_roles(const Chooser *chooser, Schedule *schedule);
 
+/* rereads.c */
+void plan_rereads(const Chooser *chooser, Schedule *schedule);
+
 /* atomics.c */
 void add_private_copies(const Chooser *chooser, Schedule *schedule);
 void add_counter(const Chooser *chooser, Schedule *schedule);

@@ -188,44 +188,6 @@ static size_t result_bytes(const SharedLoop *shared) {
 
 bool loop_combines(const SharedLoop *shared) { return result_bytes(shared) > 0; }
 
-static bool is_earlier(const SharedLoop *a, const SharedLoop *b) {
-  return a->loop->trip->number < b->loop->trip->number;
-}
-
-static size_t earlier_loads(const Schedule *schedule, const SharedLoop *later, const Arg *view) {
-  size_t count = 0;
-  FOR_EACH (shared, schedule->loops)
-    FOR_EACH (stream, (*shared)->batch.streams) count += is_earlier(*shared, later) && stream->lowest->view == view;
-  return count;
-}
-
-static bool names_other_than(const Node *node, const Symbol *counter) {
-  if (node->kind == NODE_NAME && node->symbol && node->symbol->kind == SYMBOL_LOCAL) return node->symbol != counter;
-  FOR_EACH (item, node->items)
-    if (names_other_than(*item, counter)) return true;
-  for (size_t i = 0; i < COUNT_OF(node->child); i++)
-    if (node->child[i] && names_other_than(node->child[i], counter)) return true;
-  return false;
-}
-
-/* Another row's element must exist for the same trips, and be found without a load. */
-static bool can_prefetch(const Chooser *chooser, const SharedLoop *shared, const ViewAccess *access) {
-  const Iterators bounds = shared->loop->begin->varies_with | shared->loop->end->varies_with;
-  return shared->batch.pack > 1 && !bounds && !shared->loop->outer &&
-         access_is_in_bounds(chooser->arena, chooser->table, access);
-}
-
-static void find_rereads(const Chooser *chooser, Schedule *schedule, SharedLoop *shared) {
-  FOR_EACH (stream, shared->batch.streams) {
-    const bool is_of_row = access_varies_with(stream->lowest) & (iterator_bit(ITERATOR_THREAD) - 1);
-    const size_t loads = stream->is_loaded && is_of_row ? earlier_loads(schedule, shared, stream->lowest->view) : 0;
-    schedule->rereads |= loads > 0;
-    if (loads == 1 && schedule->kind == SCHEDULE_ROWS && can_prefetch(chooser, shared, stream->lowest) &&
-        !names_other_than(stream->place, shared->loop->counter))
-      PUSH(chooser->arena, shared->prefetched, stream);
-  }
-}
-
 static Schedule *schedule_for(const Chooser *chooser, ScheduleKind kind, const char *name, int block,
                               CandidateList chosen) {
   Arena *arena = chooser->arena;
@@ -236,7 +198,7 @@ static Schedule *schedule_for(const Chooser *chooser, ScheduleKind kind, const c
     PUSH(arena, schedule->loops, shared);
     schedule->result_bytes += result_bytes(shared);
   }
-  FOR_EACH (shared, schedule->loops) find_rereads(chooser, schedule, *shared);
+  plan_rereads(chooser, schedule);
   add_private_copies(chooser, schedule);
   return schedule;
 }

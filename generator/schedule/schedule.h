@@ -29,6 +29,7 @@ typedef struct {
   const Node *place;        /* its element, in terms of the indices and of what does not change among the items */
   int before, after;        /* elements that the members reach on either side of an aligned pack */
   bool is_loaded, is_stored;
+  bool gives_way;   /* nothing needs its elements again, so the caches should drop them first */
   bool runs_across; /* without packs: it moves by the same whole rows with each trip of a loop that counts by one */
 } Stream;
 

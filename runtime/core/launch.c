@@ -11,7 +11,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { SMALL_BLOCK = 256 };
+enum { SMALL_BLOCK = 256, SMALL_SCRATCH = 2048 };
 
 /* A launch on its way. */
 typedef struct request {
@@ -78,6 +78,8 @@ static ww_status check_resources(const request *job, int64_t dynamic_shared) {
 static int wanted_carveout(const request *job) {
   ww_binary binary = job->binding->binary;
   size_t dynamic_shared = job->launch.dynamic_shared;
+  if (job->cache == WW_CACHE_L1 && job->teams && binary.static_shared < SMALL_SCRATCH && dynamic_shared == 0)
+    return ww_carveout_for_scratch(job->hardware, &binary, (int)ww_volume(job->launch.block));
   if (job->cache == WW_CACHE_L1) {
     binary.static_shared -=
         (size_t)ww_smaller((int64_t)job->launch.kernel->static_shared, (int64_t)binary.static_shared);

@@ -46,3 +46,13 @@ int ww_carveout(const ww_hardware *hardware, const ww_binary *binary, int thread
   return percentage_that_holds(shared * ww_resident_blocks(hardware, binary, threads, dynamic_shared),
                                hardware->shared_per_multiprocessor);
 }
+
+/* As measured on sm_90, the driver takes a percentage for the room that the kernel's own bytes get, and adds what it
+ * reserves for as many blocks as would fit that room. For 256 bytes a block, 7% becomes 100 KB. */
+int ww_carveout_for_scratch(const ww_hardware *hardware, const ww_binary *binary, int threads) {
+  enum { SMALLEST_SIZE = 8 * 1024 };
+  const int64_t blocks = ww_resident_blocks(hardware, binary, threads, 0);
+  if (shared_per_block(hardware, binary, 0) * blocks <= SMALLEST_SIZE) return 0;
+  const int64_t own = ww_round_up((int64_t)binary->static_shared, SHARED_UNIT) * blocks;
+  return (int)ww_smaller(ww_divide_up(100 * own, hardware->shared_per_multiprocessor), 100);
+}

@@ -13,6 +13,9 @@ int ww_resident_blocks(const ww_hardware *hardware, const ww_binary *binary, int
  * caller passes a binary with only the generator's scratch, as the author's memory has no claim on the cache. */
 int ww_carveout(const ww_hardware *hardware, const ww_binary *binary, int threads, size_t dynamic_shared, int cache);
 
+/* The least that lets the blocks of a kernel with only the generator's own scratch be resident. */
+int ww_carveout_for_scratch(const ww_hardware *hardware, const ww_binary *binary, int threads);
+
 #pragma GCC visibility pop
 
 #endif

@@ -33,7 +33,7 @@ equal "$(cc -std=c99 -E -P -I "$prefix/include" -x c "a b/texts.h" | grep -c '_l
 folder='a$(touch ran)`touch ran`'
 exits 0 env TMPDIR="$work/a'b\"c" "$tool" test "$folder/texts.lua" -I $'a\nb'
 prints "16 passed, 0 failed"
-equal "$(grep -c '^ok   ".*"$' stdout)" 16
+equal "$(grep -c '^ok   ".*" (own choice, plain, wide)$' stdout)" 16
 lacks stdout $'\033'
 [[ ! -e ran ]] || fail "a path was run as a command"
 
