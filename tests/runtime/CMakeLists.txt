@@ -1,5 +1,6 @@
-# The runtime under generated kernels. launches/ runs on every back end, gpu/ needs a device, and mock/ runs the CUDA
-# back end on a stand-in for CUDA. The tests beside this file need no kernels; the folder above registers them.
+# The runtime under generated kernels. launches/ and schedules/ run on every back end, gpu/ needs a device, and mock/
+# runs the CUDA back end on a stand-in for CUDA. The tests beside this file need no kernels; the folder above registers
+# them.
 
 set(lock_specs specs/in_param.lua specs/in_device.lua specs/in_constant.lua)
 foreach(backend IN LISTS WARPWRIGHT_BACKENDS)
@@ -65,6 +66,11 @@ add_runtime_test(mock faults mock test-runtime-mock-kernels)
 add_runtime_test(mock cuda_rules mock test-runtime-mock-kernels)
 add_runtime_test(mock contexts mock test-runtime-mock-kernels)
 
+foreach(backend IN LISTS WARPWRIGHT_BACKENDS)
+  warpwright_add_kernels(test-runtime-kernels-scheduled-${backend} SPECS specs/scheduled.lua BACKEND ${backend})
+  add_runtime_test(schedules gaps ${backend} test-runtime-kernels-scheduled-${backend})
+endforeach()
+
 add_runtime_test(architecture architecture cpu warpwright::cpu)
 add_runtime_test(architecture architecture mock test-runtime-mock)
 target_sources(test-runtime-architecture-cpu PRIVATE architecture/probe.cpp)
@@ -105,6 +111,9 @@ if(TARGET warpwright::cuda)
   add_runtime_test(gpu devices cuda test-runtime-kernels-cuda)
   add_runtime_test(gpu no_device cuda test-runtime-kernels-cuda)
   add_runtime_test(gpu vast cuda test-runtime-kernels-vast)
+  add_runtime_test(gpu vast_schedules cuda test-runtime-kernels-scheduled-cuda)
+  add_runtime_test(gpu scheduled_graphs cuda test-runtime-kernels-scheduled-cuda)
+  set_tests_properties(runtime.vast_schedules.cuda runtime.scheduled_graphs.cuda PROPERTIES TIMEOUT 90)
   add_runtime_test(gpu checked cuda test-runtime-kernels-checked)
   add_runtime_test(gpu old_module cuda test-runtime-kernels-old)
 endif()
