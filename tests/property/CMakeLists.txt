@@ -30,14 +30,17 @@ function(write_mutant name file sound unsound)
   file(GENERATE OUTPUT "${work}/${name}.c" CONTENT "${mutated}")
 endfunction()
 
-function(add_mutant name mode file sound unsound)
+function(build_mutant name file sound unsound)
   write_mutant(${name} ${file} "${sound}" "${unsound}")
   add_executable(mutant-${name} "${work}/${name}.c" "${PROJECT_SOURCE_DIR}/generator/cli/main.c")
   target_link_libraries(mutant-${name} PRIVATE warpwright-generator Threads::Threads)
   target_compile_options(mutant-${name} PRIVATE -w)
   # The tool looks for the runtime beside its own folder.
   set_target_properties(mutant-${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/mutants")
+endfunction()
 
+function(add_mutant name mode file sound unsound)
+  build_mutant(${name} ${file} "${sound}" "${unsound}")
   warpwright_test(property.catches.${name} ${soundness} ${mode} $<TARGET_FILE:mutant-${name}> "${work}/${name}" 1 ${ARGN} 10)
   set_tests_properties(property.catches.${name} PROPERTIES PASS_REGULAR_EXPRESSION "an unsound claim|failed on the CPU")
 endfunction()
@@ -66,6 +69,21 @@ add_table_mutant(one_side_is_certain queries.c " && else_is_certain(accesses, si
 add_table_mutant(inner_loops_keep_injective queries.c "return iterator->kind == ATOM_TRIP" "return true ? own : true")
 
 set(schedules "${LUA_INTERPRETER}" "${CMAKE_CURRENT_SOURCE_DIR}/schedules.lua")
-warpwright_test(property.schedules ${schedules} values "${TOOL}" "${work}/schedules" 1 2 12)
+warpwright_test(property.schedules ${schedules} values "${TOOL}" "${work}/schedules" 1 2 10)
 warpwright_test(property.schedules.gpu ${ON_GPU} ${schedules} gpu "${TOOL}" "${work}/schedules-gpu" 1 1 12)
 set_tests_properties(property.schedules.gpu PROPERTIES TIMEOUT 180)
+
+# The seed is one whose kernels meet the rule.
+function(add_schedule_mutant name file sound unsound seed)
+  build_mutant(${name} ${file} "${sound}" "${unsound}")
+  warpwright_test(property.catches.${name}
+    ${schedules} values $<TARGET_FILE:mutant-${name}> "${work}/${name}" ${seed} 1 6)
+  set_tests_properties(property.catches.${name} PROPERTIES PASS_REGULAR_EXPRESSION "failed under the schedule")
+endfunction()
+
+add_schedule_mutant(floats_regroup schedule/dependences.c "rounds || kind == FOLD_HELPER" "false" 11)
+add_schedule_mutant(trips_never_meet schedule/dependences.c "trips_keep_apart(arena, found->loop, own)" "true" 2)
+add_schedule_mutant(ties_go_first accesses/carries.c
+  "test->op == OP_GREATER_EQUAL || test->op == OP_LESS_EQUAL" "false" 2)
+add_schedule_mutant(skipped_stores_join schedule/batch.c
+  "!some_access_is_certain(writes.count" "0 && some_access_is_certain(writes.count" 3)

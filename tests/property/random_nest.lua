@@ -55,6 +55,7 @@ local FREE = {
   { "bool $v = true;", "$v = $v && $term != 8;", "$v" },
   { "int $v[3] = {1, 2, 3};", "$v[abs($term) % 3]++;", "$v[0] + 5 * $v[1] + 9 * $v[2]" },
   { "int $v = 0, $wv = -1;", "{ const int k = $term; if (k $than $v) { $v = k; $wv = $j; } }", "$v + 64 * $wv" },
+  { "float $v = 1; int $wv = -1;", "if ((int)$raw $than $v) { $wv = $j; $v = (int)$raw; }", "(int)$v + 64 * $wv" },
 }
 local MARKED = {
   { "float $v = 2;", "$v += $term;", "(int)$v" },

@@ -44,10 +44,13 @@ local function quoted(value)
   return "{ " .. table.concat(items, ", ") .. " }"
 end
 
+-- The sizes are drawn last, so that a seed gives the same kernels in every mode.
 local function spec(count)
-  local lines = { 'local twins = require "twins"' }
+  local lines, kernels = { 'local twins = require "twins"' }, {}
   for number = 1, count do
-    local fields = dice.chance(60) and random_nest.with_loops() or random_nest.without_loops()
+    kernels[number] = dice.chance(60) and random_nest.with_loops() or random_nest.without_loops()
+  end
+  for number, fields in ipairs(kernels) do
     table.insert(lines, ('twins.case("k%d", %s, {'):format(number, quoted(random_shapes())))
     for _, key in ipairs { "args", "range", "index" } do
       if fields[key] then table.insert(lines, ("  %s = %s,"):format(key, quoted(fields[key]))) end
