@@ -11,7 +11,7 @@ foreach(case IN LISTS cases)
   string(REPLACE / . name "${name}")
   warpwright_test(${name} ${check} "${TOOL}" "${file}")
 
-  file(STRINGS "${file}" tests REGEX "(^|[^a-z_])test ?[\"'(]")
+  file(STRINGS "${file}" tests REGEX "(^|[^a-z_])test ?[\"'(]|require .twins")
   file(STRINGS "${file}" not_for_gpu REGEX "-- cpu only|expect: error")
   if(tests AND NOT not_for_gpu)
     warpwright_test(${name}.gpu ${ON_GPU} ${check} "${TOOL}" "${file}" --gpu)

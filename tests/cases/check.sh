@@ -73,6 +73,6 @@ if grep -q -e '^-- expect: test fails' "$case"; then
   run 1 test "$@"
   cat "$work/stdout" >>"$work/stderr"
   verify "wrong_failures(\$output; \$name)" "$work/stderr"
-elif grep -Eq "\\btest ?[\"'(]|require .checker_lib" "$case"; then
+elif grep -Eq "\\btest ?[\"'(]|require .(checker_lib|twins)" "$case"; then
   run 0 test "$@"
 fi

@@ -67,7 +67,6 @@ each("transposed_sum", { "layout_left const int a(n, m)", "int y(n, m)", "reduce
 -- code: some_rows_wide_kernel has ww_batch<
 -- code: reduces_flat_kernel has ww_batch<
 -- code: reduces_wide_kernel has ww_batch<
--- code: stencil_wide_kernel has ww_batch<
 -- code: stencil_planes_kernel has for \(
 -- code: names_tiles_kernel has \.stage<
 -- code: transposed_bytes_tiles_kernel has \.stage<

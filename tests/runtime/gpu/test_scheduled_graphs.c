@@ -14,7 +14,8 @@ static int capture_and_replay(const trial *tried, int64_t n, int64_t m) {
   ww_stream stream;
   cudaGraph_t graph;
   cudaGraphExec_t executable;
-  assert_ok(scheduled_prepare() || ww_stream_create(&stream));
+  assert_ok(scheduled_prepare());
+  assert_ok(ww_stream_create(&stream));
   assert_cuda(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
   assert_ok(tried->launch(stream, &views.input, &views.output));
   assert_cuda(cudaStreamEndCapture(stream, &graph));
