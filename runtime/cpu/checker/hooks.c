@@ -1,16 +1,21 @@
 /* What the compiler calls before each load and store under -fsanitize=thread, and in place of each atomic builtin.
  * cpu/hooks.h gives the calls these names. The launchers in a module call them too, with no kernel running. */
 #include "../block.h"
+#include "report.h"
 
 #include <string.h>
+
+__attribute__((always_inline)) static inline bool is_local(const ww_block *block, const void *address) {
+  const uintptr_t floor = (uintptr_t)__builtin_frame_address(0);
+  return (uintptr_t)address - floor < (uintptr_t)block->first_frame - floor;
+}
 
 /* Most accesses that the compiler is unsure of are to the thread's own locals, and end here. */
 __attribute__((always_inline)) static inline void watch(ww_caller caller, ww_cpu_access kind, const void *address,
                                                         size_t bytes) {
   ww_block *block = ww_running;
   if (!block || !block->is_watched) return;
-  const uintptr_t floor = (uintptr_t)__builtin_frame_address(0);
-  if ((uintptr_t)address - floor < (uintptr_t)block->first_frame - floor || bytes == 0) return;
+  if (is_local(block, address) || bytes == 0) return;
   if (kind == WW_CPU_READ)
     ww_check_read(block, caller.pc, caller.frame, address, bytes);
   else if (kind == WW_CPU_WRITE)
@@ -19,7 +24,15 @@ __attribute__((always_inline)) static inline void watch(ww_caller caller, ww_cpu
     ww_check_access(block, caller.pc, caller.frame, address, bytes, kind);
 }
 
-void ww_cpu_note(ww_cpu_access kind, const void *address, size_t bytes) { watch(WW_CALLER, kind, address, bytes); }
+/* A GPU has atomic instructions only for global and shared memory, and traps at one on a local. */
+void ww_cpu_note(ww_cpu_access kind, const void *address, size_t bytes) {
+  ww_block *block = ww_running;
+  if (kind >= WW_CPU_UPDATE && block && block->is_watched && is_local(block, address)) {
+    block->thread->caller = WW_CALLER;
+    ww_fail_thread(block, block->rank, "an atomic on a local variable: it must be in global or shared memory");
+  }
+  watch(WW_CALLER, kind, address, bytes);
+}
 
 void ww_cpu_nothing(void) {}
 
