@@ -114,7 +114,7 @@ bool state_equal(const State *a, const State *b);
 
 /* places.c */
 /* Returns a pointer to the object, which is how the functions here take a place. */
-Value locate(Analysis *analysis, Node *place);
+Value locate(Analysis *analysis, Node *node);
 /* Tells whether a reference to `type` may refer to the object that `node` names, and not to a temporary copy. */
 bool may_bind_directly(const Node *node, const Type *type);
 /* Returns the address that such a reference holds. */

@@ -9,7 +9,7 @@
 bool is_stage_name(const char *name);
 
 /* Prints what a stage made of each kernel of a module without faults. */
-void dump_stage(Buffer *out, const ModulePlan *plan, const char *stage);
+void dump_stage(Buffer *out, const ModulePlan *plan, const char *name);
 
 /* A number that any change to the module's trees is likely to alter. */
 uint64_t module_fingerprint(const Module *module);
