@@ -98,25 +98,10 @@ void restore_copies(Checker *checker, Node *node) {
   }
 }
 
-static bool lies_in_array(const Node *node) {
-  if (node->kind == NODE_MEMBER && node->op != OP_ARROW) return lies_in_array(node->operand);
-  return node->kind == NODE_SUBSCRIPT && node->left->type && node->left->type->kind == TYPE_ARRAY;
-}
-
-/* A host compiler keeps a temporary alive for a reference into one of its arrays, and nvcc does not. */
-static void copy_out_of_temporary(Checker *checker, Node *node) {
-  if (!lies_in_array(node) || names_object(node) || is_opaque(node->type)) return;
-  if (node->type->canonical->name && !node->type->is_enum)
-    insert_cast(checker, node, node->type);
-  else
-    REPORT(checker, node->at, "nvcc would not keep this temporary for a reference into its array; copy the element");
-}
-
 void check_reference_binding(Checker *checker, Node *node, const Type *referent) {
-  if (referent->is_const && !referent->is_volatile && referent->kind != TYPE_ARRAY) {
+  if (referent->is_const && !referent->is_volatile && referent->kind != TYPE_ARRAY)
     check_conversion(checker, node, referent);
-    copy_out_of_temporary(checker, node);
-  } else if (is_bare_braces(node) ||
+  else if (is_bare_braces(node) ||
            !(is_opaque(node->type) || is_opaque(referent) ||
              (is_lvalue(node) && type_equal(node->type, referent) && keeps_qualifiers(node->type, referent))))
     REPORT(checker, node->at,

@@ -1,5 +1,6 @@
 /* Turns specifiers and declarators into types, and declares variables, types, enumerators and functions. */
 #include "base/limits.h"
+#include "check/access.h"
 #include "check/checker.h"
 #include "check/fold.h"
 #include "syntax/operators.h"
@@ -256,6 +257,20 @@ static void note_value(Checker *checker, Symbol *symbol, Node *init) {
   check_constant(checker, value, "");
 }
 
+static bool lies_in_array(const Node *node) {
+  if (node->kind == NODE_MEMBER && node->op != OP_ARROW) return lies_in_array(node->operand);
+  return node->kind == NODE_SUBSCRIPT && node->left->type && node->left->type->kind == TYPE_ARRAY;
+}
+
+/* A host compiler keeps a temporary alive for a reference into one of its arrays, and nvcc does not. */
+static void copy_out_of_temporary(Checker *checker, Node *node) {
+  if (!lies_in_array(node) || names_object(node) || is_opaque(node->type)) return;
+  if (node->type->canonical->name && !node->type->is_enum)
+    insert_cast(checker, node, node->type);
+  else
+    REPORT(checker, node->at, "nvcc would not keep this temporary for a reference into its array; copy the element");
+}
+
 static void declare_variable(Checker *checker, const Specifiers *specifiers, const Type *base, Node *declarator) {
   Node *init = declarator->init;
   const Type *type = derive(checker, base, declarator->derived, declarator);
@@ -269,6 +284,7 @@ static void declare_variable(Checker *checker, const Specifiers *specifiers, con
     if (!is_bare_braces(init)) check_expression(checker, init);
     check_reference_binding(checker, init, type);
     if (type->is_const) restore_copies(checker, init);
+    if (type->is_const) copy_out_of_temporary(checker, init);
   } else if (init) {
     const Type *completed = check_initializer(checker, init, type);
     if (type->kind == TYPE_ARRAY) type = completed;
