@@ -14,7 +14,7 @@ echo 'kernel "other" { args = { "int y(n)" }, range = "i < n", body = "y(i) = i;
 sed -i 's/SPECS scale.lua/& other.lua/' "$app/CMakeLists.txt"
 sed -i 's/^MODULES = scale/& other/' "$app/Makefile"
 mv "$app" template
-echo 'return { format = 1, { capability = 1, kernel = "scale", block = 64 } }' >tuning.lua
+echo 'return { format = 1, { capability = 1, kernel = "scale", cache = 25 } }' >tuning.lua
 
 objects() { (cd "$app" && find . -name '*.o' ! -path '*/CompilerId*' -printf '%f %T@\n' | sort); }
 
@@ -47,10 +47,10 @@ try_edits() {
 
   cp "$2" tuning.lua "$app/scale.tuning.lua"
   rebuilds scale
-  edit 's/64/128/' scale.tuning.lua
+  edit 's/25/50/' scale.tuning.lua
   rebuilds scale
   WW_TUNE_LOG=$work/tuned.log "$program" >/dev/null
-  equal "$(tail -n 1 tuned.log | cut -f 8)" 128
+  equal "$(tail -n 1 tuned.log | cut -f 10)" 50
   rm "$app/scale.tuning.lua"
   rebuilds scale
 
