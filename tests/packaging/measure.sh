@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# measure.sh TOOL: prints the times that docs/building.md quotes, each the median of five. It is no test.
+# measure.sh TOOL: prints the times of builds and tests, each the median of five. It is no test.
 source "$(dirname "$0")/support.sh"
 install_and_move
 
