@@ -16,11 +16,18 @@
     memcpy(found, &old, sizeof old);                                                                                   \
   } while (0)
 
+/* The checker of another host thread may look at these words without the mutex. */
+static void store_16(void *address, const void *value) {
+  uint64_t words[2];
+  memcpy(words, value, sizeof words);
+  for (int i = 0; i < 2; i++) __atomic_store_n((uint64_t *)address + i, words[i], __ATOMIC_RELAXED);
+}
+
 static void swap_16(void *address, const void *expected, const void *desired, void *found) {
   static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
   pthread_mutex_lock(&mutex);
   memcpy(found, address, 16);
-  if (desired && memcmp(found, expected, 16) == 0) memcpy(address, desired, 16);
+  if (desired && memcmp(found, expected, 16) == 0) store_16(address, desired);
   pthread_mutex_unlock(&mutex);
 }
 
