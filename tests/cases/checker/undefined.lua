@@ -36,7 +36,7 @@ local function ladder(type, step, threads)
       v = %s;
     }
     if (t == 0) out(0) = v;
-  ]]):format(type, type, (1 << threads) - 1, step), { block = { threads } }
+  ]]):format(type, type, 2 ^ threads - 1, step), { block = { threads } }
 end
 for i, fold in ipairs {
   { "float", "fmaxf(v, w)", 16 }, { "float", "fminf(v, w)", 1 }, { "double", "v > w ? v : w", 16 },
