@@ -95,16 +95,13 @@ static __global__ void sort_clusters_kernel(int by, int size, ww_span<const int3
   const int first = slot / size * size;
   // cluster_key, written out.
   int atom = order(slot);
-  const int cluster_key_result = by == BY_LENNARD_JONES ?
-      atom_lj(atom).x + atom_lj(atom).y == 0 : ww_field<int>(places(atom), by);
-  const int key = cluster_key_result;
+  const int key = by == BY_LENNARD_JONES ? atom_lj(atom).x + atom_lj(atom).y == 0 : ww_field<int>(places(atom), by);
   int rank = 0;
   for (int other = first; other < min(first + size, natoms); other++) {
     // cluster_key, written out.
     int atom_2 = order(other);
-    const int cluster_key_result_2 = by == BY_LENNARD_JONES ?
+    const int other_key = by == BY_LENNARD_JONES ?
         atom_lj(atom_2).x + atom_lj(atom_2).y == 0 : ww_field<int>(places(atom_2), by);
-    const int other_key = cluster_key_result_2;
     rank += other_key < key || (other_key == key && other < slot);
   }
   sorted(first + rank) = order(slot);
@@ -128,9 +125,7 @@ static __global__ void sort_clusters_rows_kernel(ww_teams teams, int by, int siz
   const int first = slot / size * size;
   // cluster_key, written out.
   int atom = order(slot);
-  const int cluster_key_result = by == BY_LENNARD_JONES ?
-      atom_lj(atom).x + atom_lj(atom).y == 0 : ww_field<int>(places(atom), by);
-  const int key = cluster_key_result;
+  const int key = by == BY_LENNARD_JONES ? atom_lj(atom).x + atom_lj(atom).y == 0 : ww_field<int>(places(atom), by);
   int rank = 0;
   { // The loop over other, while `other < min(first + size, natoms)`.
     ww_divide(team, ww_fold(&rank, ww_sum));
@@ -146,9 +141,8 @@ static __global__ void sort_clusters_rows_kernel(ww_teams teams, int by, int siz
         const int other = batch.trip(item);
         // cluster_key, written out.
         int atom_2 = order_packs(item);
-        const int cluster_key_result_2 = by == BY_LENNARD_JONES ?
+        const int other_key = by == BY_LENNARD_JONES ?
             atom_lj(atom_2).x + atom_lj(atom_2).y == 0 : ww_field<int>(places(atom_2), by);
-        const int other_key = cluster_key_result_2;
         rank += other_key < key || (other_key == key && other < slot);
       }
     }
@@ -157,9 +151,8 @@ static __global__ void sort_clusters_rows_kernel(ww_teams teams, int by, int siz
       const int other = batch.edge();
       // cluster_key, written out.
       int atom_2 = order(other);
-      const int cluster_key_result_2 = by == BY_LENNARD_JONES ?
+      const int other_key = by == BY_LENNARD_JONES ?
           atom_lj(atom_2).x + atom_lj(atom_2).y == 0 : ww_field<int>(places(atom_2), by);
-      const int other_key = cluster_key_result_2;
       rank += other_key < key || (other_key == key && other < slot);
     }
     ww_combine(WW_FULL_WARP, team, ww_fold(&rank, ww_sum));

@@ -274,10 +274,8 @@ static __global__ void start_motion_rigid_wide_kernel(ww_teams teams, float dt, 
   while (team.next_unit()) {
     ww_batch<int, 1, 1> batch = {team, 0, group_end};
     batch.take_only();
-    WW_UNROLL
-    for (int item = 0; item < 1; item++) {
-      if (!batch.has(item)) continue;
-      const int group = batch.trip(item);
+    if (batch.has(0)) {
+      const int group = batch.trip(0);
       double3 x[SIZE];
       float4 v[SIZE];
       float3 moves[SIZE] = {};

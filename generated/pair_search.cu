@@ -132,10 +132,8 @@ static __global__ void bound_exclusions_rows_kernel(ww_teams teams, float cutoff
       ww_batch<int, 1, 1> batch = {team, first_excluded(atom), first_excluded(atom + 1)};
       WW_NO_UNROLL
       while (batch.next()) {
-        WW_UNROLL
-        for (int item = 0; item < 1; item++) {
-          if (!batch.has(item)) continue;
-          const int k = batch.trip(item);
+        if (batch.has(0)) {
+          const int k = batch.trip(0);
           const float4 apart = xq(slot_of(excluded(k))) - xq(slot);
           float r2 = length2(xyz(apart));
           for (int shift = 0; shift < SHIFTS && r2 >= limit2; shift++) r2 = length2(xyz(apart + shifts(shift)));

@@ -151,16 +151,20 @@ typedef struct {
   const Map *values;
 } Substitution;
 
-static bool substitute(Node *node, void *context) {
+static bool substitute_name(Node *node, void *context) {
   const Substitution *substitution = context;
   const Node *value = node->kind == NODE_NAME && node->symbol ? map_get_at(substitution->values, node->symbol) : NULL;
   if (value) tree_replace(node, tree_copy_all(substitution->arena, value));
   return !value;
 }
 
+void substitute(Arena *arena, Node *tree, const Map *values) {
+  tree_walk(tree, substitute_name, &(Substitution){arena, values});
+}
+
 Node *place_at(Writer *writer, const Node *place, const Map *values) {
   Node *copy = tree_copy_all(writer->arena, place);
-  if (values) tree_walk(copy, substitute, &(Substitution){writer->arena, values});
+  if (values) substitute(writer->arena, copy, values);
   return clone_code(writer->arena, copy, &writer->symbols, NULL);
 }
 

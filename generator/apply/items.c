@@ -104,11 +104,25 @@ static ItemLoop open_item_loop(const Items *items) {
   return loop;
 }
 
+/* A batch of one needs no loop, unless the author's code jumps to the loop's end. */
+static Node *only_item(const Items *items, ItemLoop loop) {
+  Arena *arena = items->writer->arena;
+  Map values = {0};
+  map_put_at(arena, &values, loop.item, make_integer(arena, 0));
+  substitute(arena, loop.body, &values);
+  return make_if(arena, METHOD(items->writer, type_bool(), items->cursor, "has", make_integer(arena, 0)), loop.body,
+                 NULL);
+}
+
 /* `opening` is a statement that threads run even for the items that they lack; or NULL. */
 static void close_item_loop(const Items *items, ItemLoop loop, Node *opening, Node *block) {
   Writer *writer = items->writer;
   Arena *arena = writer->arena;
   prepend_needed(arena, loop.body, loop.bindings);
+  if (count_of(items) == 1 && !opening && !jumps_out_of(loop.body)) {
+    append(arena, block, only_item(items, loop));
+    return;
+  }
 
   /* With `break`, nvcc tests each pack only once, and may interleave its items. */
   const bool lacks_rest = items->batch->pack > 1 && !is_tile(items) && !opening;

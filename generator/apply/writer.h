@@ -68,7 +68,10 @@ Node *rewritten(Writer *writer, const Node *code, const Rewriting *rewriting);
  * without a sign: `sum += x` becomes `sum += (unsigned)x`. */
 void let_fold_wrap(Arena *arena, const Node *code, const Carry *carry, Rewriting *rewriting);
 
-/* A copy of a stream's place with `values`, which leads from a symbol to a tree, in place of those symbols. */
+/* `values` leads from a symbol to a tree, a copy of which takes the place of each use. */
+void substitute(Arena *arena, Node *tree, const Map *values);
+
+/* A copy of a stream's place, with `values` substituted unless that is NULL. */
 Node *place_at(Writer *writer, const Node *place, const Map *values);
 
 /* Adds the statements of a copy, or the copy as a block of its own if it declares one of the block's names again. */

@@ -182,13 +182,35 @@ static void write_arm(Writer *writer, Node **arm) {
   write_block(writer, *arm);
 }
 
+/* Whether the declarator does nothing but copy the result that `out` ends with. */
+static bool copies_result(const Writer *writer, const Node *declarator, const Node *out) {
+  if (!out->items.count || out->items.items[out->items.count - 1] != writer->result) return false;
+  const Node *result = writer->result->items.items[0];
+  const Type *type = type_unqualified(writer->arena, result->symbol->type);
+  return declarator->init && declarator->init->symbol == result->symbol && declarator->init->kind == NODE_NAME &&
+         !declarator->symbol->is_reference && !result->symbol->is_reference && !mentions_opaque(type) &&
+         !is_bare_braces(result->init) && type_equal(type, type_unqualified(writer->arena, result->init->type));
+}
+
+/* The author's variable stands in for the result. It keeps the helper's line, since the value is that line's. */
+static void replace_result(Writer *writer, Node *declaration) {
+  Node *declarator = declaration->items.items[0];
+  declarator->init = writer->result->items.items[0]->init;
+  declaration->at = writer->result->at;
+  tree_replace(writer->result, declaration);
+  writer->result = NULL;
+}
+
 static void write_declaration(Writer *writer, const Node *declaration, Node *out) {
   FOR_EACH (declarator, declaration->items) {
     hoist(writer, (*declarator)->init, out);
     Node *single = tree_moved(writer->arena, declaration);
     single->items = NODES(writer->arena, *declarator);
     if (*declarator == declaration->items.items[declaration->items.count - 1]) single->trivia = declaration->trivia;
-    append(writer->arena, out, single);
+    if (!single->trivia && copies_result(writer, *declarator, out))
+      replace_result(writer, single);
+    else
+      append(writer->arena, out, single);
   }
 }
 

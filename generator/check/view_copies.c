@@ -367,6 +367,7 @@ static Node *take_last_return(Copy *copy, Node *body, const Node *written) {
   declaration->at = declaration->items.items[0]->at = last->at;
   declaration->trivia = last->trivia;
   append(copy->arena, copy->block, declaration);
+  copy->writer->result = declaration;
   return make_name(copy->arena, kept);
 }
 

@@ -58,6 +58,7 @@ typedef struct {
   Map given;       /* from some of those to a variable with the launcher's value */
   NodeList firsts; /* the declarations of those variables */
   Map addressed;   /* has each place whose address is taken */
+  Node *result;    /* the latest declaration that only keeps what a helper returns; or NULL */
   size_t nodes;    /* written so far */
 } Writer;
 

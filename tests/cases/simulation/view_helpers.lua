@@ -116,3 +116,24 @@ kernel "sliced_results" {
 }
 test "slices of results" { kernel = "sliced_results", given = { x = { 1, 2, 3 } },
                            expect = { rows = { { 2, 4, 10 }, { 1, 2, 4 } }, columns = { { 2, 1 }, { 4, 2 }, { 10, 4 } } } }
+
+-- A variable that only copies a result takes its place, whatever names it hides.
+helpers [[
+  int twice_last(const int v(n)) { int half_of = v(n - 1); return 2 * half_of + n; }
+  int hiding(const int v(n)) { { const int n = twice_last(v); return n; } }
+]]
+-- code: kept_once has const int a = 2 \* half_of_2 \+ n;
+kernel "kept_once" {
+  args = { "const int x(n)", "int out(6)" }, range = "i < 1",
+  body = [[
+    const int a = twice_last(x), b = a;
+    long wider = twice_last(x);
+    auto half_of = twice_last(x);
+    half_of++;
+    { const int n = twice_last(x); out(4) = n; }
+    out(0) = a; out(1) = b; out(2) = wider; out(3) = half_of; out(5) = hiding(x);
+  ]],
+}
+test "results are kept once" {
+  kernel = "kept_once", given = { x = { 1, 5 } }, expect = { out = { 12, 12, 12, 13, 12, 12 } },
+}
