@@ -12,6 +12,7 @@ typedef struct ww_sort_job {
 
   /* The bits to flip in a key to make its rank, by whether its top bit is clear or set. */
   uint64_t flips[2];
+  int bits; /* how many of a rank's lowest bits count; at least 1 */
 } ww_sort_job;
 
 #endif

@@ -75,9 +75,10 @@ ww_status ww_backend_sort(struct ww_context *context, ww_stream stream, const ww
   const size_t widest = job->key_bytes > job->value_bytes ? job->key_bytes : job->value_bytes;
   entry *order = ww_host_allocate(job->count * (sizeof *order + widest));
   if (!order) return WW_ERROR_MEMORY;
+  const uint64_t counted_bits = UINT64_MAX >> (64 - job->bits);
   for (int64_t i = 0; i < job->count; i++) {
     const uint64_t key = job->key_bytes == 4 ? ((const uint32_t *)job->keys)[i] : ((const uint64_t *)job->keys)[i];
-    order[i] = (entry){key ^ job->flips[key >> (8 * job->key_bytes - 1)], i};
+    order[i] = (entry){(key ^ job->flips[key >> (8 * job->key_bytes - 1)]) & counted_bits, i};
   }
   qsort(order, job->count, sizeof *order, compare_entries);
   char *spare = (char *)(order + job->count);

@@ -44,7 +44,7 @@ public:
 
   // As in CUB: with no `scratch`, it only says how many bytes of that it needs.
   cudaError_t sort_ranks(void *scratch, size_t &bytes) {
-    const int count = int(job.count), bits = 8 * sizeof(Key);
+    const int count = int(job.count), bits = job.bits;
     return job.values ? cub::DeviceRadixSort::SortPairs(scratch, bytes, keys, words, count, 0, bits, stream)
                       : cub::DeviceRadixSort::SortKeys(scratch, bytes, keys, count, 0, bits, stream);
   }

@@ -226,6 +226,10 @@ ww_status ww_view_scan(ww_stream stream, const ww_view *to, const ww_view *from,
  * lies beyond the infinity of its sign. `values` has any type, or is NULL. */
 ww_status ww_view_sort(ww_stream stream, const ww_view *keys, const ww_view *values);
 
+/* The same for integer keys, but by the unsigned number in their lowest `bits` bits. A GPU makes a pass over the keys
+ * for each 8 bits, so this is the faster way to sort by a small number, such as that of a cell. */
+ww_status ww_view_sort_bits(ww_stream stream, const ww_view *keys, const ww_view *values, int bits);
+
 /* Tuning */
 
 /* Marks what the calling thread does between the two calls, on the host or in `stream`, as part of the cost of the

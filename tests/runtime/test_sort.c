@@ -61,6 +61,36 @@ TEST(every_float_has_its_place) {
   assert_memory_equal(keys, wanted, sizeof keys);
 }
 
+TEST(only_the_lowest_bits_count_and_keys_stay_whole) {
+  static int32_t keys[MOST], sorted[MOST], places[MOST];
+  static const int counts[] = {257, MOST}, widths[] = {0, 1, 8, 9, 17, 31, 32};
+  for (int trial = 0; trial < COUNT(counts) * COUNT(widths); trial++) {
+    const int count = counts[trial % COUNT(counts)], bits = widths[trial / COUNT(counts)];
+    const uint32_t mask = (uint32_t)((UINT64_C(1) << bits) - 1);
+    for (int i = 0; i < count; i++) keys[i] = (int32_t)((uint32_t)(places[i] = i) * 2654435761u);
+    ww_view key_view = device_array(WW_I32, count, keys), place_view = device_array(WW_I32, count, places);
+    assert_ok(ww_view_sort_bits(NULL, &key_view, &place_view, bits));
+    download(NULL, sorted, &key_view);
+    download(NULL, places, &place_view);
+    for (int i = 0; i < count; i++) assert_int_equal(sorted[i], keys[places[i]]);
+    for (int i = 1; i < count; i++) {
+      const uint32_t before = (uint32_t)sorted[i - 1] & mask, after = (uint32_t)sorted[i] & mask;
+      assert_true(before < after || (before == after && places[i - 1] < places[i]));
+    }
+    assert_ok(ww_view_free(&key_view) || ww_view_free(&place_view));
+  }
+}
+
+TEST(the_lowest_bits_may_reach_past_32) {
+  const uint64_t one = 1, wanted[] = {one << 40, (one << 63) + 1, one << 39};
+  uint64_t keys[] = {wanted[2], wanted[1], wanted[0]};
+  ww_view view = device_array(WW_U64, COUNT(keys), keys);
+  assert_ok(ww_view_sort_bits(NULL, &view, NULL, 40));
+  download(NULL, keys, &view);
+  assert_memory_equal(keys, wanted, sizeof keys);
+  assert_ok(ww_view_free(&view));
+}
+
 TEST(what_cannot_be_sorted_is_refused) {
   static int memory[8];
   const ww_view keys = ww_view_1d(memory, WW_I32, 4), host = ww_view_on_host(keys);
@@ -74,11 +104,18 @@ TEST(what_cannot_be_sorted_is_refused) {
   assert_refused(ww_view_sort(NULL, &keys, &fewer), "the extent of the view of values is 3");
   assert_refused(ww_view_sort(NULL, &keys, &keys), "overlap");
   assert_refused(ww_view_sort(NULL, &vast, NULL), "the limit");
+  const ww_view floats = ww_view_1d(memory, WW_F32, 4);
+  assert_refused(ww_view_sort_bits(NULL, &floats, NULL, 8), "must be an integer");
+  assert_refused(ww_view_sort_bits(NULL, &keys, NULL, -1), "from 0 to 32");
+  assert_refused(ww_view_sort_bits(NULL, &keys, NULL, 33), "from 0 to 32");
+  assert_refused(ww_view_sort_bits(NULL, &keys, &fewer, 8), "ww_view_sort_bits: the extent");
 }
 
 int main(void) {
   const struct CMUnitTest tests[] = {cmocka_unit_test(values_follow_their_keys_and_ties_keep_their_order),
                                      cmocka_unit_test(every_float_has_its_place),
+                                     cmocka_unit_test(only_the_lowest_bits_count_and_keys_stay_whole),
+                                     cmocka_unit_test(the_lowest_bits_may_reach_past_32),
                                      cmocka_unit_test(what_cannot_be_sorted_is_refused)};
   require_device();
   return cmocka_run_group_tests(tests, NULL, NULL);
