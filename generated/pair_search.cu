@@ -8,19 +8,25 @@
 
 #include "pair_search.h"
 
+static __device__ constexpr int THREADS = 96;
 static __device__ constexpr int KEPT = 2048;
-static __device__ constexpr int THREADS = 64;
 
 static __device__ float4 joined(float3 v, float w) { return make_float4(v.x, v.y, v.z, w); }
 
-// bound_groups: Finds the bounds of each group, and clears its count of neighbours.
+// bound_groups:
+// Finds the bounds of each group, and clears its count of neighbours. Along each axis, `keys` are the sorted keys, and
+// `starts` the first slots of the slabs, columns or groups, with zeros past their end. The span of such a piece is its
+// first and last place.
 //   mapping: 4 adjacent lanes for each group
 //   masks: computed for warp_min and warp_max, since lanes get here in whole groups of 4
-static __global__ void bound_groups_kernel(int group_size, ww_span<const float4> xq, ww_span<const int> order,
-                                           ww_span<const int3> places, ww_span<GroupBounds> bounds,
-                                           ww_span<int> neighbour_counts, int natoms, int groups,
-                                           WW_POINTERS(xq, order, places, bounds, neighbour_counts)) {
-  WW_RESTRICT(xq, order, places, bounds, neighbour_counts);
+static __global__ void bound_groups_kernel(int group_size, int bits, ww_span<const float4> xq, ww_span<const int> order,
+                                           ww_span<const int3> places, ww_span<const unsigned, 2> keys,
+                                           ww_span<const int, 2> starts, ww_span<GroupBounds> bounds,
+                                           ww_span<int2, 2> spans, ww_span<int> neighbour_counts, int natoms,
+                                           int groups,
+                                           WW_POINTERS(xq, order, places, keys, starts, bounds, spans,
+                                                       neighbour_counts)) {
+  WW_RESTRICT(xq, order, places, keys, starts, bounds, spans, neighbour_counts);
   const int64_t position = (int64_t)blockIdx.x * blockDim.x + threadIdx.x;
   if (position >= (int64_t)groups * 4) return;
   const int group = (int)(position / 4);
@@ -48,6 +54,11 @@ static __global__ void bound_groups_kernel(int group_size, ww_span<const float4>
     bounds(group) = whole;
     neighbour_counts(group) = 0;
   }
+
+  const int axis = lane, piece = group, place_mask = (1 << bits) - 1;
+  if (axis < 3 && starts(axis, piece + 1) > 0)
+    spans(axis, piece) = make_int2(keys(axis, starts(axis, piece)) & place_mask,
+                                   keys(axis, starts(axis, piece + 1) - 1) & place_mask);
 }
 
 // Two atoms this near are at one position, as far as single precision can tell.
@@ -148,14 +159,14 @@ static __global__ void bound_exclusions_rows_kernel(ww_teams teams, float cutoff
   tally_copies.merge();
 }
 
-// Along one axis: the places that a group reaches, and the bits of a key that are a place.
+// Along one axis: the places that a group reaches, and how many there are in the cell.
 struct Window {
-  int low, high, bits;
+  int low, high, cell;
 };
 
 static __device__ Window window_of(GroupBounds own, int3 reach, int bits, int axis) {
   return {ww_field<int>(own.first, axis) - ww_field<int>(reach, axis),
-          ww_field<int>(own.last, axis) + ww_field<int>(reach, axis), bits};
+          ww_field<int>(own.last, axis) + ww_field<int>(reach, axis), 1 << bits};
 }
 
 static __device__ float gap2(GroupBounds a, GroupBounds b, float4 shift_of_b) {
@@ -168,18 +179,17 @@ static __device__ float gap2(GroupBounds a, GroupBounds b, float4 shift_of_b) {
 
 // find_neighbours:
 // Lists the groups whose bounds come within `radius` of each group's, as the words of their first atoms. Of two
-// groups, the one that comes first along the axes lists the other. `reach` is the radius in places. Along each axis,
-// `keys` are the sorted keys, and `starts` the first slots of the slabs, columns or groups.
+// groups, the one that comes first along the axes lists the other. `reach` is the radius in places.
 //   mapping: 32 adjacent lanes for each group
 //   neighbour_counts: native atomics, since an element is a scalar of 4 bytes
 static __global__ void find_neighbours_kernel(float radius, int3 reach, int bits, int group_size, int slabs,
-                                              int slab_columns, ww_span<const unsigned, 2> keys,
+                                              int slab_columns, ww_span<const int2, 2> spans,
                                               ww_span<const int, 2> starts, ww_span<const int> column_of,
                                               ww_span<const GroupBounds> bounds, ww_span<const float4> shifts,
                                               ww_span<int> neighbour_counts, ww_span<unsigned, 2> neighbours,
                                               int groups, int room,
-                                              WW_POINTERS(keys, starts, column_of, bounds, shifts, neighbours)) {
-  WW_RESTRICT(keys, starts, column_of, bounds, shifts, neighbours);
+                                              WW_POINTERS(spans, starts, column_of, bounds, shifts, neighbours)) {
+  WW_RESTRICT(spans, starts, column_of, bounds, shifts, neighbours);
   const int64_t position = (int64_t)blockIdx.x * blockDim.x + threadIdx.x;
   if (position >= (int64_t)groups * 32) return;
   const int group = (int)(position / 32);
@@ -193,18 +203,17 @@ static __global__ void find_neighbours_kernel(float radius, int3 reach, int bits
     // meeting, written out.
     int first_4 = a == 0 ? own_slab : 0;
     int2 meeting_result;
-    const int cell = 1 << x.bits, low = x.low - a * cell, high = x.high - a * cell;
-    if (high < 0 || low >= cell) {
+    const int low = x.low - a * x.cell, high = x.high - a * x.cell;
+    if (high < 0 || low >= x.cell) {
       meeting_result = make_int2(0, 0);
     } else {
       // first_reaching, written out.
       int first_2 = first_4;
       int end_2 = slabs;
-      int bits_3 = x.bits;
       bool by_last = true;
       while (first_2 < end_2) {
-        const int middle = (first_2 + end_2) / 2, slot = by_last ? starts(0, middle + 1) - 1 : starts(0, middle);
-        if ((int)(keys(0, slot) & ((1u << bits_3) - 1)) < low)
+        const int middle = (first_2 + end_2) / 2;
+        if ((by_last ? spans(0, middle).y : spans(0, middle).x) < low)
           first_2 = middle + 1;
         else
           end_2 = middle;
@@ -214,11 +223,10 @@ static __global__ void find_neighbours_kernel(float radius, int3 reach, int bits
       int first_3 = first_4;
       int end_3 = slabs;
       int place = high + 1;
-      int bits_2 = x.bits;
       bool by_last_2 = false;
       while (first_3 < end_3) {
-        const int middle = (first_3 + end_3) / 2, slot = by_last_2 ? starts(0, middle + 1) - 1 : starts(0, middle);
-        if ((int)(keys(0, slot) & ((1u << bits_2) - 1)) < place)
+        const int middle = (first_3 + end_3) / 2;
+        if ((by_last_2 ? spans(0, middle).y : spans(0, middle).x) < place)
           first_3 = middle + 1;
         else
           end_3 = middle;
@@ -235,18 +243,17 @@ static __global__ void find_neighbours_kernel(float radius, int3 reach, int bits
         int first_5 = first_column;
         int end_4 = (slab + 1) * slab_columns;
         int2 meeting_result_2;
-        const int cell_2 = 1 << y.bits, low_2 = y.low - b * cell_2, high_2 = y.high - b * cell_2;
-        if (high_2 < 0 || low_2 >= cell_2) {
+        const int low_2 = y.low - b * y.cell, high_2 = y.high - b * y.cell;
+        if (high_2 < 0 || low_2 >= y.cell) {
           meeting_result_2 = make_int2(0, 0);
         } else {
           // first_reaching, written out.
           int first_2 = first_5;
           int end_2 = end_4;
-          int bits_3 = y.bits;
           bool by_last = true;
           while (first_2 < end_2) {
-            const int middle = (first_2 + end_2) / 2, slot = by_last ? starts(1, middle + 1) - 1 : starts(1, middle);
-            if ((int)(keys(1, slot) & ((1u << bits_3) - 1)) < low_2)
+            const int middle = (first_2 + end_2) / 2;
+            if ((by_last ? spans(1, middle).y : spans(1, middle).x) < low_2)
               first_2 = middle + 1;
             else
               end_2 = middle;
@@ -256,11 +263,10 @@ static __global__ void find_neighbours_kernel(float radius, int3 reach, int bits
           int first_3 = first_5;
           int end_3 = end_4;
           int place = high_2 + 1;
-          int bits_2 = y.bits;
           bool by_last_2 = false;
           while (first_3 < end_3) {
-            const int middle = (first_3 + end_3) / 2, slot = by_last_2 ? starts(1, middle + 1) - 1 : starts(1, middle);
-            if ((int)(keys(1, slot) & ((1u << bits_2) - 1)) < place)
+            const int middle = (first_3 + end_3) / 2;
+            if ((by_last_2 ? spans(1, middle).y : spans(1, middle).x) < place)
               first_3 = middle + 1;
             else
               end_3 = middle;
@@ -278,19 +284,17 @@ static __global__ void find_neighbours_kernel(float radius, int3 reach, int bits
             // meeting, written out.
             int first_6 = first_group;
             int2 meeting_result_3;
-            const int cell_3 = 1 << z.bits, low_3 = z.low - c * cell_3, high_3 = z.high - c * cell_3;
-            if (high_3 < 0 || low_3 >= cell_3) {
+            const int low_3 = z.low - c * z.cell, high_3 = z.high - c * z.cell;
+            if (high_3 < 0 || low_3 >= z.cell) {
               meeting_result_3 = make_int2(0, 0);
             } else {
               // first_reaching, written out.
               int first_2 = first_6;
               int end_2 = end;
-              int bits_3 = z.bits;
               bool by_last = true;
               while (first_2 < end_2) {
-                const int middle = (first_2 + end_2) / 2,
-                    slot = by_last ? starts(2, middle + 1) - 1 : starts(2, middle);
-                if ((int)(keys(2, slot) & ((1u << bits_3) - 1)) < low_3)
+                const int middle = (first_2 + end_2) / 2;
+                if ((by_last ? spans(2, middle).y : spans(2, middle).x) < low_3)
                   first_2 = middle + 1;
                 else
                   end_2 = middle;
@@ -300,12 +304,10 @@ static __global__ void find_neighbours_kernel(float radius, int3 reach, int bits
               int first_3 = first_6;
               int end_3 = end;
               int place = high_3 + 1;
-              int bits_2 = z.bits;
               bool by_last_2 = false;
               while (first_3 < end_3) {
-                const int middle = (first_3 + end_3) / 2,
-                    slot = by_last_2 ? starts(2, middle + 1) - 1 : starts(2, middle);
-                if ((int)(keys(2, slot) & ((1u << bits_2) - 1)) < place)
+                const int middle = (first_3 + end_3) / 2;
+                if ((by_last_2 ? spans(2, middle).y : spans(2, middle).x) < place)
                   first_3 = middle + 1;
                 else
                   end_3 = middle;
@@ -314,11 +316,18 @@ static __global__ void find_neighbours_kernel(float radius, int3 reach, int bits
             }
             const int2 in_groups = meeting_result_3;
             const int shift = 9 * c + 3 * b + a + NO_SHIFT;
-            for (int other = in_groups.x; other < in_groups.y; other++) {
-              if (gap2(own, bounds(other), shifts(shift)) >= square(radius)) continue;
-              const unsigned weight = other == group && shift == NO_SHIFT ? J_HALF_WEIGHT : 0;
-              const int k = ww_atomic_add(neighbour_counts(group), 1);
-              if (k < room) neighbours(group, k) = (unsigned)(other * group_size) * J_ATOM + weight + shift;
+            for (int from = in_groups.x; from < in_groups.y; from += 32) {
+              // One add finds room for a run of neighbours, which also keeps their atoms together in the list.
+              unsigned near = 0;
+              #pragma unroll 1
+              for (int k = 0; k < min(in_groups.y - from, 32); k++)
+                if (gap2(own, bounds(from + k), shifts(shift)) < square(radius)) near |= 1u << k;
+              if (!near) continue;
+              for (int k = ww_atomic_add(neighbour_counts(group), __popc(near)); near && k < room; near &= near - 1) {
+                const int other = from + __ffs(near) - 1;
+                const unsigned weight = other == group && shift == NO_SHIFT ? J_HALF_WEIGHT : 0;
+                neighbours(group, k++) = (unsigned)(other * group_size) * J_ATOM + weight + shift;
+              }
             }
           }
         }
@@ -329,18 +338,27 @@ static __global__ void find_neighbours_kernel(float radius, int3 reach, int bits
 
 static __device__ constexpr int SETS = 3, NEEDS = PAIR_KINDS * SETS;
 
+static __device__ float low_length2(float3 x) { return length2(x) * (1 - 2e-6f); }
+
+static __device__ float4 terms_of(float3 a) { return joined(-2 * a, low_length2(a)); }
+
+static __device__ bool is_lj(float2 lj) { return lj.x + lj.y > 0; }
+
+static __device__ float sum_terms(float4 a, float3 b) { return fmaf(a.x, b.x, fmaf(a.y, b.y, fmaf(a.z, b.z, a.w))); }
+
 // pack_words, GATHERED = false:
 // Writes the list of nonbonded_gathered or nonbonded_clusters. A block goes through the words of its group's
 // neighbours twice: to count those of each need, and to put them in place. It keeps what it measured the first time,
 // but for words that have exclusions or find no room. Each group gets `parts` items.
-//   mapping: the spec's own grid, in blocks of 64
+//   mapping: the spec's own grid, in blocks of 96
 //   items: no restrict, since threads may pass data through it when they synchronise
 //   words: no restrict, since threads may pass data through it when they synchronise
 //   pairs: no restrict, since threads may pass data through it when they synchronise
 //   exclusions: no restrict, since threads may pass data through it when they synchronise
 //   tally: native atomics, since an element is a scalar of 8 bytes
 //   next: native atomics, since an element is a scalar of 4 bytes
-static __global__ __launch_bounds__(64)
+//   masks: full for warp_ballot, since every lane gets here
+static __global__ __launch_bounds__(96, WW_IF_THEY_FIT(12, 96))
 void pack_words_kernel(float radius, int parts, ww_span<const float4> xq, ww_span<const float2> lj,
                        ww_span<const float> excluded_range2, ww_span<const float4> shifts, ww_span<const int> order,
                        ww_span<const int> slot_of, ww_span<const int> first_excluded, ww_span<const int> excluded,
@@ -351,13 +369,17 @@ void pack_words_kernel(float radius, int parts, ww_span<const float4> xq, ww_spa
                        WW_POINTERS(xq, lj, excluded_range2, shifts, order, slot_of, first_excluded, excluded),
                        WW_POINTERS(neighbour_counts, neighbours)) {
   constexpr int GROUP = 64;
-  constexpr int J_SIZE = 4;
+  constexpr int CLUSTERS = 8;
   constexpr int CLUSTER = 8;
+  constexpr int PER_GROUP = 16;
+  constexpr int J_SIZE = 4;
   constexpr int WORDS = 4;
   WW_RESTRICT(xq, lj, excluded_range2, shifts, order, slot_of, first_excluded, excluded);
   WW_RESTRICT(neighbour_counts, neighbours);
   __shared__ float4 own_data[GROUP];
   const ww_shared_span<float4> own = {"own", own_data, GROUP};
+  __shared__ unsigned char needs_data[3 * (1 << CLUSTERS)];
+  const ww_shared_span<unsigned char, 2> needs = {"needs", needs_data, 3, 1 << CLUSTERS};
   __shared__ short kept_data[KEPT];
   const ww_shared_span<short> kept = {"kept", kept_data, KEPT};
   __shared__ int next_data[NEEDS];
@@ -367,20 +389,30 @@ void pack_words_kernel(float radius, int parts, ww_span<const float4> xq, ww_spa
   __shared__ long long firsts_data[2];
   const ww_shared_span<long long> firsts = {"firsts", firsts_data, 2};
 
-  const int group = blockIdx.x, thread = threadIdx.x;
-  const int candidates = min(neighbour_counts(group), room) * (GROUP / J_SIZE);
-  if (thread < GROUP) own(thread) = xq(group * GROUP + thread);
+  const int group = blockIdx.x, thread = threadIdx.x, neighbour_count = min(neighbour_counts(group), room);
+  const float3 origin = xyz(xq(group * GROUP));
+  if (thread < GROUP) own(thread) = terms_of(xyz(xq(group * GROUP + thread)) - origin);
   if (thread < NEEDS) ww_atomic_store(next(thread), 0);
-  unsigned with_lj = 0, with_trailing_lj = 0; // bits of clusters
-  for (int i = 0; i < GROUP; i++) {
-    const unsigned bit = lj(group * GROUP + i).x + lj(group * GROUP + i).y > 0 ? 1u << i / CLUSTER : 0;
-    with_lj |= bit;
-    with_trailing_lj |= bit;
+
+  // A word's need follows from its clusters, and from whether it has only charges, Lennard-Jones or exclusions.
+  const int cluster = min(ww_lane(), CLUSTERS - 1);
+  int last_lj = -1;
+  for (int i = 0; i < CLUSTER; i++)
+    if (is_lj(lj(group * GROUP + cluster * CLUSTER + i))) last_lj = i;
+  const unsigned with_lj = ww_warp_ballot(WW_FULL_WARP, last_lj >= 0);
+  const unsigned with_trailing_lj = ww_warp_ballot(WW_FULL_WARP, last_lj >= 0);
+  #pragma unroll 1
+  for (int entry = thread; entry < 3 << CLUSTERS; entry += THREADS) {
+    const int row = entry >> CLUSTERS, clusters = entry % (1 << CLUSTERS);
+    const int kind = row == 2 ? PAIRS_GENERAL : row == 0 ||
+        !(clusters & with_lj) ? PAIRS_CHARGES : clusters & with_trailing_lj ? PAIRS_LJ : PAIRS_LEADING_LJ;
+    needs(row, clusters) = kind * SETS;
   }
   ww_block_sync();
 
-  for (int k = thread; k < candidates; k += THREADS) {
-    const unsigned word = neighbours(group, k / (GROUP / J_SIZE)) + k % (GROUP / J_SIZE) * J_SIZE * J_ATOM;
+  for (int n = thread / PER_GROUP; n < neighbour_count; n += THREADS / PER_GROUP) {
+    const int k = n * PER_GROUP + thread % PER_GROUP;
+    const unsigned word = neighbours(group, n) + thread % PER_GROUP * J_SIZE * J_ATOM;
     unsigned clusters = 0;
     int need = 0;
     unsigned long long excluded_by[J_SIZE] = {};
@@ -388,15 +420,17 @@ void pack_words_kernel(float radius, int parts, ww_span<const float4> xq, ww_spa
     #pragma unroll
     for (int j = 0; j < J_SIZE; j++) {
       const int slot = word / J_ATOM + j;
-      const float3 x = xyz(xq(slot) + shifts(word % J_SHIFTS));
+      const float3 shifted = xyz(xq(slot) + shifts(word % J_SHIFTS)), x = shifted - origin;
       const float excluded2 = excluded_range2(slot);
-      has_lj |= lj(slot).x + lj(slot).y > 0;
+      has_lj |= is_lj(lj(slot));
       float nearest2 = INFINITY;
-      #pragma unroll 2
-      for (int c = 0; c < GROUP / CLUSTER; c++) {
-        float r2 = INFINITY;
+      // Unrolled, this loop would keep the whole group in registers, and halve the warps that run at once.
+      #pragma unroll 1
+      for (int c = 0; c < CLUSTERS; c++) {
+        float least = sum_terms(own(c * CLUSTER), x);
         #pragma unroll
-        for (int i = 0; i < CLUSTER; i++) r2 = fminf(r2, length2(xyz(own(c * CLUSTER + i)) - x));
+        for (int i = 1; i < CLUSTER; i++) least = fminf(least, sum_terms(own(c * CLUSTER + i), x));
+        const float r2 = least + low_length2(x);
         if (r2 < square(radius)) clusters |= 1u << c;
         nearest2 = fminf(nearest2, r2);
       }
@@ -406,21 +440,20 @@ void pack_words_kernel(float radius, int parts, ww_span<const float4> xq, ww_spa
       if (slot / GROUP == group) excluded_by[j] = 1ull << slot % GROUP;
       if (slot < natoms) {
         const int atom = order(slot);
+        #pragma unroll 1
         for (int e = first_excluded(atom); e < first_excluded(atom + 1); e++) {
           const int other = slot_of(excluded(e));
           if (other / GROUP == group) excluded_by[j] |= 1ull << other % GROUP;
         }
         #pragma unroll 1
         for (int i = 0; i < GROUP && nearest2 < square(COINCIDENT); i++)
-          if (!((excluded_by[j] >> i) & 1) && length2(xyz(own(i)) - x) < square(COINCIDENT))
+          if (!((excluded_by[j] >> i) & 1) && length2(xyz(xq(group * GROUP + i)) - shifted) < square(COINCIDENT))
             ww_atomic_max(tally(TALLY_COINCIDENT_PAIR), pair_of(atom, order(group * GROUP + i)));
       }
       has_exclusions |= excluded_by[j] != 0;
     }
     if (word / J_ATOM >= natoms) clusters = 0;
-    const int kind = has_exclusions ? PAIRS_GENERAL : !has_lj ||
-        !(clusters & with_lj) ? PAIRS_CHARGES : clusters & with_trailing_lj ? PAIRS_LJ : PAIRS_LEADING_LJ;
-    need = kind * SETS;
+    need = needs(has_exclusions ? 2 : has_lj, clusters);
     if (clusters) ww_atomic_add(next(need), 1);
     if (k < KEPT) kept(k) = has_exclusions ? -1 : (need << 8) | (int)clusters;
   }
@@ -439,8 +472,9 @@ void pack_words_kernel(float radius, int parts, ww_span<const float4> xq, ww_spa
   if (firsts(0) + count > batches || firsts(1) + general_count > general_batches) return;
   const int first = firsts(0), first_general = firsts(1);
 
-  for (int k = thread; k < candidates; k += THREADS) {
-    const unsigned word = neighbours(group, k / (GROUP / J_SIZE)) + k % (GROUP / J_SIZE) * J_SIZE * J_ATOM;
+  for (int n = thread / PER_GROUP; n < neighbour_count; n += THREADS / PER_GROUP) {
+    const int k = n * PER_GROUP + thread % PER_GROUP;
+    const unsigned word = neighbours(group, n) + thread % PER_GROUP * J_SIZE * J_ATOM;
     unsigned clusters = 0;
     int need = 0;
     unsigned long long excluded_by[J_SIZE] = {};
@@ -452,15 +486,17 @@ void pack_words_kernel(float radius, int parts, ww_span<const float4> xq, ww_spa
       #pragma unroll
       for (int j = 0; j < J_SIZE; j++) {
         const int slot = word / J_ATOM + j;
-        const float3 x = xyz(xq(slot) + shifts(word % J_SHIFTS));
+        const float3 shifted = xyz(xq(slot) + shifts(word % J_SHIFTS)), x = shifted - origin;
         const float excluded2 = excluded_range2(slot);
-        has_lj |= lj(slot).x + lj(slot).y > 0;
+        has_lj |= is_lj(lj(slot));
         float nearest2 = INFINITY;
-        #pragma unroll 2
-        for (int c = 0; c < GROUP / CLUSTER; c++) {
-          float r2 = INFINITY;
+        // Unrolled, this loop would keep the whole group in registers, and halve the warps that run at once.
+        #pragma unroll 1
+        for (int c = 0; c < CLUSTERS; c++) {
+          float least = sum_terms(own(c * CLUSTER), x);
           #pragma unroll
-          for (int i = 0; i < CLUSTER; i++) r2 = fminf(r2, length2(xyz(own(c * CLUSTER + i)) - x));
+          for (int i = 1; i < CLUSTER; i++) least = fminf(least, sum_terms(own(c * CLUSTER + i), x));
+          const float r2 = least + low_length2(x);
           if (r2 < square(radius)) clusters |= 1u << c;
           nearest2 = fminf(nearest2, r2);
         }
@@ -470,25 +506,20 @@ void pack_words_kernel(float radius, int parts, ww_span<const float4> xq, ww_spa
         if (slot / GROUP == group) excluded_by[j] = 1ull << slot % GROUP;
         if (slot < natoms) {
           const int atom = order(slot);
+          #pragma unroll 1
           for (int e = first_excluded(atom); e < first_excluded(atom + 1); e++) {
             const int other = slot_of(excluded(e));
             if (other / GROUP == group) excluded_by[j] |= 1ull << other % GROUP;
           }
-          #pragma unroll 1
-          for (int i = 0; i < GROUP && nearest2 < square(COINCIDENT); i++)
-            if (!((excluded_by[j] >> i) & 1) && length2(xyz(own(i)) - x) < square(COINCIDENT))
-              ww_atomic_max(tally(TALLY_COINCIDENT_PAIR), pair_of(atom, order(group * GROUP + i)));
         }
         has_exclusions |= excluded_by[j] != 0;
       }
       if (word / J_ATOM >= natoms) clusters = 0;
-      const int kind = has_exclusions ? PAIRS_GENERAL : !has_lj ||
-          !(clusters & with_lj) ? PAIRS_CHARGES : clusters & with_trailing_lj ? PAIRS_LJ : PAIRS_LEADING_LJ;
-      need = kind * SETS;
+      need = needs(has_exclusions ? 2 : has_lj, clusters);
     }
     if (!clusters) continue;
     const int at = ww_atomic_add(next(need), 1);
-    const int batch = at / WORDS, column = at % WORDS;
+    const int batch = (unsigned)at / WORDS, column = (unsigned)at % WORDS;
     words(first + batch, column) = word;
     ((unsigned char *)&pairs(first + batch))[column] = clusters;
     for (int i = 0; i < CLUSTER && batch < general_count; i++) {
@@ -507,7 +538,7 @@ void pack_words_kernel(float radius, int parts, ww_span<const float4> xq, ww_spa
     const unsigned word = (unsigned)(group * GROUP + thread * J_SIZE % GROUP) * J_ATOM + FAR_SHIFT;
     const unsigned long long excluded_by[J_SIZE] = {};
     const unsigned clusters = 0;
-    const int batch = at / WORDS, column = at % WORDS;
+    const int batch = (unsigned)at / WORDS, column = (unsigned)at % WORDS;
     words(first + batch, column) = word;
     ((unsigned char *)&pairs(first + batch))[column] = clusters;
     for (int i = 0; i < CLUSTER && batch < general_count; i++) {
@@ -542,14 +573,15 @@ static __device__ unsigned clusters_of(int need) {
 }
 
 // pack_words, GATHERED = true
-//   mapping: the spec's own grid, in blocks of 64
+//   mapping: the spec's own grid, in blocks of 96
 //   items: no restrict, since threads may pass data through it when they synchronise
 //   words: no restrict, since threads may pass data through it when they synchronise
 //   pairs: no restrict, since threads may pass data through it when they synchronise
 //   exclusions: no restrict, since threads may pass data through it when they synchronise
 //   tally: native atomics, since an element is a scalar of 8 bytes
 //   next: native atomics, since an element is a scalar of 4 bytes
-static __global__ __launch_bounds__(64)
+//   masks: full for warp_ballot, since every lane gets here
+static __global__ __launch_bounds__(96, WW_IF_THEY_FIT(16, 96))
 void pack_words_gathered_kernel(float radius, int parts, ww_span<const float4> xq, ww_span<const float2> lj,
                                 ww_span<const float> excluded_range2, ww_span<const float4> shifts,
                                 ww_span<const int> order, ww_span<const int> slot_of, ww_span<const int> first_excluded,
@@ -561,13 +593,17 @@ void pack_words_gathered_kernel(float radius, int parts, ww_span<const float4> x
                                 WW_POINTERS(xq, lj, excluded_range2, shifts, order, slot_of, first_excluded, excluded),
                                 WW_POINTERS(neighbour_counts, neighbours)) {
   constexpr int GROUP = 12;
-  constexpr int J_SIZE = 1;
+  constexpr int CLUSTERS = 2;
   constexpr int CLUSTER = 6;
+  constexpr int PER_GROUP = 12;
+  constexpr int J_SIZE = 1;
   constexpr int WORDS = 32;
   WW_RESTRICT(xq, lj, excluded_range2, shifts, order, slot_of, first_excluded, excluded);
   WW_RESTRICT(neighbour_counts, neighbours);
   __shared__ float4 own_data[GROUP];
   const ww_shared_span<float4> own = {"own", own_data, GROUP};
+  __shared__ unsigned char needs_data[3 * (1 << CLUSTERS)];
+  const ww_shared_span<unsigned char, 2> needs = {"needs", needs_data, 3, 1 << CLUSTERS};
   __shared__ short kept_data[KEPT];
   const ww_shared_span<short> kept = {"kept", kept_data, KEPT};
   __shared__ int next_data[NEEDS];
@@ -577,20 +613,30 @@ void pack_words_gathered_kernel(float radius, int parts, ww_span<const float4> x
   __shared__ long long firsts_data[2];
   const ww_shared_span<long long> firsts = {"firsts", firsts_data, 2};
 
-  const int group = blockIdx.x, thread = threadIdx.x;
-  const int candidates = min(neighbour_counts(group), room) * (GROUP / J_SIZE);
-  if (thread < GROUP) own(thread) = xq(group * GROUP + thread);
+  const int group = blockIdx.x, thread = threadIdx.x, neighbour_count = min(neighbour_counts(group), room);
+  const float3 origin = xyz(xq(group * GROUP));
+  if (thread < GROUP) own(thread) = terms_of(xyz(xq(group * GROUP + thread)) - origin);
   if (thread < NEEDS) ww_atomic_store(next(thread), 0);
-  unsigned with_lj = 0, with_trailing_lj = 0; // bits of clusters
-  for (int i = 0; i < GROUP; i++) {
-    const unsigned bit = lj(group * GROUP + i).x + lj(group * GROUP + i).y > 0 ? 1u << i / CLUSTER : 0;
-    with_lj |= bit;
-    if (i % CLUSTER >= CLUSTER / 2) with_trailing_lj |= bit;
+
+  // A word's need follows from its clusters, and from whether it has only charges, Lennard-Jones or exclusions.
+  const int cluster = min(ww_lane(), CLUSTERS - 1);
+  int last_lj = -1;
+  for (int i = 0; i < CLUSTER; i++)
+    if (is_lj(lj(group * GROUP + cluster * CLUSTER + i))) last_lj = i;
+  const unsigned with_lj = ww_warp_ballot(WW_FULL_WARP, last_lj >= 0);
+  const unsigned with_trailing_lj = ww_warp_ballot(WW_FULL_WARP, last_lj >= CLUSTER / 2);
+  #pragma unroll 1
+  for (int entry = thread; entry < 3 << CLUSTERS; entry += THREADS) {
+    const int row = entry >> CLUSTERS, clusters = entry % (1 << CLUSTERS);
+    const int kind = row == 2 ? PAIRS_GENERAL : row == 0 ||
+        !(clusters & with_lj) ? PAIRS_CHARGES : clusters & with_trailing_lj ? PAIRS_LJ : PAIRS_LEADING_LJ;
+    needs(row, clusters) = need_of(kind, clusters);
   }
   ww_block_sync();
 
-  for (int k = thread; k < candidates; k += THREADS) {
-    const unsigned word = neighbours(group, k / (GROUP / J_SIZE)) + k % (GROUP / J_SIZE) * J_SIZE * J_ATOM;
+  for (int n = thread / PER_GROUP; n < neighbour_count; n += THREADS / PER_GROUP) {
+    const int k = n * PER_GROUP + thread % PER_GROUP;
+    const unsigned word = neighbours(group, n) + thread % PER_GROUP * J_SIZE * J_ATOM;
     unsigned clusters = 0;
     int need = 0;
     unsigned long long excluded_by[J_SIZE] = {};
@@ -598,15 +644,17 @@ void pack_words_gathered_kernel(float radius, int parts, ww_span<const float4> x
     #pragma unroll
     for (int j = 0; j < J_SIZE; j++) {
       const int slot = word / J_ATOM + j;
-      const float3 x = xyz(xq(slot) + shifts(word % J_SHIFTS));
+      const float3 shifted = xyz(xq(slot) + shifts(word % J_SHIFTS)), x = shifted - origin;
       const float excluded2 = excluded_range2(slot);
-      has_lj |= lj(slot).x + lj(slot).y > 0;
+      has_lj |= is_lj(lj(slot));
       float nearest2 = INFINITY;
-      #pragma unroll 2
-      for (int c = 0; c < GROUP / CLUSTER; c++) {
-        float r2 = INFINITY;
+      // Unrolled, this loop would keep the whole group in registers, and halve the warps that run at once.
+      #pragma unroll 1
+      for (int c = 0; c < CLUSTERS; c++) {
+        float least = sum_terms(own(c * CLUSTER), x);
         #pragma unroll
-        for (int i = 0; i < CLUSTER; i++) r2 = fminf(r2, length2(xyz(own(c * CLUSTER + i)) - x));
+        for (int i = 1; i < CLUSTER; i++) least = fminf(least, sum_terms(own(c * CLUSTER + i), x));
+        const float r2 = least + low_length2(x);
         if (r2 < square(radius)) clusters |= 1u << c;
         nearest2 = fminf(nearest2, r2);
       }
@@ -616,21 +664,20 @@ void pack_words_gathered_kernel(float radius, int parts, ww_span<const float4> x
       if (slot / GROUP == group) excluded_by[j] = 1ull << slot % GROUP;
       if (slot < natoms) {
         const int atom = order(slot);
+        #pragma unroll 1
         for (int e = first_excluded(atom); e < first_excluded(atom + 1); e++) {
           const int other = slot_of(excluded(e));
           if (other / GROUP == group) excluded_by[j] |= 1ull << other % GROUP;
         }
         #pragma unroll 1
         for (int i = 0; i < GROUP && nearest2 < square(COINCIDENT); i++)
-          if (!((excluded_by[j] >> i) & 1) && length2(xyz(own(i)) - x) < square(COINCIDENT))
+          if (!((excluded_by[j] >> i) & 1) && length2(xyz(xq(group * GROUP + i)) - shifted) < square(COINCIDENT))
             ww_atomic_max(tally(TALLY_COINCIDENT_PAIR), pair_of(atom, order(group * GROUP + i)));
       }
       has_exclusions |= excluded_by[j] != 0;
     }
     if (word / J_ATOM >= natoms) clusters = 0;
-    const int kind = has_exclusions ? PAIRS_GENERAL : !has_lj ||
-        !(clusters & with_lj) ? PAIRS_CHARGES : clusters & with_trailing_lj ? PAIRS_LJ : PAIRS_LEADING_LJ;
-    need = need_of(kind, clusters);
+    need = needs(has_exclusions ? 2 : has_lj, clusters);
     if (clusters) ww_atomic_add(next(need), 1);
     if (k < KEPT) kept(k) = has_exclusions ? -1 : (need << 8) | (int)clusters;
   }
@@ -649,8 +696,9 @@ void pack_words_gathered_kernel(float radius, int parts, ww_span<const float4> x
   if (firsts(0) + count > batches || firsts(1) + general_count > general_batches) return;
   const int first = firsts(0), first_general = firsts(1);
 
-  for (int k = thread; k < candidates; k += THREADS) {
-    const unsigned word = neighbours(group, k / (GROUP / J_SIZE)) + k % (GROUP / J_SIZE) * J_SIZE * J_ATOM;
+  for (int n = thread / PER_GROUP; n < neighbour_count; n += THREADS / PER_GROUP) {
+    const int k = n * PER_GROUP + thread % PER_GROUP;
+    const unsigned word = neighbours(group, n) + thread % PER_GROUP * J_SIZE * J_ATOM;
     unsigned clusters = 0;
     int need = 0;
     unsigned long long excluded_by[J_SIZE] = {};
@@ -662,15 +710,17 @@ void pack_words_gathered_kernel(float radius, int parts, ww_span<const float4> x
       #pragma unroll
       for (int j = 0; j < J_SIZE; j++) {
         const int slot = word / J_ATOM + j;
-        const float3 x = xyz(xq(slot) + shifts(word % J_SHIFTS));
+        const float3 shifted = xyz(xq(slot) + shifts(word % J_SHIFTS)), x = shifted - origin;
         const float excluded2 = excluded_range2(slot);
-        has_lj |= lj(slot).x + lj(slot).y > 0;
+        has_lj |= is_lj(lj(slot));
         float nearest2 = INFINITY;
-        #pragma unroll 2
-        for (int c = 0; c < GROUP / CLUSTER; c++) {
-          float r2 = INFINITY;
+        // Unrolled, this loop would keep the whole group in registers, and halve the warps that run at once.
+        #pragma unroll 1
+        for (int c = 0; c < CLUSTERS; c++) {
+          float least = sum_terms(own(c * CLUSTER), x);
           #pragma unroll
-          for (int i = 0; i < CLUSTER; i++) r2 = fminf(r2, length2(xyz(own(c * CLUSTER + i)) - x));
+          for (int i = 1; i < CLUSTER; i++) least = fminf(least, sum_terms(own(c * CLUSTER + i), x));
+          const float r2 = least + low_length2(x);
           if (r2 < square(radius)) clusters |= 1u << c;
           nearest2 = fminf(nearest2, r2);
         }
@@ -680,25 +730,20 @@ void pack_words_gathered_kernel(float radius, int parts, ww_span<const float4> x
         if (slot / GROUP == group) excluded_by[j] = 1ull << slot % GROUP;
         if (slot < natoms) {
           const int atom = order(slot);
+          #pragma unroll 1
           for (int e = first_excluded(atom); e < first_excluded(atom + 1); e++) {
             const int other = slot_of(excluded(e));
             if (other / GROUP == group) excluded_by[j] |= 1ull << other % GROUP;
           }
-          #pragma unroll 1
-          for (int i = 0; i < GROUP && nearest2 < square(COINCIDENT); i++)
-            if (!((excluded_by[j] >> i) & 1) && length2(xyz(own(i)) - x) < square(COINCIDENT))
-              ww_atomic_max(tally(TALLY_COINCIDENT_PAIR), pair_of(atom, order(group * GROUP + i)));
         }
         has_exclusions |= excluded_by[j] != 0;
       }
       if (word / J_ATOM >= natoms) clusters = 0;
-      const int kind = has_exclusions ? PAIRS_GENERAL : !has_lj ||
-          !(clusters & with_lj) ? PAIRS_CHARGES : clusters & with_trailing_lj ? PAIRS_LJ : PAIRS_LEADING_LJ;
-      need = need_of(kind, clusters);
+      need = needs(has_exclusions ? 2 : has_lj, clusters);
     }
     if (!clusters) continue;
     const int at = ww_atomic_add(next(need), 1);
-    const int batch = at / WORDS, column = at % WORDS;
+    const int batch = (unsigned)at / WORDS, column = (unsigned)at % WORDS;
     words(first + batch, column) = word;
     if (batch < general_count) exclusions(first_general + batch, column) = excluded_by[0];
   }
@@ -708,7 +753,7 @@ void pack_words_gathered_kernel(float radius, int parts, ww_span<const float4> x
     const int at = starts(NEEDS) + thread;
     const unsigned word = (unsigned)(group * GROUP + thread * J_SIZE % GROUP) * J_ATOM + FAR_SHIFT;
     const unsigned long long excluded_by[J_SIZE] = {};
-    const int batch = at / WORDS, column = at % WORDS;
+    const int batch = (unsigned)at / WORDS, column = (unsigned)at % WORDS;
     words(first + batch, column) = word;
     if (batch < general_count) exclusions(first_general + batch, column) = excluded_by[0];
   }
@@ -740,27 +785,39 @@ static ww_kernel bound_groups_info = {.name = "bound_groups", .entry = WW_ENTRY(
                                       .traits = WW_KERNEL_OPEN_BLOCK | WW_KERNEL_MAY_SHRINK | WW_KERNEL_COOPERATES,
                                       .lanes = 4};
 
-ww_status bound_groups_launch(ww_stream stream, int group_size, const ww_view *xq, const ww_view *order,
-                              const ww_view *places, const ww_view *bounds, const ww_view *neighbour_counts) {
+ww_status bound_groups_launch(ww_stream stream, int group_size, int bits, const ww_view *xq, const ww_view *order,
+                              const ww_view *places, const ww_view *keys, const ww_view *starts, const ww_view *bounds,
+                              const ww_view *spans, const ww_view *neighbour_counts) {
   const ww_arg views[] = {
       {"xq", xq, WW_VECTOR(WW_F32, 4), 1, 16, WW_ARG_RIGHT},
       {"order", order, WW_I32, 1, 4, WW_ARG_RIGHT},
       {"places", places, WW_VECTOR(WW_I32, 3), 1, 4, WW_ARG_RIGHT},
+      {"keys", keys, WW_U32, 2, 4, WW_ARG_RIGHT},
+      {"starts", starts, WW_I32, 2, 4, WW_ARG_RIGHT},
       {"bounds", bounds, WW_STRUCT(GroupBounds), 1, 16, WW_ARG_RIGHT | WW_ARG_WRITTEN},
+      {"spans", spans, WW_VECTOR(WW_I32, 2), 2, 8, WW_ARG_RIGHT | WW_ARG_WRITTEN},
       {"neighbour_counts", neighbour_counts, WW_I32, 1, 4, WW_ARG_RIGHT | WW_ARG_WRITTEN},
   };
-  WW_TRY(ww_check_views("bound_groups", views, 5));
+  WW_TRY(ww_check_views("bound_groups", views, 8));
   const int natoms = (int)order->extent[0];
   WW_TRY(ww_check_extent("bound_groups", "places", places, 0, natoms, "natoms", "natoms is from order"));
+  WW_TRY(ww_check_extent("bound_groups", "keys", keys, 0, 3, "3", NULL));
+  WW_TRY(ww_check_extent("bound_groups", "keys", keys, 1, natoms, "natoms", "natoms is from order"));
+  WW_TRY(ww_check_extent("bound_groups", "starts", starts, 0, 3, "3", NULL));
   const int groups = (int)bounds->extent[0];
+  WW_TRY(ww_check_extent("bound_groups", "starts", starts, 1, (int64_t)groups + 1, "groups + 1",
+                         "groups is from bounds"));
+  WW_TRY(ww_check_extent("bound_groups", "spans", spans, 0, 3, "3", NULL));
+  WW_TRY(ww_check_extent("bound_groups", "spans", spans, 1, groups, "groups", "groups is from bounds"));
   WW_TRY(ww_check_extent("bound_groups", "neighbour_counts", neighbour_counts, 0, groups, "groups",
                          "groups is from bounds"));
 
   const ww_range range[] = {{"group", 0, groups}};
 
   return ww_launch_range(&bound_groups_info, stream, range, 1,
-                         WW_PARAMS(bound_groups_kernel, group_size, xq, order, places, bounds, neighbour_counts, natoms,
-                                   groups, xq->data, order->data, places->data, bounds->data, neighbour_counts->data));
+                         WW_PARAMS(bound_groups_kernel, group_size, bits, xq, order, places, keys, starts, bounds,
+                                   spans, neighbour_counts, natoms, groups, xq->data, order->data, places->data,
+                                   keys->data, starts->data, bounds->data, spans->data, neighbour_counts->data));
 }
 
 // bound_exclusions
@@ -831,19 +888,18 @@ ww_status bound_exclusions_launch(ww_stream stream, float cutoff, float slack, c
 }
 
 // find_neighbours
-//   block: 1024 threads for a large range, so that they gather from one part of memory
+//   block: 256 threads
 //   cache: L1 is preferred, since the kernel asks for no shared memory
 static ww_kernel find_neighbours_info = {.name = "find_neighbours", .entry = WW_ENTRY(find_neighbours_kernel),
-                                         .block = {1024}, .cache = WW_CACHE_L1,
-                                         .traits = WW_KERNEL_OPEN_BLOCK | WW_KERNEL_MAY_SHRINK | WW_KERNEL_COOPERATES,
-                                         .lanes = 32};
+                                         .block = {256}, .cache = WW_CACHE_L1,
+                                         .traits = WW_KERNEL_OPEN_BLOCK | WW_KERNEL_COOPERATES, .lanes = 32};
 
 ww_status find_neighbours_launch(ww_stream stream, float radius, int3 reach, int bits, int group_size, int slabs,
-                                 int slab_columns, const ww_view *keys, const ww_view *starts, const ww_view *column_of,
-                                 const ww_view *bounds, const ww_view *shifts, const ww_view *neighbour_counts,
-                                 const ww_view *neighbours) {
+                                 int slab_columns, const ww_view *spans, const ww_view *starts,
+                                 const ww_view *column_of, const ww_view *bounds, const ww_view *shifts,
+                                 const ww_view *neighbour_counts, const ww_view *neighbours) {
   const ww_arg views[] = {
-      {"keys", keys, WW_U32, 2, 4, WW_ARG_RIGHT},
+      {"spans", spans, WW_VECTOR(WW_I32, 2), 2, 8, WW_ARG_RIGHT},
       {"starts", starts, WW_I32, 2, 4, WW_ARG_RIGHT},
       {"column_of", column_of, WW_I32, 1, 4, WW_ARG_RIGHT},
       {"bounds", bounds, WW_STRUCT(GroupBounds), 1, 16, WW_ARG_RIGHT},
@@ -852,37 +908,38 @@ ww_status find_neighbours_launch(ww_stream stream, float radius, int3 reach, int
       {"neighbours", neighbours, WW_U32, 2, 4, WW_ARG_RIGHT | WW_ARG_WRITTEN},
   };
   WW_TRY(ww_check_views("find_neighbours", views, 7));
-  WW_TRY(ww_check_extent("find_neighbours", "keys", keys, 0, 3, "3", NULL));
+  WW_TRY(ww_check_extent("find_neighbours", "spans", spans, 0, 3, "3", NULL));
   WW_TRY(ww_check_extent("find_neighbours", "starts", starts, 0, 3, "3", NULL));
-  const int groups = (int)column_of->extent[0];
+  const int groups = (int)spans->extent[1];
   WW_TRY(ww_check_extent("find_neighbours", "starts", starts, 1, (int64_t)groups + 1, "groups + 1",
-                         "groups is from column_of"));
-  WW_TRY(ww_check_extent("find_neighbours", "bounds", bounds, 0, groups, "groups", "groups is from column_of"));
+                         "groups is from spans"));
+  WW_TRY(ww_check_extent("find_neighbours", "column_of", column_of, 0, groups, "groups", "groups is from spans"));
+  WW_TRY(ww_check_extent("find_neighbours", "bounds", bounds, 0, groups, "groups", "groups is from spans"));
   WW_TRY(ww_check_extent("find_neighbours", "shifts", shifts, 0, 32, "J_SHIFTS", NULL));
   WW_TRY(ww_check_extent("find_neighbours", "neighbour_counts", neighbour_counts, 0, groups, "groups",
-                         "groups is from column_of"));
-  WW_TRY(ww_check_extent("find_neighbours", "neighbours", neighbours, 0, groups, "groups", "groups is from column_of"));
+                         "groups is from spans"));
+  WW_TRY(ww_check_extent("find_neighbours", "neighbours", neighbours, 0, groups, "groups", "groups is from spans"));
 
   const int room = (int)neighbours->extent[1];
   const ww_range range[] = {{"group", 0, groups}};
 
   return ww_launch_range(&find_neighbours_info, stream, range, 1,
-                         WW_PARAMS(find_neighbours_kernel, radius, reach, bits, group_size, slabs, slab_columns, keys,
+                         WW_PARAMS(find_neighbours_kernel, radius, reach, bits, group_size, slabs, slab_columns, spans,
                                    starts, column_of, bounds, shifts, neighbour_counts, neighbours, groups, room,
-                                   keys->data, starts->data, column_of->data, bounds->data, shifts->data,
+                                   spans->data, starts->data, column_of->data, bounds->data, shifts->data,
                                    neighbours->data));
 }
 
 // pack_words, GATHERED = false
 //   cache: L1 gets all that shared memory does not need at full occupancy
-static ww_kernel pack_words_info = {.name = "pack_words", .entry = WW_ENTRY(pack_words_kernel), .block = {64},
-                                    .cache = WW_CACHE_FIT, .traits = WW_KERNEL_COOPERATES, .static_shared = 5236};
+static ww_kernel pack_words_info = {.name = "pack_words", .entry = WW_ENTRY(pack_words_kernel), .block = {96},
+                                    .cache = WW_CACHE_FIT, .traits = WW_KERNEL_COOPERATES, .static_shared = 6004};
 
 // pack_words, GATHERED = true
 //   cache: L1 gets all that shared memory does not need at full occupancy
 static ww_kernel pack_words_gathered_info = {.name = "pack_words", .entry = WW_ENTRY(pack_words_gathered_kernel),
-                                             .block = {64}, .cache = WW_CACHE_FIT, .traits = WW_KERNEL_COOPERATES,
-                                             .static_shared = 4404};
+                                             .block = {96}, .cache = WW_CACHE_FIT, .traits = WW_KERNEL_COOPERATES,
+                                             .static_shared = 4416};
 
 ww_status pack_words_launch(ww_stream stream, pack_words_options options, float radius, int parts, const ww_view *xq,
                             const ww_view *lj, const ww_view *excluded_range2, const ww_view *shifts,

@@ -71,14 +71,20 @@ WW_REQUIRE_SIZE(GroupBounds, 64);
 extern "C" {
 #endif
 
-// Finds the bounds of each group, and clears its count of neighbours.
+// Finds the bounds of each group, and clears its count of neighbours. Along each axis, `keys` are the sorted keys, and
+// `starts` the first slots of the slabs, columns or groups, with zeros past their end. The span of such a piece is its
+// first and last place.
 //   const float4 xq(slots)
 //   const int order(natoms)
 //   const int3 places(natoms)
+//   const unsigned keys(3, natoms)
+//   const int starts(3, groups + 1)
 //   GroupBounds bounds(groups)
+//   int2 spans(3, groups)
 //   int neighbour_counts(groups)
-ww_status bound_groups_launch(ww_stream stream, int group_size, const ww_view *xq, const ww_view *order,
-                              const ww_view *places, const ww_view *bounds, const ww_view *neighbour_counts);
+ww_status bound_groups_launch(ww_stream stream, int group_size, int bits, const ww_view *xq, const ww_view *order,
+                              const ww_view *places, const ww_view *keys, const ww_view *starts, const ww_view *bounds,
+                              const ww_view *spans, const ww_view *neighbour_counts);
 
 // Finds the squared distance from each slot past which no atom is excluded or coincident, so that pack_words seldom
 // has to look. `slack` is the most that rounding can change a distance.
@@ -95,9 +101,8 @@ ww_status bound_exclusions_launch(ww_stream stream, float cutoff, float slack, c
                                   const ww_view *excluded, const ww_view *excluded_range2, const ww_view *tally);
 
 // Lists the groups whose bounds come within `radius` of each group's, as the words of their first atoms. Of two
-// groups, the one that comes first along the axes lists the other. `reach` is the radius in places. Along each axis,
-// `keys` are the sorted keys, and `starts` the first slots of the slabs, columns or groups.
-//   const unsigned keys(3, natoms)
+// groups, the one that comes first along the axes lists the other. `reach` is the radius in places.
+//   const int2 spans(3, groups)
 //   const int starts(3, groups + 1)
 //   const int column_of(groups)
 //   const GroupBounds bounds(groups)
@@ -105,9 +110,9 @@ ww_status bound_exclusions_launch(ww_stream stream, float cutoff, float slack, c
 //   atomic int neighbour_counts(groups)
 //   unsigned neighbours(groups, room)
 ww_status find_neighbours_launch(ww_stream stream, float radius, int3 reach, int bits, int group_size, int slabs,
-                                 int slab_columns, const ww_view *keys, const ww_view *starts, const ww_view *column_of,
-                                 const ww_view *bounds, const ww_view *shifts, const ww_view *neighbour_counts,
-                                 const ww_view *neighbours);
+                                 int slab_columns, const ww_view *spans, const ww_view *starts,
+                                 const ww_view *column_of, const ww_view *bounds, const ww_view *shifts,
+                                 const ww_view *neighbour_counts, const ww_view *neighbours);
 
 typedef struct pack_words_options {
   bool GATHERED;
@@ -146,10 +151,13 @@ ww_status pair_search_prepare(void);
 
 // The same launchers for the arrays, mdspans and Kokkos views of <warpwright.hpp>, checked by the compiler.
 extern "C++" { namespace ww_typed {
-inline ww_status bound_groups_launch(ww_stream stream, int group_size, ww_in<WW_VECTOR(WW_F32, 4), 1> xq,
+inline ww_status bound_groups_launch(ww_stream stream, int group_size, int bits, ww_in<WW_VECTOR(WW_F32, 4), 1> xq,
                                      ww_in<WW_I32, 1> order, ww_in<WW_VECTOR(WW_I32, 3), 1> places,
-                                     ww_out<WW_STRUCT_OF_SIZE(64), 1> bounds, ww_out<WW_I32, 1> neighbour_counts) {
-  return ::bound_groups_launch(stream, group_size, xq, order, places, bounds, neighbour_counts);
+                                     ww_in<WW_U32, 2> keys, ww_in<WW_I32, 2> starts,
+                                     ww_out<WW_STRUCT_OF_SIZE(64), 1> bounds, ww_out<WW_VECTOR(WW_I32, 2), 2> spans,
+                                     ww_out<WW_I32, 1> neighbour_counts) {
+  return ::bound_groups_launch(stream, group_size, bits, xq, order, places, keys, starts, bounds, spans,
+                               neighbour_counts);
 }
 inline ww_status bound_exclusions_launch(ww_stream stream, float cutoff, float slack, ww_in<WW_VECTOR(WW_F32, 4), 1> xq,
                                          ww_in<WW_VECTOR(WW_F32, 4), 1> shifts, ww_in<WW_I32, 1> order,
@@ -160,12 +168,12 @@ inline ww_status bound_exclusions_launch(ww_stream stream, float cutoff, float s
                                    excluded_range2, tally);
 }
 inline ww_status find_neighbours_launch(ww_stream stream, float radius, int3 reach, int bits, int group_size, int slabs,
-                                        int slab_columns, ww_in<WW_U32, 2> keys, ww_in<WW_I32, 2> starts,
+                                        int slab_columns, ww_in<WW_VECTOR(WW_I32, 2), 2> spans, ww_in<WW_I32, 2> starts,
                                         ww_in<WW_I32, 1> column_of, ww_in<WW_STRUCT_OF_SIZE(64), 1> bounds,
                                         ww_in<WW_VECTOR(WW_F32, 4), 1> shifts, ww_out<WW_I32, 1> neighbour_counts,
                                         ww_out<WW_U32, 2> neighbours) {
-  return ::find_neighbours_launch(stream, radius, reach, bits, group_size, slabs, slab_columns, keys, starts, column_of,
-                                  bounds, shifts, neighbour_counts, neighbours);
+  return ::find_neighbours_launch(stream, radius, reach, bits, group_size, slabs, slab_columns, spans, starts,
+                                  column_of, bounds, shifts, neighbour_counts, neighbours);
 }
 inline ww_status pack_words_launch(ww_stream stream, pack_words_options options, float radius, int parts,
                                    ww_in<WW_VECTOR(WW_F32, 4), 1> xq, ww_in<WW_VECTOR(WW_F32, 2), 1> lj,

@@ -2,7 +2,7 @@
 -- slab along the second into columns, and each column along the third into groups. The cuts go by count, so unlike a
 -- grid they follow the density, and only the last group has empty slots. A sort is:
 --
---   wrap_atoms, then sort_keys and ww_view_sort for each axis, then sort_clusters as often as needed, then fill_slots
+--   wrap_atoms, then sort_keys and ww_view_sort_bits for each axis, then sort_clusters as needed, then fill_slots
 require "lib.vectors"
 
 types [[

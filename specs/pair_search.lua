@@ -38,32 +38,31 @@ helpers [[
     return sum;
   }
 
-  // Along one axis: the places that a group reaches, and the bits of a key that are a place.
+  // Along one axis: the places that a group reaches, and how many there are in the cell.
   struct Window {
-    int low, high, bits;
+    int low, high, cell;
   };
 
   Window window_of(GroupBounds own, int3 reach, int bits, int axis) {
-    return {own.first[axis] - reach[axis], own.last[axis] + reach[axis], bits};
+    return {own.first[axis] - reach[axis], own.last[axis] + reach[axis], 1 << bits};
   }
 
   // The first of the pieces from `first` up to `end` whose first or last atom has a place of at least `place`.
-  int first_reaching(const unsigned keys(n), const int starts(m), int first, int end, int place, int bits,
-                     bool by_last) {
+  int first_reaching(const int2 spans(n), int first, int end, int place, bool by_last) {
     while (first < end) {
-      const int middle = (first + end) / 2, slot = by_last ? starts(middle + 1) - 1 : starts(middle);
-      if ((int)(keys(slot) & ((1u << bits) - 1)) < place) first = middle + 1;
+      const int middle = (first + end) / 2;
+      if ((by_last ? spans(middle).y : spans(middle).x) < place) first = middle + 1;
       else end = middle;
     }
     return first;
   }
 
   // The range of those pieces that meet the window, once they are moved by `shift` cells.
-  int2 meeting(const unsigned keys(n), const int starts(m), int first, int end, Window window, int shift) {
-    const int cell = 1 << window.bits, low = window.low - shift * cell, high = window.high - shift * cell;
-    if (high < 0 || low >= cell) return make_int2(0, 0);
-    first = first_reaching(keys, starts, first, end, low, window.bits, true);
-    return make_int2(first, first_reaching(keys, starts, first, end, high + 1, window.bits, false));
+  int2 meeting(const int2 spans(n), int first, int end, Window window, int shift) {
+    const int low = window.low - shift * window.cell, high = window.high - shift * window.cell;
+    if (high < 0 || low >= window.cell) return make_int2(0, 0);
+    first = first_reaching(spans, first, end, low, true);
+    return make_int2(first, first_reaching(spans, first, end, high + 1, false));
   }
 ]]
 
@@ -73,10 +72,15 @@ local tally = "atomic unsigned long long tally(TALLIES)"
 local first_excluded, excluded = "const int first_excluded(natoms + 1)", "const int excluded(exclusion_count)"
 
 kernel "bound_groups" {
-  doc = "Finds the bounds of each group, and clears its count of neighbours.",
+  doc = [[
+    Finds the bounds of each group, and clears its count of neighbours. Along each axis, `keys` are the sorted keys, and
+    `starts` the first slots of the slabs, columns or groups, with zeros past their end. The span of such a piece is its
+    first and last place.
+  ]],
   args = {
-    "int group_size", "const float4 xq(slots)", "const int order(natoms)", "const int3 places(natoms)",
-    "GroupBounds bounds(groups)", "int neighbour_counts(groups)",
+    "int group_size", "int bits", "const float4 xq(slots)", "const int order(natoms)", "const int3 places(natoms)",
+    "const unsigned keys(3, natoms)", "const int starts(3, groups + 1)", "GroupBounds bounds(groups)",
+    "int2 spans(3, groups)", "int neighbour_counts(groups)",
   },
   range = "group < groups", lanes = "lane < 4",
   body = [[
@@ -101,6 +105,11 @@ kernel "bound_groups" {
       bounds(group) = whole;
       neighbour_counts(group) = 0;
     }
+
+    const int axis = lane, piece = group, place_mask = (1 << bits) - 1;
+    if (axis < 3 && starts(axis, piece + 1) > 0)
+      spans(axis, piece) = make_int2(keys(axis, starts(axis, piece)) & place_mask,
+                                     keys(axis, starts(axis, piece + 1) - 1) & place_mask);
   ]],
 }
 
@@ -137,12 +146,11 @@ kernel "bound_exclusions" {
 kernel "find_neighbours" {
   doc = [[
     Lists the groups whose bounds come within `radius` of each group's, as the words of their first atoms. Of two
-    groups, the one that comes first along the axes lists the other. `reach` is the radius in places. Along each axis,
-    `keys` are the sorted keys, and `starts` the first slots of the slabs, columns or groups.
+    groups, the one that comes first along the axes lists the other. `reach` is the radius in places.
   ]],
   args = {
     "float radius", "int3 reach", "int bits", "int group_size", "int slabs", "int slab_columns",
-    "const unsigned keys(3, natoms)", "const int starts(3, groups + 1)", "const int column_of(groups)",
+    "const int2 spans(3, groups)", "const int starts(3, groups + 1)", "const int column_of(groups)",
     "const GroupBounds bounds(groups)", "const float4 shifts(J_SHIFTS)", "atomic int neighbour_counts(groups)",
     "unsigned neighbours(groups, room)",
   },
@@ -155,13 +163,13 @@ kernel "find_neighbours" {
     const Window z = window_of(own, reach, bits, 2);
     const int own_column = column_of(group), own_slab = own_column / slab_columns;
     for (int a = 0; a <= 1; a++) {
-      const int2 in_slabs = meeting(keys(0, _), starts(0, _), a == 0 ? own_slab : 0, slabs, x, a);
+      const int2 in_slabs = meeting(spans(0, _), a == 0 ? own_slab : 0, slabs, x, a);
       for (int slab = in_slabs.x + lane / 8; slab < in_slabs.y; slab += 4) {
         const bool is_own_slab = a == 0 && slab == own_slab;
         for (int b = -1; b <= 1; b++) {
           if (is_own_slab && b < 0) continue;
           const int first_column = is_own_slab && b == 0 ? own_column : slab * slab_columns;
-          const int2 in_columns = meeting(keys(1, _), starts(1, _), first_column, (slab + 1) * slab_columns, y, b);
+          const int2 in_columns = meeting(spans(1, _), first_column, (slab + 1) * slab_columns, y, b);
           for (int column = in_columns.x + lane % 8; column < in_columns.y; column += 8) {
             const bool is_own_column = is_own_slab && b == 0 && column == own_column;
             const int first = starts(1, column) / group_size;
@@ -169,13 +177,20 @@ kernel "find_neighbours" {
             for (int c = -1; c <= 1; c++) {
               if (is_own_column && c < 0) continue;
               const int first_group = is_own_column && c == 0 ? group : first;
-              const int2 in_groups = meeting(keys(2, _), starts(2, _), first_group, end, z, c);
+              const int2 in_groups = meeting(spans(2, _), first_group, end, z, c);
               const int shift = 9 * c + 3 * b + a + NO_SHIFT;
-              for (int other = in_groups.x; other < in_groups.y; other++) {
-                if (gap2(own, bounds(other), shifts(shift)) >= square(radius)) continue;
-                const unsigned weight = other == group && shift == NO_SHIFT ? J_HALF_WEIGHT : 0;
-                const int k = atomic_add(neighbour_counts(group), 1);
-                if (k < room) neighbours(group, k) = (unsigned)(other * group_size) * J_ATOM + weight + shift;
+              for (int from = in_groups.x; from < in_groups.y; from += 32) {
+                // One add finds room for a run of neighbours, which also keeps their atoms together in the list.
+                unsigned near = 0;
+                #pragma unroll 1
+                for (int k = 0; k < min(in_groups.y - from, 32); k++)
+                  if (gap2(own, bounds(from + k), shifts(shift)) < square(radius)) near |= 1u << k;
+                if (!near) continue;
+                for (int k = atomic_add(neighbour_counts(group), __popc(near)); near && k < room; near &= near - 1) {
+                  const int other = from + __ffs(near) - 1;
+                  const unsigned weight = other == group && shift == NO_SHIFT ? J_HALF_WEIGHT : 0;
+                  neighbours(group, k++) = (unsigned)(other * group_size) * J_ATOM + weight + shift;
+                }
               }
             }
           }
@@ -190,6 +205,8 @@ kernel "find_neighbours" {
 helpers [[
   constexpr int SETS = 3, NEEDS = PAIR_KINDS * SETS;
 
+  bool is_lj(float2 lj) { return lj.x + lj.y > 0; }
+
   // The sets run first, both, second, and then back again for charges, so that like sets meet.
   int need_of(int kind, unsigned clusters) {
     const int set = clusters == 3 ? 1 : clusters == 1 ? 0 : 2;
@@ -202,29 +219,52 @@ helpers [[
   }
 ]]
 
--- Declares candidate k's `word`, and what measure_word finds out: the `clusters` in its range, its `need`, and for each
--- of its atoms the bits of the group's atoms that it is `excluded_by`.
+-- The square of a distance is |a|^2 + |b|^2 - 2 a.b, which takes half the instructions once a's terms are at hand.
+-- Both squares are made smaller by more than all rounding can add, so no pair is lost.
+helpers [[
+  float low_length2(float3 x) { return length2(x) * (1 - 2e-6f); }
+
+  float4 terms_of(float3 a) { return joined(-2 * a, low_length2(a)); }
+
+  float sum_terms(float4 a, float3 b) { return fmaf(a.x, b.x, fmaf(a.y, b.y, fmaf(a.z, b.z, a.w))); }
+]]
+
+-- Declares the thread's `word` of neighbour n, and what measure_word finds out: the `clusters` in its range, its `need`,
+-- and for each of its atoms the bits of the group's atoms that it is `excluded_by`.
 local take_word = [=[
-      const unsigned word = neighbours(group, k / (GROUP / J_SIZE)) + k % (GROUP / J_SIZE) * J_SIZE * J_ATOM;
+      const int k = n * PER_GROUP + thread % PER_GROUP;
+      const unsigned word = neighbours(group, n) + thread % PER_GROUP * J_SIZE * J_ATOM;
       unsigned clusters = 0;
       int need = 0;
       unsigned long long excluded_by[J_SIZE] = {};
 ]=]
 
-local measure_word = [=[
+local find_coincident = [=[
+          #pragma unroll 1
+          for (int i = 0; i < GROUP && nearest2 < square(COINCIDENT); i++)
+            if (!(excluded_by[j] >> i & 1) && length2(xyz(xq(group * GROUP + i)) - shifted) < square(COINCIDENT))
+              atomic_max(tally(TALLY_COINCIDENT_PAIR), pair_of(atom, order(group * GROUP + i)));
+]=]
+
+---@param check string what to do with a near atom once its exclusions are known
+---@return string
+local function measure_word(check)
+  return [=[
       bool has_lj = false, has_exclusions = false;
       #pragma unroll
       for (int j = 0; j < J_SIZE; j++) {
         const int slot = word / J_ATOM + j;
-        const float3 x = xyz(xq(slot) + shifts(word % J_SHIFTS));
+        const float3 shifted = xyz(xq(slot) + shifts(word % J_SHIFTS)), x = shifted - origin;
         const float excluded2 = excluded_range2(slot);
-        has_lj |= lj(slot).x + lj(slot).y > 0;
+        has_lj |= is_lj(lj(slot));
         float nearest2 = INFINITY;
-        #pragma unroll 2
-        for (int c = 0; c < GROUP / CLUSTER; c++) {
-          float r2 = INFINITY;
+        // Unrolled, this loop would keep the whole group in registers, and halve the warps that run at once.
+        #pragma unroll 1
+        for (int c = 0; c < CLUSTERS; c++) {
+          float least = sum_terms(own(c * CLUSTER), x);
           #pragma unroll
-          for (int i = 0; i < CLUSTER; i++) r2 = fminf(r2, length2(xyz(own(c * CLUSTER + i)) - x));
+          for (int i = 1; i < CLUSTER; i++) least = fminf(least, sum_terms(own(c * CLUSTER + i), x));
+          const float r2 = least + low_length2(x);
           if (r2 < square(radius)) clusters |= 1u << c;
           nearest2 = fminf(nearest2, r2);
         }
@@ -234,28 +274,23 @@ local measure_word = [=[
         if (slot / GROUP == group) excluded_by[j] = 1ull << slot % GROUP;
         if (slot < natoms) {
           const int atom = order(slot);
+          #pragma unroll 1
           for (int e = first_excluded(atom); e < first_excluded(atom + 1); e++) {
             const int other = slot_of(excluded(e));
             if (other / GROUP == group) excluded_by[j] |= 1ull << other % GROUP;
           }
-          #pragma unroll 1
-          for (int i = 0; i < GROUP && nearest2 < square(COINCIDENT); i++)
-            if (!(excluded_by[j] >> i & 1) && length2(xyz(own(i)) - x) < square(COINCIDENT))
-              atomic_max(tally(TALLY_COINCIDENT_PAIR), pair_of(atom, order(group * GROUP + i)));
+]=] .. check .. [=[
         }
         has_exclusions |= excluded_by[j] != 0;
       }
       if (word / J_ATOM >= natoms) clusters = 0;
-      const int kind = has_exclusions                     ? PAIRS_GENERAL
-                       : !has_lj || !(clusters & with_lj) ? PAIRS_CHARGES
-                       : clusters & with_trailing_lj      ? PAIRS_LJ
-                                                          : PAIRS_LEADING_LJ;
-      need = GATHERED ? need_of(kind, clusters) : kind * SETS;
+      need = needs(has_exclusions ? 2 : has_lj, clusters);
 ]=]
+end
 
 -- Makes `word` the group's word number `at`.
 local store_word = [=[
-      const int batch = at / WORDS, column = at % WORDS;
+      const int batch = (unsigned)at / WORDS, column = (unsigned)at % WORDS;
       words(first + batch, column) = word;
       #if GATHERED
       if (batch < general_count) exclusions(first_general + batch, column) = excluded_by[0];
@@ -281,7 +316,8 @@ kernel "pack_words" {
   options = { GATHERED = { false, true } },
   defines = {
     GROUP = "(GATHERED ? 12 : 64)", CLUSTER = "(GATHERED ? 6 : 8)", J_SIZE = "(GATHERED ? 1 : 4)",
-    WORDS = "(GATHERED ? 32 : 4)", THREADS = 64, KEPT = 2048,
+    WORDS = "(GATHERED ? 32 : 4)", CLUSTERS = "(GROUP / CLUSTER)", PER_GROUP = "(GROUP / J_SIZE)", THREADS = 96,
+    KEPT = 2048,
   },
   args = {
     "float radius", "int parts", "const float4 xq(groups * GROUP)", "const float2 lj(groups * GROUP)",
@@ -290,25 +326,37 @@ kernel "pack_words" {
     "const unsigned neighbours(groups, room)", "PairItem items(groups * parts)", "unsigned words(batches, WORDS)",
     "unsigned pairs(batches)", "unsigned exclusions(general_batches, 32)", tally,
   },
-  grid = { "groups" }, block = { "THREADS" },
+  grid = { "groups" }, block = { "THREADS" }, min_blocks = "GATHERED ? 16 : 12",
   shared = {
-    "float4 own(GROUP)", "short kept(KEPT)", "atomic int next(NEEDS)", "int starts(NEEDS + 1)", "long long firsts(2)",
+    "float4 own(GROUP)", "unsigned char needs(3, 1 << CLUSTERS)", "short kept(KEPT)", "atomic int next(NEEDS)",
+    "int starts(NEEDS + 1)", "long long firsts(2)",
   },
   body = [[
-    const int group = blockIdx.x, thread = threadIdx.x;
-    const int candidates = min(neighbour_counts(group), room) * (GROUP / J_SIZE);
-    if (thread < GROUP) own(thread) = xq(group * GROUP + thread);
+    const int group = blockIdx.x, thread = threadIdx.x, neighbour_count = min(neighbour_counts(group), room);
+    const float3 origin = xyz(xq(group * GROUP));
+    if (thread < GROUP) own(thread) = terms_of(xyz(xq(group * GROUP + thread)) - origin);
     if (thread < NEEDS) next(thread) = 0;
-    unsigned with_lj = 0, with_trailing_lj = 0; // bits of clusters
-    for (int i = 0; i < GROUP; i++) {
-      const unsigned bit = lj(group * GROUP + i).x + lj(group * GROUP + i).y > 0 ? 1u << i / CLUSTER : 0;
-      with_lj |= bit;
-      if (!GATHERED || i % CLUSTER >= CLUSTER / 2) with_trailing_lj |= bit;
+
+    // A word's need follows from its clusters, and from whether it has only charges, Lennard-Jones or exclusions.
+    const int cluster = min(warp_lane(), CLUSTERS - 1);
+    int last_lj = -1;
+    for (int i = 0; i < CLUSTER; i++)
+      if (is_lj(lj(group * GROUP + cluster * CLUSTER + i))) last_lj = i;
+    const unsigned with_lj = warp_ballot(last_lj >= 0);
+    const unsigned with_trailing_lj = warp_ballot(last_lj >= (GATHERED ? CLUSTER / 2 : 0));
+    #pragma unroll 1
+    for (int entry = thread; entry < 3 << CLUSTERS; entry += THREADS) {
+      const int row = entry >> CLUSTERS, clusters = entry % (1 << CLUSTERS);
+      const int kind = row == 2                            ? PAIRS_GENERAL
+                       : row == 0 || !(clusters & with_lj) ? PAIRS_CHARGES
+                       : clusters & with_trailing_lj       ? PAIRS_LJ
+                                                           : PAIRS_LEADING_LJ;
+      needs(row, clusters) = GATHERED ? need_of(kind, clusters) : kind * SETS;
     }
     block_sync();
 
-    for (int k = thread; k < candidates; k += THREADS) {
-  ]] .. take_word .. measure_word .. [[
+    for (int n = thread / PER_GROUP; n < neighbour_count; n += THREADS / PER_GROUP) {
+  ]] .. take_word .. measure_word(find_coincident) .. [[
       if (clusters) next(need)++;
       if (k < KEPT) kept(k) = has_exclusions ? -1 : need << 8 | (int)clusters;
     }
@@ -328,13 +376,13 @@ kernel "pack_words" {
     if (firsts(0) + count > batches || firsts(1) + general_count > general_batches) return;
     const int first = firsts(0), first_general = firsts(1);
 
-    for (int k = thread; k < candidates; k += THREADS) {
+    for (int n = thread / PER_GROUP; n < neighbour_count; n += THREADS / PER_GROUP) {
   ]] .. take_word .. [[
       if (k < KEPT && kept(k) >= 0) {
         clusters = kept(k) & 255;
         need = kept(k) >> 8;
       } else {
-  ]] .. measure_word .. [[
+  ]] .. measure_word("") .. [[
       }
       if (!clusters) continue;
       const int at = atomic_add(next(need), 1);

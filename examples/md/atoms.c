@@ -11,8 +11,8 @@
 
 static const int group_sizes[] = {[LIST_GATHERED] = 12, [LIST_CLUSTERS] = 64};
 
-/* A key has 32 bits, for a column and a place. A float has no use for more than these. */
-enum { MOST_PLACE_BITS = 24 };
+/* A key has a column and a place. Each bit makes the sorts slower, and finer places would not make groups smaller. */
+enum { KEY_BITS = 32, MOST_PLACE_BITS = 24, PLACES_ALONG_A_GROUP = 8 };
 
 /* The length along a vector of the cell that has atoms in it, from a sample of them. Vacuum counts for one cut-off. */
 static double occupied_length(const System *system, const Cell *cell, int axis) {
@@ -25,7 +25,7 @@ static double occupied_length(const System *system, const Cell *cell, int axis) 
   }
   qsort(along, count, sizeof *along, compare_doubles);
   along[count] = along[0] + 1;
-  const double edge = sqrt(dot3(cell->vectors[axis], cell->vectors[axis]));
+  const double edge = length3(cell->vectors[axis]);
   double length = 0;
   for (int k = 0; k < count; k++) length += fmin((along[k + 1] - along[k]) * edge, system->rc);
   return length;
@@ -33,16 +33,27 @@ static double occupied_length(const System *system, const Cell *cell, int axis) 
 
 static int rounded_between(double value, int least, int most) { return (int)fmin(fmax(round(value), least), most); }
 
+/* The bits that it takes to tell so many things apart. */
+static int bits_for(double count) { return (int)ceil(log2(count)); }
+
+static int place_bits(const Atoms *atoms, double spacing) {
+  double longest = 0;
+  for (int axis = 0; axis < 3; axis++) longest = fmax(longest, length3(atoms->cell.vectors[axis]));
+  const int room = KEY_BITS - bits_for(atoms->slabs * atoms->slab_columns);
+  return (int)fmin(bits_for(longest / spacing), fmin(room, MOST_PLACE_BITS));
+}
+
 static void choose_cuts(Atoms *atoms, const System *system) {
   enum { MOST_COLUMNS = 1 << 16 };
   double length[3];
   for (int axis = 0; axis < 3; axis++) length[axis] = occupied_length(system, &atoms->cell, axis);
   const int most = atoms->groups < MOST_COLUMNS ? atoms->groups : MOST_COLUMNS;
-  atoms->slabs = rounded_between(length[0] / cbrt(length[0] * length[1] * length[2] / atoms->groups), 1, most);
+  const double group_edge = cbrt(length[0] * length[1] * length[2] / atoms->groups);
+  atoms->slabs = rounded_between(length[0] / group_edge, 1, most);
   const double slab_groups = (double)atoms->groups / atoms->slabs;
   atoms->slab_columns = rounded_between(sqrt(slab_groups * length[1] / length[2]), 1, most / atoms->slabs);
-  atoms->bits = MOST_PLACE_BITS;
-  while ((int64_t)atoms->slabs * atoms->slab_columns > 1ll << (32 - atoms->bits)) atoms->bits--;
+  /* The groups of a thin gas are wide, but may yet gather. */
+  atoms->bits = place_bits(atoms, fmin(group_edge, system->rc) / PLACES_ALONG_A_GROUP);
 }
 
 /* The columns share the groups evenly. */
@@ -127,12 +138,14 @@ void atoms_sort(Atoms *atoms) {
   memcpy(cell.vectors, atoms->cell.vectors, sizeof cell.vectors);
   memcpy(cell.reciprocal, atoms->cell.reciprocal, sizeof cell.reciprocal);
   LAUNCH(wrap_atoms, cell, atoms->bits, &atoms->positions, &atoms->offsets, &atoms->places);
+  const int pieces[3] = {1, atoms->slabs, atoms->slabs * atoms->slab_columns};
   for (int axis = 0; axis < 3; axis++) {
     ww_view keys;
     check(ww_view_pick(&keys, &atoms->keys, 0, axis));
     LAUNCH(sort_keys, axis, atoms->bits, atoms->group_size, atoms->slab_columns, &atoms->column_of, &atoms->order,
            &atoms->places, &keys);
-    TIMED("ww_view_sort", check(ww_view_sort(main_stream, &keys, &atoms->order)));
+    const int bits = bits_for(pieces[axis]) + atoms->bits;
+    TIMED("ww_view_sort_bits", check(ww_view_sort_bits(main_stream, &keys, &atoms->order, bits)));
   }
 
   /* A group is now in order along the third axis, so its halves are compact. That makes two clusters of 6, and

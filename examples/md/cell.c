@@ -37,7 +37,7 @@ static void find_centre(const System *system, Cell *cell) {
   double x[3], reciprocal[3][3];
   memcpy(x, system->atoms[0].x, sizeof x);
   cell_bring_near(cell, x, cell->centre);
-  if (sqrt(dot3(x, x)) < near_enough) return;
+  if (length3(x) < near_enough) return;
   box_reciprocal(system, reciprocal);
   for (int k = 0; k < 3; k++) {
     const double boxes = round(dot3(x, reciprocal[k]) * system->grid[k]) / system->grid[k];
@@ -49,7 +49,7 @@ Cell cell_of(const System *system) {
   System reduced = *system;
   reduce_lattice(reduced.box);
   Cell cell = {.shortest = INFINITY};
-  for (int k = 0; k < 3; k++) cell.shortest = fmin(cell.shortest, sqrt(dot3(reduced.box[k], reduced.box[k])));
+  for (int k = 0; k < 3; k++) cell.shortest = fmin(cell.shortest, length3(reduced.box[k]));
   memcpy(cell.vectors, reduced.box, sizeof cell.vectors);
   box_reciprocal(&reduced, cell.reciprocal);
   find_centre(system, &cell);

@@ -35,6 +35,7 @@ typedef struct {
   RigidShape shape;
   double least_mass;
   ww_view velocities, steps_done, blow_up, sum, fastest;
+  ww_view host_sum, host_fastest; /* pinned, so that fetching them costs no wait of its own */
   Graph *one_step, *several_steps;
   int captured_growths; /* the graphs hold the list's addresses */
   int step, list_builds;
@@ -45,7 +46,7 @@ typedef struct {
 
 static double distance(const double a[3], const double b[3]) {
   const double apart[3] = {a[0] - b[0], a[1] - b[1], a[2] - b[2]};
-  return sqrt(dot3(apart, apart));
+  return length3(apart);
 }
 
 /* A rigid group's bonds, in turn, are two legs and the base. */
@@ -69,10 +70,9 @@ double dynamics_list_radius(const System *system) {
   return fmax(system->rc, fmin(system->rc * (1 + BUFFER), cell_of(system).shortest / 2));
 }
 
-/* Reads a sum over the atoms, which is not finite once one of them has blown up. */
+/* Reads the fetched sum over the atoms, which is not finite once one of them has blown up. */
 static double sound_sum(const Dynamics *md) {
-  double sum;
-  download(&sum, &md->sum);
+  const double sum = *(const double *)md->host_sum.data;
   if (isfinite(sum)) return sum;
   uint64_t first;
   download(&first, &md->blow_up);
@@ -115,8 +115,7 @@ static void capture_steps(Dynamics *md) {
  * it mostly turns on the spot, so there it may go two thirds. A mean hides a few hot atoms, so the fastest counts too,
  * and may cross all of the buffer. */
 static int next_lifetime(const Dynamics *md, double kinetic) {
-  float fastest;
-  download(&fastest, &md->fastest);
+  const float fastest = *(const float *)md->host_fastest.data;
   const double typical = sqrt(2 * kinetic / md->atoms->count / md->least_mass);
   const double speed = fmax(typical * (md->is_rigid ? 1.5 : 2), fastest);
   const double buffer = md->list->radius - md->list->cutoff;
@@ -126,6 +125,8 @@ static int next_lifetime(const Dynamics *md, double kinetic) {
 
 static void build_list(Dynamics *md) {
   LAUNCH(measure_speeds, (measure_speeds_options){.RIGID = md->is_rigid}, &md->velocities, &md->sum, &md->fastest);
+  check(ww_view_copy(main_stream, &md->host_sum, &md->sum));
+  check(ww_view_copy(main_stream, &md->host_fastest, &md->fastest));
   const bool is_sound = pair_list_build(md->list, md->atoms);
   const double kinetic = sound_sum(md);
   if (!is_sound) die("step %d: %s", md->step, md->list->fault);
@@ -166,7 +167,7 @@ static Dynamics dynamics_create(const System *system, Forces *forces, const Run 
   check(nonbonded_prepare());
   check(pme_prepare());
   check(leapfrog_prepare());
-  return (Dynamics){
+  Dynamics md = {
       system,
       run,
       forces,
@@ -182,6 +183,9 @@ static Dynamics dynamics_create(const System *system, Forces *forces, const Run 
       .fastest = device_array("fastest", ww_view_0d(NULL, WW_F32), NULL),
       .lifetime = 1,
   };
+  check(ww_view_mirror_pinned(&md.host_sum, &md.sum));
+  check(ww_view_mirror_pinned(&md.host_fastest, &md.fastest));
+  return md;
 }
 
 /* Reports */
@@ -202,6 +206,7 @@ static double report(const Dynamics *md) {
   const int natoms = md->atoms->count;
   forces_compute(md->forces, WITH_ENERGY);
   launch_leap(md, 1, true);
+  download(md->host_sum.data, &md->sum);
   const double kinetic = sound_sum(md), energy = kinetic + forces_energies(md->forces).total;
   const double degrees_of_freedom = fmax((md->is_rigid ? 2.0 : 3.0) * natoms - 3, 1);
   fprintf(stderr, "step %d of %d: %g ps, %.1f K, %.9g kJ/mol\n", md->step, md->run->steps, md->step * md->run->dt,
@@ -263,5 +268,5 @@ void dynamics_run(const System *system, Forces *forces, const Run *run) {
   if (md.is_rigid) printf("bond_error %.3g\n", worst_bond_error(&md));
   graph_destroy(md.one_step);
   graph_destroy(md.several_steps);
-  FREE_ARRAYS(&md.velocities, &md.steps_done, &md.blow_up, &md.sum, &md.fastest);
+  FREE_ARRAYS(&md.velocities, &md.steps_done, &md.blow_up, &md.sum, &md.fastest, &md.host_sum, &md.host_fastest);
 }

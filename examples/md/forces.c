@@ -84,9 +84,7 @@ static void compute_in_turn(void *context) {
 void forces_time(Forces *forces, Outputs outputs) {
   Timed timed = {forces, outputs};
   const ShortRange *part = &forces->short_range;
-  const double start = wall_seconds();
-  build_list(&timed);
-  printf("list_seconds %.6f\n", wall_seconds() - start);
+  printf("list_seconds %.6f\n", median_wall_seconds(build_list, &timed));
   printf("list_bytes_per_atom %.1f\n", pair_list_bytes(&part->list) / part->atoms.count);
   reciprocal_report(forces->reciprocal);
   time_parts("list builds", build_list, &timed);

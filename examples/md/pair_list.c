@@ -68,6 +68,7 @@ PairList pair_list_create(const System *system, const Atoms *atoms, double radiu
       .pairs = device_array("pairs", ww_view_1d(NULL, WW_U32, 0), NULL),
       .exclusions = device_array("exclusions", ww_view_2d(NULL, WW_U32, 0, 32), NULL),
       .bounds = device_array("bounds", ww_view_1d(NULL, WW_STRUCT(GroupBounds), groups), NULL),
+      .spans = device_array("spans", ww_view_2d(NULL, WW_VECTOR(WW_I32, 2), 3, groups), NULL),
       .excluded_range2 = device_array("excluded_range2", ww_view_1d(NULL, WW_F32, atoms->xq.extent[0]), NULL),
       .neighbour_counts = device_array("neighbour_counts", ww_view_1d(NULL, WW_I32, groups), NULL),
       .neighbours = device_array("neighbours", ww_view_2d(NULL, WW_U32, groups, 0), NULL),
@@ -79,29 +80,29 @@ PairList pair_list_create(const System *system, const Atoms *atoms, double radiu
 
 void pair_list_free(PairList *list) {
   FREE_ARRAYS(&list->shifts, &list->items, &list->words, &list->pairs, &list->exclusions, &list->first_excluded,
-              &list->excluded, &list->bounds, &list->excluded_range2, &list->neighbour_counts, &list->neighbours,
-              &list->tally);
+              &list->excluded, &list->bounds, &list->spans, &list->excluded_range2, &list->neighbour_counts,
+              &list->neighbours, &list->tally);
 }
 
 static void search(const PairList *list, const Atoms *atoms) {
   const Cell *cell = &atoms->cell;
   double edges = 0;
-  for (int axis = 0; axis < 3; axis++) edges += sqrt(dot3(cell->vectors[axis], cell->vectors[axis]));
+  for (int axis = 0; axis < 3; axis++) edges += length3(cell->vectors[axis]);
   const float slack = (float)(2 * FLT_EPSILON * edges); /* the most that rounding adds to a distance */
   const float radius = list->radius + slack;
   int reach[3];
   for (int axis = 0; axis < 3; axis++) {
-    const double cells = radius * sqrt(dot3(cell->reciprocal[axis], cell->reciprocal[axis]));
+    const double cells = radius * length3(cell->reciprocal[axis]);
     reach[axis] = (int)ldexp(fmin(cells, 2), atoms->bits) + 1;
   }
 
   clear("clear_tally", &list->tally);
-  LAUNCH(bound_groups, atoms->group_size, &atoms->xq, &atoms->order, &atoms->places, &list->bounds,
-         &list->neighbour_counts);
+  LAUNCH(bound_groups, atoms->group_size, atoms->bits, &atoms->xq, &atoms->order, &atoms->places, &atoms->keys,
+         &atoms->starts, &list->bounds, &list->spans, &list->neighbour_counts);
   LAUNCH(bound_exclusions, list->cutoff, slack, &atoms->xq, &list->shifts, &atoms->order, &atoms->slot_of,
          &list->first_excluded, &list->excluded, &list->excluded_range2, &list->tally);
   LAUNCH(find_neighbours, radius, (int3){reach[0], reach[1], reach[2]}, atoms->bits, atoms->group_size, atoms->slabs,
-         atoms->slab_columns, &atoms->keys, &atoms->starts, &atoms->column_of, &list->bounds, &list->shifts,
+         atoms->slab_columns, &list->spans, &atoms->starts, &atoms->column_of, &list->bounds, &list->shifts,
          &list->neighbour_counts, &list->neighbours);
   LAUNCH(pack_words, (pack_words_options){.GATHERED = atoms->kind == LIST_GATHERED}, radius, list->parts, &atoms->xq,
          &atoms->lj, &list->excluded_range2, &list->shifts, &atoms->order, &atoms->slot_of, &list->first_excluded,

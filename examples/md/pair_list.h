@@ -10,9 +10,9 @@ typedef struct {
   int growths; /* how often the list has moved to larger arrays */
   char fault[128];
 
-  ww_view shifts, items, words, pairs, exclusions;                      /* the list */
-  ww_view first_excluded, excluded;                                     /* by atom */
-  ww_view bounds, excluded_range2, neighbour_counts, neighbours, tally; /* for a build */
+  ww_view shifts, items, words, pairs, exclusions;                             /* the list */
+  ww_view first_excluded, excluded;                                            /* by atom */
+  ww_view bounds, spans, excluded_range2, neighbour_counts, neighbours, tally; /* for a build */
 } PairList;
 
 /* An empty list. Dies if the radius suits neither the cut-off nor the box. */

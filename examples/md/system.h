@@ -2,6 +2,8 @@
 #ifndef MD_SYSTEM_H
 #define MD_SYSTEM_H
 
+#include <math.h>
+
 #include <stdbool.h>
 
 enum { MOST_ATOMS = 100000000, SMALLEST_GRID = 8, LARGEST_GRID = 32768, MOST_GRID_POINTS = 1 << 30 };
@@ -56,5 +58,6 @@ double box_volume(const System *system);
 void box_reciprocal(const System *system, double reciprocal[3][3]);
 
 static inline double dot3(const double a[3], const double b[3]) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
+static inline double length3(const double a[3]) { return sqrt(dot3(a, a)); }
 
 #endif

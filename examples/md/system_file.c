@@ -80,7 +80,7 @@ static void read_box(const Reader *reader, System *system) {
   double edges = 1;
   for (int d = 0; d < 3; d++) {
     for (int c = 0; c < 3; c++) system->box[d][c] = number(reader, 1 + 3 * d + c, "box", -1e6, 1e6);
-    edges *= sqrt(dot3(system->box[d], system->box[d]));
+    edges *= length3(system->box[d]);
   }
   if (box_volume(system) <= 1e-6 * fmax(edges, 1e-3))
     FAULT(reader, "%s", "the box is singular: its three vectors span no volume");

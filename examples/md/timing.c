@@ -7,6 +7,7 @@
 #include <time.h>
 
 enum { STEPS = 100, WARM_UP_STEPS = 20, MOST_PARTS = 32, MOST_SECONDS = 20 };
+static const double ENOUGH_WALL_SECONDS = 0.1;
 
 typedef struct {
   uint64_t start, end;
@@ -23,10 +24,27 @@ static Part parts[MOST_PARTS];
 static int part_count;
 static bool learning;
 
+/* It sorts the values. */
+static double median(double *values, int count) {
+  qsort(values, count, sizeof *values, compare_doubles);
+  return (values[(count - 1) / 2] + values[count / 2]) / 2;
+}
+
 double wall_seconds(void) {
   struct timespec now;
   clock_gettime(CLOCK_MONOTONIC, &now);
   return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+double median_wall_seconds(void (*step)(void *context), void *context) {
+  double times[STEPS];
+  int steps = 0;
+  for (double spent = 0; steps < STEPS && spent < ENOUGH_WALL_SECONDS; spent += times[steps++]) {
+    const double start = wall_seconds();
+    step(context);
+    times[steps] = wall_seconds() - start;
+  }
+  return median(times, steps);
 }
 
 void timing_record(uint64_t start_ns, uint64_t end_ns) {
@@ -54,8 +72,7 @@ static double median_microseconds(int part, int steps) {
     const Interval *own = intervals + step * per_step;
     for (int i = part ? parts[part - 1].end : 0; i < parts[part].end; i++) times[step] += own[i].end - own[i].start;
   }
-  qsort(times, steps, sizeof *times, compare_doubles);
-  return 1e-3 * (times[(steps - 1) / 2] + times[steps / 2]) / 2;
+  return 1e-3 * median(times, steps);
 }
 
 void time_parts(const char *what, void (*step)(void *context), void *context) {

@@ -18,6 +18,9 @@ void time_parts(const char *what, void (*step)(void *context), void *context);
 /* On a clock that only goes forwards. */
 double wall_seconds(void);
 
+/* For a step that waits for its own work. */
+double median_wall_seconds(void (*step)(void *context), void *context);
+
 void timing_end_part(const char *label);
 
 /* The back end's stopwatch reports each interval to timing_record: in any order, and at the latest when flushed. */

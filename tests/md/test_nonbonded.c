@@ -276,6 +276,29 @@ static void test_droplets_and_gas_in_vacuum(void **state) {
   assert_right_and_free(random_system((Recipe){500, large, 0, 0.5, 0.5, 0.3}), 1);
 }
 
+/* Each group is hundreds of cut-offs wide, so the squares of its atoms' positions have lost the digits that matter. */
+static void test_pairs_far_from_each_other_are_all_listed(void **state) {
+  (void)state;
+  const double box[3][3] = {{2000, 0, 0}, {0, 2000, 0}, {0, 0, 2000}};
+  System system = random_system((Recipe){600, box, .without_lj = 1});
+  system.beta = 0.5;
+  for (int i = 0; i < system.natoms; i++) {
+    system.atoms[i].q = 1;
+    if (i % 2 == 0) continue;
+    memcpy(system.atoms[i].x, system.atoms[i - 1].x, sizeof system.atoms[i].x);
+    system.atoms[i].x[i % 3] += 0.998;
+  }
+  for (ListKind kind = LIST_GATHERED; kind <= LIST_CLUSTERS; kind++) {
+    ShortRange part = short_range_create(&system, kind, 1);
+    short_range_step(&part, FORCES_ONLY);
+    float3 *forces = short_range_forces(&part);
+    for (int i = 0; i < system.natoms; i++) assert_true(fabs(forces[i].x + forces[i].y + forces[i].z) > 100);
+    free(forces);
+    short_range_free(&part);
+  }
+  system_free(&system);
+}
+
 static void test_excluded_atoms_at_one_position(void **state) {
   (void)state;
   enum { PILE = 15 }; /* more than a group of the gathered list */
@@ -379,6 +402,7 @@ int main(void) {
       cmocka_unit_test(test_one_atom),
       cmocka_unit_test(test_counts_round_the_sizes_of_clusters_and_groups),
       cmocka_unit_test(test_droplets_and_gas_in_vacuum),
+      cmocka_unit_test(test_pairs_far_from_each_other_are_all_listed),
       cmocka_unit_test(test_excluded_atoms_at_one_position),
       cmocka_unit_test(test_other_betas_and_cut_offs),
       cmocka_unit_test(test_list_that_outgrows_its_memory),
