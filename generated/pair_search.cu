@@ -338,9 +338,14 @@ static __global__ void find_neighbours_kernel(float radius, int3 reach, int bits
 
 static __device__ constexpr int SETS = 3, NEEDS = PAIR_KINDS * SETS;
 
-static __device__ float low_length2(float3 x) { return length2(x) * (1 - 2e-6f); }
+// The most that any of a word's atoms has.
+enum { HAS_CHARGES, HAS_LJ, HAS_EXCLUSIONS, CONTENTS };
 
-static __device__ float4 terms_of(float3 a) { return joined(-2 * a, low_length2(a)); }
+static __device__ float plus_square(float sum, float3 x) {
+  return fmaf(fmaf(x.x, x.x, fmaf(x.y, x.y, x.z * x.z)), 1 - 2e-6f, sum);
+}
+
+static __device__ float4 terms_of(float3 a) { return joined(-2 * a, plus_square(0, a)); }
 
 static __device__ bool is_lj(float2 lj) { return lj.x + lj.y > 0; }
 
@@ -394,7 +399,7 @@ void pack_words_kernel(float radius, int parts, ww_span<const float4> xq, ww_spa
   if (thread < GROUP) own(thread) = terms_of(xyz(xq(group * GROUP + thread)) - origin);
   if (thread < NEEDS) ww_atomic_store(next(thread), 0);
 
-  // A word's need follows from its clusters, and from whether it has only charges, Lennard-Jones or exclusions.
+  // A word's need follows from its content and its clusters, so the block tabulates it. A lane takes one cluster.
   const int cluster = min(ww_lane(), CLUSTERS - 1);
   int last_lj = -1;
   for (int i = 0; i < CLUSTER; i++)
@@ -402,11 +407,11 @@ void pack_words_kernel(float radius, int parts, ww_span<const float4> xq, ww_spa
   const unsigned with_lj = ww_warp_ballot(WW_FULL_WARP, last_lj >= 0);
   const unsigned with_trailing_lj = ww_warp_ballot(WW_FULL_WARP, last_lj >= 0);
   #pragma unroll 1
-  for (int entry = thread; entry < 3 << CLUSTERS; entry += THREADS) {
-    const int row = entry >> CLUSTERS, clusters = entry % (1 << CLUSTERS);
-    const int kind = row == 2 ? PAIRS_GENERAL : row == 0 ||
+  for (int entry = thread; entry < CONTENTS << CLUSTERS; entry += THREADS) {
+    const int content = entry >> CLUSTERS, clusters = entry % (1 << CLUSTERS);
+    const int kind = content == HAS_EXCLUSIONS ? PAIRS_GENERAL : content == HAS_CHARGES ||
         !(clusters & with_lj) ? PAIRS_CHARGES : clusters & with_trailing_lj ? PAIRS_LJ : PAIRS_LEADING_LJ;
-    needs(row, clusters) = kind * SETS;
+    needs(content, clusters) = kind * SETS;
   }
   ww_block_sync();
 
@@ -430,7 +435,7 @@ void pack_words_kernel(float radius, int parts, ww_span<const float4> xq, ww_spa
         float least = sum_terms(own(c * CLUSTER), x);
         #pragma unroll
         for (int i = 1; i < CLUSTER; i++) least = fminf(least, sum_terms(own(c * CLUSTER + i), x));
-        const float r2 = least + low_length2(x);
+        const float r2 = plus_square(least, x);
         if (r2 < square(radius)) clusters |= 1u << c;
         nearest2 = fminf(nearest2, r2);
       }
@@ -453,7 +458,7 @@ void pack_words_kernel(float radius, int parts, ww_span<const float4> xq, ww_spa
       has_exclusions |= excluded_by[j] != 0;
     }
     if (word / J_ATOM >= natoms) clusters = 0;
-    need = needs(has_exclusions ? 2 : has_lj, clusters);
+    need = needs(has_exclusions ? HAS_EXCLUSIONS : has_lj ? HAS_LJ : HAS_CHARGES, clusters);
     if (clusters) ww_atomic_add(next(need), 1);
     if (k < KEPT) kept(k) = has_exclusions ? -1 : (need << 8) | (int)clusters;
   }
@@ -496,7 +501,7 @@ void pack_words_kernel(float radius, int parts, ww_span<const float4> xq, ww_spa
           float least = sum_terms(own(c * CLUSTER), x);
           #pragma unroll
           for (int i = 1; i < CLUSTER; i++) least = fminf(least, sum_terms(own(c * CLUSTER + i), x));
-          const float r2 = least + low_length2(x);
+          const float r2 = plus_square(least, x);
           if (r2 < square(radius)) clusters |= 1u << c;
           nearest2 = fminf(nearest2, r2);
         }
@@ -515,7 +520,7 @@ void pack_words_kernel(float radius, int parts, ww_span<const float4> xq, ww_spa
         has_exclusions |= excluded_by[j] != 0;
       }
       if (word / J_ATOM >= natoms) clusters = 0;
-      need = needs(has_exclusions ? 2 : has_lj, clusters);
+      need = needs(has_exclusions ? HAS_EXCLUSIONS : has_lj ? HAS_LJ : HAS_CHARGES, clusters);
     }
     if (!clusters) continue;
     const int at = ww_atomic_add(next(need), 1);
@@ -526,7 +531,7 @@ void pack_words_kernel(float radius, int parts, ww_span<const float4> xq, ww_spa
       #pragma unroll
       for (int j = 0; j < J_SIZE; j++) {
         unsigned bits = 0;
-        for (int c = 0; c < GROUP / CLUSTER; c++) bits |= ((excluded_by[j] >> (c * CLUSTER + i)) & 1) << c;
+        for (int c = 0; c < CLUSTERS; c++) bits |= ((excluded_by[j] >> (c * CLUSTER + i)) & 1) << c;
         ((unsigned char *)&exclusions(first_general + batch, i * J_SIZE + j))[column] = bits;
       }
     }
@@ -545,7 +550,7 @@ void pack_words_kernel(float radius, int parts, ww_span<const float4> xq, ww_spa
       #pragma unroll
       for (int j = 0; j < J_SIZE; j++) {
         unsigned bits = 0;
-        for (int c = 0; c < GROUP / CLUSTER; c++) bits |= ((excluded_by[j] >> (c * CLUSTER + i)) & 1) << c;
+        for (int c = 0; c < CLUSTERS; c++) bits |= ((excluded_by[j] >> (c * CLUSTER + i)) & 1) << c;
         ((unsigned char *)&exclusions(first_general + batch, i * J_SIZE + j))[column] = bits;
       }
     }
@@ -618,7 +623,7 @@ void pack_words_gathered_kernel(float radius, int parts, ww_span<const float4> x
   if (thread < GROUP) own(thread) = terms_of(xyz(xq(group * GROUP + thread)) - origin);
   if (thread < NEEDS) ww_atomic_store(next(thread), 0);
 
-  // A word's need follows from its clusters, and from whether it has only charges, Lennard-Jones or exclusions.
+  // A word's need follows from its content and its clusters, so the block tabulates it. A lane takes one cluster.
   const int cluster = min(ww_lane(), CLUSTERS - 1);
   int last_lj = -1;
   for (int i = 0; i < CLUSTER; i++)
@@ -626,11 +631,11 @@ void pack_words_gathered_kernel(float radius, int parts, ww_span<const float4> x
   const unsigned with_lj = ww_warp_ballot(WW_FULL_WARP, last_lj >= 0);
   const unsigned with_trailing_lj = ww_warp_ballot(WW_FULL_WARP, last_lj >= CLUSTER / 2);
   #pragma unroll 1
-  for (int entry = thread; entry < 3 << CLUSTERS; entry += THREADS) {
-    const int row = entry >> CLUSTERS, clusters = entry % (1 << CLUSTERS);
-    const int kind = row == 2 ? PAIRS_GENERAL : row == 0 ||
+  for (int entry = thread; entry < CONTENTS << CLUSTERS; entry += THREADS) {
+    const int content = entry >> CLUSTERS, clusters = entry % (1 << CLUSTERS);
+    const int kind = content == HAS_EXCLUSIONS ? PAIRS_GENERAL : content == HAS_CHARGES ||
         !(clusters & with_lj) ? PAIRS_CHARGES : clusters & with_trailing_lj ? PAIRS_LJ : PAIRS_LEADING_LJ;
-    needs(row, clusters) = need_of(kind, clusters);
+    needs(content, clusters) = need_of(kind, clusters);
   }
   ww_block_sync();
 
@@ -654,7 +659,7 @@ void pack_words_gathered_kernel(float radius, int parts, ww_span<const float4> x
         float least = sum_terms(own(c * CLUSTER), x);
         #pragma unroll
         for (int i = 1; i < CLUSTER; i++) least = fminf(least, sum_terms(own(c * CLUSTER + i), x));
-        const float r2 = least + low_length2(x);
+        const float r2 = plus_square(least, x);
         if (r2 < square(radius)) clusters |= 1u << c;
         nearest2 = fminf(nearest2, r2);
       }
@@ -677,7 +682,7 @@ void pack_words_gathered_kernel(float radius, int parts, ww_span<const float4> x
       has_exclusions |= excluded_by[j] != 0;
     }
     if (word / J_ATOM >= natoms) clusters = 0;
-    need = needs(has_exclusions ? 2 : has_lj, clusters);
+    need = needs(has_exclusions ? HAS_EXCLUSIONS : has_lj ? HAS_LJ : HAS_CHARGES, clusters);
     if (clusters) ww_atomic_add(next(need), 1);
     if (k < KEPT) kept(k) = has_exclusions ? -1 : (need << 8) | (int)clusters;
   }
@@ -720,7 +725,7 @@ void pack_words_gathered_kernel(float radius, int parts, ww_span<const float4> x
           float least = sum_terms(own(c * CLUSTER), x);
           #pragma unroll
           for (int i = 1; i < CLUSTER; i++) least = fminf(least, sum_terms(own(c * CLUSTER + i), x));
-          const float r2 = least + low_length2(x);
+          const float r2 = plus_square(least, x);
           if (r2 < square(radius)) clusters |= 1u << c;
           nearest2 = fminf(nearest2, r2);
         }
@@ -739,7 +744,7 @@ void pack_words_gathered_kernel(float radius, int parts, ww_span<const float4> x
         has_exclusions |= excluded_by[j] != 0;
       }
       if (word / J_ATOM >= natoms) clusters = 0;
-      need = needs(has_exclusions ? 2 : has_lj, clusters);
+      need = needs(has_exclusions ? HAS_EXCLUSIONS : has_lj ? HAS_LJ : HAS_CHARGES, clusters);
     }
     if (!clusters) continue;
     const int at = ww_atomic_add(next(need), 1);

@@ -205,6 +205,9 @@ kernel "find_neighbours" {
 helpers [[
   constexpr int SETS = 3, NEEDS = PAIR_KINDS * SETS;
 
+  // The most that any of a word's atoms has.
+  enum { HAS_CHARGES, HAS_LJ, HAS_EXCLUSIONS, CONTENTS };
+
   bool is_lj(float2 lj) { return lj.x + lj.y > 0; }
 
   // The sets run first, both, second, and then back again for charges, so that like sets meet.
@@ -220,17 +223,18 @@ helpers [[
 ]]
 
 -- The square of a distance is |a|^2 + |b|^2 - 2 a.b, which takes half the instructions once a's terms are at hand.
--- Both squares are made smaller by more than all rounding can add, so no pair is lost.
+-- Both squares are made smaller by more than all rounding can add, so no pair is lost. A word may be measured twice,
+-- and must then give the same bits, so the compiler is left no choice of what to fuse.
 helpers [[
-  float low_length2(float3 x) { return length2(x) * (1 - 2e-6f); }
+  float plus_square(float sum, float3 x) { return fmaf(fmaf(x.x, x.x, fmaf(x.y, x.y, x.z * x.z)), 1 - 2e-6f, sum); }
 
-  float4 terms_of(float3 a) { return joined(-2 * a, low_length2(a)); }
+  float4 terms_of(float3 a) { return joined(-2 * a, plus_square(0, a)); }
 
   float sum_terms(float4 a, float3 b) { return fmaf(a.x, b.x, fmaf(a.y, b.y, fmaf(a.z, b.z, a.w))); }
 ]]
 
--- Declares the thread's `word` of neighbour n, and what measure_word finds out: the `clusters` in its range, its `need`,
--- and for each of its atoms the bits of the group's atoms that it is `excluded_by`.
+-- Declares the thread's `word` of neighbour n, and what measure_word finds out: the `clusters` in its range, its
+-- `need`, and for each of its atoms the bits of the group's atoms that it is `excluded_by`.
 local take_word = [=[
       const int k = n * PER_GROUP + thread % PER_GROUP;
       const unsigned word = neighbours(group, n) + thread % PER_GROUP * J_SIZE * J_ATOM;
@@ -264,7 +268,7 @@ local function measure_word(check)
           float least = sum_terms(own(c * CLUSTER), x);
           #pragma unroll
           for (int i = 1; i < CLUSTER; i++) least = fminf(least, sum_terms(own(c * CLUSTER + i), x));
-          const float r2 = least + low_length2(x);
+          const float r2 = plus_square(least, x);
           if (r2 < square(radius)) clusters |= 1u << c;
           nearest2 = fminf(nearest2, r2);
         }
@@ -284,7 +288,7 @@ local function measure_word(check)
         has_exclusions |= excluded_by[j] != 0;
       }
       if (word / J_ATOM >= natoms) clusters = 0;
-      need = needs(has_exclusions ? 2 : has_lj, clusters);
+      need = needs(has_exclusions ? HAS_EXCLUSIONS : has_lj ? HAS_LJ : HAS_CHARGES, clusters);
 ]=]
 end
 
@@ -300,7 +304,7 @@ local store_word = [=[
         #pragma unroll
         for (int j = 0; j < J_SIZE; j++) {
           unsigned bits = 0;
-          for (int c = 0; c < GROUP / CLUSTER; c++) bits |= (excluded_by[j] >> (c * CLUSTER + i) & 1) << c;
+          for (int c = 0; c < CLUSTERS; c++) bits |= (excluded_by[j] >> (c * CLUSTER + i) & 1) << c;
           ((unsigned char *)&exclusions(first_general + batch, i * J_SIZE + j))[column] = bits;
         }
       }
@@ -316,8 +320,8 @@ kernel "pack_words" {
   options = { GATHERED = { false, true } },
   defines = {
     GROUP = "(GATHERED ? 12 : 64)", CLUSTER = "(GATHERED ? 6 : 8)", J_SIZE = "(GATHERED ? 1 : 4)",
-    WORDS = "(GATHERED ? 32 : 4)", CLUSTERS = "(GROUP / CLUSTER)", PER_GROUP = "(GROUP / J_SIZE)", THREADS = 96,
-    KEPT = 2048,
+    WORDS = "(GATHERED ? 32 : 4)", CLUSTERS = "(GROUP / CLUSTER)", KEPT = 2048,
+    PER_GROUP = "(GROUP / J_SIZE)", THREADS = 96, -- A thread keeps to one of the words that each neighbour has.
   },
   args = {
     "float radius", "int parts", "const float4 xq(groups * GROUP)", "const float2 lj(groups * GROUP)",
@@ -328,7 +332,7 @@ kernel "pack_words" {
   },
   grid = { "groups" }, block = { "THREADS" }, min_blocks = "GATHERED ? 16 : 12",
   shared = {
-    "float4 own(GROUP)", "unsigned char needs(3, 1 << CLUSTERS)", "short kept(KEPT)", "atomic int next(NEEDS)",
+    "float4 own(GROUP)", "unsigned char needs(CONTENTS, 1 << CLUSTERS)", "short kept(KEPT)", "atomic int next(NEEDS)",
     "int starts(NEEDS + 1)", "long long firsts(2)",
   },
   body = [[
@@ -337,7 +341,7 @@ kernel "pack_words" {
     if (thread < GROUP) own(thread) = terms_of(xyz(xq(group * GROUP + thread)) - origin);
     if (thread < NEEDS) next(thread) = 0;
 
-    // A word's need follows from its clusters, and from whether it has only charges, Lennard-Jones or exclusions.
+    // A word's need follows from its content and its clusters, so the block tabulates it. A lane takes one cluster.
     const int cluster = min(warp_lane(), CLUSTERS - 1);
     int last_lj = -1;
     for (int i = 0; i < CLUSTER; i++)
@@ -345,13 +349,13 @@ kernel "pack_words" {
     const unsigned with_lj = warp_ballot(last_lj >= 0);
     const unsigned with_trailing_lj = warp_ballot(last_lj >= (GATHERED ? CLUSTER / 2 : 0));
     #pragma unroll 1
-    for (int entry = thread; entry < 3 << CLUSTERS; entry += THREADS) {
-      const int row = entry >> CLUSTERS, clusters = entry % (1 << CLUSTERS);
-      const int kind = row == 2                            ? PAIRS_GENERAL
-                       : row == 0 || !(clusters & with_lj) ? PAIRS_CHARGES
-                       : clusters & with_trailing_lj       ? PAIRS_LJ
-                                                           : PAIRS_LEADING_LJ;
-      needs(row, clusters) = GATHERED ? need_of(kind, clusters) : kind * SETS;
+    for (int entry = thread; entry < CONTENTS << CLUSTERS; entry += THREADS) {
+      const int content = entry >> CLUSTERS, clusters = entry % (1 << CLUSTERS);
+      const int kind = content == HAS_EXCLUSIONS                         ? PAIRS_GENERAL
+                       : content == HAS_CHARGES || !(clusters & with_lj) ? PAIRS_CHARGES
+                       : clusters & with_trailing_lj                     ? PAIRS_LJ
+                                                                         : PAIRS_LEADING_LJ;
+      needs(content, clusters) = GATHERED ? need_of(kind, clusters) : kind * SETS;
     }
     block_sync();
 

@@ -37,9 +37,9 @@ static ww_status admit_values(const char *function, const ww_view *keys, const w
 static ww_status admit(const char *function, const ww_view *keys, const ww_view *values, ww_sort_job *job) {
   ww_shape shape;
   WW_TRY(ww_view_inspect_line(function, KEYS, keys, &shape));
-  const size_t key_bytes = ww_type_size(keys->type);
-  *job = (ww_sort_job){keys->data, values ? values->data : NULL, shape.count, key_bytes,
-                       .value_bytes = values ? ww_type_size(values->type) : 0, .bits = (int)(8 * key_bytes)};
+  *job = (ww_sort_job){keys->data, values ? values->data : NULL, shape.count, ww_type_size(keys->type),
+                       .value_bytes = values ? ww_type_size(values->type) : 0};
+  job->bits = (int)(8 * job->key_bytes);
   if (!find_flips(keys->type, job->flips))
     return ww_fail(WW_ERROR_ARGUMENT, "%s: the type of %.200s is %s, but must be a 32- or 64-bit integer or float",
                    function, ww_view_name(keys, KEYS), ww_name_of_type(keys->type).text);

@@ -283,16 +283,17 @@ static void test_pairs_far_from_each_other_are_all_listed(void **state) {
   System system = random_system((Recipe){600, box, .without_lj = 1});
   system.beta = 0.5;
   for (int i = 0; i < system.natoms; i++) {
-    system.atoms[i].q = 1;
-    if (i % 2 == 0) continue;
+    system.atoms[i].q = i % 3 > 0; /* Lone atoms make some pairs fall into two clusters. */
+    if (i % 3 < 2) continue;
     memcpy(system.atoms[i].x, system.atoms[i - 1].x, sizeof system.atoms[i].x);
-    system.atoms[i].x[i % 3] += 0.998;
+    system.atoms[i].x[i / 3 % 3] += 0.998;
   }
   for (ListKind kind = LIST_GATHERED; kind <= LIST_CLUSTERS; kind++) {
     ShortRange part = short_range_create(&system, kind, 1);
     short_range_step(&part, FORCES_ONLY);
     float3 *forces = short_range_forces(&part);
-    for (int i = 0; i < system.natoms; i++) assert_true(fabs(forces[i].x + forces[i].y + forces[i].z) > 100);
+    for (int i = 0; i < system.natoms; i++)
+      if (system.atoms[i].q) assert_true(fabs(forces[i].x + forces[i].y + forces[i].z) > 100);
     free(forces);
     short_range_free(&part);
   }

@@ -112,11 +112,10 @@ TEST(what_cannot_be_sorted_is_refused) {
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {cmocka_unit_test(values_follow_their_keys_and_ties_keep_their_order),
-                                     cmocka_unit_test(every_float_has_its_place),
-                                     cmocka_unit_test(only_the_lowest_bits_count_and_keys_stay_whole),
-                                     cmocka_unit_test(the_lowest_bits_may_reach_past_32),
-                                     cmocka_unit_test(what_cannot_be_sorted_is_refused)};
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(values_follow_their_keys_and_ties_keep_their_order), cmocka_unit_test(every_float_has_its_place),
+      cmocka_unit_test(only_the_lowest_bits_count_and_keys_stay_whole),
+      cmocka_unit_test(the_lowest_bits_may_reach_past_32), cmocka_unit_test(what_cannot_be_sorted_is_refused)};
   require_device();
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
