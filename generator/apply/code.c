@@ -40,7 +40,7 @@ void prepend_needed(Arena *arena, Node *block, NodeList declarations) {
 
 Node *with_row(Arena *arena, Node *call, BuiltinKind kind, unsigned traits) {
   const Builtin row = {call->text, kind, NULL, BUILTIN_IS_FUNCTION | BUILTIN_HAS_EFFECTS | traits,
-                       (int)call->items.count};
+                       .operands = (int)call->items.count};
   call->builtin = arena_copy(arena, &row, sizeof row);
   return call;
 }

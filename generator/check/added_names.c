@@ -1,22 +1,22 @@
 /* Some of the language's names are ones that authors may well have used for things of their own. Their rows in the
  * tables, and their spelling in the output, start with ww_. The short name leads there only if nothing else has it. */
+#include "check/builtins.h"
 #include "check/checker.h"
 
 #include <string.h>
 
 enum { PREFIX_LENGTH = sizeof "ww_" - 1 };
 
-#define BOTH_FORMS(name) "ww_" #name, "ww_" #name "f"
-#define ALL_FORMS(name) BOTH_FORMS(c##name), BOTH_FORMS(c##name##h), BOTH_FORMS(ca##name), BOTH_FORMS(ca##name##h)
+static const char *const ADDED_TYPES[] = {"ww_random_state", "ww_complex_float", "ww_complex_double"};
 
-/* clang-format off */
-static const char *const ADDED_NAMES[] = {
-  "ww_random_state", "ww_random_start", "ww_random_bits", "ww_random_uniform", "ww_random_normal",
-  "ww_complex_float", "ww_complex_double", "ww_I", "ww_CMPLX", "ww_CMPLXF", BOTH_FORMS(creal), BOTH_FORMS(cimag),
-  BOTH_FORMS(cabs), BOTH_FORMS(carg), BOTH_FORMS(conj), BOTH_FORMS(cproj), BOTH_FORMS(cexp), BOTH_FORMS(clog),
-  BOTH_FORMS(csqrt), BOTH_FORMS(cpow), ALL_FORMS(sin), ALL_FORMS(cos), ALL_FORMS(tan),
-};
-/* clang-format on */
+/* Goes through the full names: `place` starts at 0, and NULL follows the last. */
+static const char *next_added_name(size_t *place) {
+  size_t count;
+  const Builtin *builtins = builtin_table(&count);
+  while (*place < count)
+    if (builtin_has(&builtins[(*place)++], BUILTIN_IS_ADDED)) return builtins[*place - 1].name;
+  return *place - count < COUNT_OF(ADDED_TYPES) ? ADDED_TYPES[(*place)++ - count] : NULL;
+}
 
 /* A file that could not be read may declare anything. */
 static bool may_be_included(const Checker *checker, const char *name) {
@@ -26,10 +26,9 @@ static bool may_be_included(const Checker *checker, const char *name) {
 }
 
 const char *full_name(const Checker *checker, const char *name) {
-  for (size_t i = 0; i < COUNT_OF(ADDED_NAMES); i++)
-    if (*name == ADDED_NAMES[i][PREFIX_LENGTH] && strcmp(name, ADDED_NAMES[i] + PREFIX_LENGTH) == 0 &&
-        !may_be_included(checker, name))
-      return ADDED_NAMES[i];
+  size_t place = 0;
+  for (const char *full; (full = next_added_name(&place));)
+    if (strcmp(name, full + PREFIX_LENGTH) == 0) return may_be_included(checker, name) ? name : full;
   return name;
 }
 
@@ -38,6 +37,7 @@ bool is_added_type(const Checker *checker, const char *name) {
 }
 
 void offer_added_names(Speller *speller) {
-  for (size_t i = 0; i < COUNT_OF(ADDED_NAMES); i++)
-    if (strlen(speller->wrong) >= 4) speller_offer(speller, ADDED_NAMES[i] + PREFIX_LENGTH); /* Else one is near. */
+  if (strlen(speller->wrong) < 4) return; /* Any such name is near one of these. */
+  size_t place = 0;
+  for (const char *full; (full = next_added_name(&place));) speller_offer(speller, full + PREFIX_LENGTH);
 }

@@ -4,27 +4,34 @@
 #include <string.h>
 
 /* clang-format off */
-#define CONSTANT(name, signature) {#name, BUILTIN_CONSTANT, signature, 0, 0}
-#define COORDINATE(name, kind, signature) {#name, kind, signature, BUILTIN_SEES_BLOCK, 0}
-#define FUNCTION(name, kind, signature, traits, operands) {#name, kind, signature, BUILTIN_IS_FUNCTION | (traits), operands}
+#define CONSTANT(name, signature) {#name, BUILTIN_CONSTANT, signature, 0, 0, OVERLOADS_ALL}
+#define COORDINATE(name, kind, signature) {#name, kind, signature, BUILTIN_SEES_BLOCK, 0, OVERLOADS_ALL}
+#define FUNCTION(name, kind, signature, traits, operands) \
+  {#name, kind, signature, BUILTIN_IS_FUNCTION | (traits), operands, OVERLOADS_ALL}
+#define OVERLOADED(name, kind, signature, traits, set) \
+  {#name, kind, signature, BUILTIN_IS_FUNCTION | (traits), 0, OVERLOADS_##set}
 #define PURE(name, signature) FUNCTION(name, BUILTIN_PURE, signature, 0, 0)
 #define PURE_AS(name, signature, trait) FUNCTION(name, BUILTIN_PURE, signature, trait, 0)
 #define EXTREMES(least, greatest, signature) \
   PURE_AS(least, signature, BUILTIN_TAKES_LEAST), PURE_AS(greatest, signature, BUILTIN_TAKES_GREATEST)
-#define LOAD(name) FUNCTION(name, BUILTIN_LOAD, "T(const T *)", BUILTIN_READS_MEMORY | BUILTIN_MAY_WAIT, 0)
+#define LOAD(name) \
+  OVERLOADED(name, BUILTIN_LOAD, "T(const T *)", BUILTIN_READS_MEMORY | BUILTIN_MAY_WAIT, CACHED_ACCESS)
 
 /* It changes nothing but what its caller hands it, as sincosf does. */
-#define OUTPUTS(name, signature) \
-  FUNCTION(name, BUILTIN_EFFECT, signature, BUILTIN_HAS_EFFECTS | BUILTIN_READS_MEMORY | BUILTIN_WRITES_POINTERS, 0)
+#define OUTPUTS_AS(name, signature, set) \
+  OVERLOADED(name, BUILTIN_EFFECT, signature, BUILTIN_HAS_EFFECTS | BUILTIN_READS_MEMORY | BUILTIN_WRITES_POINTERS, set)
+#define OUTPUTS(name, signature) OUTPUTS_AS(name, signature, ALL)
 
 enum {
+  ADDED = BUILTIN_IS_OWN | BUILTIN_IS_ADDED,
   IMPURE = BUILTIN_HAS_EFFECTS | BUILTIN_IS_IMPURE,
   COMMUNICATES = IMPURE | BUILTIN_ORDERS_MEMORY | BUILTIN_MAY_WAIT,
   IN_WARP = IMPURE | BUILTIN_MAY_WAIT | BUILTIN_SEES_WARP,
   IN_BLOCK = COMMUNICATES | BUILTIN_SEES_BLOCK | BUILTIN_NEEDS_BLOCK,
 };
 #define EFFECT(name, signature, traits) FUNCTION(name, BUILTIN_EFFECT, signature, IMPURE | (traits), 0)
-#define STORE(name) EFFECT(name, "void(T *, T)", COMMUNICATES | BUILTIN_WRITES_POINTERS)
+#define STORE(name) \
+  OVERLOADED(name, BUILTIN_EFFECT, "void(T *, T)", COMMUNICATES | BUILTIN_WRITES_POINTERS, CACHED_ACCESS)
 #define WARP(name, kind, signature, traits, operands) \
   FUNCTION(name, kind, signature, BUILTIN_IS_OWN | IN_WARP | BUILTIN_GETS_MASK | (traits), operands)
 #define WARP_REDUCE(name, trait) WARP(name, BUILTIN_WARP_REDUCE, "addend(addend, width?)", BUILTIN_PROMOTES | (trait), 1)
@@ -34,13 +41,15 @@ enum {
 #define ATOMIC(name, kind, signature, trait) \
   FUNCTION(name, kind, signature, BUILTIN_IS_OWN | IMPURE | BUILTIN_MAY_WAIT | BUILTIN_IS_ATOMIC | (trait), 0)
 #define BARRIER(name, signature) FUNCTION(name, BUILTIN_RAW_BARRIER, signature, IN_BLOCK, 0)
-#define RAW(name, kind, signature, traits) FUNCTION(name, kind, signature, IN_WARP | BUILTIN_TAKES_MASK | (traits), 0)
+#define RAW_AS(name, kind, signature, traits, set) \
+  OVERLOADED(name, kind, signature, IN_WARP | BUILTIN_TAKES_MASK | (traits), set)
+#define RAW(name, kind, signature, traits) RAW_AS(name, kind, signature, traits, ALL)
 
 /* sin, which C++ overloads, and sinf. */
 #define MATH1(name) PURE(name, "real(real)"), PURE(name##f, "float(float)")
 #define MATH2(name) PURE(name, "real(real, real)"), PURE(name##f, "float(float, float)")
 #define MATH_TO(name, result) PURE(name, result "(real)"), PURE(name##f, result "(float)")
-#define OWN(name, signature) PURE_AS(name, signature, BUILTIN_IS_OWN)
+#define OWN(name, signature) PURE_AS(name, signature, ADDED)
 #define COMPLEX1(name) OWN(ww_##name, "complex(complex)"), OWN(ww_##name##f, "ww_complex_float(ww_complex_float)")
 #define COMPLEX_TO_REAL(name) OWN(ww_##name, "real(complex)"), OWN(ww_##name##f, "float(ww_complex_float)")
 #define COMPLEX_FAMILY(name) COMPLEX1(c##name), COMPLEX1(c##name##h), COMPLEX1(ca##name), COMPLEX1(ca##name##h)
@@ -70,10 +79,13 @@ enum {
   FUNCTION(make_##stem##2, BUILTIN_MAKE_VECTOR, #stem "2(" scalar ", " scalar ")", 0, 0), \
   FUNCTION(make_##stem##3, BUILTIN_MAKE_VECTOR, #stem "3(" scalar ", " scalar ", " scalar ")", 0, 0), \
   FUNCTION(make_##stem##4, BUILTIN_MAKE_VECTOR, #stem "4(" scalar ", " scalar ", " scalar ", " scalar ")", 0, 0)
-#define SCOPED_ATOMIC(name, signature) \
-  EFFECT(name, signature, COMMUNICATES | BUILTIN_READS_MEMORY | BUILTIN_WRITES_POINTERS | BUILTIN_IS_RAW_ATOMIC)
-#define RAW_ATOMIC(name, signature) \
-  SCOPED_ATOMIC(name, signature), SCOPED_ATOMIC(name##_block, signature), SCOPED_ATOMIC(name##_system, signature)
+#define SCOPED_ATOMIC(name, signature, set) \
+  OVERLOADED(name, BUILTIN_EFFECT, signature, \
+             COMMUNICATES | BUILTIN_READS_MEMORY | BUILTIN_WRITES_POINTERS | BUILTIN_IS_RAW_ATOMIC, set)
+#define RAW_ATOMIC(name, signature, set, scoped_set) \
+  SCOPED_ATOMIC(name, signature, set), SCOPED_ATOMIC(name##_block, signature, scoped_set), \
+  SCOPED_ATOMIC(name##_system, signature, scoped_set)
+#define INTEGER_ATOMIC(name) RAW_ATOMIC(name, "T(T *, T)", ATOMIC_INTEGER, ATOMIC_INTEGER)
 
 static const Builtin builtins[] = {
   COORDINATE(threadIdx, BUILTIN_THREAD_INDEX, "uint3"),
@@ -113,15 +125,15 @@ static const Builtin builtins[] = {
   ATOMIC(atomic_update, BUILTIN_ATOMIC_UPDATE, "T(T, ...)", 0),
 
   /* Random numbers; see added_names.c */
-  PURE_AS(ww_random_start, "ww_random_state(uint64_t, uint64_t)", BUILTIN_IS_OWN),
-  PURE_AS(ww_random_bits, "unsigned(unsigned)", BUILTIN_IS_OWN | BUILTIN_DRAWS),
-  PURE_AS(ww_random_uniform, "float(unsigned)", BUILTIN_IS_OWN | BUILTIN_DRAWS),
-  PURE_AS(ww_random_normal, "float(unsigned)", BUILTIN_IS_OWN | BUILTIN_DRAWS),
+  PURE_AS(ww_random_start, "ww_random_state(uint64_t, uint64_t)", ADDED),
+  PURE_AS(ww_random_bits, "unsigned(unsigned)", ADDED | BUILTIN_DRAWS),
+  PURE_AS(ww_random_uniform, "float(unsigned)", ADDED | BUILTIN_DRAWS),
+  PURE_AS(ww_random_normal, "float(unsigned)", ADDED | BUILTIN_DRAWS),
 
   /* Complex numbers; likewise */
-  {"ww_I", BUILTIN_CONSTANT, "ww_complex_float", BUILTIN_IS_OWN, 0},
-  FUNCTION(ww_CMPLX, BUILTIN_MAKE_VECTOR, "ww_complex_double(double, double)", BUILTIN_IS_OWN, 0),
-  FUNCTION(ww_CMPLXF, BUILTIN_MAKE_VECTOR, "ww_complex_float(float, float)", BUILTIN_IS_OWN, 0),
+  {"ww_I", BUILTIN_CONSTANT, "ww_complex_float", ADDED, 0, OVERLOADS_ALL},
+  FUNCTION(ww_CMPLX, BUILTIN_MAKE_VECTOR, "ww_complex_double(double, double)", ADDED, 0),
+  FUNCTION(ww_CMPLXF, BUILTIN_MAKE_VECTOR, "ww_complex_float(float, float)", ADDED, 0),
   COMPLEX_TO_REAL(creal), COMPLEX_TO_REAL(cimag), COMPLEX_TO_REAL(cabs), COMPLEX_TO_REAL(carg),
   COMPLEX1(conj), COMPLEX1(cproj), COMPLEX1(cexp), COMPLEX1(clog), COMPLEX1(csqrt),
   COMPLEX_FAMILY(sin), COMPLEX_FAMILY(cos), COMPLEX_FAMILY(tan),
@@ -136,9 +148,9 @@ static const Builtin builtins[] = {
   RAW(__any_sync, BUILTIN_RAW_VOTE, "int(unsigned, int)", 0),
   RAW(__all_sync, BUILTIN_RAW_VOTE, "int(unsigned, int)", 0),
   RAW(__uni_sync, BUILTIN_RAW_VOTE, "int(unsigned, int)", 0),
-  RAW(__reduce_add_sync, BUILTIN_RAW_VOTE, "word(unsigned, word)", 0),
-  RAW(__reduce_min_sync, BUILTIN_RAW_VOTE, "word(unsigned, word)", 0),
-  RAW(__reduce_max_sync, BUILTIN_RAW_VOTE, "word(unsigned, word)", 0),
+  RAW_AS(__reduce_add_sync, BUILTIN_RAW_VOTE, "word(unsigned, word)", 0, REDUCE),
+  RAW_AS(__reduce_min_sync, BUILTIN_RAW_VOTE, "word(unsigned, word)", 0, REDUCE),
+  RAW_AS(__reduce_max_sync, BUILTIN_RAW_VOTE, "word(unsigned, word)", 0, REDUCE),
   RAW(__reduce_and_sync, BUILTIN_RAW_VOTE, "unsigned(unsigned, unsigned)", 0),
   RAW(__reduce_or_sync, BUILTIN_RAW_VOTE, "unsigned(unsigned, unsigned)", 0),
   RAW(__reduce_xor_sync, BUILTIN_RAW_VOTE, "unsigned(unsigned, unsigned)", 0),
@@ -146,18 +158,22 @@ static const Builtin builtins[] = {
   RAW(__shfl_up_sync, BUILTIN_RAW_WARP, "word(unsigned, word, unsigned, int?)", 0),
   RAW(__shfl_down_sync, BUILTIN_RAW_WARP, "word(unsigned, word, unsigned, int?)", 0),
   RAW(__shfl_xor_sync, BUILTIN_RAW_WARP, "word(unsigned, word, int, int?)", 0),
-  RAW(__match_any_sync, BUILTIN_RAW_WARP, "unsigned(unsigned, word)", 0),
-  RAW(__match_all_sync, BUILTIN_RAW_WARP, "unsigned(unsigned, word, int *)", BUILTIN_WRITES_POINTERS),
+  RAW_AS(__match_any_sync, BUILTIN_RAW_WARP, "unsigned(unsigned, word)", 0, MATCH),
+  RAW_AS(__match_all_sync, BUILTIN_RAW_WARP, "unsigned(unsigned, word, int *)", BUILTIN_WRITES_POINTERS, MATCH),
   RAW(__syncwarp, BUILTIN_RAW_WARP, "void(unsigned?)", BUILTIN_ORDERS_MEMORY),
   EFFECT(__activemask, "unsigned()", IN_WARP), EFFECT(__nanosleep, "void(unsigned)", COMMUNICATES),
   EFFECT(__threadfence, "void()", COMMUNICATES), EFFECT(__threadfence_block, "void()", COMMUNICATES),
   EFFECT(__threadfence_system, "void()", COMMUNICATES),
 
   /* CUDA's atomics, loads and stores */
-  RAW_ATOMIC(atomicAdd, "T(T *, T)"), RAW_ATOMIC(atomicSub, "T(T *, T)"), RAW_ATOMIC(atomicExch, "T(T *, T)"),
-  RAW_ATOMIC(atomicMin, "T(T *, T)"), RAW_ATOMIC(atomicMax, "T(T *, T)"), RAW_ATOMIC(atomicAnd, "T(T *, T)"),
-  RAW_ATOMIC(atomicOr, "T(T *, T)"), RAW_ATOMIC(atomicXor, "T(T *, T)"), RAW_ATOMIC(atomicCAS, "T(T *, T, T)"),
-  RAW_ATOMIC(atomicInc, "unsigned(unsigned *, unsigned)"), RAW_ATOMIC(atomicDec, "unsigned(unsigned *, unsigned)"),
+  RAW_ATOMIC(atomicAdd, "T(T *, T)", ATOMIC_ADD, SCOPED_ADD),
+  RAW_ATOMIC(atomicSub, "T(T *, T)", ATOMIC_SUB, ATOMIC_SUB),
+  RAW_ATOMIC(atomicExch, "T(T *, T)", ATOMIC_EXCHANGE, ATOMIC_EXCHANGE),
+  RAW_ATOMIC(atomicCAS, "T(T *, T, T)", ATOMIC_CAS, SCOPED_CAS),
+  INTEGER_ATOMIC(atomicMin), INTEGER_ATOMIC(atomicMax), INTEGER_ATOMIC(atomicAnd), INTEGER_ATOMIC(atomicOr),
+  INTEGER_ATOMIC(atomicXor),
+  RAW_ATOMIC(atomicInc, "unsigned(unsigned *, unsigned)", ALL, ALL),
+  RAW_ATOMIC(atomicDec, "unsigned(unsigned *, unsigned)", ALL, ALL),
   LOAD(__ldg), LOAD(__ldca), LOAD(__ldcg), LOAD(__ldcs), LOAD(__ldlu), LOAD(__ldcv),
   STORE(__stwb), STORE(__stcg), STORE(__stcs), STORE(__stwt),
 
@@ -198,10 +214,10 @@ static const Builtin builtins[] = {
   PURE(ynf, "float(int, float)"),
   PURE(fdividef, "float(float, float)"), PURE(nan, "double(const char *)"), PURE(nanf, "float(const char *)"),
   PURE(isnan, "bool(real)"), PURE(isinf, "bool(real)"), PURE(isfinite, "bool(real)"), PURE(signbit, "bool(real)"),
-  OUTPUTS(sincos, "void(real, T *, T *)"), OUTPUTS(sincosf, "void(float, float *, float *)"),
-  OUTPUTS(sincospi, "void(real, T *, T *)"), OUTPUTS(sincospif, "void(float, float *, float *)"),
+  OUTPUTS_AS(sincos, "void(real, T *, T *)", STORED_REAL), OUTPUTS(sincosf, "void(float, float *, float *)"),
+  OUTPUTS_AS(sincospi, "void(real, T *, T *)", STORED_REAL), OUTPUTS(sincospif, "void(float, float *, float *)"),
   OUTPUTS(frexp, "real(real, int *)"), OUTPUTS(frexpf, "float(float, int *)"),
-  OUTPUTS(modf, "T(real, T *)"), OUTPUTS(modff, "float(float, float *)"),
+  OUTPUTS_AS(modf, "T(real, T *)", STORED_REAL), OUTPUTS(modff, "float(float, float *)"),
   OUTPUTS(remquo, "real(real, real, int *)"), OUTPUTS(remquof, "float(float, float, int *)"),
 
   /* Float intrinsics */
@@ -243,7 +259,7 @@ static const Builtin builtins[] = {
   PURE(__umul64hi, "unsigned long long(unsigned long long, unsigned long long)"),
   PURE(__sad, "unsigned(int, int, unsigned)"), PURE(__usad, "unsigned(unsigned, unsigned, unsigned)"),
   PURE(__rhadd, "int(int, int)"), PURE(__uhadd, "unsigned(unsigned, unsigned)"),
-  PURE(__urhadd, "unsigned(unsigned, unsigned)"), PURE(__dp4a, "word(T, T, word)"),
+  PURE(__urhadd, "unsigned(unsigned, unsigned)"), OVERLOADED(__dp4a, BUILTIN_PURE, "word(T, T, word)", 0, DOT),
   PURE(__funnelshift_l, "unsigned(unsigned, unsigned, unsigned)"),
   PURE(__funnelshift_lc, "unsigned(unsigned, unsigned, unsigned)"),
   PURE(__funnelshift_r, "unsigned(unsigned, unsigned, unsigned)"),

@@ -85,10 +85,28 @@ typedef enum {
 
   BUILTIN_DRAWS = 1 << 26,      /* its argument is the next word of a random_state; see draws.h */
   BUILTIN_IS_ON_HOST = 1 << 27, /* a launcher has it too, so a launch expression may call it */
+  BUILTIN_IS_ADDED = 1 << 28,   /* authors write it without its ww_; see added_names.c */
 
   BUILTIN_MOVES_PACKS = BUILTIN_LOADS_PACKS | BUILTIN_STORES_PACKS,
   BUILTIN_SEES_MAPPING = BUILTIN_SEES_WARP | BUILTIN_SEES_BLOCK,
 } BuiltinTrait;
+
+/* The types for which CUDA has a function, where those are fewer than its signature says. overloads.c lists them. */
+typedef enum {
+  OVERLOADS_ALL,
+  OVERLOADS_CACHED_ACCESS,
+  OVERLOADS_ATOMIC_ADD,
+  OVERLOADS_SCOPED_ADD,
+  OVERLOADS_ATOMIC_SUB,
+  OVERLOADS_ATOMIC_EXCHANGE,
+  OVERLOADS_ATOMIC_CAS,
+  OVERLOADS_SCOPED_CAS,
+  OVERLOADS_ATOMIC_INTEGER,
+  OVERLOADS_REDUCE,
+  OVERLOADS_MATCH,
+  OVERLOADS_DOT,
+  OVERLOADS_STORED_REAL,
+} BuiltinOverloads;
 
 /* A name's signature is its type, and for an integer constant its value: "int = 32". A function's is
  * "result(parameter, ...)", where `?` marks a parameter as optional and these words stand for several types:
@@ -107,6 +125,7 @@ typedef struct Builtin {
   const char *signature;
   unsigned traits; /* of BuiltinTrait */
   int operands;    /* of a warp collective or promise, before its optional width */
+  BuiltinOverloads overloads;
 } Builtin;
 
 const Builtin *builtin_find(const char *name);

@@ -1,31 +1,30 @@
 /* Some of CUDA's functions whose signatures say "any type" are overloads for a few types each, and its half is a class
  * with few volatile members. This refuses, or spells out, what nvcc would find no overload for. */
-#include "base/strings.h"
 #include "check/access.h"
+#include "check/builtins.h"
 #include "check/checker.h"
 
 #include <string.h>
 
 static const char USE_ATOMIC_VIEW[] = "an `atomic` view takes any type";
 
-/* The first row whose prefix fits decides. Each list of types has a comma before and after every name. */
+/* Each list of types has a comma before and after every name. */
 static const struct {
-  const char *prefix, *types, *advice;
+  const char *types, *advice;
 } overloads[] = {
-    {"atomicAdd_", ",int,unsigned,unsigned long long,float,double,float2,float4,", USE_ATOMIC_VIEW},
-    {"atomicAdd", ",int,unsigned,unsigned long long,float,double,half,half2,bfloat16,bfloat162,float2,float4,",
-     USE_ATOMIC_VIEW},
-    {"atomicSub", ",int,unsigned,", USE_ATOMIC_VIEW},
-    {"atomicExch", ",int,unsigned,unsigned long long,float,", USE_ATOMIC_VIEW},
-    {"atomicCAS_", ",int,unsigned,unsigned long long,", USE_ATOMIC_VIEW},
-    {"atomicCAS", ",int,unsigned,unsigned long long,unsigned short,", USE_ATOMIC_VIEW},
-    {"atomic", ",int,unsigned,unsigned long long,long long,", USE_ATOMIC_VIEW},
-    {"__reduce_", ",int,unsigned,", "warp_sum, warp_min and warp_max take any number"},
-    {"__match_", ",int,unsigned,long,unsigned long,long long,unsigned long long,float,double,",
-     "warp_match takes any number"},
-    {"__dp4a", ",int,unsigned,", "it sums into an int or an unsigned"},
-    {"sincos", ",float,double,", "it stores floats or doubles"},
-    {"modf", ",float,double,", "it stores a float or a double"},
+    [OVERLOADS_ATOMIC_ADD] =
+        {",int,unsigned,unsigned long long,float,double,half,half2,bfloat16,bfloat162,float2,float4,", USE_ATOMIC_VIEW},
+    [OVERLOADS_SCOPED_ADD] = {",int,unsigned,unsigned long long,float,double,float2,float4,", USE_ATOMIC_VIEW},
+    [OVERLOADS_ATOMIC_SUB] = {",int,unsigned,", USE_ATOMIC_VIEW},
+    [OVERLOADS_ATOMIC_EXCHANGE] = {",int,unsigned,unsigned long long,float,", USE_ATOMIC_VIEW},
+    [OVERLOADS_ATOMIC_CAS] = {",int,unsigned,unsigned long long,unsigned short,", USE_ATOMIC_VIEW},
+    [OVERLOADS_SCOPED_CAS] = {",int,unsigned,unsigned long long,", USE_ATOMIC_VIEW},
+    [OVERLOADS_ATOMIC_INTEGER] = {",int,unsigned,unsigned long long,long long,", USE_ATOMIC_VIEW},
+    [OVERLOADS_REDUCE] = {",int,unsigned,", "warp_sum, warp_min and warp_max take any number"},
+    [OVERLOADS_MATCH] = {",int,unsigned,long,unsigned long,long long,unsigned long long,float,double,",
+                         "warp_match takes any number"},
+    [OVERLOADS_DOT] = {",int,unsigned,", "it sums into an int or an unsigned"},
+    [OVERLOADS_STORED_REAL] = {",float,double,", "it stores floats or doubles"},
 };
 
 static bool moves_in_one_piece(const Type *element) {
@@ -35,15 +34,12 @@ static bool moves_in_one_piece(const Type *element) {
 }
 
 /* What to do instead, or NULL if CUDA has the function for that type. */
-static const char *advice_for(Checker *checker, const char *name, const Type *type) {
-  if (starts_with(name, "__ld") || starts_with(name, "__st"))
+static const char *advice_for(Checker *checker, BuiltinOverloads set, const Type *type) {
+  if (set == OVERLOADS_ALL) return NULL;
+  if (set == OVERLOADS_CACHED_ACCESS)
     return moves_in_one_piece(type) ? NULL : "a `random_access` or `streaming` view takes any type";
-  for (size_t i = 0; i < COUNT_OF(overloads); i++) {
-    if (!starts_with(name, overloads[i].prefix)) continue;
-    const char *listed = arena_format(checker->arena, ",%s,", spelt(checker, type));
-    return !type->is_enum && strstr(overloads[i].types, listed) ? NULL : overloads[i].advice;
-  }
-  return NULL;
+  const char *listed = arena_format(checker->arena, ",%s,", spelt(checker, type));
+  return !type->is_enum && strstr(overloads[set].types, listed) ? NULL : overloads[set].advice;
 }
 
 static bool mixes_signs(const Node *call, const Type *word) {
@@ -55,10 +51,10 @@ static bool mixes_signs(const Node *call, const Type *word) {
 
 void check_overload(Checker *checker, const Node *call, const Type *type) {
   if (is_opaque(type)) return;
-  const char *advice = advice_for(checker, call->text, type->canonical);
+  const char *advice = advice_for(checker, call->builtin->overloads, type->canonical);
   if (advice)
     REPORT(checker, call->at, "CUDA has no %s for %s; %s", call->text, spelt(checker, type->canonical), advice);
-  else if (strcmp(call->text, "__dp4a") == 0 && mixes_signs(call, type))
+  else if (call->builtin->overloads == OVERLOADS_DOT && mixes_signs(call, type))
     REPORT(checker, call->at, "the arguments of __dp4a must be all signed or all unsigned");
 }
 

@@ -12,7 +12,8 @@
 #include <inttypes.h>
 
 /* It does nothing where kernels are not checked, so no analysis need take it for an effect. */
-static const Builtin EXTENT_TEST = {"WW_EXPECT", BUILTIN_PURE, "void(bool, const char *)", BUILTIN_IS_FUNCTION, 0};
+static const Builtin EXTENT_TEST = {"WW_EXPECT", BUILTIN_PURE, "void(bool, const char *)",
+                                    .traits = BUILTIN_IS_FUNCTION};
 
 typedef struct {
   Writer *writer;
