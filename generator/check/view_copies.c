@@ -194,6 +194,8 @@ static bool may_change_variables(const Checker *checker, const Node *call) {
 
 static void declare_parameter(Copy *copy, const Symbol *parameter, Node *value) {
   Symbol *variable = clone_symbol(copy, parameter);
+  /* A view that is passed on brings its extents along, also into a scope where the author has hidden their names. */
+  if (parameter->kind == SYMBOL_EXTENT) variable->name = new_name(copy, parameter->name);
   *variable = (Symbol){SYMBOL_LOCAL, variable->name, variable->type, variable->is_reference, .at = copy->call->at};
   Node *declaration = make_declaration(copy->arena, variable, value);
   declaration->at = declaration->items.items[0]->at = variable->at;

@@ -137,3 +137,16 @@ kernel "kept_once" {
 test "results are kept once" {
   kernel = "kept_once", given = { x = { 1, 5 } }, expect = { out = { 12, 12, 12, 13, 12, 12 } },
 }
+
+-- An extent that needs an address becomes a variable, which no later one may hide from the view's next helper.
+helpers [[
+  int twice(const int &a) { return 2 * a; }
+  int hidden_by_result(const int v(n)) { int r = twice(n); { const int n = twice_last(v); r += n; } return r; }
+  int hidden_before(const int v(n)) { int r = twice(n); { const int n = 7; r += twice_last(v) + n; } return r; }
+  int hidden_value(int n, const int v(n)) { int r = twice(n); { const int n = 7; r += twice_last(v) + n; } return r; }
+]]
+kernel "hidden_extents" {
+  args = { "const int x(m)", "int out(3)" }, range = "i < 1",
+  body = "out(0) = hidden_by_result(x); out(1) = hidden_before(x); out(2) = hidden_value(m, x);",
+}
+test "hidden extents" { kernel = "hidden_extents", given = { x = { 1, 5 } }, expect = { out = { 16, 23, 23 } } }
