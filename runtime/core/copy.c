@@ -65,6 +65,16 @@ static ww_status cross_with_device_staged(ww_stream stream, side *to, side *from
   return ww_first_failure(status, ww_backend_give_back(stream, staging));
 }
 
+/* The host is about to touch pinned memory, which copies that are still in the stream may use. */
+static ww_status wait_for_pinned(const char *function, ww_stream stream) {
+  ww_queue queue;
+  WW_TRY(ww_backend_queue_of(stream, &queue));
+  if (queue.capturing)
+    return ww_fail(WW_ERROR_CAPTURE, "%s: no view is on the device, so this is the host's work and cannot be captured",
+                   function);
+  return ww_backend_wait(stream);
+}
+
 static ww_status copy_across(ww_stream stream, side *to, side *from) {
   ww_queue queue;
   WW_TRY(ww_backend_queue_of(stream, &queue));
@@ -92,8 +102,10 @@ ww_status ww_view_copy(ww_stream stream, const ww_view *to, const ww_view *from)
   ww_shape from_shape;
   WW_TRY(inspect_pair(__func__, to, from, &to_shape, &from_shape));
   if (to_shape.count == 0 || are_same_elements(&to_shape, &from_shape)) return WW_OK;
-  if (to->space != WW_SPACE_DEVICE && from->space != WW_SPACE_DEVICE)
+  if (to->space != WW_SPACE_DEVICE && from->space != WW_SPACE_DEVICE) {
+    if (to->space == WW_SPACE_PINNED || from->space == WW_SPACE_PINNED) WW_TRY(wait_for_pinned(__func__, stream));
     return copy_within(WW_SPACE_HOST, stream, &to_shape, &from_shape);
+  }
   /* The device reaches pinned memory as it does its own. */
   if (to->space != WW_SPACE_HOST && from->space != WW_SPACE_HOST)
     return copy_within(WW_SPACE_DEVICE, stream, &to_shape, &from_shape);
@@ -111,6 +123,7 @@ ww_status ww_view_fill(ww_stream stream, const ww_view *view, const void *value)
   const ww_shape repeated = {.data = (char *)value};
   const ww_transfer transfer = ww_transfer_between(&shape, &repeated);
   if (view->space != WW_SPACE_DEVICE) {
+    if (view->space == WW_SPACE_PINNED) WW_TRY(wait_for_pinned(__func__, stream));
     ww_transfer_on_host(&transfer);
     return WW_OK;
   }

@@ -208,11 +208,12 @@ ww_status ww_view_mirror_pinned(ww_view *mirror, const ww_view *view);
 
 /* Copies between views of the same type and extents, in any spaces and layouts, in the order of `stream`. Between
  * the device and itself or pinned memory, it is asynchronous. Any other copy is complete when the call returns, and if
- * neither view is on the device it does not wait for the stream. */
+ * both views are in WW_SPACE_HOST it does not wait for the stream. */
 ww_status ww_view_copy(ww_stream stream, const ww_view *to, const ww_view *from);
 
 /* Sets each element to the one at `value`, which is in the host's memory and is read before the call returns. If
- * `value` points at a number of another type, that is converted or refused; see warpwright/fill.h. */
+ * `value` points at a number of another type, that is converted or refused; see warpwright/fill.h. The host fills
+ * its own views before it returns: a pinned one once it has waited for the stream. */
 ww_status ww_view_fill(ww_stream stream, const ww_view *view, const void *value);
 
 typedef enum ww_scan { WW_SCAN_EXCLUSIVE = 0, WW_SCAN_INCLUSIVE } ww_scan;

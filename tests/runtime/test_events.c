@@ -33,6 +33,24 @@ TEST(a_second_stream_sees_what_came_before_the_event) {
   assert_ok(ww_view_free(&pinned) || ww_view_free(&numbers) || ww_stream_destroy(first) || ww_stream_destroy(second));
 }
 
+TEST(the_host_fills_and_copies_pinned_memory_after_the_copies_in_the_stream) {
+  ww_view numbers = device_array(WW_I32, N, NULL), last, pinned;
+  int seen = 0;
+  const ww_view on_host = ww_view_on_host(ww_view_0d(&seen, WW_I32));
+  assert_ok(ww_view_pick(&last, &numbers, 0, N - 1) || ww_view_mirror_pinned(&pinned, &last));
+
+  for (int round = 1; round <= 20; round++) assert_ok(ww_view_fill(NULL, &numbers, &round));
+  assert_ok(ww_view_copy(NULL, &pinned, &last) || ww_view_copy(NULL, &on_host, &pinned));
+  assert_int_equal(seen, 20);
+
+  for (int round = 1; round <= 30; round++) assert_ok(ww_view_fill(NULL, &numbers, &round));
+  assert_ok(ww_view_copy(NULL, &last, &pinned) || ww_view_fill(NULL, &pinned, &(int){-1}));
+  assert_ok(ww_view_copy(NULL, &on_host, &last));
+  assert_int_equal(seen, 20);
+  assert_int_equal(*(int *)pinned.data, -1);
+  assert_ok(ww_view_free(&pinned) || ww_view_free(&numbers));
+}
+
 TEST(an_event_that_was_never_recorded_holds_nothing_up_and_has_no_time) {
   ww_event event;
   double seconds;
@@ -47,6 +65,7 @@ TEST(an_event_that_was_never_recorded_holds_nothing_up_and_has_no_time) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_second_stream_sees_what_came_before_the_event),
+      cmocka_unit_test(the_host_fills_and_copies_pinned_memory_after_the_copies_in_the_stream),
       cmocka_unit_test(an_event_that_was_never_recorded_holds_nothing_up_and_has_no_time),
   };
   require_device();

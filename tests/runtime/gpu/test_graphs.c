@@ -87,6 +87,7 @@ TEST(a_graph_forks_at_an_event_sorts_and_copies_to_pinned_memory) {
   ww_event event;
   assert_ok(ww_view_mirror_pinned(&pinned, &numbers) || ww_stream_create(&other) || ww_event_create(&event));
   const ww_stream stream = begin_capture();
+  assert_fails(ww_view_fill(stream, &pinned, &(int){1}), WW_ERROR_CAPTURE, "cannot be captured");
   assert_ok(ww_view_copy(stream, &numbers, &pinned));
   assert_ok(ww_event_record(stream, event) || ww_stream_wait(other, event));
   assert_ok(ww_view_sort(other, &numbers, NULL));
