@@ -127,7 +127,7 @@ static void build_list(Dynamics *md) {
   LAUNCH(measure_speeds, (measure_speeds_options){.RIGID = md->is_rigid}, &md->velocities, &md->sum, &md->fastest);
   check(ww_view_copy(main_stream, &md->host_sum, &md->sum));
   check(ww_view_copy(main_stream, &md->host_fastest, &md->fastest));
-  const bool is_sound = pair_list_build(md->list, md->atoms);
+  const bool is_sound = pair_list_build(md->list, md->atoms); /* Its wait covers the two copies. */
   const double kinetic = sound_sum(md);
   if (!is_sound) die("step %d: %s", md->step, md->list->fault);
   md->list_builds++;

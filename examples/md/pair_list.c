@@ -136,7 +136,7 @@ bool pair_list_build(PairList *list, Atoms *atoms) {
   atoms_sort(atoms);
   do {
     search(list, atoms);
-    download(tally, &list->tally);
+    TIMED("read_tally", download(tally, &list->tally));
   } while (grow_to(list, tally));
 
   const uint64_t distant = tally[TALLY_DISTANT_PAIR], coincident = tally[TALLY_COINCIDENT_PAIR];

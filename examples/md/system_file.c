@@ -117,7 +117,7 @@ static void read_setting(Reader *reader, Setting setting, System *system) {
   case NATOMS: system->natoms = integer(reader, 1, name, 1, MOST_ATOMS); break;
   case BOX: read_box(reader, system); break;
   case RC: system->rc = number(reader, 1, name, 1e-3, 1e3); break;
-  case BETA: system->beta = number(reader, 1, name, 1e-3, 1e4); break;
+  case BETA: system->beta = number(reader, 1, name, 0.05, 1000); break;
   case EWALD_SHIFT: system->ewald_shift = number(reader, 1, name, 0, LARGEST_NUMBER); break;
   case EPSFAC: system->epsfac = number(reader, 1, name, 0, LARGEST_NUMBER); break;
   case ORDER:

@@ -1,5 +1,5 @@
-/* Times the parts of a step. On the GPU a part's time is the sum of the durations of its kernels and memsets, from
- * CUPTI, while whole steps run back to back. On the CPU it is the time that the call takes. */
+/* Times the parts of a step. On the GPU a part's time is the sum of the durations of its kernels, memsets and copies,
+ * from CUPTI, while whole steps run back to back. On the CPU it is the time that the call takes. */
 #ifndef MD_TIMING_H
 #define MD_TIMING_H
 

@@ -89,6 +89,7 @@ refuses 's/grid 9/grid 7/' "line 8: grid is 7, but must be from 8"
 refuses 's/grid 9/grid 9.5/' "line 8: grid is 9.5, which is not a whole number"
 refuses 's/^grid.*/grid 9999 9999 9999/' "line 8: the grid has more than"
 refuses 's/^beta/betta/' 'line 4: "betta" is no setting'
+refuses 's/^beta.*/beta 0.01/' "line 4: beta is 0.01, but must be from 0.05"
 refuses '/^beta/d' "line 8: beta must be given before the atoms"
 refuses '/^rc/p' "line 4: rc is given twice"
 refuses '11d' "line 10: the file ends after 1 of its 2 atoms"

@@ -1,4 +1,4 @@
-/* CUPTI reports when each kernel and memset ran on the device, so the gaps between launches are left out. */
+/* CUPTI reports when each kernel, memset and copy ran on the device, so the gaps between launches are left out. */
 #include "timing.h"
 
 #include <cupti.h>
@@ -26,6 +26,8 @@ static void CUPTIAPI read_buffer(CUcontext context, uint32_t stream, uint8_t *bu
   while (cuptiActivityGetNextRecord(buffer, used, &record) == CUPTI_SUCCESS) {
     const CUpti_ActivityKernel9 *kernel = (const void *)record;
     const CUpti_ActivityMemset4 *fill = (const void *)record;
+    const CUpti_ActivityMemcpy5 *copy = (const void *)record;
+    if (record->kind == CUPTI_ACTIVITY_KIND_MEMCPY) timing_record(copy->start, copy->end);
     if (record->kind == CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL) timing_record(kernel->start, kernel->end);
     if (record->kind == CUPTI_ACTIVITY_KIND_MEMSET) timing_record(fill->start, fill->end);
   }
@@ -37,6 +39,7 @@ void stopwatch_enable(bool on) {
   if (on) check_cupti(cuptiActivityRegisterCallbacks(lend_buffer, read_buffer));
   check_cupti(set(CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL));
   check_cupti(set(CUPTI_ACTIVITY_KIND_MEMSET));
+  check_cupti(set(CUPTI_ACTIVITY_KIND_MEMCPY));
 }
 
 void stopwatch_before_part(void) {}
