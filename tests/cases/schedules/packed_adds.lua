@@ -42,3 +42,7 @@ singly("across", "layout_left accumulate float sums(m, 2)", "sums(c, 1) += (floa
 -- code: sometimes lacks add_packs
 -- code: twice lacks add_packs
 -- code: across lacks add_packs
+
+-- There a thread takes one index, and a batch of one has no loop.
+-- code: twice has if \(batch\.has\(0\)\) \{
+-- code: twice lacks item < 1;
