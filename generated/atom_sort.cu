@@ -100,8 +100,8 @@ static __global__ void sort_clusters_kernel(int by, int size, ww_span<const int3
   for (int other = first; other < min(first + size, natoms); other++) {
     // cluster_key, written out.
     int atom_2 = order(other);
-    const int other_key = by == BY_LENNARD_JONES ?
-        atom_lj(atom_2).x + atom_lj(atom_2).y == 0 : ww_field<int>(places(atom_2), by);
+    const int other_key = by == BY_LENNARD_JONES ? atom_lj(atom_2).x + atom_lj(atom_2).y == 0 :
+        ww_field<int>(places(atom_2), by);
     rank += other_key < key || (other_key == key && other < slot);
   }
   sorted(first + rank) = order(slot);
@@ -141,8 +141,8 @@ static __global__ void sort_clusters_rows_kernel(ww_teams teams, int by, int siz
         const int other = batch.trip(item);
         // cluster_key, written out.
         int atom_2 = order_packs(item);
-        const int other_key = by == BY_LENNARD_JONES ?
-            atom_lj(atom_2).x + atom_lj(atom_2).y == 0 : ww_field<int>(places(atom_2), by);
+        const int other_key = by == BY_LENNARD_JONES ? atom_lj(atom_2).x + atom_lj(atom_2).y == 0 :
+            ww_field<int>(places(atom_2), by);
         rank += other_key < key || (other_key == key && other < slot);
       }
     }
@@ -151,8 +151,8 @@ static __global__ void sort_clusters_rows_kernel(ww_teams teams, int by, int siz
       const int other = batch.edge();
       // cluster_key, written out.
       int atom_2 = order(other);
-      const int other_key = by == BY_LENNARD_JONES ?
-          atom_lj(atom_2).x + atom_lj(atom_2).y == 0 : ww_field<int>(places(atom_2), by);
+      const int other_key = by == BY_LENNARD_JONES ? atom_lj(atom_2).x + atom_lj(atom_2).y == 0 :
+          ww_field<int>(places(atom_2), by);
       rank += other_key < key || (other_key == key && other < slot);
     }
     ww_combine(WW_FULL_WARP, team, ww_fold(&rank, ww_sum));

@@ -649,7 +649,7 @@ static __global__ void leap_measure_rigid_kernel(ww_reduction reduction, float d
                                                  ww_span<unsigned long long, 0> blow_up, double *kinetic_result,
                                                  int group_end,
                                                  WW_POINTERS(steps_done, slot_of, pair_forces, mesh_forces, positions,
-    velocities)) {
+                                                     velocities)) {
   constexpr int SIZE = 3;
   WW_RESTRICT(steps_done, slot_of, pair_forces, mesh_forces, positions, velocities);
   double kinetic = 0;
@@ -702,7 +702,7 @@ static __global__ void leap_measure_rigid_wide_kernel(ww_teams teams, ww_reducti
                                                       ww_span<unsigned long long, 0> blow_up, double *kinetic_result,
                                                       int group_end,
                                                       WW_POINTERS(steps_done, slot_of, pair_forces, mesh_forces,
-    positions, velocities)) {
+                                                          positions, velocities)) {
   constexpr int SIZE = 3;
   WW_RESTRICT(steps_done, slot_of, pair_forces, mesh_forces, positions, velocities);
   double kinetic = 0;

@@ -122,7 +122,7 @@ static __global__ void bound_exclusions_rows_kernel(ww_teams teams, float cutoff
                                                     ww_span<const int> excluded, ww_span<float> excluded_range2,
                                                     ww_span<unsigned long long> tally, int natoms,
                                                     WW_POINTERS(xq, shifts, order, slot_of, first_excluded, excluded,
-    excluded_range2)) {
+                                                        excluded_range2)) {
   WW_RESTRICT(xq, shifts, order, slot_of, first_excluded, excluded, excluded_range2);
 
   ww_team team = {teams};
@@ -409,8 +409,9 @@ void pack_words_kernel(float radius, int parts, ww_span<const float4> xq, ww_spa
   #pragma unroll 1
   for (int entry = thread; entry < CONTENTS << CLUSTERS; entry += THREADS) {
     const int content = entry >> CLUSTERS, clusters = entry % (1 << CLUSTERS);
-    const int kind = content == HAS_EXCLUSIONS ? PAIRS_GENERAL : content == HAS_CHARGES ||
-        !(clusters & with_lj) ? PAIRS_CHARGES : clusters & with_trailing_lj ? PAIRS_LJ : PAIRS_LEADING_LJ;
+    const int kind = content == HAS_EXCLUSIONS ? PAIRS_GENERAL :
+        content == HAS_CHARGES || !(clusters & with_lj) ? PAIRS_CHARGES : clusters & with_trailing_lj ? PAIRS_LJ :
+        PAIRS_LEADING_LJ;
     needs(content, clusters) = kind * SETS;
   }
   ww_block_sync();
@@ -633,8 +634,9 @@ void pack_words_gathered_kernel(float radius, int parts, ww_span<const float4> x
   #pragma unroll 1
   for (int entry = thread; entry < CONTENTS << CLUSTERS; entry += THREADS) {
     const int content = entry >> CLUSTERS, clusters = entry % (1 << CLUSTERS);
-    const int kind = content == HAS_EXCLUSIONS ? PAIRS_GENERAL : content == HAS_CHARGES ||
-        !(clusters & with_lj) ? PAIRS_CHARGES : clusters & with_trailing_lj ? PAIRS_LJ : PAIRS_LEADING_LJ;
+    const int kind = content == HAS_EXCLUSIONS ? PAIRS_GENERAL :
+        content == HAS_CHARGES || !(clusters & with_lj) ? PAIRS_CHARGES : clusters & with_trailing_lj ? PAIRS_LJ :
+        PAIRS_LEADING_LJ;
     needs(content, clusters) = need_of(kind, clusters);
   }
   ww_block_sync();

@@ -163,7 +163,7 @@ static bool follows(const char *start, const char *at, const char *word) {
 
 /* The cost of a break at the space `at`; SIZE_MAX where there should be none. */
 static size_t break_cost(const char *start, const char *at, const Nesting *nesting) {
-  static const char *const loosest_first[] = {";", ",", " ||", " &&", " ?", " :", " ==", " !=", " +", " -", " *", " /"};
+  static const char *const loosest_first[] = {";", ",", " :", " ?", " ||", " &&", " ==", " !=", " +", " -", " *", " /"};
   if (nesting->in_string) return COST_OF_SPLIT_STRING;
   if (nesting->depth == 0 && starts_with(at, " return ")) return 0;
   for (size_t i = 0; i < COUNT_OF(loosest_first); i++)
@@ -205,17 +205,20 @@ static Break find_break(const char *text, size_t column, size_t limit, Nesting n
   return best;
 }
 
+/* A bracket that opens too far right leaves no room under it, so the line hangs from the one round it. */
 static size_t continued_column(const Break *chosen, size_t indent) {
   const size_t depth = chosen->nesting.depth;
   if (chosen->cost == 0) return indent + 2;
-  if (depth == 0 || depth > TRACKED_BRACKETS) return indent + 4;
-  const size_t aligned = chosen->nesting.columns[depth - 1];
-  return aligned <= DEEPEST_ALIGNMENT ? aligned : indent + 4;
+  for (size_t level = depth <= TRACKED_BRACKETS ? depth : 0; level > 0; level--) {
+    const size_t column = chosen->nesting.columns[level - 1] + (level < depth ? 4 : 0);
+    if (column <= DEEPEST_ALIGNMENT) return column;
+  }
+  return indent + 4;
 }
 
 void add_code_line(Buffer *out, const char *line) {
   size_t indent = strspn(line, " ");
-  if (strncmp(line + indent, "//", 2) == 0) {
+  if (starts_with(line + indent, "//")) {
     add_comment(out, line);
     return;
   }

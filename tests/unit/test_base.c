@@ -80,6 +80,20 @@ TEST(any_text_stays_a_comment) {
   }
 }
 
+/* Each `%s` stands for a name of 40 letters. */
+static void assert_broken(const char *line, const char *wanted) {
+  static const char name[] = "abcdefghijabcdefghijabcdefghijabcdefghij";
+  Buffer out = {.arena = arena};
+  add_code_line(&out, arena_format(arena, line, name, name, name));
+  assert_string_equal(buffer_text(&out), arena_format(arena, wanted, name, name, name));
+}
+
+TEST(long_code_breaks_at_its_loosest_operator_and_hangs_from_a_bracket) {
+  assert_broken("x = a ? %s : %s || %s ? b : c;", "x = a ? %s :\n    %s || %s ? b : c;\n");
+  assert_broken("function(and_a_very_long_one_%s(%s, %s));",
+                "function(and_a_very_long_one_%s(%s,\n             %s));\n");
+}
+
 TEST(shared_indentation_is_dropped) {
   assert_string_equal(dedented(arena, "\n    one\n\n      two\n  "), "one\n\n  two");
   assert_string_equal(dedented(arena, " \n "), "");
@@ -135,6 +149,7 @@ int main(void) {
       cmocka_unit_test(only_well_formed_characters_have_a_size),
       cmocka_unit_test(strings_are_escaped_for_c_and_json),
       cmocka_unit_test(any_text_stays_a_comment),
+      cmocka_unit_test(long_code_breaks_at_its_loosest_operator_and_hangs_from_a_bracket),
       cmocka_unit_test(shared_indentation_is_dropped),
       cmocka_unit_test(only_a_near_name_is_offered),
       cmocka_unit_test(messages_come_once_and_in_the_order_of_the_source),
