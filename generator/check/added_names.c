@@ -9,13 +9,15 @@ enum { PREFIX_LENGTH = sizeof "ww_" - 1 };
 
 static const char *const ADDED_TYPES[] = {"ww_random_state", "ww_complex_float", "ww_complex_double"};
 
-/* Goes through the full names: `place` starts at 0, and NULL follows the last. */
-static const char *next_added_name(size_t *place) {
+/* The name in the tables that is `name` with the prefix; or NULL. */
+static const char *find_added(const char *name) {
+  for (size_t i = 0; i < COUNT_OF(ADDED_TYPES); i++)
+    if (strcmp(name, ADDED_TYPES[i] + PREFIX_LENGTH) == 0) return ADDED_TYPES[i];
   size_t count;
   const Builtin *builtins = builtin_table(&count);
-  while (*place < count)
-    if (builtin_has(&builtins[(*place)++], BUILTIN_IS_ADDED)) return builtins[*place - 1].name;
-  return *place - count < COUNT_OF(ADDED_TYPES) ? ADDED_TYPES[(*place)++ - count] : NULL;
+  for (const Builtin *row = builtins; row < builtins + count; row++)
+    if (builtin_has(row, BUILTIN_IS_ADDED) && strcmp(name, row->name + PREFIX_LENGTH) == 0) return row->name;
+  return NULL;
 }
 
 /* A file that could not be read may declare anything. */
@@ -26,10 +28,8 @@ static bool may_be_included(const Checker *checker, const char *name) {
 }
 
 const char *full_name(const Checker *checker, const char *name) {
-  size_t place = 0;
-  for (const char *full; (full = next_added_name(&place));)
-    if (strcmp(name, full + PREFIX_LENGTH) == 0) return may_be_included(checker, name) ? name : full;
-  return name;
+  const char *full = find_added(name);
+  return full && !may_be_included(checker, name) ? full : name;
 }
 
 bool is_added_type(const Checker *checker, const char *name) {
@@ -38,6 +38,9 @@ bool is_added_type(const Checker *checker, const char *name) {
 
 void offer_added_names(Speller *speller) {
   if (strlen(speller->wrong) < 4) return; /* Any such name is near one of these. */
-  size_t place = 0;
-  for (const char *full; (full = next_added_name(&place));) speller_offer(speller, full + PREFIX_LENGTH);
+  size_t count;
+  const Builtin *builtins = builtin_table(&count);
+  for (const Builtin *row = builtins; row < builtins + count; row++)
+    if (builtin_has(row, BUILTIN_IS_ADDED)) speller_offer(speller, row->name + PREFIX_LENGTH);
+  for (size_t i = 0; i < COUNT_OF(ADDED_TYPES); i++) speller_offer(speller, ADDED_TYPES[i] + PREFIX_LENGTH);
 }

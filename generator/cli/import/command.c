@@ -15,7 +15,7 @@ typedef LIST(const KernelOutline *) KernelList;
 static bool is_called(Arena *arena, const KernelOutline *kernel, const char *name) {
   if (!name) return true;
   const char *whole = arena_format(arena, "::%s%s", kernel->scope, kernel->name);
-  if (strncmp(name, "::", 2) == 0) return strcmp(whole, name) == 0;
+  if (starts_with(name, "::")) return strcmp(whole, name) == 0;
   const char *end = arena_format(arena, "::%s", name);
   return ends_with(whole, end);
 }
