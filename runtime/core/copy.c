@@ -65,22 +65,22 @@ static ww_status cross_with_device_staged(ww_stream stream, side *to, side *from
   return ww_first_failure(status, ww_backend_give_back(stream, staging));
 }
 
-/* The host is about to touch pinned memory, which copies that are still in the stream may use. */
-static ww_status wait_for_pinned(const char *function, ww_stream stream) {
+static ww_status refuse_capture(const char *function, ww_stream stream, const char *reason) {
   ww_queue queue;
   WW_TRY(ww_backend_queue_of(stream, &queue));
-  if (queue.capturing)
-    return ww_fail(WW_ERROR_CAPTURE, "%s: no view is on the device, so this is the host's work and cannot be captured",
-                   function);
+  return queue.capturing ? ww_fail(WW_ERROR_CAPTURE, "%s: %s", function, reason) : WW_OK;
+}
+
+/* The host is about to touch pinned memory, which copies that are still in the stream may use. */
+static ww_status wait_for_pinned(const char *function, ww_stream stream) {
+  WW_TRY(
+      refuse_capture(function, stream, "no view is on the device, so this is the host's work and cannot be captured"));
   return ww_backend_wait(stream);
 }
 
 static ww_status copy_across(ww_stream stream, side *to, side *from) {
-  ww_queue queue;
-  WW_TRY(ww_backend_queue_of(stream, &queue));
-  if (queue.capturing)
-    return ww_fail(WW_ERROR_CAPTURE,
-                   "ww_view_copy: a copy to or from the host waits, so it cannot be captured; use pinned memory");
+  WW_TRY(refuse_capture("ww_view_copy", stream,
+                        "a copy to or from the host waits, so it cannot be captured; use pinned memory"));
 
   side *on_host = to->space == WW_SPACE_HOST ? to : from;
   side *on_device = on_host == to ? from : to;
