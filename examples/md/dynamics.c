@@ -70,10 +70,9 @@ double dynamics_list_radius(const System *system) {
   return fmax(system->rc, fmin(system->rc * (1 + BUFFER), cell_of(system).shortest / 2));
 }
 
-/* Reads the fetched sum over the atoms, which is not finite once one of them has blown up. */
-static double sound_sum(const Dynamics *md) {
-  const double sum = *(const double *)md->host_sum.data;
-  if (isfinite(sum)) return sum;
+/* A sum over the atoms is not finite once one of them has blown up. */
+static void check_sound(const Dynamics *md, double sum) {
+  if (isfinite(sum)) return;
   uint64_t first;
   download(&first, &md->blow_up);
   die("step %d: the system has blown up: atom %d moves more than %g nm in one step%s; "
@@ -114,8 +113,7 @@ static void capture_steps(Dynamics *md) {
 /* The steps in which the lightest atom, with the mean kinetic energy, would cross half of the buffer. In a rigid group
  * it mostly turns on the spot, so there it may go two thirds. A mean hides a few hot atoms, so the fastest counts too,
  * and may cross all of the buffer. */
-static int next_lifetime(const Dynamics *md, double kinetic) {
-  const float fastest = *(const float *)md->host_fastest.data;
+static int next_lifetime(const Dynamics *md, double kinetic, float fastest) {
   const double typical = sqrt(2 * kinetic / md->atoms->count / md->least_mass);
   const double speed = fmax(typical * (md->is_rigid ? 1.5 : 2), fastest);
   const double buffer = md->list->radius - md->list->cutoff;
@@ -128,10 +126,12 @@ static void build_list(Dynamics *md) {
   check(ww_view_copy(main_stream, &md->host_sum, &md->sum));
   check(ww_view_copy(main_stream, &md->host_fastest, &md->fastest));
   const bool is_sound = pair_list_build(md->list, md->atoms); /* Its wait covers the two copies. */
-  const double kinetic = sound_sum(md);
+  const double kinetic = *(const double *)md->host_sum.data;
+  const float fastest = *(const float *)md->host_fastest.data;
+  check_sound(md, kinetic);
   if (!is_sound) die("step %d: %s", md->step, md->list->fault);
   md->list_builds++;
-  md->steps_left = md->lifetime = next_lifetime(md, kinetic);
+  md->steps_left = md->lifetime = next_lifetime(md, kinetic, fastest);
   if (!md->one_step || md->captured_growths != md->list->growths) capture_steps(md);
 }
 
@@ -206,8 +206,10 @@ static double report(const Dynamics *md) {
   const int natoms = md->atoms->count;
   forces_compute(md->forces, WITH_ENERGY);
   launch_leap(md, 1, true);
-  download(md->host_sum.data, &md->sum);
-  const double kinetic = sound_sum(md), energy = kinetic + forces_energies(md->forces).total;
+  double kinetic;
+  download(&kinetic, &md->sum);
+  check_sound(md, kinetic);
+  const double energy = kinetic + forces_energies(md->forces).total;
   const double degrees_of_freedom = fmax((md->is_rigid ? 2.0 : 3.0) * natoms - 3, 1);
   fprintf(stderr, "step %d of %d: %g ps, %.1f K, %.9g kJ/mol\n", md->step, md->run->steps, md->step * md->run->dt,
           2 * kinetic / (degrees_of_freedom * BOLTZMANN), energy);

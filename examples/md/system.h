@@ -3,7 +3,6 @@
 #define MD_SYSTEM_H
 
 #include <math.h>
-
 #include <stdbool.h>
 
 enum { MOST_ATOMS = 100000000, SMALLEST_GRID = 8, LARGEST_GRID = 32768, MOST_GRID_POINTS = 1 << 30 };
